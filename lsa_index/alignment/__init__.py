@@ -1,0 +1,1 @@
+"""Which classes of several ontologies are related, or the same?"""

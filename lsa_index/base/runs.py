@@ -1,0 +1,29 @@
+"""A job's results, produced a shard at a time."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Run(Generic[Item]):
+    """`shards(n)` gives the results from shard n on, which is how a batch resumes."""
+
+    total: int
+    shards: Callable[[int], Iterator[list[Item]]]
+
+    def __iter__(self) -> Iterator[Item]:
+        return chain.from_iterable(self.shards(0))
+
+    @classmethod
+    def of(cls, items: Iterable[Item]) -> "Run[Item]":
+        return cls(1, lambda start: iter([list(items)][start:]))
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch

@@ -1,0 +1,115 @@
+"""The stored form of spaces, assignments, search models and corpora: JSON beside arrays.
+
+A folder holds `<kind>.json` and the `.npy` files that it names. Array files are named after
+their content, so a save adds files, swaps the JSON in one step and only then clears the old
+ones: killed at any moment, the folder still holds one whole version.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from lsa_index.base.errors import InputError
+from lsa_index.base.files import StrPath, atomic_file, write_text
+
+Array = NDArray[Any]
+Json = dict[str, Any]
+
+# Raise a kind's version only together with a migration from the earlier ones.
+VERSIONS = {"space": 1, "assignment": 1, "search-model": 1, "corpus": 1}
+_ARRAY_FILE = re.compile(r"[0-9a-f]{24}\.npy")
+
+
+class Writer:
+    """Puts arrays in the folder, and gives what stands for them in the JSON."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.written: set[str] = set()
+
+    def array(self, array: Array) -> str:
+        array = np.ascontiguousarray(array)
+        digest = hashlib.sha256(f"{array.dtype}{array.shape}".encode())
+        digest.update(array.reshape(-1).view(np.uint8).data)
+        name = f"{digest.hexdigest()[:24]}.npy"
+        with atomic_file(self.folder / name) as file:
+            np.save(file, array, allow_pickle=False)
+        self.written.add(name)
+        return name
+
+    def sparse(self, matrix: csr_array) -> Json:
+        parts = [self.array(part) for part in (matrix.data, matrix.indices, matrix.indptr)]
+        return {"shape": list(matrix.shape), "csr": parts}
+
+
+class Reader:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def array(self, name: str, *shape: int) -> Array:
+        """A memory-mapped array, whose first dimensions must be `shape`."""
+        if not _ARRAY_FILE.fullmatch(name):
+            raise ValueError(f"{name!r} is not an array file")
+        array = np.asarray(np.load(self.folder / name, mmap_mode="r", allow_pickle=False))
+        if array.shape[: len(shape)] != shape or not np.isfinite(array.sum()):
+            raise ValueError(f"{name} does not hold what it should")
+        return array
+
+    def sparse(self, entry: Json) -> csr_array:
+        matrix = csr_array(tuple(map(self.array, entry["csr"])), shape=tuple(entry["shape"]))
+        matrix.check_format()
+        return matrix
+
+
+def _header(kind: str) -> Json:
+    return {"format": f"lsa-index {kind}", "version": VERSIONS[kind]}
+
+
+def _is_ours(path: Path, kind: str) -> bool:
+    draft = path.name.startswith(".") and path.suffix == ".partial"
+    return draft or path.name == f"{kind}.json" or bool(_ARRAY_FILE.fullmatch(path.name))
+
+
+@contextmanager
+def saving(path: StrPath, kind: str) -> Iterator[tuple[Json, Writer]]:
+    """Fill the JSON and write arrays; the folder changes when the block ends."""
+    folder = Path(path)
+    unknown = folder.exists() and not (folder / f"{kind}.json").exists()
+    if unknown and not (folder.is_dir() and all(_is_ours(e, kind) for e in folder.iterdir())):
+        raise InputError(f"{folder}: it exists and is no saved {kind}; name a new folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    content, writer = _header(kind), Writer(folder)
+    yield content, writer
+    write_text(folder / f"{kind}.json", json.dumps(content, separators=(",", ":")))
+    for entry in folder.iterdir():
+        if _is_ours(entry, kind) and entry.name not in {*writer.written, f"{kind}.json"}:
+            entry.unlink()
+
+
+@contextmanager
+def loading(path: StrPath, kind: str) -> Iterator[tuple[Mapping[str, Any], Reader]]:
+    """The JSON and its arrays. Whatever is amiss inside the block is reported as damage."""
+    folder = Path(path)
+    if not (folder / f"{kind}.json").is_file():
+        raise InputError(f"{folder}: not a saved {kind}, as it has no {kind}.json; check the path")
+    try:
+        content = json.loads((folder / f"{kind}.json").read_bytes())
+        if content["format"] != _header(kind)["format"]:
+            raise ValueError("it is of another format")
+        if content["version"] > VERSIONS[kind]:
+            raise InputError(f"{folder}: saved by a newer lsa-index; upgrade to open it")
+        yield content, Reader(folder)
+    except InputError:
+        raise
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, EOFError) as error:
+        raise InputError(
+            f"{folder}: the saved {kind} is damaged ({error}); copy it or make it again"
+        ) from error

@@ -1,0 +1,131 @@
+"""Runs one task over many shards, in order: here, in worker processes or on a Dask cluster."""
+
+import os
+import pickle
+import signal
+import threading
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from lsa_index.base.errors import InputError, check_positive, missing_extra
+
+Shard = TypeVar("Shard")
+Result = TypeVar("Result")
+
+SHARDS_PER_WORKER = 6  # with fewer, starting a process costs more than it saves
+SHARDS_IN_FLIGHT = 2  # for each worker: enough to keep it busy, and what bounds memory
+CONNECT_SECONDS = 10
+_BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where shards run. A `count` of None is every core, if the job is big enough to gain."""
+
+    count: int | None = 1
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        check_positive("workers", self.count)
+
+    def run(
+        self, task: Callable[[Shard], Result], shards: Iterable[Shard], total: int
+    ) -> Iterator[tuple[Shard, Result]]:
+        """Each of `total` shards with its result. The task goes to each worker once."""
+        count = min(self.count or min(_cores(), total // SHARDS_PER_WORKER), total)
+        if not self.scheduler and count < 2:
+            yield from ((shard, task(shard)) for shard in shards)
+            return
+        pool = _cluster(task, self.scheduler) if self.scheduler else _processes(task, count)
+        with pool as (executor, handle, size):
+            waiting: deque[tuple[Shard, Future[Result]]] = deque()
+            for shard in shards:
+                waiting.append((shard, executor.submit(_run_shard, handle, shard)))
+                if len(waiting) > SHARDS_IN_FLIGHT * size:
+                    done, future = waiting.popleft()
+                    yield done, future.result()
+            yield from ((shard, future.result()) for shard, future in waiting)
+
+
+def _cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+_process_task: Any = None
+
+
+def _run_shard(task: Any, shard: Any) -> Any:
+    return (_process_task if task is None else task)(shard)
+
+
+def _start_process(tasks: Any) -> None:
+    from multiprocessing import parent_process
+
+    def leave_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    global _process_task
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=leave_with_parent, daemon=True).start()
+    _process_task = pickle.loads(tasks.get())
+
+
+@contextmanager
+def _processes(task: Any, count: int) -> Iterator[tuple[Executor, Any, int]]:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    context = get_context("spawn")  # the one way to start that every system has
+    # As a start-up argument, a large task would make the processes start one after another.
+    tasks, packed = context.Queue(), pickle.dumps(task)
+    tasks.cancel_join_thread()
+    for _ in range(count):
+        tasks.put(packed)
+    unset = [name for name in _BLAS_THREADS if name not in os.environ]
+    os.environ.update(dict.fromkeys(unset, "1"))
+    executor = ProcessPoolExecutor(count, context, _start_process, (tasks,))
+    try:
+        yield executor, None, count
+    except BrokenExecutor as error:
+        raise InputError("a worker process died, perhaps out of memory; try --workers 1") from error
+    finally:
+        executor.shutdown(cancel_futures=True)
+        for name in unset:
+            del os.environ[name]
+
+
+@contextmanager
+def _cluster(task: Any, address: str) -> Iterator[tuple[Executor, Any, int]]:
+    try:
+        import distributed
+    except ImportError as error:
+        raise missing_extra("dask") from error
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{address}: no Dask scheduler answers; start `dask scheduler`") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError as error:
+            raise InputError(
+                f"{address}: the cluster has no worker; start `dask worker`"
+            ) from error
+        # Submitted, not scattered: the scheduler can then replace a dead worker's copy.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            handle = client.submit(pickle.loads, pickle.dumps(task), pure=False)
+        try:
+            yield client.get_executor(pure=False), handle, sum(client.nthreads().values())
+        except (distributed.KilledWorker, ImportError) as error:
+            raise InputError(
+                f"{address}: workers failed ({error}); install this lsa-index on each of them"
+            ) from error

@@ -1,0 +1,49 @@
+"""The `evaluate` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from lsa_index.cli.options import Common, Output, argument, option
+
+
+def evaluate(
+    results: Annotated[Path, argument("RESULTS", "A file that score, align or search wrote.")],
+    *,
+    grades: Annotated[Path | None, option("TABLE", "For score: a teacher's grades.")] = None,
+    mapping: Annotated[
+        Path | None, option("FILE", "For align: a reference, in SSSOM or Alignment RDF.")
+    ] = None,
+    queries: Annotated[
+        Path | None, option("TABLE", "For search: queries with a column relevant.")
+    ] = None,
+    output: Output = None,
+    common: Common,
+) -> None:
+    """Measure scores, a mapping or a search against the right answers.
+
+    Example: lsa-index evaluate scores.csv --grades essays/koala-grades.csv
+    """
+    from lsa_index.alignment.quality import MappingQuality
+    from lsa_index.base.errors import InputError
+    from lsa_index.cli.inputs import read_options
+    from lsa_index.cli.output import Destination
+    from lsa_index.ontology.mappings import read_mapping
+    from lsa_index.scoring.agreement import Agreement
+    from lsa_index.scoring.evaluate import evaluate_scores
+    from lsa_index.search.quality import SearchQuality, evaluate_search
+
+    destination, options = (
+        Destination(output, (results, grades, mapping, queries)),
+        read_options(common),
+    )
+    if sum(map(bool, (grades, mapping, queries))) != 1:
+        raise InputError("give the right answers with one of --grades, --mapping and --queries")
+    if grades:
+        destination.write(Agreement, evaluate_scores(results, grades, options))
+    elif mapping:
+        found, expected = (read_mapping(path, options) for path in (results, mapping))
+        if not expected:
+            raise InputError(f"{mapping}: it has no equivalence to compare with; check the file")
+        destination.write(MappingQuality, [MappingQuality.of(found, expected)])
+    elif queries:
+        destination.write(SearchQuality, [evaluate_search(results, queries, options)])

@@ -1,0 +1,163 @@
+"""From a command's options to the library's objects."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import typer
+
+from lsa_index.base.errors import InputError, check_choice, notes
+from lsa_index.base.files import decode, read_bytes
+from lsa_index.base.limits import DOCUMENT_BYTES
+from lsa_index.base.tables import ReadOptions
+from lsa_index.cli.options import Asking, Common, Source, Tuning
+from lsa_index.cli.progress import progress, say
+from lsa_index.essays.corpus import read_corpus
+from lsa_index.essays.model import Essay
+from lsa_index.essays.read import essays_in
+from lsa_index.ontology.mappings import read_mapping
+from lsa_index.ontology.read import OntologyFiles
+from lsa_index.questions.model import Question, as_questions
+from lsa_index.questions.read import read_questions, read_reference
+from lsa_index.space.semantic import SemanticSpace
+from lsa_index.text.language import Language, get_language, primary_code
+
+UNREADABLE = 3  # the exit status when the work is done, but some essays could not be read
+FIELDS = """essay_id text name question_id question reference key_point weight grade gradebook
+    subject relation object term definition synonyms query_id relevant title subject_id
+    object_id predicate_id score rank iri""".split()
+
+
+def read_options(common: Common) -> ReadOptions:
+    columns = {}
+    for entry in common.column or ():
+        field, _, header = entry.partition("=")
+        if not header.strip():
+            raise InputError(f"--column {entry}: write it as FIELD=HEADER, such as text=Answer")
+        check_choice("--column field", field.strip().lower(), FIELDS)
+        columns[field.strip().lower()] = header
+    return ReadOptions(common.encoding, columns)
+
+
+def stop_words(common: Common) -> list[str] | None:
+    if not (path := common.stop_words):
+        return None
+    lines = decode(read_bytes(path, DOCUMENT_BYTES), str(path), common.encoding).splitlines()
+    return [
+        line.partition("|")[0].partition("#")[0] for line in lines
+    ]  # Snowball's lists have comments
+
+
+def language(common: Common) -> Language:
+    return get_language(common.language or "en", stop_words(common))
+
+
+def ontology_files(paths: Sequence[Path], common: Common) -> OntologyFiles:
+    return OntologyFiles(paths, common.language or "en", read_options(common))
+
+
+def built_space(
+    paths: Sequence[Path], tuning: Tuning, common: Common, *, apart: bool = True
+) -> SemanticSpace:
+    """Without `apart`, an imported file counts as part of the one that imports it."""
+    analyser, options = language(common), read_options(common)
+    files = ontology_files(paths, common)
+    articles = (article for path in tuning.corpus or () for article in read_corpus(path, options))
+    return SemanticSpace.build(
+        files.each() if apart else files.closures(),
+        language=analyser.code,
+        stop_words=analyser.stop_words,
+        method=tuning.method or "combined",
+        rank=tuning.rank,
+        corpus=(
+            paragraph
+            for article in progress(articles, "reading the corpus")
+            for paragraph in article
+        ),
+        equivalences=(
+            pair for path in tuning.mapping or () for pair in read_mapping(path, options)
+        ),
+    )
+
+
+def saved_space(path: Path, tuning: Tuning, common: Common) -> SemanticSpace:
+    space = SemanticSpace.load(path)
+    if tuning.corpus or tuning.mapping or common.stop_words:
+        raise InputError(
+            f"{path}: a saved space takes no --corpus, --mapping or --stop-words; "
+            "give them to build"
+        )
+    if common.language and primary_code(common.language) != space.language:
+        raise InputError(
+            f"{path}: it was built for --language {space.language}; "
+            f"build it again for {common.language}"
+        )
+    rebuilt = space.rebuilt(tuning.method, tuning.rank)
+    if rebuilt is not space:
+        notes.info(f"{path} was built with another method or rank, so it is worked out again")
+    return rebuilt
+
+
+def named_space(
+    paths: Sequence[Path], tuning: Tuning, common: Common, *, apart: bool = True
+) -> SemanticSpace:
+    """From arguments that are ontologies, or one saved space."""
+    if len(paths) == 1 and paths[0].is_dir():
+        return saved_space(paths[0], tuning, common)
+    return built_space(paths, tuning, common, apart=apart)
+
+
+def space(source: Source, common: Common) -> SemanticSpace:
+    if bool(source.ontology) == bool(source.space):
+        raise InputError("give either --ontology FILE or --space DIR")
+    if source.space:
+        return saved_space(source.space, source, common)
+    return built_space(source.ontology or (), source, common)
+
+
+def questions(asking: Asking, common: Common, *, required: bool) -> list[Question]:
+    options = read_options(common)
+    if (asking.question and asking.questions) or (
+        required and not (asking.question or asking.questions)
+    ):
+        raise InputError("give either --question TEXT or --questions TABLE")
+    if asking.reference and len(asking.question or ()) != 1:
+        raise InputError(
+            "--reference goes with one --question; for several, use a table with a reference column"
+        )
+    if asking.questions:
+        return read_questions(asking.questions, options)
+    reference = read_reference(asking.reference, options) if asking.reference else ""
+    return as_questions(Question(text, reference=reference) for text in asking.question or ())
+
+
+class EssayReader:
+    """Reads essays with progress, and remembers those that could not be read."""
+
+    def __init__(self, paths: list[Path], common: Common, others: Iterable[Path]) -> None:
+        """`others` are the command's other files: no essays, even in the essays' folder."""
+        skip = {
+            Path(f"{path.resolve()}{end}") for path in others for end in ("", ".partial", ".resume")
+        }
+        self._essays = essays_in(paths, read_options(common), skip)
+        self._problems: list[str] = []
+
+    def read(self, *, one_question: bool = False) -> Iterator[Essay]:
+        """A lone --question has no id, so a table that names one question throughout fits it."""
+        named = ""
+        for essay in progress(self._essays, "reading essays"):
+            if essay.problem:
+                self._problems.append(f"{essay.essay_id}: {essay.problem}")
+            named = named or essay.question_id
+            if one_question and essay.question_id not in ("", named):
+                raise InputError(
+                    f"the essays answer several questions ({named}, {essay.question_id}, ...); "
+                    "give them with --questions TABLE"
+                )
+            yield replace(essay, question_id="") if one_question and essay.question_id else essay
+
+    def finish(self) -> None:
+        for problem in self._problems:
+            say(f"not read: {problem}")
+        if self._problems:
+            raise typer.Exit(UNREADABLE)

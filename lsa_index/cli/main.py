@@ -1,0 +1,84 @@
+"""The `lsa-index` program: its commands, and how it ends."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from lsa_index import __version__
+from lsa_index.base.errors import InputError
+from lsa_index.cli import alignment, evaluating, indexing, scoring, searching, spaces
+from lsa_index.cli.groups import with_groups
+from lsa_index.cli.progress import say, show_notes
+
+COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Essays": (scoring.score, indexing.index, indexing.paragraphs, indexing.relations),
+    "Ontologies": (searching.search, alignment.compare, alignment.align, spaces.info),
+    "Spaces and measurements": (spaces.build, spaces.export, spaces.articles, evaluating.evaluate),
+}
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for panel, commands in COMMANDS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(with_groups(command))
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"lsa-index {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Read essays against ontologies. Each command's --help has an example."""
+
+
+def run(arguments: list[str]) -> int:
+    """The exit status: 1 for bad input, 2 for bad usage, 3 if essays were unreadable."""
+    show_notes()
+    program = typer.main.get_command(app)
+    try:
+        with program.make_context("lsa-index", arguments or ["--help"]) as context:
+            program.invoke(context)
+    except typer.Exit as ending:
+        return ending.exit_code
+    except typer.TyperException as error:
+        say(f"error: {error.format_message()} See --help.")
+        return error.exit_code
+    except InputError as error:
+        say(f"error: {error}")
+        return 1
+    except KeyboardInterrupt:
+        say("interrupted")
+        return 130
+    except BrokenPipeError:
+        os.dup2(
+            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+        )  # or the last flush complains
+    except OSError as error:
+        say(
+            f"error: {error.filename or 'writing'}: {error.strerror or error}; "
+            "check the path, its permissions and the free space"
+        )
+        return 1
+    except MemoryError:
+        say("error: out of memory; try --workers 1, a lower --rank or a smaller input")
+        return 1
+    return 0
+
+
+def main() -> None:
+    gc.set_threshold(100_000)  # the work makes many small objects, and hardly any cycles
+    sys.exit(run(sys.argv[1:]))

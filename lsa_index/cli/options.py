@@ -1,0 +1,116 @@
+"""The options that commands share. Nothing heavy is imported here, so that help is quick."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+READING, SPACE, BATCH = "Reading files", "Tuning the space", "Large batches"
+
+
+def option(
+    metavar: str | None, text: str, panel: str | None = None, *names: str, **more: Any
+) -> Any:
+    return typer.Option(
+        *names, metavar=metavar, help=text, rich_help_panel=panel, show_default=False, **more
+    )
+
+
+def argument(metavar: str, text: str) -> Any:
+    return typer.Argument(metavar=metavar, help=text, show_default=False)
+
+
+def output_option(formats: str = "") -> Any:
+    text = f"Write to a file: {formats}.csv, .tsv, .xlsx, .json or .jsonl."
+    return option("FILE", text, None, "--output", "-o")
+
+
+Essays = Annotated[list[Path], argument("ESSAYS...", "Files, folders, zips or tables.")]
+Output = Annotated[Path | None, output_option()]
+PageOutput = Annotated[Path | None, output_option(".html, ")]
+Folder = Annotated[Path, option("DIR", "The folder to write.", None, "--output", "-o")]
+Encoder = Annotated[
+    str | None,
+    option(
+        "NAME", "Add a sentence encoder: a folder, or a hub name to download.", "Optional resources"
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Common:
+    language: Annotated[
+        str | None, option("CODE", "en (the default), it, de, or another with --stop-words.")
+    ] = None
+    stop_words: Annotated[
+        Path | None, option("FILE", "A stop list, with a word on each line.", READING)
+    ] = None
+    column: Annotated[
+        list[str] | None,
+        option("FIELD=HEADER", "Name a table's column, as in text=Answer. Repeatable.", READING),
+    ] = None
+    encoding: Annotated[
+        str | None, option("NAME", "Of text files, if it is not found rightly.", READING)
+    ] = None
+    workers: Annotated[
+        int | None, option("N", "Cores to use. Default: all, if the job gains by it.", BATCH, min=1)
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.workers == 1:  # read by the linear algebra library, which is not yet loaded
+            for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+                os.environ.setdefault(name, "1")
+
+
+@dataclass(frozen=True)
+class Method:
+    method: Annotated[str | None, option("NAME", "combined (the default) or paper.", SPACE)] = None
+    rank: Annotated[
+        int | None, option("K", "Dimensions to keep. Default: chosen from the data.", SPACE, min=1)
+    ] = None
+
+
+@dataclass(frozen=True)
+class Tuning(Method):
+    corpus: Annotated[
+        list[Path] | None, option("PATH", "Background text, such as a textbook. Repeatable.", SPACE)
+    ] = None
+    mapping: Annotated[
+        list[Path] | None,
+        option("FILE", "Pool the classes that this mapping calls equivalent. Repeatable.", SPACE),
+    ] = None
+
+
+@dataclass(frozen=True)
+class Source(Tuning):
+    ontology: Annotated[
+        list[Path] | None, option("FILE", "An ontology, concept map or glossary. Repeatable.")
+    ] = None
+    space: Annotated[
+        Path | None, option("DIR", "A space saved by build, in place of --ontology.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class Asking:
+    question: Annotated[
+        list[str] | None, option("TEXT", "The question, or a relation such as eat(koala, leaf).")
+    ] = None
+    reference: Annotated[
+        Path | None, option("FILE", "A model answer or rubric for --question.")
+    ] = None
+    questions: Annotated[
+        Path | None, option("TABLE", "Columns question_id, question and, if you like, reference.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class Batching:
+    scheduler: Annotated[
+        str | None, option("ADDRESS", "Run on this Dask cluster, which is sent the texts.", BATCH)
+    ] = None
+    resume: Annotated[bool, option(None, "Continue an interrupted batch.", BATCH, "--resume")] = (
+        False
+    )

@@ -1,0 +1,103 @@
+"""Sends results where the user asked: a file, a terminal or a pipe."""
+
+import hashlib
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from lsa_index import __version__
+from lsa_index.base.errors import InputError, listing
+from lsa_index.base.files import check_writable
+from lsa_index.base.runs import Run
+from lsa_index.cli.progress import progress
+from lsa_index.reports.cells import columns_of
+from lsa_index.reports.stream import write_file, write_stream
+from lsa_index.reports.tables import FORMATS
+from lsa_index.reports.terminal import print_table
+from lsa_index.reports.workbook import write_workbook
+
+
+def paths_in(*values: Any) -> Iterator[Path]:
+    """The paths among options, lists of them and groups of options."""
+    for value in values:
+        if isinstance(value, Path):
+            yield value
+        elif isinstance(value, list | tuple):
+            yield from paths_in(*value)
+        elif hasattr(value, "__dataclass_fields__"):
+            yield from paths_in(*vars(value).values())
+
+
+class Destination:
+    """Made before the work starts, so that a bad name is refused at once.
+
+    `inputs` are the options that decide the results: a resumed batch must have the same.
+    """
+
+    def __init__(
+        self,
+        path: Path | None,
+        inputs: Sequence[Any],
+        other_formats: Iterable[str] = (),
+        *,
+        resume: bool = False,
+    ) -> None:
+        self.path, self._inputs, self._resume = path, inputs, resume
+        known = [*other_formats, *FORMATS, ".xlsx"]
+        self.format = next((end for end in known if path and path.name.lower().endswith(end)), "")
+        if path:
+            if not self.format:
+                raise InputError(
+                    f"{path}: its extension picks the format; use {listing(known, 20)}"
+                )
+            check_new(path, inputs)
+        if resume and self.format not in FORMATS:
+            raise InputError(f"--resume needs -o with one of {listing(FORMATS)}")
+
+    @property
+    def is_terminal(self) -> bool:
+        return not self.path and sys.stdout.isatty()
+
+    def _digest(self) -> str:
+        digest = hashlib.sha256(repr((__version__, self._inputs)).encode(errors="replace"))
+        own = self.path.resolve() if self.path else None
+        for path in paths_in(*self._inputs):
+            for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+                if (
+                    file.is_file()
+                    and own not in (file.resolve(), file.resolve().with_suffix(""))
+                    and file.name[0] != "."
+                ):
+                    with file.open("rb") as content:
+                        digest.update(
+                            repr(file).encode() + hashlib.file_digest(content, "sha256").digest()
+                        )
+        return digest.hexdigest()
+
+    def write(self, kind: Any, results: Iterable[Any], shown: Sequence[str] = ()) -> None:
+        """`kind` is the results' class, and `shown` the columns that fit a terminal."""
+        run = with_progress(results) if isinstance(results, Run) else Run.of(results)
+        columns = columns_of(kind)
+        if self.is_terminal:
+            print_table(run, shown or columns)
+        elif not self.path:
+            write_stream(run, FORMATS[".csv"](columns), sys.stdout.buffer)
+        elif self.format == ".xlsx":
+            write_workbook(self.path, columns, run)
+        else:
+            write_file(
+                run, FORMATS[self.format](columns), self.path, self._digest, resume=self._resume
+            )
+
+
+def check_new(path: Path, inputs: Sequence[Any]) -> None:
+    check_writable(path)
+    if path.exists() and any(
+        given.exists() and given.samefile(path) for given in paths_in(*inputs)
+    ):
+        raise InputError(f"{path}: it is also an input; write to another file")
+
+
+def with_progress(run: Run[Any]) -> Run[Any]:
+    return Run(run.total, lambda start: progress(run.shards(start), "working", run.total, start))

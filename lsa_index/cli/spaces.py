@@ -1,0 +1,108 @@
+"""The commands that make and describe spaces."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from lsa_index.cli.options import Common, Folder, Output, Source, Tuning, argument
+
+
+def build(
+    ontologies: Annotated[
+        list[Path], argument("ONTOLOGY...", "Ontologies, concept maps or glossaries.")
+    ],
+    output: Folder,
+    common: Common,
+    tuning: Tuning,
+) -> None:
+    """Build a semantic space, and save it for --space.
+
+    Example: lsa-index build ontologies/koala.ttl ontologies/university.ttl -o my-space
+    """
+    from lsa_index.base.errors import notes
+    from lsa_index.cli import inputs
+
+    space = inputs.built_space(ontologies, tuning, common)
+    space.save(output)
+    sizes = f"{len(space.documents.classes):,} classes, {len(space.lsa.terms):,} terms"
+    notes.info(f"{output}: {sizes}, rank {space.rank}")
+
+
+@dataclass(frozen=True)
+class _Summary:
+    ontology: str
+    classes: int
+    relations: int
+    is_a_relations: int
+    properties: int
+
+
+def info(
+    ontologies: Annotated[list[Path], argument("ONTOLOGY...", "Ontologies, or one saved space.")],
+    *,
+    output: Output = None,
+    common: Common,
+    tuning: Tuning,
+) -> None:
+    """Count the classes and relations of ontologies, or of a saved space.
+
+    Example: lsa-index info ontologies/koala.ttl
+    """
+    from lsa_index.base.errors import notes
+    from lsa_index.cli import inputs
+    from lsa_index.cli.output import Destination
+
+    destination = Destination(output, ontologies)
+    if ontologies[0].is_dir() or tuning != Tuning():
+        space = inputs.named_space(ontologies, tuning, common)
+        notes.info(
+            f"language {space.language}, method {space.method}, {len(space.lsa.terms):,} terms, "
+            f"rank {space.rank}"
+        )
+        found = list(space.ontologies)
+    else:
+        found = inputs.ontology_files(ontologies, common).each()
+    counts = ((o, len(o.relations)) for o in found)
+    destination.write(
+        _Summary,
+        [
+            _Summary(o.name, len(o.classes), n, n - len(o.links), len(o.properties))
+            for o, n in counts
+        ],
+    )
+
+
+def export(output: Folder, source: Source, common: Common) -> None:
+    """Write a space as gensim's LsiModel and KeyedVectors.
+
+    Example: lsa-index export --ontology ontologies/koala.ttl -o for-gensim
+    """
+    from lsa_index.base.errors import listing, notes
+    from lsa_index.cli import inputs
+    from lsa_index.reports.export import FILES, export_gensim
+
+    export_gensim(inputs.space(source, common), output)
+    notes.info(f"{output}: {listing(FILES)}")
+
+
+def articles(
+    corpus: Annotated[Path, argument("CORPUS", "A Wikipedia dump, JSON Lines or a folder.")],
+    output: Folder,
+    common: Common,
+) -> None:
+    """Index a corpus once, for search --articles.
+
+    Example: lsa-index articles essays/koalas -o my-articles
+    """
+    from lsa_index.base.errors import notes
+    from lsa_index.cli import inputs
+    from lsa_index.cli.progress import progress
+    from lsa_index.essays.corpus import read_corpus
+    from lsa_index.measures.articles import Articles
+
+    texts = map(
+        " ".join, progress(read_corpus(corpus, inputs.read_options(common)), "indexing articles")
+    )
+    index = Articles.index(texts, inputs.language(common))
+    index.save(output)
+    notes.info(f"{output}: {index.postings.shape[1]:,} articles, {len(index.terms):,} terms")

@@ -1,0 +1,1 @@
+"""Essays: their model, a reader for each file format, and grades."""

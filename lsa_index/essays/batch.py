@@ -1,0 +1,83 @@
+"""Essays read once and kept in shards, with a sample to learn from."""
+
+import heapq
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from lsa_index.base.errors import InputError, listing
+from lsa_index.base.spool import Spool
+from lsa_index.essays.model import Essay
+
+SHARD_CHARACTERS = 2_000_000  # larger shards spread fixed costs; smaller ones need less memory
+SHARD_ROWS = 50_000  # of results, where paragraphs are short or questions many
+
+
+def fingerprint(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
+
+
+class Sample:
+    """The distinct texts with the lowest hashes that fit a budget, so order does not matter."""
+
+    def __init__(self, most: int, characters: int) -> None:
+        self._most, self._room = most, characters
+        self._heap: list[tuple[int, str]] = []
+        self._held: set[str] = set()
+        self._cut: tuple[int, str] = (-(2**32), "")
+
+    def add(self, text: str) -> None:
+        entry = (-fingerprint(text), text)
+        if entry <= self._cut or text in self._held:
+            return
+        heapq.heappush(self._heap, entry)
+        self._held.add(text)
+        self._room -= len(text)
+        while len(self._heap) > self._most or self._room < 0:
+            self._cut = heapq.heappop(self._heap)
+            self._held.remove(self._cut[1])
+            self._room += len(self._cut[1])
+
+    def texts(self) -> list[str]:
+        return [text for _, text in sorted(self._heap)]
+
+
+class Batch:
+    """Raises if an essay names a question that is not among `question_ids`, when there are any."""
+
+    def __init__(self, essays: Iterable[Essay], question_ids: Collection[str] = ()) -> None:
+        self._spool: Spool[Essay] = Spool()
+        self.count = 0
+        strays: dict[str, list[str]] = defaultdict(list)
+        shard: list[Essay] = []
+        characters = rows = 0
+        for essay in essays:
+            if question_ids and essay.question_id and essay.question_id not in question_ids:
+                strays[essay.question_id].append(essay.essay_id)
+            shard.append(essay)
+            self.count += 1
+            characters += sum(map(len, essay.paragraphs))
+            rows += (len(essay.paragraphs) or 1) * (
+                1 if essay.question_id else len(question_ids) or 1
+            )
+            if characters >= SHARD_CHARACTERS or rows >= SHARD_ROWS:
+                self._spool.add(shard)
+                shard, characters, rows = [], 0, 0
+        if shard:
+            self._spool.add(shard)
+        if strays:
+            named = listing((f"{q!r} (essays {listing(ids, 3)})" for q, ids in strays.items()), 5)
+            raise InputError(
+                f"essays answer questions that were not given: {named}; "
+                f"the question ids are {listing(question_ids)}; give them all with --questions"
+            )
+
+    @property
+    def shard_count(self) -> int:
+        return len(self._spool)
+
+    def shards(self, start: int = 0) -> Iterator[list[Essay]]:
+        return self._spool.shards(start)
+
+    def __iter__(self) -> Iterator[Essay]:
+        return (essay for shard in self.shards() for essay in shard)

@@ -1,0 +1,39 @@
+"""Paragraphs of a Word file, with tracked changes accepted and comments left out."""
+
+import re
+
+from lsa_index.base.errors import InputError
+from lsa_index.base.xml import Element, local_tag
+from lsa_index.essays.office import flat, package_parts, xml_paragraphs
+
+_PARTS = re.compile(r"word/(document\d*|footnotes|endnotes)\.xml")
+_UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr"}  # Fallback repeats a text box
+_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+
+
+def _unseen(element: Element) -> bool:
+    tag = local_tag(element)
+    if tag == "r":
+        hidden = element.find("{*}rPr/{*}vanish")
+        return hidden is not None and not {"0", "false"} & set(hidden.attrib.values())
+    return tag in _UNSEEN or (
+        tag == "sdt" and element.find("{*}sdtPr/{*}showingPlcHdr") is not None
+    )
+
+
+def _text(element: Element) -> str:
+    tag = local_tag(element)
+    return flat(element.text) if tag == "t" else _CHARACTERS.get(tag, "")
+
+
+def docx_paragraphs(data: bytes, name: str) -> list[str]:
+    parts = package_parts(data, name, _PARTS.fullmatch)
+    if not any("document" in part for part in parts):
+        raise InputError(f"{name}: not a Word document inside; save it again as .docx")
+    return [
+        paragraph
+        for part in sorted(parts)
+        for paragraph in xml_paragraphs(
+            parts[part], name, {"p"}, _unseen, _text, text_between_tags=False
+        )
+    ]

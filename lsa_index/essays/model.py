@@ -1,0 +1,35 @@
+"""An essay, as paragraphs."""
+
+from dataclasses import dataclass
+
+from lsa_index.text.segments import split_paragraphs
+
+
+@dataclass(frozen=True)
+class Essay:
+    """One student's text. With a `question_id` it meets that question only.
+
+    `problem` says what could not be read; if nothing could, there are no paragraphs.
+    """
+
+    essay_id: str
+    paragraphs: tuple[str, ...]
+    question_id: str = ""
+    name: str = ""
+    problem: str = ""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.paragraphs, str):
+            raise TypeError("paragraphs are several strings; for one text use Essay.from_text")
+
+    @classmethod
+    def from_text(cls, essay_id: str, text: str, *, question_id: str = "") -> "Essay":
+        """Split plain text into paragraphs."""
+        return cls(str(essay_id), tuple(split_paragraphs(text)), question_id)
+
+    @property
+    def unreadable(self) -> bool:
+        return bool(self.problem) and not self.paragraphs
+
+    def meets(self, question_id: str) -> bool:
+        return self.question_id in ("", question_id)

@@ -1,0 +1,70 @@
+"""What .docx and .odt share: XML in a zip, whose paragraphs may nest."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Collection
+
+from lsa_index.base.errors import InputError
+from lsa_index.base.limits import DOCUMENT_BYTES, check_size
+from lsa_index.base.xml import Element, local_tag, parse_xml
+from lsa_index.text.segments import split_paragraphs
+
+ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    RuntimeError,
+    OSError,
+    ValueError,
+)
+
+
+def package_parts(data: bytes, name: str, wanted: Callable[[str], object]) -> dict[str, bytes]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as package:
+            entries = [entry for entry in package.infolist() if wanted(entry.filename)]
+            check_size(f"{name}, unpacked", sum(e.file_size for e in entries), DOCUMENT_BYTES)
+            return {entry.filename: package.read(entry) for entry in entries}
+    except InputError:
+        raise
+    except ZIP_ERRORS as error:
+        raise InputError(f"{name}: the file is corrupt; ask for it again") from error
+
+
+def xml_paragraphs(
+    xml: bytes,
+    name: str,
+    paragraph_tags: Collection[str],
+    unseen: Callable[[Element], bool],
+    text_of: Callable[[Element], str],
+    *,
+    text_between_tags: bool,
+) -> list[str]:
+    """A text box or a note comes after the paragraph that holds it."""
+    from lxml import etree
+
+    found: list[list[str]] = []
+    open_paragraphs: list[list[str]] = [[]]
+    walk = etree.iterwalk(parse_xml(xml, name), events=("start", "end"))
+    for event, element in walk:
+        is_paragraph = local_tag(element) in paragraph_tags
+        if event == "end":
+            if is_paragraph:
+                open_paragraphs.pop()
+            open_paragraphs[-1].append(flat(element.tail) if text_between_tags else "")
+            continue
+        if is_paragraph:
+            found.append([])
+            open_paragraphs.append(found[-1])
+        if unseen(element):
+            walk.skip_subtree()
+        else:
+            open_paragraphs[-1].append(text_of(element))
+    return [paragraph for parts in found for paragraph in split_paragraphs("".join(parts))]
+
+
+def flat(text: str | None) -> str:
+    """Line ends in the XML are only spaces to the reader."""
+    return (text or "").replace("\n", " ").replace("\r", " ")

@@ -1,0 +1,83 @@
+"""The work on one shard of paragraphs. These objects are what workers are sent."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lsa_index.base.store import Array
+from lsa_index.essays.model import Essay
+from lsa_index.indexing.relevance import Relevance, against_rivals
+from lsa_index.measures.ranking import best, blocks, rounded
+from lsa_index.measures.relations import ABOUT_ZERO, RelationRanker, relation_score
+from lsa_index.space.counts import Counts
+from lsa_index.space.lsa import Lsa
+from lsa_index.space.texts import Texts
+from lsa_index.text.language import Language
+
+SHOWN_RELATIONS = 3
+
+
+class Judged(NamedTuple):
+    """Paragraphs x questions. `relations` adds an axis: the nearest ones' places, or -1."""
+
+    relevance: Array
+    relation_score: Array
+    relations: Array
+
+
+def _counts(essays: list[Essay], language: Language) -> Counts:
+    return Texts([text for essay in essays for text in essay.paragraphs], language).terms
+
+
+@dataclass(frozen=True)
+class QuestionJudge:
+    language: Language
+    lsa: Lsa
+    top_places: list[Array]  # each question's top-ranked relations
+    top_vectors: list[Array]
+    relevance: Relevance | None  # None for the paper's method
+
+    def __call__(self, essays: list[Essay]) -> Judged:
+        counts = _counts(essays, self.language)
+        vectors = self.lsa.fold_in(counts).astype(np.float64)
+        scores = np.stack([relation_score(vectors, top) for top in self.top_vectors], axis=1)
+        nearest = np.full((*scores.shape, SHOWN_RELATIONS), -1, np.int32)
+        for column, (places, top) in enumerate(zip(self.top_places, self.top_vectors, strict=True)):
+            cosines = rounded(vectors @ top.T)
+            order = np.argsort(-cosines, axis=1, kind="stable")[:, :SHOWN_RELATIONS]
+            near = np.take_along_axis(cosines, order, axis=1) > ABOUT_ZERO
+            nearest[:, column, : order.shape[1]] = np.where(near, places[order], -1)
+        if self.relevance is None:
+            return Judged(rounded(scores), rounded(scores), nearest)
+        relevance = self.relevance(counts, scores)
+        # An essay that names its question is not weighed against the others.
+        named = np.repeat(
+            [bool(e.question_id) for e in essays], [len(e.paragraphs) for e in essays]
+        )
+        relevance = np.where(named[:, None], relevance, against_rivals(relevance))
+        return Judged(rounded(relevance), rounded(scores), nearest)
+
+
+@dataclass(frozen=True)
+class OpenJudge:
+    """With no question: each paragraph's nearest relations among them all."""
+
+    ranker: RelationRanker
+
+    def __call__(self, essays: list[Essay]) -> Judged:
+        space, relations = self.ranker.space, self.ranker.vectors
+        counts = _counts(essays, space.analyser)
+        vectors = space.lsa.fold_in(counts)
+        relevance, scores = np.zeros((2, len(counts), 1))
+        nearest = np.full((len(counts), 1, SHOWN_RELATIONS), -1, np.int32)
+        for block in blocks(len(counts), len(relations)):
+            similarities = self.ranker.similarities(Counts(counts.features, counts.matrix[block]))
+            for row, found in enumerate(similarities, block.start):
+                if len(places := best(found, SHOWN_RELATIONS, above=ABOUT_ZERO)):
+                    nearest[row, 0, : len(places)] = places
+                    relevance[row] = found[places].mean()
+                    scores[row] = relation_score(vectors[[row]], relations[places])
+        return Judged(
+            rounded(scores if space.method == "paper" else relevance), rounded(scores), nearest
+        )

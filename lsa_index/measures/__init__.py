@@ -1,0 +1,1 @@
+"""Measures of similarity between texts, shared by the four jobs."""

@@ -1,0 +1,39 @@
+"""Cosines of weighted counts, and in a latent space."""
+
+from scipy.sparse import csr_array
+
+from lsa_index.base.store import Array
+from lsa_index.measures.weights import UNIFORM, Weights
+from lsa_index.space.counts import Counts, dense
+from lsa_index.space.lsa import Lsa
+from lsa_index.space.weighting import unit_sparse
+
+
+class Cosine:
+    """x . y / (|x| |y|). A word that no target has still lengthens the query."""
+
+    def __init__(self, targets: Counts, weights: Weights = UNIFORM, *, once: bool = False) -> None:
+        self._index, self._weights, self._once = targets.index, weights, once
+        self.targets = unit_sparse(weights.apply(targets, once=once))
+        self._columns = csr_array(self.targets.T)
+
+    def vectors(self, queries: Counts) -> csr_array:
+        weighted = unit_sparse(self._weights.apply(queries, once=self._once))
+        return Counts(queries.features, weighted).over(self._index)
+
+    def sparse(self, vectors: csr_array) -> csr_array:
+        return vectors @ self._columns
+
+    def __call__(self, queries: Counts) -> Array:
+        return dense(self.sparse(self.vectors(queries)))
+
+
+class LsaCosine:
+    """The cosine of U^T x and U^T y."""
+
+    def __init__(self, targets: Counts, lsa: Lsa) -> None:
+        self._lsa = lsa
+        self.targets = lsa.fold_in(targets)
+
+    def __call__(self, queries: Counts) -> Array:
+        return self._lsa.fold_in(queries) @ self.targets.T

@@ -1,0 +1,26 @@
+"""Words related by their spelling: "renal" and "renals", "oesophag" and "esophag"."""
+
+from collections.abc import Callable, Sequence
+
+from scipy.sparse import csr_array
+
+from lsa_index.measures.cosine import Cosine
+from lsa_index.space.counts import Counts, with_data
+from lsa_index.space.texts import trigrams
+
+ALIKE = 0.5  # the 3-gram cosine below which two words count as unrelated
+
+
+def alike_in_spelling(known: Sequence[str]) -> Callable[[Sequence[str]], csr_array]:
+    def spelled(words: Sequence[str]) -> Counts:
+        return Counts.of([word] for word in words).map(trigrams)
+
+    cosine = Cosine(spelled(known))
+
+    def related(words: Sequence[str]) -> csr_array:
+        found = cosine.sparse(cosine.vectors(spelled(words)))
+        found = with_data(found, found.data.clip(max=1) * (found.data >= ALIKE))
+        found.eliminate_zeros()
+        return found
+
+    return related

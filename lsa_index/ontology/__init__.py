@@ -1,0 +1,1 @@
+"""Ontologies: their model, a reader for each syntax, and mappings between them."""

@@ -1,0 +1,104 @@
+"""What the rest of the library knows of an ontology, whatever its syntax."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+IS_A = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A class or a property. Links to other entities are IRIs."""
+
+    iri: str
+    label: str
+    synonyms: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    properties: tuple[str, ...] = ()  # those that apply to a class
+    linked: tuple[str, ...] = ()  # labels of its individuals, and of what it or they point to
+    disjoint: tuple[str, ...] = ()
+    translations: tuple[str, ...] = ()  # its names in other languages, as "de:Wald"
+    domains: tuple[str, ...] = ()
+    ranges: tuple[str, ...] = ()  # a property's classes, or its datatypes
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.label, *self.synonyms)
+
+
+ENTITY_FIELDS = tuple(field.name for field in fields(Entity))
+
+
+class Relation(NamedTuple):
+    subject: str
+    predicate: str
+    object: str
+
+
+@dataclass(frozen=True, repr=False)
+class Ontology:
+    """One file's classes, properties and binary relations. Get one from `read_ontology`."""
+
+    name: str
+    classes: tuple[Entity, ...]
+    properties: tuple[Entity, ...] = ()
+    links: tuple[Relation, ...] = ()  # the relations other than is_a
+    iris: tuple[str, ...] = ()  # what other files import it as
+    imports: tuple[str, ...] = ()
+
+    @property
+    def relations(self) -> list[Relation]:
+        """Every binary relation, with subclass and broader links as `is_a`."""
+        is_a = (Relation(c.iri, IS_A, parent) for c in self.classes for parent in c.parents)
+        return [*self.links, *is_a]
+
+    def __repr__(self) -> str:
+        return f"<Ontology {self.name}: {len(self.classes)} classes>"
+
+
+def local_name(iri: str) -> str:
+    if iri == IS_A:
+        return "is_a"
+    name = re.split(r"[#/:]", iri.rstrip("#/"))[-1]
+    return unquote(unquote(name)) or iri
+
+
+def base_iri(name: str) -> str:
+    """The namespace of a file that states none. Such a host can never exist (RFC 2606)."""
+    return f"http://lsa-index.invalid/{quote(name)}"
+
+
+def distinct(values: Iterable[str], *without: str) -> tuple[str, ...]:
+    """Sorted, so that the order of a file's statements changes nothing."""
+    return tuple(sorted(set(values).difference(without, [""])))
+
+
+def merge_entities(entities: Iterable[Entity]) -> dict[str, Entity]:
+    """Entities by IRI, with what several files say about one of them put together."""
+    merged: dict[str, Entity] = {}
+    for entity in entities:
+        if (first := merged.setdefault(entity.iri, entity)) is not entity and first != entity:
+            label = entity.label if first.label == local_name(first.iri) else first.label
+            both = {f: distinct(getattr(first, f) + getattr(entity, f)) for f in ENTITY_FIELDS[2:]}
+            merged[entity.iri] = Entity(entity.iri, label, **both)
+    return merged
+
+
+def label_of(iri: str, entities: Mapping[str, Entity]) -> str:
+    return entities[iri].label if iri in entities else local_name(iri)
+
+
+def combined(ontologies: list[Ontology]) -> Ontology:
+    """The first ontology, with the others' content in it."""
+    if len(ontologies) == 1:
+        return ontologies[0]
+    return replace(
+        ontologies[0],
+        classes=tuple(merge_entities(c for o in ontologies for c in o.classes).values()),
+        properties=tuple(merge_entities(p for o in ontologies for p in o.properties).values()),
+        links=tuple(dict.fromkeys(link for o in ontologies for link in o.links)),
+    )

@@ -1,0 +1,87 @@
+"""An RDF resource's label, synonyms and definitions, in the chosen language."""
+
+from collections import defaultdict
+
+from lsa_index.ontology.model import Entity, distinct, local_name
+from lsa_index.ontology.triples import RDF, Literal, Triples
+from lsa_index.text.language import primary_code
+from lsa_index.text.segments import tidy
+
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
+OBO = "http://purl.obolibrary.org/obo/"
+OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
+
+LABELS = (SKOS + "prefLabel", SKOS_XL + "prefLabel", RDFS + "label")  # the best first
+SYNONYMS = (
+    *(space + name for space in (SKOS, SKOS_XL) for name in ("altLabel", "hiddenLabel")),
+    *(f"{OBO_IN_OWL}has{scope}Synonym" for scope in ("", "Exact", "Related", "Narrow", "Broad")),
+    OBO + "IAO_0000118",  # alternative term
+)
+DEFINITIONS = (
+    SKOS + "definition",
+    SKOS + "scopeNote",
+    OBO + "IAO_0000115",
+    OBO_IN_OWL + "hasDefinition",
+    "http://purl.org/dc/terms/description",
+    "http://purl.org/dc/elements/1.1/description",
+)
+COMMENTS = (RDFS + "comment",)  # often editors' remarks, so used only when nothing defines
+_BEHIND_AN_IRI = (RDFS + "label", SKOS_XL + "literalForm", RDF + "value")
+
+
+class Names:
+    def __init__(self, triples: Triples, language: str) -> None:
+        self.triples = triples
+        self.language = language
+        self._index = {
+            predicates: self._texts(predicates)
+            for predicates in (LABELS, SYNONYMS, DEFINITIONS, COMMENTS)
+        }
+
+    def _texts(self, predicates: tuple[str, ...]) -> dict[str, list[tuple[str, int, str]]]:
+        """For each subject: (language, the predicate's place, text)."""
+        found: dict[str, list[tuple[str, int, str]]] = defaultdict(list)
+        for place, predicate in enumerate(predicates):
+            for subject, values in self.triples.by_predicate[predicate].items():
+                for value in values:
+                    texts = (
+                        self.triples.values(value, *_BEHIND_AN_IRI)
+                        if isinstance(value, str)
+                        else [value]
+                    )
+                    found[subject] += [
+                        (text.language and primary_code(text.language), place, tidy(text.text))
+                        for text in texts
+                        if isinstance(text, Literal) and text.text.strip()
+                    ]
+        return found
+
+    def label(self, iri: str) -> str:
+        """In the chosen language, else untagged, else English, else any; empty if it has none."""
+        order = {"en": 2, "": 1, self.language: 0}
+        labels = self._index[LABELS].get(iri, ())
+        ranked = sorted((order.get(tag, 3), place, text) for tag, place, text in labels)
+        return ranked[0][2] if ranked else ""
+
+    def _own(self, predicates: tuple[str, ...], iri: str, *languages: str) -> list[str]:
+        return [text for tag, _, text in self._index[predicates].get(iri, ()) if tag in languages]
+
+    def describe(self, iri: str, **links: tuple[str, ...]) -> Entity:
+        label = self.label(iri)
+        named = [*self._index[LABELS].get(iri, ()), *self._index[SYNONYMS].get(iri, ())]
+        # An entity with no label in the chosen language is read in the one that its label has.
+        tags = {tag for tag, _, text in named if text == label}
+        ours = (self.language, "", *(() if tags & {self.language, ""} else sorted(tags)[:1]))
+        label = label or local_name(iri)
+        return Entity(
+            iri,
+            label,
+            synonyms=distinct((text for tag, _, text in named if tag in ours), label),
+            definitions=distinct(
+                self._own(DEFINITIONS, iri, *ours) or self._own(COMMENTS, iri, *ours)
+            ),
+            translations=distinct(f"{tag}:{text}" for tag, _, text in named if tag not in ours),
+            **links,
+        )

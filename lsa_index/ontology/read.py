@@ -1,0 +1,115 @@
+"""Reads ontology files, and the local files that they import."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from lsa_index.base.errors import InputError, notes
+from lsa_index.base.files import StrPath, read_bytes
+from lsa_index.base.limits import DOCUMENT_BYTES
+from lsa_index.base.tables import ReadOptions
+from lsa_index.base.xml import parse_xml
+from lsa_index.ontology.model import Ontology, base_iri, combined
+from lsa_index.ontology.rdf import from_triples
+from lsa_index.ontology.syntaxes import read_file
+from lsa_index.ontology.triples import parse_rdf
+from lsa_index.text.language import primary_code
+
+CATALOG = "catalog-v001.xml"
+
+
+def read_ontology(
+    source: StrPath | Any,
+    *,
+    language: str = "en",
+    encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Ontology:
+    """Read a file in any supported syntax, with what it imports, or take an rdflib `Graph`.
+
+    Labels in `language` come first. `columns` names a table's headers, as {"term": "Word"}.
+    """
+    if hasattr(source, "serialize"):
+        triples = parse_rdf(source.serialize(format="nt"), "Turtle", "graph", base_iri("graph"))
+        return _with_classes(from_triples(triples, "graph", primary_code(language)), "graph")
+    return OntologyFiles([source], language, ReadOptions.of(encoding, columns)).closures()[0]
+
+
+class OntologyFiles:
+    """Several files read together, so that each can be another's import."""
+
+    def __init__(self, paths: Iterable[StrPath], language: str, options: ReadOptions) -> None:
+        self._language, self._options = primary_code(language), options
+        self._read: dict[Path, Ontology] = {}
+        self._imports: dict[Path, list[Path]] = {}
+        self._shown = [Path(path) for path in paths]
+        self._given = [self._add(path) for path in self._shown]
+        while waiting := [path for path in self._read if path not in self._imports]:
+            for path in waiting:
+                found = (self._resolve(iri, path) for iri in self._read[path].imports)
+                self._imports[path] = [target for target in found if target]
+        for path, shown in zip(self._given, self._shown, strict=True):
+            if not self._read[path].classes:
+                _with_classes(self._closure(path, ()), str(shown))
+
+    def each(self) -> list[Ontology]:
+        """An ontology for each file: those given, in order, and then the imported ones."""
+        return list(self._read.values())
+
+    def closures(self) -> list[Ontology]:
+        """An ontology for each given file, holding its imports other than the given ones."""
+        return [self._closure(path, self._given) for path in self._given]
+
+    def _closure(self, path: Path, apart: Iterable[Path]) -> Ontology:
+        reached, seen = [path], {path, *apart}
+        for current in reached:
+            new = [target for target in self._imports[current] if target not in seen]
+            seen.update(new)
+            reached += new
+        return combined([self._read[target] for target in reached])
+
+    def _add(self, path: Path) -> Path:
+        if (key := path.resolve()) not in self._read:
+            taken = {ontology.name for ontology in self._read.values()}
+            names = ("/".join(key.parts[-n:]) for n in range(1, len(key.parts) + 1))
+            name = next(name for name in names if name not in taken)
+            self._read[key] = read_file(path, name, self._language, self._options)
+        return key
+
+    def _resolve(self, iri: str, importer: Path) -> Path | None:
+        for path, ontology in self._read.items():
+            if iri.rstrip("#/") in (own.rstrip("#/") for own in ontology.iris):
+                return path
+        if target := _from_catalog(iri, importer.parent):
+            return self._add(target)
+        wanted = unquote(iri.rstrip("#/").rpartition("/")[2]).partition(".")[0]
+        for path in self._given:
+            if path != importer and path.name.partition(".")[0] == wanted:
+                return path
+        notes.warning(
+            f"{self._read[importer].name}: its import {iri} was not read, as nothing is fetched; "
+            f"give that file too, or list it in a {CATALOG} beside this one"
+        )
+        return None
+
+
+def _from_catalog(iri: str, folder: Path) -> Path | None:
+    if not (catalog := folder / CATALOG).is_file():
+        return None
+    for entry in parse_xml(read_bytes(catalog, DOCUMENT_BYTES), str(catalog)).iter("{*}uri"):
+        target = urlsplit(entry.get("uri", ""))
+        local = target.scheme in ("", "file") and not target.netloc
+        named = entry.get("name", "").rstrip("#/") == iri.rstrip("#/")
+        if local and named and (path := folder / unquote(target.path)).is_file():
+            return path
+    return None
+
+
+def _with_classes(ontology: Ontology, shown: str) -> Ontology:
+    if not ontology.classes:
+        raise InputError(
+            f"{shown}: it has no class; give a file with OWL or RDFS classes, SKOS concepts, "
+            "OBO terms, or the rows of a concept map or glossary"
+        )
+    return ontology

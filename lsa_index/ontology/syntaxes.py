@@ -1,0 +1,82 @@
+"""Tells an ontology's syntax from its content, and hands it to that syntax's reader."""
+
+import gzip
+import io
+import re
+import zlib
+from pathlib import Path
+
+from lsa_index.base.errors import InputError
+from lsa_index.base.files import decode, read_bytes
+from lsa_index.base.limits import MB, ONTOLOGY_BYTES, check_size
+from lsa_index.base.tables import ReadOptions
+from lsa_index.base.xml import local_tag, parse_xml
+from lsa_index.ontology.model import Ontology, base_iri
+from lsa_index.ontology.obo import read_obo
+from lsa_index.ontology.rdf import OWL, from_triples
+from lsa_index.ontology.tabular import read_tabular
+from lsa_index.ontology.triples import Triples, parse_owl, parse_rdf
+
+# How each syntax starts, after any comment lines. The first match wins; no match is a table.
+SIGNATURES = {
+    "XML": r"<\?xml|<!|<[\w:.-]+\s+[\w:.-]+\s*=|<html",
+    "OWL functional": r"(Prefix|Ontology)\s*\(",
+    "Manchester": r"(Prefix|Ontology|Class|ObjectProperty):\s",
+    "Turtle": r"@prefix|@base|(?i:prefix\s+[\w.-]*:|base\s+<)|<[^<>\s]*>\s*[<a]|_:\w",
+    "OBO": r"format-version:|(?s:.*?)^\[(Term|Typedef)\]",
+    "JSON-LD": r"\{|\[\s*[{\]]",
+}
+_COMMENTS = re.compile(r"(?:\s++|[#!][^\n]*+)*+")
+_SNIFFED = 200_000
+
+
+def syntax_of(data: bytes) -> str:
+    # Signatures are ASCII, so they show in any encoding once its mark and padding are gone.
+    head = data[:_SNIFFED].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
+    head = _COMMENTS.sub("", head, count=1)
+    return next((s for s, start in SIGNATURES.items() if re.match(start, head, re.M)), "table")
+
+
+def read_file(path: Path, name: str, language: str, options: ReadOptions) -> Ontology:
+    data = read_bytes(path, ONTOLOGY_BYTES)
+    if data.startswith(b"\x1f\x8b"):
+        data = _gunzip(data, path)
+    if not data.strip():
+        raise InputError(f"{path}: the file is empty")
+    shown, base = str(path), base_iri(name)
+    syntax = syntax_of(data)
+    if syntax == "table" or path.suffix.lower() in (".jsonl", ".ndjson"):
+        return read_tabular(data, name, shown, options)
+    if syntax == "XML":
+        return from_triples(_xml_triples(data, shown, base), name, language)
+    text = decode(data, shown, options.encoding)
+    if syntax == "OBO":
+        return read_obo(text, name)
+    parse = parse_rdf if syntax in ("Turtle", "JSON-LD") else parse_owl
+    return from_triples(parse(text, syntax, shown, base), name, language)
+
+
+def _gunzip(data: bytes, path: Path) -> bytes:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+            while file.read(16 * MB):  # measured first, so that a bomb takes no memory
+                check_size(f"{path}, unzipped", file.tell(), ONTOLOGY_BYTES)
+        return gzip.decompress(data)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: a damaged gzip file; download or pack it again") from error
+
+
+def _xml_triples(data: bytes, shown: str, base: str) -> Triples:
+    """Written out again first, which settles the encoding and entities for the RDF parser."""
+    from lxml import etree
+
+    root = parse_xml(data, shown)
+    if local_tag(root).lower() == "html":
+        raise InputError(f"{shown}: this is a web page; download the ontology's raw file")
+    text = etree.tostring(root, encoding="unicode")
+    is_owl_xml = root.tag == f"{{{OWL}}}Ontology" and not any("about" in key for key in root.attrib)
+    return (
+        parse_owl(text, "OWL/XML", shown, base)
+        if is_owl_xml
+        else parse_rdf(text, "RDF/XML", shown, base)
+    )

@@ -1,0 +1,1 @@
+"""Questions, the relations that they ask about, and their key points."""

@@ -1,0 +1,103 @@
+"""A question's words in the few classes that its parser needs."""
+
+import re
+from functools import cache
+from typing import Any, NamedTuple
+
+MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz"}
+
+# From the start of a tag (CLAWS5 for English, STTS for German) to one letter: noun or its
+# modifier, verb, be, have, do or a modal, preposition, of, and, wh-word, determiner, break.
+_CLASSES = {
+    "en": "NN:N NP:N AJ:N ZZ:N CRD:# VV:V VB:B VH:H VD:D VM:D PRF:F PRP:P CJC:& CJS:, CJT:, "
+    "DTQ:W AVQ:W PNQ:W AT:T DT:T DPS:T PNP:R PU:, TO:, UNC:N",
+    "de": "NN:N NE:N ADJ:N FM:N XY:N CARD:# VV:V VA:B VM:D APPR:P KON:& KOU:, PW:W ART:T "
+    "PPOS:T PI:T PD:T PPER:R $:,",
+}
+# Words that tell the student what to do, and say nothing of the topic.
+COMMANDS = {
+    "en": "name explain describe state list give discuss define summarize summarise outline "
+    "identify justify consider assume let show provide mention write tell answer include",
+    "de": "nennen nenne erklären erkläre beschreiben beschreibe erläutern erläutere begründen "
+    "begründe diskutieren definieren definiere geben gib",
+}
+_FILLERS = {
+    "en": "please briefly sentence sentences lecture least eg ie think mean meant "
+    "following question answer",
+    "de": "bitte kurz satz sätzen vorlesung",
+}
+_TOKEN = re.compile(r"\w+(?:[-_+.’']\w+)*\+*|[,;:?!]")
+
+
+class Word(NamedTuple):
+    kind: str
+    lemma: str
+
+
+@cache
+def _tagger(code: str) -> Any:
+    from HanTa.HanoverTagger import HanoverTagger
+
+    return HanoverTagger(MODELS[code])
+
+
+def _kind(tag: str, code: str) -> str:
+    pairs = (pair.rsplit(":", 1) for pair in _CLASSES[code].split())
+    return next((kind for start, kind in pairs if tag.startswith(start)), "x")
+
+
+def _verb(token: str, code: str) -> tuple[float, str]:
+    """How readily a word is a verb, as a log odds against its best reading, and its lemma."""
+    readings = _tagger(code).tag_word(token.lower(), cutoff=20)
+    for tag, odds in readings:
+        if tag.startswith("VV"):
+            return odds - readings[0][1], _tagger(code).analyze(token.lower(), pos=tag)[0]
+    return float("-inf"), token
+
+
+def tag(sentence: str, code: str) -> list[Word]:
+    """Commands get the kind "C", and fillers "x"."""
+    tokens = [token[:40] for token in _TOKEN.findall(sentence)]
+    tokens = [t.lower() if t.isupper() and t.lower() in _shouted(code) else t for t in tokens]
+    if not tokens:
+        return []
+    tagged = _tagger(code).tag_sent(tokens)
+    words: list[Word] = []
+    for place, (token, lemma, label) in enumerate(tagged):
+        kind, low = _kind(label, code), token.lower()
+        opens = not words or words[-1].kind in "&,x" or words[-1].lemma in ("to", "you")
+        if low in COMMANDS[code].split() and (opens or (place < 2 and words[-1].kind != "T")):
+            kind = "C"
+        elif low in _FILLERS[code].split():
+            kind = "x"
+        keep = (
+            token.isupper()
+            or not token.isalpha()
+            or label.startswith("AJ")
+            or (kind == "N" and low.endswith(("is", "us")))
+        )
+        words.append(
+            Word(
+                "N" if token.isupper() and place and kind != "x" and low != "i" else kind,
+                low if keep else lemma.lower(),
+            )
+        )
+    return _with_a_verb(words, tokens, code)
+
+
+def _shouted(code: str) -> list[str]:
+    return [*COMMANDS[code].split(), "what", "how", "which", "why", "and"]
+
+
+def _with_a_verb(words: list[Word], tokens: list[str], code: str) -> list[Word]:
+    """The tagger learned from statements, and takes many a question's verb for a noun."""
+    kinds = "".join(word.kind for word in words)
+    if code == "de":
+        places = [0] if re.match("N[TN][^VBD]*$", kinds) and tokens[-1] == "?" else []
+    else:
+        found = re.search(r"(?:^|W[N#]*)D[T#x]*N([^VBH,]+)(?:,|$)", kinds)
+        places = [n for n in range(*found.span(1)) if kinds[n - 1 : n + 1] == "NN"] if found else []
+    readings = [(*_verb(tokens[place], code), place) for place in places]
+    if readings and (best := max(readings))[0] > float("-inf"):
+        words[best[2]] = Word("V", best[1])
+    return words

@@ -1,0 +1,40 @@
+"""Results as the rows of a table."""
+
+import re
+from dataclasses import asdict, fields, is_dataclass
+from typing import Any
+
+SEPARATOR = " | "
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NUMBER = re.compile(r"[+-]\d+([.,]\d+)?")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def columns_of(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind) if field.metadata.get("column", True)]
+
+
+def joined(value: Any) -> Any:
+    return SEPARATOR.join(map(str, value)) if isinstance(value, tuple) else value
+
+
+def inert(value: Any) -> Any:
+    """A cell that a spreadsheet shows as text, and never runs as a formula."""
+    if type(value) is float:
+        return int(value) if value.is_integer() else value
+    if type(value) is tuple:
+        value = joined(value)
+    if type(value) is str and value.startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(value):
+        return "'" + value
+    return value
+
+
+def printable(text: str) -> str:
+    """Without the characters that command a terminal, or that XML forbids."""
+    return _CONTROL.sub(" ", text)
+
+
+def as_json(value: Any) -> Any:
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    raise TypeError(f"{type(value).__name__} has no JSON form")

@@ -1,0 +1,83 @@
+"""What the HTML pages share. Each is one file that loads nothing."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from lsa_index.base.errors import InputError
+from lsa_index.base.files import atomic_file
+from lsa_index.essays.batch import Batch
+from lsa_index.essays.model import Essay
+
+MOST_ESSAYS = 20_000  # counted once for each question: a browser would not open a larger page
+SHADES = 4
+
+
+@cache
+def _environment() -> Any:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    loader = PackageLoader("lsa_index.reports")
+    return Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def render(template: str, **values: Any) -> bytes:
+    return str(_environment().get_template(template).render(values)).encode(errors="replace")
+
+
+def write_page(path: Path, template: str, **values: Any) -> None:
+    with atomic_file(path) as file:
+        file.write(render(template, **values))
+
+
+def page_essays(essays: Batch, questions: int) -> dict[tuple[str, str], Essay]:
+    """The essays by id and question id, if they are few enough for a page."""
+    if sum(1 if essay.question_id else questions or 1 for essay in essays) > MOST_ESSAYS:
+        raise InputError(
+            f"a page holds {MOST_ESSAYS:,} essays at most; write .csv, or split the class"
+        )
+    return {(essay.essay_id, essay.question_id): essay for essay in essays}
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A run of text, and the numbers of the key points that it covers or seems to deny."""
+
+    text: str
+    covers: Sequence[int] = ()
+    denies: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    number: int
+    passages: Sequence[Passage]
+    relevance: float
+    shade: int
+    relations: Sequence[str] = ()
+
+
+def shade(relevance: float, highest: float) -> int:
+    return max(0, min(SHADES, round(SHADES * relevance / highest))) if highest > 0 else 0
+
+
+def passages(text: str, marks: Iterable[tuple[str, int, bool]]) -> list[Passage]:
+    """`marks` are (sentence, key point's number, whether it denies it)."""
+    marked: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for sentence, number, denies in marks:
+        marked[sentence][denies].append(number)
+    found, position = [], 0
+    for sentence in sorted(marked, key=text.find):
+        if (start := text.find(sentence, position)) >= 0:
+            found += [Passage(text[position:start]), Passage(sentence, *marked[sentence])]
+            position = start + len(sentence)
+    return [*found, Passage(text[position:])]

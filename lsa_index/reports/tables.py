@@ -1,0 +1,53 @@
+"""Table formats. Those here can be written a shard at a time."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+from lsa_index.reports.cells import as_json, inert
+
+
+@dataclass(frozen=True)
+class Format:
+    start: str
+    rows: Callable[[Sequence[Any]], str]
+    between: str = ""  # two runs of rows
+    end: str = ""
+
+
+def _delimited(delimiter: str, columns: Sequence[str]) -> Format:
+    cells = attrgetter(*columns)
+
+    def rows(results: Sequence[Any]) -> str:
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+        writer.writerows(map(inert, cells(result)) for result in results)
+        return text.getvalue()
+
+    return Format(delimiter.join(columns) + "\n", rows)
+
+
+def _records(columns: Sequence[str], results: Sequence[Any]) -> list[str]:
+    encode = json.JSONEncoder(ensure_ascii=False, default=as_json, allow_nan=False).encode
+    return [encode({name: getattr(result, name) for name in columns}) for result in results]
+
+
+def _json(columns: Sequence[str]) -> Format:
+    return Format("[\n", lambda results: ",\n".join(_records(columns, results)), ",\n", "\n]\n")
+
+
+def _json_lines(columns: Sequence[str]) -> Format:
+    return Format("", lambda results: "".join(f"{line}\n" for line in _records(columns, results)))
+
+
+FORMATS: dict[str, Callable[[Sequence[str]], Format]] = {
+    ".csv": partial(_delimited, ","),
+    ".tsv": partial(_delimited, "\t"),
+    ".json": _json,
+    ".jsonl": _json_lines,
+}

@@ -1,0 +1,41 @@
+"""Results as an .xlsx workbook, in which users' text is always text."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from lsa_index.base.errors import InputError
+from lsa_index.base.files import atomic_file
+from lsa_index.reports.cells import joined, printable
+
+MOST_ROWS, LONGEST_CELL = 1_048_575, 32_767  # Excel's limits
+
+
+def write_workbook(path: Path, columns: Sequence[str], results: Iterable[Any]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("results")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        if len(value) > LONGEST_CELL:
+            raise InputError(f"{path}: a text is too long for a workbook's cell; write .csv")
+        text = WriteOnlyCell(sheet, printable(value))
+        text.data_type = "s"
+        return text
+
+    sheet.append(list(columns))
+    try:
+        for number, result in enumerate(results, 1):
+            if number > MOST_ROWS:
+                raise InputError(f"{path}: more rows than a workbook holds; write .csv")
+            sheet.append([cell(joined(getattr(result, name))) for name in columns])
+    except BaseException:
+        sheet.close()
+        raise
+    with atomic_file(path) as file:
+        book.save(file)

@@ -1,0 +1,1 @@
+"""How much of what was asked does an essay cover, and where?"""

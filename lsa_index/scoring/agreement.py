@@ -1,0 +1,116 @@
+"""How well scores agree with a teacher's grades."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from lsa_index.base.errors import InputError, listing
+from lsa_index.base.store import Array
+from lsa_index.essays.grades import GradeKey
+
+
+def pearson(ours: Array, theirs: Array) -> float:
+    """0 where either side is constant."""
+    return (
+        float(np.corrcoef(ours, theirs)[0, 1]) if np.ptp(ours) > 1e-12 and np.ptp(theirs) else 0.0
+    )
+
+
+def _ranks(values: Array) -> Array:
+    _, group, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((np.cumsum(sizes) - (sizes - 1) / 2)[group])
+
+
+def spearman(ours: Array, theirs: Array) -> float:
+    return pearson(_ranks(ours), _ranks(theirs))
+
+
+def quadratic_kappa(ours: Array, theirs: Array) -> float:
+    """Quadratic weighted kappa, with distances taken on the grade scale."""
+    by_chance = ours.var() + theirs.var() + (ours.mean() - theirs.mean()) ** 2
+    return float(1 - np.mean((ours - theirs) ** 2) / by_chance) if by_chance else 0.0
+
+
+def on_scale(values: Array, grades: Array) -> Array:
+    """With the grades' mean and spread, as kappa compares numbers on one scale."""
+    return np.asarray((values - values.mean()) / (values.std() or 1) * grades.std() + grades.mean())
+
+
+@dataclass(frozen=True)
+class Agreement:
+    question_id: str
+    measure: str
+    essays: int
+    spearman: float
+    pearson: float
+    kappa: float
+
+
+def agreement(
+    measures: Mapping[str, Mapping[GradeKey, float]], grades: Mapping[GradeKey, float]
+) -> list[Agreement]:
+    """A row for each question and measure, and with several questions their mean."""
+    rows = []
+    for measure, values in measures.items():
+        groups = defaultdict(list)
+        for key, value in values.items():
+            if key in grades:
+                groups[key[1]].append((value, grades[key]))
+        found = [
+            _row(question, measure, pairs)
+            for question, pairs in groups.items()
+            if len({g for _, g in pairs}) > 1
+        ]
+        rows += found
+        if len(found) > 1:
+            means = (
+                fmean(getattr(row, name) for row in found)
+                for name in ("spearman", "pearson", "kappa")
+            )
+            rows.append(
+                Agreement(
+                    "mean", measure, sum(row.essays for row in found), *(round(m, 3) for m in means)
+                )
+            )
+    if not rows:
+        raise InputError("agreement needs a question with two essays or more whose grades differ")
+    return sorted(rows, key=lambda row: (row.question_id == "mean", row.question_id))
+
+
+def _row(question: str, measure: str, pairs: Sequence[tuple[float, float]]) -> Agreement:
+    ours, theirs = np.array(pairs).T
+    scaled = ours if measure == "grade" else on_scale(ours, theirs)
+    figures = spearman(ours, theirs), pearson(ours, theirs), quadratic_kappa(scaled, theirs)
+    return Agreement(question, measure, len(pairs), *(round(figure, 3) for figure in figures))
+
+
+def place_grades(
+    grades: Mapping[GradeKey, float], answered: Iterable[GradeKey]
+) -> dict[GradeKey, float]:
+    """The grades under (essay, question), among the pairs that were `answered`."""
+    ids = {essay_id for essay_id, _ in grades}
+    questions = defaultdict(list)
+    for essay_id, question_id in answered:
+        if essay_id in ids:
+            questions[essay_id].append(question_id)
+    placed = {}
+    unknown: list[str] = []
+    unclear: list[str] = []
+    for (essay_id, question_id), grade in grades.items():
+        fitting = [q for q in questions[essay_id] if question_id in ("", q)]
+        if len(fitting) == 1:
+            placed[essay_id, fitting[0]] = grade
+        else:
+            (unclear if fitting else unknown).append(f"{essay_id} {question_id}".strip())
+    if unknown:
+        raise InputError(
+            f"grades for unknown essays: {listing(unknown)}; correct or remove those rows"
+        )
+    if unclear:
+        raise InputError(
+            f"{listing(unclear)} answer several questions; add question_id to the grades"
+        )
+    return placed

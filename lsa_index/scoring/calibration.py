@@ -1,0 +1,137 @@
+"""From scores to a teacher's own scale, given some of the teacher's grades.
+
+The grade is a line through the untrained score, corrected by kernel ridge regression on the
+essays' words. As a Gaussian process, the same kernel says which essays to mark next.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lsa_index.base.store import Array
+from lsa_index.scoring.agreement import quadratic_kappa, spearman
+
+FEWEST_GRADES = 5
+MOST_GRADES = 2000  # that are learned from: the kernel's cost is cubic
+INTERVAL = 0.8  # the share of true grades that an interval aims to hold
+WEAK_KAPPA = 0.5
+SLOPE = 0.8  # of grade on score, both standardised, before any grade is seen
+# Prior variances of a standardised grade: from the slope, a bend in it, the words, and noise.
+LINE, BEND, WORDS, NOISE = 0.02, 0.3, 0.4, 0.25
+# Regression pulls every grade towards the mean, so predictions are stretched back to the
+# teacher's spread. That costs a little error, and stops weak essays from being marked up and
+# strong ones down. It is above 1 as the ends of the scale clip some of it off again.
+STRETCH = 1.1
+STEPS = (10, 5, 1, 0.5, 0.25, 0.125, 0.1, 0.05, 0.01)
+FEWEST_STEPS = 4  # a step of 5 or 10 is believed only if the grades span this many
+
+
+@dataclass(frozen=True)
+class Described:
+    """Essays as calibration sees them: standardised scores, and unit vectors of features."""
+
+    scores: Array
+    vectors: csr_array
+
+    def __getitem__(self, rows: Array | list[int]) -> "Described":
+        return Described(self.scores[rows], self.vectors[rows])
+
+    def kernel(self, other: "Described") -> Array:
+        bend = np.exp(-(np.subtract.outer(self.scores, other.scores) ** 2) / 2)
+        words = (self.vectors @ other.vectors.T).toarray().astype(np.float64)
+        return np.asarray(
+            1 + LINE * np.outer(self.scores, other.scores) + BEND * bend + WORDS * words
+        )
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The teacher's range and step, and how standardised predictions map on to it."""
+
+    mean: float
+    spread: float
+    centre: float
+    lowest: float
+    highest: float
+    step: float
+
+    def unrounded(self, standard: Array) -> Array:
+        return np.asarray(
+            (self.mean + self.spread * (standard - self.centre)).clip(self.lowest, self.highest)
+        )
+
+    def rounded(self, grades: Array) -> Array:
+        return np.asarray(
+            np.round(np.round(grades / self.step) * self.step, 6).clip(self.lowest, self.highest)
+        )
+
+
+@dataclass(frozen=True)
+class Calibration:
+    graded: Described
+    dual: Array
+    scale: Scale
+    margin: float
+    kappa: float  # both from leaving out one grade at a time
+    spearman: float
+
+    @classmethod
+    def fit(cls, graded: Described, grades: Array, whole_class: Described) -> "Calibration":
+        standard = (grades - grades.mean()) / grades.std()
+        inverse = np.linalg.inv(graded.kernel(graded) + NOISE * np.eye(len(grades)))
+        dual = inverse @ (standard - SLOPE * graded.scores)
+        left_out = standard - dual / np.diag(inverse)
+        predicted = SLOPE * whole_class.scores + whole_class.kernel(graded) @ dual
+        scale = Scale(
+            mean=float(grades.mean() + grades.std() * predicted.mean()),
+            spread=float(grades.std() * STRETCH / max(predicted.std(), 0.5)),
+            centre=float(predicted.mean()),
+            lowest=float(grades.min()),
+            highest=float(grades.max()),
+            step=_step(grades),
+        )
+        checked = scale.unrounded(left_out)
+        errors = np.sort(np.abs(checked - grades))
+        margin = errors[min(int(np.ceil(INTERVAL * (len(errors) + 1))), len(errors)) - 1]
+        return cls(
+            graded,
+            dual,
+            scale,
+            float(margin),
+            quadratic_kappa(scale.rounded(checked), grades),
+            spearman(left_out, grades),
+        )
+
+    def predict(self, essays: Described) -> Array:
+        """For each essay: the grade, and the low and high ends of its interval."""
+        grades = self.scale.unrounded(
+            SLOPE * essays.scores + essays.kernel(self.graded) @ self.dual
+        )
+        return self.scale.rounded(grades[:, None] + [0, -self.margin, self.margin])
+
+
+def _step(grades: Array) -> float:
+    """The coarsest usual step that all the grades are multiples of."""
+    believable = (step for step in STEPS if step <= 1 or np.ptp(grades) >= FEWEST_STEPS * step)
+    return next((s for s in believable if np.allclose(grades / s, np.round(grades / s))), STEPS[-1])
+
+
+def most_informative(essays: Described, graded: Sequence[int], count: int) -> list[int]:
+    """Greedily, the essays whose grades would most reduce the uncertainty about all the others."""
+    covariance = essays.kernel(essays)
+    chosen: list[int] = []
+
+    def observe(place: int) -> None:
+        column = covariance[:, place].copy()
+        covariance[:] -= np.outer(column, column / (column[place] + NOISE))
+        chosen.append(place)
+
+    for place in graded:
+        observe(place)
+    while len(chosen) < min(len(graded) + count, len(covariance)):
+        gain = (covariance**2).sum(axis=0) / (np.diag(covariance) + NOISE)
+        gain[chosen] = -1
+        observe(int(np.round(gain, 6).argmax()))
+    return chosen[len(graded) :]

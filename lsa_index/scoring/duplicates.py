@@ -1,0 +1,76 @@
+"""Near-duplicate essays, found by MinHash without comparing all pairs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lsa_index.base.store import Array
+from lsa_index.essays.batch import fingerprint
+from lsa_index.essays.model import Essay
+
+FEWEST_WORDS = 20  # honest short answers are often the same
+ALIKE = 0.6  # the Jaccard similarity of two essays' runs of three words
+HASHES = 64  # of 16 bits; two essays are compared if they agree on a band of four
+
+# Saved assignments hold signatures, so these come from a fixed formula and not from a generator.
+_ODD = np.array([pow(0x9E3779B97F4A7C15, n + 1, 2**64) for n in range(HASHES + 3)], np.uint64)
+_WORD = re.compile(r"\w+")
+
+
+def _shingles(text: str) -> Array:
+    words = np.fromiter(map(fingerprint, _WORD.findall(text.lower())), np.uint64)
+    mixed = words[:-2] * _ODD[-1] + words[1:-1] * _ODD[-2] + words[2:] * _ODD[-3]
+    return np.unique(mixed ^ (mixed >> np.uint64(29)))
+
+
+@dataclass(frozen=True)
+class Signatures:
+    keys: Sequence[tuple[str, str]]  # essay id and question id
+    values: Array
+
+    @classmethod
+    def of(cls, questions: Sequence[str], essays: list[Essay]) -> "Signatures":
+        """Words that are copied from a question make no two essays alike."""
+        asked = _shingles(" ".join(questions))
+        keys, rows = [], []
+        for essay in essays:
+            shingles = np.setdiff1d(
+                _shingles(" ".join(essay.paragraphs)), asked, assume_unique=True
+            )
+            if len(shingles) >= FEWEST_WORDS - 2:
+                keys.append((essay.essay_id, essay.question_id))
+                rows.append(np.outer(_ODD[:HASHES], shingles).min(axis=1))
+        values = np.array(rows, np.uint64).reshape(-1, HASHES) >> np.uint64(24)
+        return cls(keys, values.astype(np.uint16))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Signatures"]) -> "Signatures":
+        values = [np.zeros((0, HASHES), np.uint16), *(part.values for part in parts)]
+        return cls([key for part in parts for key in part.keys], np.concatenate(values))
+
+    def without(self, other: "Signatures") -> "Signatures":
+        taken = set(other.keys) if self.keys else set()
+        rows = [row for row, key in enumerate(self.keys) if key not in taken]
+        return Signatures([self.keys[row] for row in rows], self.values[rows])
+
+    def twins(self) -> dict[tuple[str, str], str]:
+        """For each essay that has one, the id of its closest near-duplicate."""
+        order = np.array(sorted(range(len(self.keys)), key=self.keys.__getitem__), int)
+        question = np.array([fingerprint(key[1]) for key in self.keys], np.uint32)
+        closest, likeness = np.zeros(len(order), int), np.zeros(len(order))
+        for band in np.ascontiguousarray(self.values).view(np.uint64).T:
+            ranked = order[np.lexsort((band[order], question[order]))]
+            # Within a bucket each essay meets its neighbours only, so a large one costs no more.
+            for gap in (1, 2):
+                one, other = ranked[:-gap], ranked[gap:]
+                same = (band[one] == band[other]) & (question[one] == question[other])
+                one, other = one[same], other[same]
+                alike = (self.values[one] == self.values[other]).mean(axis=1)
+                for ours, theirs in ((one, other), (other, one)):
+                    better = (alike >= ALIKE) & (alike > likeness[ours])
+                    closest[ours[better]], likeness[ours[better]] = theirs[better], alike[better]
+        return {
+            self.keys[row]: self.keys[closest[row]][0] for row in np.flatnonzero(likeness).tolist()
+        }

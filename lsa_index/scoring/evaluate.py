@@ -1,0 +1,34 @@
+"""Compares a table of scores with a teacher's grades."""
+
+from lsa_index.base.errors import InputError, listing
+from lsa_index.base.files import StrPath
+from lsa_index.base.tables import Column, ReadOptions, parse_number, read_table, unescaped
+from lsa_index.essays.grades import GradeKey, read_grades
+from lsa_index.scoring.agreement import Agreement, agreement, place_grades
+
+MEASURES = ("score", "grade", "relation_score", "words")
+_COLUMNS = (
+    *(Column(name) for name in ("essay_id", "score", "words")),
+    *(
+        Column(name, required=False)
+        for name in ("question_id", "grade", "graded_by", "relation_score")
+    ),
+)
+
+
+def evaluate_scores(results: StrPath, grades: StrPath, options: ReadOptions) -> list[Agreement]:
+    """Essays whose grades `score` was shown are left out, as they would flatter it."""
+    measures: dict[str, dict[GradeKey, float]] = {name: {} for name in MEASURES}
+    answered, bad = [], []
+    for row in read_table(results, _COLUMNS, ReadOptions(options.encoding)):
+        answered.append(key := (unescaped(row["essay_id"]), unescaped(row["question_id"])))
+        for name in (name for name in MEASURES if row[name] and row["graded_by"] != "teacher"):
+            if (value := parse_number(row[name])) is None:
+                bad.append(row.number)
+            else:
+                measures[name][key] = value
+    if bad:
+        raise InputError(
+            f"{results}: row {listing(bad)} has a figure that is not a number; score again"
+        )
+    return agreement(measures, place_grades(read_grades(grades, options), answered))

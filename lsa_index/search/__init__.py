@@ -1,0 +1,1 @@
+"""Which concepts is a text about?"""

@@ -1,0 +1,148 @@
+"""Scores every concept for a batch of queries: equation (1) of Mirylenka et al. (2014)."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+
+from lsa_index.base.store import Array
+from lsa_index.measures.registry import MEASURES, Context, Measure, Resources
+from lsa_index.measures.spelling import alike_in_spelling
+from lsa_index.search.model import SearchModel, split_measure
+from lsa_index.space.hierarchy import generations, link_matrix
+from lsa_index.space.semantic import SemanticSpace
+from lsa_index.space.texts import Texts
+from lsa_index.space.weighting import reciprocal, row_sums, scale_rows
+from lsa_index.text.language import Language
+from lsa_index.text.segments import split_paragraphs, split_sentences
+
+SHARPNESS = 10  # of softmax: 0 would be the mean, and a large value the max
+NEGLIGIBLE = 1e-4  # an ancestor's weight below which it is left out
+
+
+@dataclass(frozen=True)
+class Grouped:
+    """Texts in runs: those of each concept, or the parts of each query."""
+
+    texts: Texts
+    starts: Array
+
+    @classmethod
+    def of(cls, groups: Sequence[Sequence[str]], language: Language) -> "Grouped":
+        starts = np.cumsum([0, *map(len, groups)])
+        return cls(Texts([text for group in groups for text in group], language), starts)
+
+    @cached_property
+    def _layers(self) -> list[tuple[Array, Array]]:
+        """For n = 1, 2, ...: the groups that have an nth text after the first, and its place."""
+        sizes = np.diff(self.starts)
+        having = (np.flatnonzero(sizes > n) for n in range(1, sizes.max()))
+        return [(groups, self.starts[groups] + n) for n, groups in enumerate(having, 1)]
+
+    def reduce(self, how: np.ufunc, rows: Array) -> Array:
+        """`how.reduceat` over the groups' rows, but several times as fast for small groups."""
+        found = rows[self.starts[:-1]]
+        for groups, places in self._layers:
+            found[groups] = how(found[groups], rows[places])
+        return np.asarray(found)
+
+    def aggregate(self, rows: Array, how: str) -> Array:
+        if how in ("max", "min"):
+            return self.reduce(np.maximum if how == "max" else np.minimum, rows)
+        weights = np.exp(SHARPNESS * rows) if how == "softmax" else np.ones_like(rows)
+        return np.asarray(self.reduce(np.add, weights * rows) / self.reduce(np.add, weights))
+
+
+def query_parts(text: str, language: Language) -> list[str]:
+    """The whole text, and then its sentences if it has several."""
+    sentences = [s for part in split_paragraphs(text) for s in split_sentences(part, language.code)]
+    return [text, *sentences] if len(sentences) > 1 else [text]
+
+
+class Concepts:
+    def __init__(self, space: SemanticSpace, resources: Resources) -> None:
+        self.space, self.resources = space, resources
+        self.classes = space.documents.classes
+        self.language = space.analyser
+        self._scopes: dict[str, Grouped] = {}
+        self._measures: dict[tuple[str, str], Measure] = {}
+        self._mixes: dict[float, csr_array] = {}
+        self.context = Context(self.scope("concept").texts, lambda: space.lsa, resources)
+        self._parents = link_matrix(self.classes, "parents", self.classes)
+        self.breadth = np.log1p(row_sums(csr_array(self._parents.T)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Concepts, (self.space, self.resources)
+
+    @cached_property
+    def place(self) -> dict[str, int]:
+        return {concept.iri: column for column, concept in enumerate(self.classes)}
+
+    def knows(self, terms: list[str]) -> bool:
+        """Whether any concept has one of the terms, or one that is spelled alike."""
+        known = self.context.concepts.terms.index
+        return any(term in known for term in terms) or bool(terms and self._alike(terms).nnz)
+
+    @cached_property
+    def _alike(self) -> Callable[[Sequence[str]], csr_array]:
+        return alike_in_spelling(self.context.concepts.terms.features)
+
+    def scope(self, name: str) -> Grouped:
+        if name not in self._scopes:
+            groups = [
+                c.names if name == "names" else c.names + c.definitions + c.linked
+                for c in self.classes
+            ]
+            if name == "concept":
+                groups = [(". ".join(group),) for group in groups]
+            self._scopes[name] = Grouped.of(groups, self.language)
+        return self._scopes[name]
+
+    def _measure(self, name: str, scope: str) -> Measure:
+        if (name, scope) not in self._measures:
+            self._measures[name, scope] = MEASURES[name](self.scope(scope).texts, self.context)
+        return self._measures[name, scope]
+
+    def measured(self, name: str, aggregate: str, queries: "Queries") -> Array:
+        """Concepts x queries. A query scores by its best part, except against whole concepts."""
+        measure, scope = split_measure(name)
+        if scope == "concept":
+            return self._measure(measure, scope)(queries.whole).T
+        scores = np.ascontiguousarray(self._measure(measure, scope)(queries.parts.texts).T)
+        by_part = self.scope(scope).aggregate(scores, aggregate)
+        return queries.parts.reduce(np.maximum, by_part.T).T
+
+    def with_ancestors(self, scores: Array, weight: float) -> Array:
+        """The mean of a concept's score and each generation's mean, with weights 1, a, a^2, ..."""
+        if not weight:
+            return scores
+        if weight not in self._mixes:
+            mix = eye_array(len(self.classes), dtype="float32", format="csr")
+            for distance, above in enumerate(generations(self._parents), 1):
+                if weight**distance < NEGLIGIBLE:
+                    break
+                mix = mix + scale_rows(above, weight**distance * reciprocal(row_sums(above)))
+            self._mixes = {weight: scale_rows(mix, reciprocal(row_sums(mix)))}
+        return np.asarray(self._mixes[weight] @ scores)
+
+    def scores(self, model: SearchModel, queries: "Queries") -> Array:
+        """Queries x concepts. A concept that no measure finds gets nothing from the priors."""
+        total = sum(map(abs, model.measures.values()))
+        blend = np.zeros((len(self.classes), len(queries.whole)), np.float32)
+        for name, weight in model.measures.items():
+            blend += np.float32(weight / total) * self.measured(name, model.aggregate, queries)
+        blend = self.with_ancestors(blend, model.ancestors)
+        bonus = model.breadth * self.breadth
+        for iri in model.prior.keys() & self.place.keys():
+            bonus[self.place[iri]] += model.prior[iri]
+        found = np.ascontiguousarray(blend.T)
+        return np.asarray(found + bonus.astype(np.float32) * (found > 0))
+
+
+class Queries:
+    def __init__(self, texts: Sequence[str], language: Language) -> None:
+        self.whole = Texts(texts, language)
+        self.parts = Grouped.of([query_parts(text, language) for text in texts], language)

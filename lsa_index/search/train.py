@@ -1,0 +1,174 @@
+"""Learns the weights of measures from labelled queries: section 3.1 of Mirylenka et al."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from lsa_index.base.errors import InputError, listing, notes
+from lsa_index.base.store import Array
+from lsa_index.measures.ranking import best
+from lsa_index.search.concepts import Concepts, Queries
+from lsa_index.search.model import SearchModel
+from lsa_index.search.quality import reciprocal_ranks
+from lsa_index.search.queries import Query
+from lsa_index.search.search import query_blocks
+
+# Training adds these to the fixed blend, each starting from a weight of 0.
+EXTRA_MEASURES = ("tfidf@texts", "query-coverage@names", "trigram@concept", "tfidf@concept")
+CANDIDATES = 200  # of each query: the rest are too easy to tell apart to teach anything
+FEWEST_QUERIES = 5
+FOLDS = 10
+PULLS = (0.3, 0.1, 0.03)  # towards the starting weights; validation picks one
+START_SCALE = 20  # log odds for a whole unit of score, about what fitting finds
+PRIOR_GAIN = 0.005  # what the prior must add in validation to be used
+
+
+@dataclass(frozen=True)
+class _Example:
+    places: Array  # of the candidate concepts
+    features: Array  # candidates x (measures, breadth)
+    relevant: frozenset[int]
+
+
+def known_examples(labelled: Sequence[Query], concepts: Concepts) -> list[Query]:
+    """The labelled queries, without the IRIs that the ontology lacks, which are named."""
+    unknown = [
+        f"{q.query_id} ({iri})" for q in labelled for iri in q.relevant if iri not in concepts.place
+    ]
+    if unknown:
+        notes.warning(
+            f"labelled rows with IRIs that the ontology lacks, left out: {listing(unknown)}"
+        )
+    kept = (
+        replace(q, relevant=tuple(filter(concepts.place.__contains__, q.relevant)))
+        for q in labelled
+    )
+    return sorted(
+        (query for query in kept if query.relevant), key=lambda query: (query.text, query.relevant)
+    )
+
+
+def train(
+    concepts: Concepts, start: SearchModel, labelled: Sequence[Query], *, extend: bool
+) -> SearchModel:
+    """Logistic regression with an intercept for each query, as only its own order matters."""
+    queries = known_examples(labelled, concepts)
+    if len(queries) < FEWEST_QUERIES:
+        raise InputError(
+            f"training needs {FEWEST_QUERIES} labelled queries or more, and {len(queries)} are "
+            "usable"
+        )
+    weights = dict.fromkeys(EXTRA_MEASURES * extend, 0.0) | dict(start.measures)
+    total = sum(map(abs, weights.values()))
+    origin = np.array([*(weight / total for weight in weights.values()), start.breadth, 0])
+    examples = _examples(concepts, start, list(weights), origin[:-1], queries)
+
+    tried = {
+        choice: _validated(examples, origin, *choice) for choice in product(PULLS, (False, True))
+    }
+    pull, with_prior = max(tried, key=lambda choice: tried[choice] - PRIOR_GAIN * choice[1])
+    before = _quality(examples, origin, Counter())
+    notes.info(
+        f"trained on {len(queries)} queries: cross-validated quality "
+        f"{tried[pull, with_prior]:.3f}, "
+        f"untrained {before:.3f}; the prior on concepts is {'used' if with_prior else 'not used'}"
+    )
+    chosen = _choices(examples, with_prior)
+    learned = _fit(examples, origin, pull, chosen)
+    *measures, breadth, prior = (learned / np.abs(learned[:-2]).sum()).tolist()
+    return replace(
+        start,
+        measures=dict(zip(weights, measures, strict=True)),
+        breadth=breadth,
+        prior={
+            concepts.classes[place].iri: prior * float(np.log1p(n))
+            for place, n in sorted(chosen.items())
+        },
+    )
+
+
+def _examples(
+    concepts: Concepts, model: SearchModel, names: list[str], origin: Array, queries: list[Query]
+) -> list[_Example]:
+    examples = []
+    for block in query_blocks(queries, concepts):
+        texts = Queries([query.text for query in block], concepts.language)
+        columns = [
+            concepts.with_ancestors(concepts.measured(n, model.aggregate, texts), model.ancestors)
+            for n in names
+        ]
+        for number, query in enumerate(block):
+            features = np.stack(
+                [*(column[:, number] for column in columns), concepts.breadth], axis=1
+            )
+            places = best((features @ origin) * features[:, :-1].any(axis=1), CANDIDATES)
+            examples.append(
+                _Example(
+                    places,
+                    features[places],
+                    frozenset(map(concepts.place.__getitem__, query.relevant)),
+                )
+            )
+    return examples
+
+
+def _choices(examples: Sequence[_Example], with_prior: bool) -> Counter[int]:
+    return Counter(place for example in examples for place in example.relevant if with_prior)
+
+
+def _features(example: _Example, chosen: Counter[int], *, own: bool) -> Array:
+    """With `own`, the example is among those counted, and must not vote for itself."""
+    counts = [max(chosen[p] - (own and p in example.relevant), 0) for p in example.places.tolist()]
+    return np.column_stack([example.features, np.log1p(counts)])
+
+
+def _fit(examples: Sequence[_Example], origin: Array, pull: float, chosen: Counter[int]) -> Array:
+    """Newton's method on the conditional likelihood. The overall scale is not pulled."""
+    cases = []
+    for example in examples:
+        if (hits := np.isin(example.places, list(example.relevant))).any():
+            cases.append((_features(example, chosen, own=True), hits / hits.sum()))
+    direction = origin / np.linalg.norm(origin)
+    penalty = pull * (np.eye(len(origin)) - 0.99 * np.outer(direction, direction))
+    weights = centre = START_SCALE * origin
+
+    def loss(w: Array) -> float:
+        fit = sum(np.logaddexp.reduce(x @ w) - y @ (x @ w) for x, y in cases)
+        return float(fit + (w - centre) @ penalty @ (w - centre) / 2)
+
+    for _ in range(25):
+        gradient, hessian = penalty @ (weights - centre), penalty.copy()
+        for x, y in cases:
+            p = np.exp(x @ weights - np.logaddexp.reduce(x @ weights))
+            gradient += (p - y) @ x
+            hessian += (x.T * p) @ x - np.outer(p @ x, p @ x)
+        step, now = np.linalg.solve(hessian, gradient), loss(weights)
+        while loss(weights - step) > now + 1e-9:
+            step /= 2
+        weights = weights - step
+        if np.abs(step).max() < 1e-2:
+            break
+    return weights
+
+
+def _quality(examples: Sequence[_Example], weights: Array, chosen: Counter[int]) -> float:
+    figures = []
+    for example in examples:
+        order = example.places[
+            np.argsort(-_features(example, chosen, own=False) @ weights, kind="stable")
+        ]
+        ranks = {str(place): rank for rank, place in enumerate(order, 1)}
+        figures.append(reciprocal_ranks(ranks, list(map(str, example.relevant))))
+    return float(np.mean(figures))
+
+
+def _validated(examples: list[_Example], origin: Array, pull: float, with_prior: bool) -> float:
+    folds, total = min(FOLDS, len(examples)), 0.0
+    for fold in range(folds):
+        held, rest = examples[fold::folds], [e for n, e in enumerate(examples) if n % folds != fold]
+        chosen = _choices(rest, with_prior)
+        total += len(held) * _quality(held, _fit(rest, origin, pull, chosen), chosen)
+    return total / len(examples)

@@ -1,0 +1,1 @@
+"""Term counts, log-entropy, the truncated SVD and the semantic space."""

@@ -1,0 +1,104 @@
+"""Texts as sparse counts. Each distinct token is analysed once, however often it occurs."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, count
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from lsa_index.base.store import Array
+
+
+@dataclass(frozen=True)
+class Counts:
+    """A row for each text, and a column for each of its `features`."""
+
+    features: Sequence[str]
+    matrix: csr_array
+
+    @classmethod
+    def of(cls, rows: Iterable[Sequence[str]]) -> "Counts":
+        """Entries are left unsummed, which the next product does at no cost."""
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        lengths = [0]
+
+        def numbered(row: Sequence[str]) -> Iterable[int]:
+            lengths.append(len(row))
+            return map(numbers.__getitem__, row)
+
+        columns = np.fromiter(chain.from_iterable(map(numbered, rows)), np.int32)
+        parts = np.ones(len(columns), np.float32), columns, np.cumsum(lengths, dtype=np.int32)
+        return cls(list(numbers), csr_array(parts, shape=(len(lengths) - 1, len(numbers))))
+
+    def __len__(self) -> int:
+        return int(self.matrix.shape[0])
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {feature: column for column, feature in enumerate(self.features)}
+
+    def map(self, analyse: Callable[[str], Sequence[str]]) -> "Counts":
+        """Each feature replaced by what `analyse` makes of it, in alphabetical columns."""
+        parts = Counts.of(map(analyse, self.features))
+        features = sorted(parts.features)
+        matrix = self.matrix @ parts.over({feature: n for n, feature in enumerate(features)})
+        matrix.sort_indices()  # sums then run in one order, whatever else is in the batch
+        return Counts(features, matrix)
+
+    def columns_in(self, index: Mapping[str, int]) -> Array:
+        """Each feature's column in another vocabulary, or -1."""
+        return np.array([index.get(feature, -1) for feature in self.features], np.int32)
+
+    def over(self, index: Mapping[str, int]) -> csr_array:
+        """The counts in another vocabulary's columns. Features that it lacks are dropped."""
+        return moved(self.matrix, self.columns_in(index), len(index))
+
+    def used(self) -> "Counts":
+        """Without the features that no text has."""
+        kept = np.flatnonzero(document_frequency(self.matrix))
+        return Counts([self.features[column] for column in kept.tolist()], self.matrix[:, kept])
+
+
+def moved(matrix: csr_array, columns: Array, width: int) -> csr_array:
+    """Column j goes to `columns[j]`, or is dropped where that is -1."""
+    target = columns[matrix.indices]
+    kept = target >= 0
+    starts = np.concatenate([[0], np.cumsum(kept)])[matrix.indptr].astype(np.int32)
+    return csr_array((matrix.data[kept], target[kept], starts), shape=(matrix.shape[0], width))
+
+
+def stacked(*parts: Counts) -> Counts:
+    features = sorted({feature for part in parts for feature in part.features})
+    index = {feature: column for column, feature in enumerate(features)}
+    return Counts(features, vstack([part.over(index) for part in parts], format="csr"))
+
+
+def dense(matrix: csr_array) -> Array:
+    return np.asarray(matrix.toarray())
+
+
+def document_frequency(matrix: csr_array) -> Array:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+def with_data(matrix: csr_array, data: Array) -> csr_array:
+    return csr_array((data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def binary(matrix: csr_array) -> csr_array:
+    return with_data(matrix, np.ones(matrix.nnz))
+
+
+def incidence(rows: Iterable[Iterable[int]], width: int) -> csr_array:
+    """Row i counts the numbers in `rows[i]`."""
+    listed = [list(row) for row in rows]
+    columns = np.fromiter(chain.from_iterable(listed), np.int32)
+    starts = np.cumsum([0, *map(len, listed)], dtype=np.int32)
+    matrix = csr_array(
+        (np.ones(len(columns), np.float32), columns, starts), shape=(len(listed), width)
+    )
+    matrix.sum_duplicates()
+    return matrix

@@ -1,0 +1,173 @@
+"""The semantic space of several ontologies."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from lsa_index.base.errors import InputError, check_choice, check_positive, listing, notes
+from lsa_index.base.files import StrPath
+from lsa_index.base.store import Array, loading, saving
+from lsa_index.ontology.model import Ontology
+from lsa_index.space.counts import Counts, stacked
+from lsa_index.space.documents import Documents
+from lsa_index.space.lsa import Lsa
+from lsa_index.space.stored import (
+    dump_counts,
+    dump_language,
+    dump_ontology,
+    restore_counts,
+    restore_language,
+    restore_ontology,
+)
+from lsa_index.space.texts import Texts
+from lsa_index.text.language import Language, get_language
+
+METHODS = ("combined", "paper")
+
+
+class SemanticSpace:
+    """Ontologies, weighted by log-entropy and reduced by SVD. Make one with `build` or `load`.
+
+    The SVD is worked out when it is first needed, as most searches never need it.
+    """
+
+    def __init__(
+        self,
+        ontologies: Sequence[Ontology],
+        language: Language,
+        method: str,
+        rank: int | None,
+        background: Counts,
+        equivalences: Sequence[tuple[str, str]],
+    ) -> None:
+        check_choice("method", method, METHODS)
+        check_positive("rank", rank)
+        self.ontologies = tuple(ontologies)
+        self.method = method
+        self.analyser = language
+        self.background = background
+        self._asked_rank = rank
+        self._equivalences = equivalences
+        self.documents = Documents(
+            ontologies, language, rich=method != "paper", equivalences=equivalences
+        )
+
+    @classmethod
+    def build(
+        cls,
+        ontologies: Ontology | Iterable[Ontology],
+        *,
+        language: str = "en",
+        method: str = "combined",
+        rank: int | None = None,
+        corpus: Iterable[str] = (),
+        equivalences: Iterable[tuple[str, str]] = (),
+        stop_words: Iterable[str] | None = None,
+    ) -> "SemanticSpace":
+        """`corpus` is background paragraphs; `equivalences` are pairs of class IRIs to pool."""
+        given = [ontologies] if isinstance(ontologies, Ontology) else list(ontologies)
+        known = {c.iri for ontology in given for c in ontology.classes}
+        if not known:
+            raise InputError("a space needs an ontology with at least one class")
+        pairs = sorted({(one, other) for one, other in equivalences})
+        pooled = [pair for pair in pairs if known.issuperset(pair)]
+        if pairs and not pooled:
+            raise InputError(
+                "the mapping joins no two classes of these ontologies; check the files"
+            )
+        analyser = get_language(language, stop_words)
+        background = Texts(sorted([corpus] if isinstance(corpus, str) else corpus), analyser).terms
+        return cls(given, analyser, method, rank, background, pooled)
+
+    def rebuilt(self, method: str | None = None, rank: int | None = None) -> "SemanticSpace":
+        """This space, or the same content under another method or rank."""
+        if method in (None, self.method) and rank in (None, self._asked_rank):
+            return self
+        return SemanticSpace(
+            self.ontologies,
+            self.analyser,
+            method or self.method,
+            rank or self._asked_rank,
+            self.background,
+            self._equivalences,
+        )
+
+    @property
+    def language(self) -> str:
+        return self.analyser.code
+
+    @property
+    def rank(self) -> int:
+        return self.lsa.rank
+
+    @cached_property
+    def relation_counts(self) -> Counts:
+        return self.documents.of_relations()
+
+    def counts(self) -> Counts:
+        """What the space is made from: classes, binary relations and background text."""
+        relations = self.relation_counts
+        binary = [row for row, r in enumerate(self.documents.relations) if r.predicate]
+        return stacked(
+            self.documents.of_classes(),
+            Counts(relations.features, relations.matrix[binary]),
+            self.background,
+        )
+
+    @cached_property
+    def lsa(self) -> Lsa:
+        counts = self.counts()
+        lsa = Lsa.fit(counts, self._asked_rank)
+        if len(counts) < 2 or not lsa.rank:
+            raise InputError(
+                f"{listing(o.name for o in self.ontologies)}: a space needs two documents or more "
+                "whose words differ; add classes, another ontology or --corpus"
+            )
+        if self._asked_rank and lsa.rank < self._asked_rank:
+            notes.warning(
+                f"rank lowered from {self._asked_rank} to {lsa.rank}, all that the matrix has"
+            )
+        return lsa
+
+    def terms(self, text: str) -> list[str]:
+        """The stems of the content words of `text`, as an exported model expects them."""
+        return self.analyser.terms(text)
+
+    def vectors(self, texts: Sequence[str]) -> Array:
+        """A row of unit length for each text, so that a dot product is a cosine."""
+        return self.lsa.fold_in(Texts(texts, self.analyser).terms)
+
+    def unknown_words(self, text: str) -> list[str]:
+        """The content words of `text` that the space has never seen."""
+        words = dict.fromkeys(self.analyser.content_words(text))
+        return [word for word in words if self.analyser.stem(word) not in self.lsa.index]
+
+    def save(self, path: StrPath) -> None:
+        """Write a folder of JSON and arrays, which may be moved or copied."""
+        lsa = self.lsa
+        with saving(path, "space") as (content, writer):
+            content.update(
+                dump_language(self.analyser),
+                method=self.method,
+                rank=self._asked_rank,
+                lsa=lsa.dump(writer),
+                background=dump_counts(self.background, writer),
+                equivalences=self._equivalences,
+                ontologies=[dump_ontology(ontology) for ontology in self.ontologies],
+            )
+
+    @classmethod
+    def load(cls, path: StrPath) -> "SemanticSpace":
+        with loading(path, "space") as (saved, reader):
+            space = cls(
+                [restore_ontology(ontology) for ontology in saved["ontologies"]],
+                restore_language(saved),
+                saved["method"],
+                saved["rank"],
+                restore_counts(saved["background"], reader),
+                [(one, other) for one, other in saved["equivalences"]],
+            )
+            space.lsa = Lsa.restore(saved["lsa"], reader)
+        return space
+
+    def __repr__(self) -> str:
+        return f"<SemanticSpace of {listing(o.name for o in self.ontologies)}>"

@@ -1,0 +1,41 @@
+"""A batch of texts, analysed in each way at most once."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from lsa_index.space.counts import Counts
+from lsa_index.text.language import Language
+
+
+def trigrams(word: str) -> list[str]:
+    padded = f" {word} "
+    return [padded[start : start + 3] for start in range(len(word))]
+
+
+class Texts:
+    def __init__(self, strings: Sequence[str], language: Language) -> None:
+        self.strings = strings
+        self.language = language
+
+    def __len__(self) -> int:
+        return len(self.strings)
+
+    @cached_property
+    def tokens(self) -> Counts:
+        return Counts.of(map(str.split, self.strings))
+
+    @cached_property
+    def terms(self) -> Counts:
+        return self.tokens.map(self.language.token_terms)
+
+    @cached_property
+    def words(self) -> Counts:
+        return self.tokens.map(self.language.content_words)
+
+    @cached_property
+    def lemmas(self) -> Counts:
+        return self.words.map(self.language.lemmas)
+
+    @cached_property
+    def trigrams(self) -> Counts:
+        return self.terms.map(trigrams)

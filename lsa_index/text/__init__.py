@@ -1,0 +1,1 @@
+"""Words to terms, and texts to paragraphs and sentences."""

@@ -1,0 +1,124 @@
+"""A language turns text into words, and words into terms."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from typing import Any
+
+import Stemmer
+
+from lsa_index.base.errors import InputError, listing
+from lsa_index.text.stopwords import CLAUSE_WORDS, NEGATIONS, STOP_WORDS
+
+MEMO_WORDS = 100_000  # stems kept for reuse: a class's vocabulary fits, and memory stays bounded
+LONGEST_WORD = 60  # beyond this it is a hash or pasted data
+
+# hasHabitat, hasURL and XMLParser come apart; IPv6, mRNA and PhD stay whole.
+_CAMEL = re.compile(
+    r"(?<=[a-zà-ÿ])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})"
+)
+# Combining marks are not \w, but Indic and Arabic words are written with them.
+_WORD = re.compile(r"\d+(?:\.\d+)+|(?:[^\W_]|[\u064b-\u065f\u0900-\u0963\u0b82-\u0bcd])+")
+_NOT = re.compile(
+    r"\b(?:(ca|wo|sha)|(do|does|did|is|are|was|were|has|have|had|could|would|should|must|need))"
+    r"n['’`´]?t\b"
+)
+_STEM_OF_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
+_CLITIC = re.compile(r"(?<=\w)['’](?:s|re|ve|ll|d|m)\b")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
+
+
+def split_name(name: str) -> str:
+    """`hasHabitat` and `has_habitat` as separate words."""
+    return " ".join(_CAMEL.sub(" ", name).replace("_", " ").split())
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words, with names split and "isn't" written out."""
+    if (
+        text.isascii()
+        and text.isalpha()
+        and (text.islower() or text.istitle())
+        and text[-2:] != "nt"
+    ):
+        return [text.lower()]
+    text = _CAMEL.sub(" ", unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))).lower()
+    text = _NOT.sub(lambda found: f"{_STEM_OF_NOT.get(found[1], found[2])} not", text)
+    return _WORD.findall(_CLITIC.sub("", text))
+
+
+class Language:
+    """Stop words and a Snowball stemmer. Get one from `get_language`, which shares its memos."""
+
+    def __init__(self, code: str, stop_words: frozenset[str]) -> None:
+        self.code = code
+        self.stop_words = stop_words
+        self.negations = frozenset(NEGATIONS.get(code, "").split())
+        self.clause_words = frozenset(CLAUSE_WORDS.get(code, "").split())
+        self._stemmer = Stemmer.Stemmer(code, 0)
+        self.token_terms: Callable[[str], tuple[str, ...]] = lru_cache(MEMO_WORDS)(self._terms)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _shared, (self.code, self.stop_words)
+
+    def stem(self, word: str) -> str:
+        return str(self._stemmer.stemWord(word))
+
+    def content_words(self, text: str) -> list[str]:
+        return [w for w in words(text) if w not in self.stop_words and len(w) <= LONGEST_WORD]
+
+    def _terms(self, token: str) -> tuple[str, ...]:
+        return tuple(map(self.stem, self.content_words(token)))
+
+    def terms(self, text: str) -> list[str]:
+        """The stems of the content words, in order."""
+        return [term for token in text.split() for term in self.token_terms(token)]
+
+    def lemmas(self, text: str) -> list[str]:
+        """Dictionary forms of the content words; stems, where there is no dictionary."""
+        import simplemma
+
+        try:
+            return [simplemma.lemmatize(w, self.code).lower() for w in self.content_words(text)]
+        except ValueError:
+            return self.terms(text)
+
+    def in_dictionary(self, word: str) -> bool:
+        import simplemma
+
+        try:
+            return simplemma.is_known(word, self.code)
+        except ValueError:
+            return False
+
+
+@cache
+def _shared(code: str, stop_words: frozenset[str]) -> Language:
+    return Language(code, stop_words)
+
+
+def primary_code(code: str) -> str:
+    """`en` for `en-GB`."""
+    return re.split("[-_]", code.strip().lower())[0]
+
+
+def get_language(code: str = "en", stop_words: Iterable[str] | None = None) -> Language:
+    code = primary_code(code)
+    try:
+        if len(code) != 2:
+            raise KeyError(code)
+        Stemmer.Stemmer(code)
+    except (KeyError, UnicodeError):
+        known = listing((name for name in Stemmer.algorithms() if "porter" not in name), 99)
+        raise InputError(
+            f"unknown language {code!r}; give the two-letter code, such as en, of one of: {known}"
+        ) from None
+    if stop_words is None:
+        if code not in STOP_WORDS:
+            raise InputError(
+                f"only {listing(STOP_WORDS)} have a built-in stop list; "
+                f"for {code!r} give --stop-words FILE, with a word on each line"
+            )
+        stop_words = STOP_WORDS[code].split()
+    return _shared(code, frozenset(word for entry in stop_words for word in words(entry)))

@@ -1,0 +1,80 @@
+"""Plain text as the paragraphs and sentences that a reader sees."""
+
+import re
+from itertools import pairwise
+
+WIDEST_WRAP = 135  # no editor wraps wider, so a longer line is a paragraph of its own
+NARROWEST_WRAP = 30
+FULL_LINE = 0.85  # of the widest line; lines wrapped by hand are ragged
+
+BULLET = re.compile(r"\s*(?:[-*–]\s+|[•●○▪◦·]\s*|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]\s+)")
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_SENTENCE_END = re.compile(r"[.!?:…][\"'”’»)\]]*$")
+
+
+def tidy(text: str) -> str:
+    """Single spaces between words, and none around them."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return " ".join(text.split())
+
+
+def ends_sentence(line: str) -> bool:
+    return bool(_SENTENCE_END.search(line.rstrip()[-6:]))
+
+
+def split_paragraphs(text: str) -> list[str]:
+    """Paragraphs of text that is spaced by blank lines, hard-wrapped, or one to a line."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    blocks = [block.strip("\n").rstrip() for block in _BLANK_LINE.split(text)]
+    blocks = [block for block in blocks if block]
+    # A blank line under the title does not mean that blank lines part the paragraphs.
+    spaced = sum("\n" in block or ends_sentence(block) for block in blocks) > 1
+    found = [part for block in blocks for part in _split_block(block, spaced)]
+    return [paragraph for part in found if (paragraph := tidy(part))]
+
+
+def _split_block(block: str, spaced: bool) -> list[str]:
+    if "\n" not in block:
+        return [block]
+    lines = [line.rstrip() for line in block.split("\n")]
+    width = max(map(len, lines))
+
+    def full(line: str, following: str) -> bool:
+        return len(line) + 1 + len(following.split()[0]) > FULL_LINE * width
+
+    breaks = list(pairwise(lines))
+    wraps = sum(full(a, b) and not ends_sentence(a) and not BULLET.match(b) for a, b in breaks)
+    wrapped = NARROWEST_WRAP <= width <= WIDEST_WRAP and 3 * wraps >= len(breaks)
+
+    def starts_paragraph(line: str, following: str) -> bool:
+        cut_short = full(line, following) and not ends_sentence(line)
+        if BULLET.match(following):  # unless a wrap happens to fall before a number or a dash
+            return bool(BULLET.match(line)) or not (wrapped and cut_short)
+        if width > WIDEST_WRAP:
+            return not (cut_short and following.lstrip()[0].islower())
+        if spaced:
+            return False
+        indented = following[0].isspace() and not line[0].isspace() and ends_sentence(line)
+        return not wrapped or indented or not full(line, following)
+
+    parts = [[lines[0]]]
+    for line, following in breaks:
+        if starts_paragraph(line, following):
+            parts.append([])
+        parts[-1].append(following)
+    return [" ".join(part) for part in parts]
+
+
+def split_sentences(text: str, language: str) -> list[str]:
+    """Sentences, each a verbatim part of `text`. A list number stays with its sentence."""
+    from sentencex import segment
+
+    found, held = [], ""
+    for part in segment(language, text):
+        held += part
+        if any(map(str.isalpha, part)):
+            found.append(held.strip())
+            held = ""
+    return [*found, held.strip()] if held.strip() else found
