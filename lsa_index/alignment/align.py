@@ -111,7 +111,7 @@ def align_ontologies(
             Side(o.properties, o, analyser) for o in (source, target)
         )
         named = _by_names(our_properties, their_properties, synonyms, encoder)
-        anchors = Anchors(ours, theirs, classes.anchors(THRESHOLD))
+        anchors = Anchors(ours, theirs, classes.anchors(THRESHOLD - NEAR))
         scored = {"class": classes, "property": _with_ends(named, anchors)}
     found = [
         m

@@ -8,13 +8,14 @@ import numpy as np
 
 from lsa_index.alignment.compare import Comparison, Item, Neighbour
 from lsa_index.base.store import Array
+from lsa_index.space.weighting import unit
 
 MOST_GROUPS = 30  # on each side; more would not fit a screen
 
 
 @dataclass(frozen=True)
 class HeatMap:
-    """Groups of items, each led by its most central one, and their mean cosines."""
+    """Groups of items, each led by its most central one, and the cosines of their centres."""
 
     rows: list[list[Item]]
     columns: list[list[Item]]
@@ -35,7 +36,10 @@ def heat_map(comparison: Comparison, pairs: Sequence[Neighbour]) -> HeatMap:
     (row_groups, left), (column_groups, right) = (
         _clustered(items, comparison.vectors) for items in (rows, columns)
     )
-    return HeatMap(row_groups, column_groups, left @ right.T)
+    cells = unit(left) @ unit(right).T
+    # Each column goes by the row that it is closest to, which brings out the diagonal.
+    order = np.argsort(cells.argmax(axis=0), kind="stable") if cells.size else np.arange(0)
+    return HeatMap(row_groups, [column_groups[n] for n in order], cells[:, order])
 
 
 def _clustered(items: list[Item], all_vectors: Array) -> tuple[list[list[Item]], Array]:

@@ -1,25 +1,13 @@
 """Whether a name occurs in a text as a phrase, not just as scattered words."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from lsa_index.base.store import Array
 from lsa_index.measures.coverage import Coverage
 from lsa_index.measures.weights import Weights
 from lsa_index.space.counts import Counts
-from lsa_index.space.texts import Texts
+from lsa_index.space.texts import Texts, pair
 from lsa_index.space.weighting import row_sums
-
-
-def _pair(one: str, other: str) -> str:
-    return f"{one} {other}" if one < other else f"{other} {one}"
-
-
-def _counted(rows: list[list[str]]) -> Counts:
-    counts = Counts.of(rows)
-    counts.matrix.sum_duplicates()
-    return counts
 
 
 class Phrase:
@@ -28,14 +16,13 @@ class Phrase:
     """
 
     def __init__(self, targets: Texts, weights: Weights) -> None:
-        terms = map(targets.language.terms, targets.strings)
-        self._coverage = Coverage(_counted([[_pair(*p) for p in pairwise(t)] or t for t in terms]))
+        self._coverage = Coverage(targets.pairs)
         mass = row_sums(weights.apply(targets.terms, once=True)) / weights.unseen
         self._specific = (mass / (mass + 1)).astype(np.float32)
 
     def __call__(self, queries: Texts) -> Array:
         rows = [
-            [*terms, *map(_pair, terms, terms[1:]), *map(_pair, terms, terms[2:])]
+            [*terms, *map(pair, terms, terms[1:]), *map(pair, terms, terms[2:])]
             for terms in map(queries.language.terms, queries.strings)
         ]
-        return np.asarray(self._coverage.of_targets(_counted(rows)) ** 2 * self._specific)
+        return np.asarray(self._coverage.of_targets(Counts.of(rows).summed()) ** 2 * self._specific)

@@ -11,14 +11,15 @@ from lsa_index.space.texts import trigrams
 ALIKE = 0.5  # the 3-gram cosine below which two words count as unrelated
 
 
-def alike_in_spelling(known: Sequence[str]) -> Callable[[Sequence[str]], csr_array]:
-    def spelled(words: Sequence[str]) -> Counts:
-        return Counts.of([word] for word in words).map(trigrams)
+def _spelled(words: Sequence[str]) -> Counts:
+    return Counts.of(map(trigrams, words)).summed()
 
-    cosine = Cosine(spelled(known))
+
+def alike_in_spelling(known: Sequence[str]) -> Callable[[Sequence[str]], csr_array]:
+    cosine = Cosine(_spelled(known))
 
     def related(words: Sequence[str]) -> csr_array:
-        found = cosine.sparse(cosine.vectors(spelled(words)))
+        found = cosine.sparse(cosine.vectors(_spelled(words)))
         found = with_data(found, found.data.clip(max=1) * (found.data >= ALIKE))
         found.eliminate_zeros()
         return found

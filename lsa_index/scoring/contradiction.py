@@ -29,13 +29,7 @@ class Claim:
 class Contradictions:
     def __init__(self, points: Sequence[str], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        language = lexicon.language
-        self._negations = {
-            t for word in language.negations for t in (STOP + word, language.stem(word))
-        }
-        self._breaks = {
-            t for word in language.clause_words for t in (STOP + word, language.stem(word))
-        }
+        self._negations, self._breaks = lexicon.negations, lexicon.clause_words
         self._points = [list(self._claims(text)) for text in points]
         self._all = [claim for claims in self._points for claim in claims]
 
@@ -51,11 +45,14 @@ class Contradictions:
                     yield Claim(terms, sum(t in self._negations and t != STOP + "nor" for t in run))
                 run = []
 
+    def _may_bear(self, sentence: Sentence) -> bool:
+        """Most sentences have too few of any key clause's terms to be worth taking apart."""
+        terms = set(sentence.terms)
+        return any(len(key.terms & terms) >= SAME_CLAIM * len(key.terms) for key in self._all)
+
     def find(self, sentences: Sequence[Sentence]) -> dict[int, Sentence]:
         """The places of the contradicted points, each with the sentence that contradicts it."""
-        said = (
-            [(claim, s) for s in sentences for claim in self._claims(s.text)] if self._all else []
-        )
+        said = [(c, s) for s in sentences if self._may_bear(s) for c in self._claims(s.text)]
         found = {}
         for place, claims in enumerate(self._points):
             for key in claims:

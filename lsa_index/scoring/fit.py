@@ -14,7 +14,8 @@ from lsa_index.scoring.marker import Marked, Marker
 from lsa_index.scoring.peers import ASKED_WEIGHT, Peers, strong
 from lsa_index.scoring.points import COVERED, Point
 from lsa_index.scoring.reading import Reader, Sentence, features
-from lsa_index.space.counts import Counts
+from lsa_index.space.counts import Counts, document_frequency
+from lsa_index.space.texts import Texts
 from lsa_index.text.language import Language
 
 TOPIC_SHARE = 0.05  # of the class must use a term, and two essays at least, to make it the topic's
@@ -23,8 +24,8 @@ RELATION_SHARE = 0.2  # of the credit missed on key points can be made up by rel
 IN_USE = 0.2  # of the class must cover a relation for it to be listed beside a reference
 UNUSED = 0.1  # what a relation that no one covers keeps of its weight
 # The class's evidence gets at most this much of a score: beside a reference, and without one.
-PEER_SHARE, PEER_SHARE_ALONE = 0.8, 0.95
-FEWEST_PEERS, HALF_TRUST = 5, 5  # essays: below the first none is used; it grows with the rest
+PEER_SHARE, PEER_SHARE_ALONE = 0.8, 1.0
+FEWEST_PEERS, HALF_TRUST = 5, 3  # essays: below the first none is used; it grows with the rest
 LOWEST_LEVEL = 0.2  # without a reference, so that a class that shuns the relations is still ranked
 _NO_PEERS = Peers([], np.zeros(0), np.zeros(0))
 
@@ -82,9 +83,8 @@ def _with_peers(found: Marker, read: list[list[Sentence]], taught: bool) -> Mark
 def _spellings(
     texts: Sequence[str], sample: Sequence[Sequence[str]], language: Language
 ) -> list[str]:
-    used = Counter(
-        word for essay in sample for word in set(language.content_words(" ".join(essay)))
-    )
+    counts = Texts([" ".join(essay) for essay in sample], language).words
+    used = dict(zip(counts.features, document_frequency(counts.matrix).tolist(), strict=True))
     common = sorted(
         (w for w, n in used.items() if n >= max(3, 2 * TOPIC_SHARE * len(sample))),
         key=lambda w: (-used[w], w),
@@ -107,11 +107,16 @@ def _untrained(
 ) -> Marker:
     frequency = Counter(term for essay in read for term in {t for s in essay for t in s.terms})
     said = [lexicon.terms(point.said) for point in points]
+    sharing = Counter(
+        t for p, terms in zip(points, said, strict=True) if not p.ends for t in set(terms)
+    )
     wanted = sorted({term for terms in said for term in terms})
-    # A word of the model answer that no student uses is more likely its style than its content.
+    # A word of the model answer that no student uses is more likely its style than its content,
+    # and one that many points share does little to tell them apart.
     weights = {
         term: (ASKED_WEIGHT if term in reader.asked else 1)
         * ((frequency[term] + 2) / (len(read) + 2)) ** 0.5
+        / max(sharing[term], 1)
         for term in wanted
     }
     common = {term for term, n in frequency.items() if n >= max(2, TOPIC_SHARE * len(read))}

@@ -12,6 +12,11 @@ RESTATED_PART = 0.6  # of the question's terms are in the essay
 LIST_TERMS = 8  # fewer keywords than this are a short answer
 LIST_TOPICAL = 0.7  # of a list's terms are the topic's
 BARE = 0.25  # small words for each term; prose has about 0.7
+TOUCHING = 0.06  # of a padded list's terms stand next to another; in prose about 0.4 do
+ONCE = 0.95  # of a jumbled list's longer words are distinct
+JUMBLED_TOPICAL = 0.9
+# Of a list's word pairs are known ones. Higher catches more lists, and more terse answers.
+BARE_KNOWN, JUMBLED_KNOWN = 0.35, 0.6
 
 
 def restates_question(terms: Sequence[str], asked: Set[str]) -> bool:
@@ -30,27 +35,33 @@ def is_keyword_list(sentences: Sequence[Sentence], topic: Set[str], known_pairs:
 
     `known_pairs` are the adjacent words of the reference, and those that other essays share.
     """
-    tokens = [token for sentence in sentences for token in sentence.tokens]
-    terms = list(filter(is_term, tokens))
+    terms = [term for sentence in sentences for term in sentence.terms]
     distinct = set(terms)
     topical = len(distinct & topic) / max(len(distinct), 1)
     if len(distinct) < LIST_TERMS or topical < LIST_TOPICAL:
         return False
-    small = [token for token in tokens if not is_term(token)]
-    adjacent = [pair for sentence in sentences for pair in pairs(sentence.tokens)]
-    known = sum(pair in known_pairs for pair in adjacent) / max(len(adjacent), 1)
-    touching = sum(is_term(one) and is_term(other) for one, other in pairwise(tokens)) / len(terms)
+    small = [token for sentence in sentences for token in sentence.tokens if not is_term(token)]
     long = len(distinct) >= 1.5 * LIST_TERMS
-    words = [
-        word for sentence in sentences for word in sentence.text.lower().split() if len(word) > 4
-    ]
 
     # A list of points, a line each, may be terse too, but its phrases are the usual ones.
-    bare = len(small) <= BARE * len(terms) and (
-        known < 0.35 or (len(sentences) == 1 and len(small) < 2)
-    )
+    if len(small) <= BARE * len(terms):
+        unbroken = len(sentences) == 1 and len(small) < 2
+        if unbroken or _known(sentences, known_pairs) < BARE_KNOWN:
+            return True
     # Padding keeps the terms apart, where prose forms phrases, and draws on few small words.
-    padded = touching <= 0.06 and (long or len(set(small)) <= 3)
+    if len(small) >= 0.9 * (len(terms) - len(sentences)) and (long or len(set(small)) <= 3):
+        adjacent = (pair for sentence in sentences for pair in pairwise(sentence.tokens))
+        if sum(is_term(one) and is_term(other) for one, other in adjacent) <= TOUCHING * len(terms):
+            return True
     # However it is padded, a list names each word once, in an order that no one else uses.
-    jumbled = long and topical >= 0.9 and len(set(words)) >= 0.95 * len(words) and known < 0.6
-    return bare or padded or jumbled
+    if long and topical >= JUMBLED_TOPICAL and 2 * len(distinct) > len(terms):
+        words = [word for s in sentences for word in s.text.lower().split() if len(word) > 4]
+        return (
+            len(set(words)) >= ONCE * len(words) and _known(sentences, known_pairs) < JUMBLED_KNOWN
+        )
+    return False
+
+
+def _known(sentences: Sequence[Sentence], known_pairs: Set[str]) -> float:
+    adjacent = [pair for sentence in sentences for pair in pairs(sentence.tokens)]
+    return sum(pair in known_pairs for pair in adjacent) / max(len(adjacent), 1)

@@ -20,6 +20,10 @@ def is_term(token: str) -> bool:
     return token[0] != STOP
 
 
+def _as_tokens(listed: Iterable[str], language: Language) -> frozenset[str]:
+    return frozenset(STOP + w if w in language.stop_words else language.stem(w) for w in listed)
+
+
 class Lexicon:
     """`spellings` are the topic's words, the likeliest first. `synonyms` maps tokens to tokens."""
 
@@ -34,6 +38,8 @@ class Lexicon:
         self._by_initial = defaultdict(list)
         for word in spellings:
             self._by_initial[word[0]].append(word)
+        self.negations = _as_tokens(language.negations, language)
+        self.clause_words = _as_tokens(language.clause_words, language)
         self._openers = {name.split()[0] for name in self.synonyms}
         self._read: Callable[[str], tuple[str, ...]] = lru_cache(MEMO_WORDS)(self._read_token)
 

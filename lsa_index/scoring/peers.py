@@ -17,7 +17,7 @@ STRONG = 0.9  # the quantile of the class that stands for a strong answer
 # covering the key points, and closeness to the typical answer, which extra words dilute.
 COMMON, TELLING, TYPICAL = 0.3, 0.5, 0.2
 # Within the first two: terms, terms that an essay returns to, and word pairs.
-KINDS = (0.3, 0.4, 0.3)
+KINDS = (0.5, 0.25, 0.25)
 SHARP = 3  # the power of a feature's covariance with the key score: higher trusts fewer features
 
 

@@ -17,6 +17,7 @@ from lsa_index.space.counts import Counts
 
 CANDIDATE_RELATIONS = 15  # for each relation of the question
 COVERED = 0.45  # of a point's weighted words; lower credits near misses, higher misses paraphrase
+UNDENIED = 0.7  # of its coverage is left when a point denies something and the sentence does not
 FULL = 0.9  # earns all of a point's credit, as nobody uses every word of a model answer
 UNRELATED, PARAPHRASE = 0.3, 0.8  # an encoder's cosines that stand for no coverage and for all
 
@@ -74,6 +75,10 @@ class PointMatcher:
         encoder: str | None,
     ) -> None:
         self._points, self._encoder = points, encoder
+        self._negations = lexicon.negations
+        self._denying = np.array(
+            [not self._negations.isdisjoint(lexicon.tokens(p.said)) for p in points]
+        )
         parts = []
         for point in points:
             ends = [terms for terms in map(lexicon.terms, point.ends) if not asked >= set(terms)]
@@ -96,6 +101,8 @@ class PointMatcher:
         near = np.minimum.reduceat(self._of([s.tokens for s in sentences]), self._starts, axis=1)
         tokens = [[token for sentence in essay for token in sentence.tokens] for essay in essays]
         whole = np.minimum.reduceat(self._of(tokens), self._starts, axis=1)
+        plain = [self._negations.isdisjoint(sentence.tokens) for sentence in sentences]
+        agreeing = np.where(np.outer(plain, self._denying), UNDENIED, 1)
         meaning = self._meaning(sentences) if self._encoder else None
         found, start = [], 0
         for essay, overall in zip(essays, whole, strict=True):
@@ -103,6 +110,7 @@ class PointMatcher:
             each = (near[rows] + overall) / 2
             if meaning is not None:
                 each = (each + np.maximum(each, meaning[rows]) + meaning[rows]) / 3
+            each = each * agreeing[rows]
             found.append(
                 Matches(each.max(axis=0).astype(float), each.argmax(axis=0)) if essay else nothing
             )

@@ -12,6 +12,7 @@ from lsa_index.base.store import Array
 from lsa_index.measures.registry import MEASURES, Context, Measure, Resources
 from lsa_index.measures.spelling import alike_in_spelling
 from lsa_index.search.model import SearchModel, split_measure
+from lsa_index.space.documents import texts_of
 from lsa_index.space.hierarchy import generations, link_matrix
 from lsa_index.space.semantic import SemanticSpace
 from lsa_index.space.texts import Texts
@@ -92,13 +93,8 @@ class Concepts:
 
     def scope(self, name: str) -> Grouped:
         if name not in self._scopes:
-            groups = [
-                c.names if name == "names" else c.names + c.definitions + c.linked
-                for c in self.classes
-            ]
-            if name == "concept":
-                groups = [(". ".join(group),) for group in groups]
-            self._scopes[name] = Grouped.of(groups, self.language)
+            sizes = [1 if name == "concept" else len(texts_of(c, name)) for c in self.classes]
+            self._scopes[name] = Grouped(self.space.concept_texts(name), np.cumsum([0, *sizes]))
         return self._scopes[name]
 
     def _measure(self, name: str, scope: str) -> Measure:

@@ -15,6 +15,7 @@ from lsa_index.measures.registry import Resources
 from lsa_index.search.concepts import Concepts, Queries, query_parts
 from lsa_index.search.model import SearchModel
 from lsa_index.search.queries import Query, numbered
+from lsa_index.space.documents import texts_of
 from lsa_index.space.semantic import SemanticSpace
 from lsa_index.space.texts import trigrams
 
@@ -133,7 +134,7 @@ class Searcher:
                 zip(places.tolist(), scores.tolist(), strict=True), 1
             ):
                 concept = classes[place]
-                texts = concept.names + concept.definitions + concept.linked
+                texts = texts_of(concept, "texts")
                 pair = max(
                     ((text, part) for text in texts for part in parts[1:] or parts), key=closeness
                 )

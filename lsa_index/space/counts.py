@@ -56,6 +56,10 @@ class Counts:
         """The counts in another vocabulary's columns. Features that it lacks are dropped."""
         return moved(self.matrix, self.columns_in(index), len(index))
 
+    def summed(self) -> "Counts":
+        self.matrix.sum_duplicates()
+        return self
+
     def used(self) -> "Counts":
         """Without the features that no text has."""
         kept = np.flatnonzero(document_frequency(self.matrix))

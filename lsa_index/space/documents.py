@@ -24,6 +24,11 @@ def pseudo_document(
     return NAME_WEIGHT * names + above @ names + binary(applies + above @ applies) @ property_names
 
 
+def texts_of(entity: Entity, scope: str) -> tuple[str, ...]:
+    texts = entity.names if scope == "names" else entity.names + entity.definitions + entity.linked
+    return (". ".join(texts),) if scope == "concept" else texts
+
+
 class Documents:
     """Several ontologies as one. Classes are told apart by IRI, so equal names stay apart.
 

@@ -8,7 +8,7 @@ from lsa_index.base.files import StrPath
 from lsa_index.base.store import Array, loading, saving
 from lsa_index.ontology.model import Ontology
 from lsa_index.space.counts import Counts, stacked
-from lsa_index.space.documents import Documents
+from lsa_index.space.documents import Documents, texts_of
 from lsa_index.space.lsa import Lsa
 from lsa_index.space.stored import (
     dump_counts,
@@ -22,6 +22,8 @@ from lsa_index.space.texts import Texts
 from lsa_index.text.language import Language, get_language
 
 METHODS = ("combined", "paper")
+# Saved, so that a search on a saved space need not go through every text again.
+_ANALYSED = (("names", "terms"), ("names", "pairs"), ("concept", "terms"))
 
 
 class SemanticSpace:
@@ -47,6 +49,7 @@ class SemanticSpace:
         self.background = background
         self._asked_rank = rank
         self._equivalences = equivalences
+        self._texts: dict[str, Texts] = {}
         self.documents = Documents(
             ontologies, language, rich=method != "paper", equivalences=equivalences
         )
@@ -128,6 +131,13 @@ class SemanticSpace:
             )
         return lsa
 
+    def concept_texts(self, scope: str) -> Texts:
+        """For each class: its "names", all its "texts", or these joined as one "concept"."""
+        if scope not in self._texts:
+            groups = (texts_of(entity, scope) for entity in self.documents.classes)
+            self._texts[scope] = Texts([text for group in groups for text in group], self.analyser)
+        return self._texts[scope]
+
     def terms(self, text: str) -> list[str]:
         """The stems of the content words of `text`, as an exported model expects them."""
         return self.analyser.terms(text)
@@ -152,6 +162,10 @@ class SemanticSpace:
                 lsa=lsa.dump(writer),
                 background=dump_counts(self.background, writer),
                 equivalences=self._equivalences,
+                analysed=[
+                    [scope, view, dump_counts(getattr(self.concept_texts(scope), view), writer)]
+                    for scope, view in _ANALYSED
+                ],
                 ontologies=[dump_ontology(ontology) for ontology in self.ontologies],
             )
 
@@ -167,6 +181,11 @@ class SemanticSpace:
                 [(one, other) for one, other in saved["equivalences"]],
             )
             space.lsa = Lsa.restore(saved["lsa"], reader)
+            for scope, view, entry in saved["analysed"]:
+                texts, counts = space.concept_texts(scope), restore_counts(entry, reader)
+                if (scope, view) not in _ANALYSED or len(counts) != len(texts):
+                    raise ValueError("its counts and its classes differ in number")
+                setattr(texts, view, counts)
         return space
 
     def __repr__(self) -> str:

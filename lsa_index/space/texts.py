@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise, starmap
 
 from lsa_index.space.counts import Counts
 from lsa_index.text.language import Language
@@ -10,6 +11,11 @@ from lsa_index.text.language import Language
 def trigrams(word: str) -> list[str]:
     padded = f" {word} "
     return [padded[start : start + 3] for start in range(len(word))]
+
+
+def pair(one: str, other: str) -> str:
+    """Two terms as one feature, in either order."""
+    return f"{one} {other}" if one < other else f"{other} {one}"
 
 
 class Texts:
@@ -35,6 +41,14 @@ class Texts:
     @cached_property
     def lemmas(self) -> Counts:
         return self.words.map(self.language.lemmas)
+
+    @cached_property
+    def pairs(self) -> Counts:
+        """Adjacent terms; a text of one term has that term."""
+        rows = (
+            list(starmap(pair, pairwise(t))) or t for t in map(self.language.terms, self.strings)
+        )
+        return Counts.of(rows).summed()
 
     @cached_property
     def trigrams(self) -> Counts:

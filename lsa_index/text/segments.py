@@ -29,6 +29,8 @@ def split_paragraphs(text: str) -> list[str]:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     blocks = [block.strip("\n").rstrip() for block in _BLANK_LINE.split(text)]
     blocks = [block for block in blocks if block]
+    if not any("\n" in block for block in blocks):
+        return [paragraph for block in blocks if (paragraph := tidy(block))]
     # A blank line under the title does not mean that blank lines part the paragraphs.
     spaced = sum("\n" in block or ends_sentence(block) for block in blocks) > 1
     found = [part for block in blocks for part in _split_block(block, spaced)]

@@ -1,0 +1,247 @@
+"""Times whole processes beside their peers, in one run. It prints docs/performance.md's figures.
+
+Usage: python scripts/benchmark.py DATA [index|scale|build|load|score|align|search|start|shard]...
+
+It needs the extra `benchmark`. DATA is the folder of public data that docs/quality.md describes.
+"""
+
+import argparse
+import pickle
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import psutil
+from measure.workloads import essay_table, submissions_zip
+
+QUESTION = "What is the purpose of reverse path forwarding in a network?"
+OURS = ("-m", "lsa_index")
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+    cpu: float
+
+
+def timed(
+    name: str, *arguments: object, against: Cost | None = None, python: str = sys.executable
+) -> Cost:
+    """Memory is the peak of the process and its workers together."""
+    before, start, peak = psutil.Process().cpu_times(), time.perf_counter(), 0
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(
+            [python, *map(str, arguments)], cwd=Path(__file__).parent, stdout=log, stderr=log
+        )
+        watched = psutil.Process(process.pid)
+        while process.poll() is None:
+            with suppress(psutil.Error, subprocess.TimeoutExpired):
+                peak = max(peak, sum(p.memory_info().rss for p in (watched, *watched.children())))
+                process.wait(0.05)
+        if process.returncode:
+            log.seek(0)
+            sys.exit(f"{name} failed:\n{log.read().decode()[-2000:]}")
+    after = psutil.Process().cpu_times()
+    cpu = (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+    cost = Cost(time.perf_counter() - start, peak / 2**20, cpu)
+    ratio = f"{cost.seconds / against.seconds:6.2f} x the first" if against else ""
+    print(
+        f"  {name:46}{cost.seconds:7.2f} s{cost.cpu:7.2f} s CPU{cost.megabytes:6.0f} MB {ratio}",
+        flush=True,
+    )
+    return cost
+
+
+@dataclass
+class Benchmarks:
+    data: Path
+    scratch: Path
+    text2term: str | None
+
+    def __post_init__(self) -> None:
+        self.hpo, self.saf = self.data / "ontologies/hp.obo", self.data / "essays/saf"
+        self.out = self.scratch / "out.csv"
+
+    @cached_property
+    def table(self) -> Path:
+        return essay_table(self.scratch / "essays.csv", self.saf / "answers.csv", 200_000)
+
+    def _index(self, table: Path, *options: str) -> list[object]:
+        source = "--ontology", self.saf / "ontology.ttl", "--rank", 300
+        return [*OURS, "index", table, *source, "--question", QUESTION, "-o", self.out, *options]
+
+    def index(self) -> None:
+        """200,000 paragraphs, from CSV to CSV"""
+        ours = timed("index --method paper", *self._index(self.table, "--method", "paper"))
+        timed(
+            "  with --workers 1",
+            *self._index(self.table, "--method", "paper", "--workers", "1"),
+            against=ours,
+        )
+        timed("index, default method", *self._index(self.table), against=ours)
+        floor = "import sys, peers.common as c\nfor *_, t in c.paragraphs(sys.argv[1]): t.split()"
+        timed("the floor: read and split", "-c", floor, self.table, against=ours)
+        work = self.table, self.saf / "ontology.ttl", QUESTION, self.out
+        timed("scikit-learn and PyStemmer", "-m", "peers.sklearn_peer", *work, against=ours)
+        timed("gensim and nltk", "-m", "peers.gensim_peer", "index", *work, against=ours)
+
+    def scale(self) -> None:
+        """Ten times the paragraphs"""
+        large = essay_table(self.scratch / "large.csv", self.saf / "answers.csv", 2_000_000)
+        for method in ("paper", "combined"):
+            small = timed(f"200,000, {method}", *self._index(self.table, "--method", method))
+            timed(f"2,000,000, {method}", *self._index(large, "--method", method), against=small)
+        large.unlink()
+
+    def build(self) -> None:
+        """A space of hp.obo at rank 300"""
+        from scipy.sparse.linalg import svds
+
+        from lsa_index import SemanticSpace
+
+        ours = timed("build", *OURS, "build", self.hpo, "--rank", 300, "-o", self.scratch / "space")
+        timed(
+            "pronto, nltk and gensim",
+            "-m",
+            "peers.gensim_peer",
+            "build",
+            self.hpo,
+            self.scratch / "lsi",
+            against=ours,
+        )
+        space = SemanticSpace.load(self.scratch / "space")
+        exact = svds(
+            space.lsa.weigh(space.counts()).astype(float), 300, return_singular_vectors=False
+        )
+        error = abs(space.lsa.singular_values / sorted(exact, reverse=True) - 1).max()
+        print(f"  largest error of a singular value, against ARPACK: {error:.1e}")
+
+    def load(self) -> None:
+        """Reading an ontology"""
+        human = self.data / "alignments/anatomy/human.owl"
+        for path, peer, call in (
+            (human, "rdflib", "Graph().parse(p)"),
+            (self.hpo, "pronto", "Ontology(p, encoding='utf-8')"),
+        ):
+            script = "import sys, {0}; p = sys.argv[1]; {0}.{1}"
+            ours = timed(path.name, "-c", script.format("lsa_index", "read_ontology(p)"), path)
+            timed(f"  {peer}", "-c", script.format(peer, call), path, against=ours)
+
+    def score(self) -> None:
+        """300 five-page essays, from a zip to a report"""
+        folder = self.data / "essays/pendulum"
+        export = submissions_zip(self.scratch / "class.zip", folder / "answers.csv", 300)
+        asked = "--questions", folder / "questions.csv", "--ontology", folder / "ontology.ttl"
+        ours = timed("score", *OURS, "score", export, *asked, "-o", self.scratch / "report.html")
+        timed("the floor: paragraphs", *OURS, "paragraphs", export, "-o", self.out, against=ours)
+
+    def align(self) -> None:
+        """Aligning two ontologies"""
+        anatomy = [self.data / "alignments/anatomy" / name for name in ("mouse.owl", "human.owl")]
+        ours = timed("anatomy", *OURS, "align", *anatomy, "-o", self.out)
+        parse = "import sys, rdflib; [rdflib.Graph().parse(p) for p in sys.argv[1:]]"
+        timed("  rdflib, only parsing the two", "-c", parse, *anatomy, against=ours)
+        timed("hp.obo with itself", *OURS, "align", self.hpo, self.hpo, "-o", self.out)
+
+    def search(self) -> None:
+        """Searching hp.obo"""
+        queries, space = self.data / "concepts/hpo-lay/queries.csv", self.scratch / "space"
+        ours = timed(
+            "1,000 queries",
+            *OURS,
+            "search",
+            "--queries",
+            queries,
+            "--ontology",
+            self.hpo,
+            "-o",
+            self.out,
+        )
+        if self.text2term:
+            timed(
+                "text2term",
+                "-m",
+                "peers.text2term_peer",
+                self.hpo,
+                queries,
+                against=ours,
+                python=self.text2term,
+            )
+        if not space.exists():
+            timed("(build)", *OURS, "build", self.hpo, "-o", space)
+        timed("one query, on a saved space", *OURS, "search", "short little toe", "--space", space)
+
+    def start(self) -> None:
+        """Starting up"""
+        timed("--help", *OURS, "--help")
+
+    def shard(self) -> None:
+        """Where a cluster's time goes, for the default method"""
+        from lsa_index import Question, SemanticSpace, iter_essays, read_ontology
+        from lsa_index.base.workers import Workers
+        from lsa_index.essays.batch import Batch
+        from lsa_index.indexing.index import ParagraphHit, index_batch
+        from lsa_index.reports.cells import columns_of
+        from lsa_index.reports.tables import FORMATS
+
+        spent = []
+
+        class Timed(Workers):
+            def run(self, task, shards, total):  # type: ignore[no-untyped-def]
+                print(f"  sent to each worker once: {len(pickle.dumps(task)) / 2**20:.0f} MB")
+                for shard in shards:
+                    pickle.dumps(shard)  # as the client must
+                    start = time.perf_counter()
+                    result = task(shard)
+                    spent.append(time.perf_counter() - start)
+                    yield shard, result
+
+        space, table = (
+            SemanticSpace.build(read_ontology(self.saf / "ontology.ttl"), rank=300),
+            self.table,
+        )
+        start = time.perf_counter()
+        batch = Batch(iter_essays(table))
+        reading = time.perf_counter() - start
+        run = index_batch(batch, space, [Question(QUESTION, "q1")], None, Timed())
+        start = time.perf_counter()
+        for hits in run.shards(0):
+            FORMATS[".csv"](columns_of(ParagraphHit)).rows(hits)
+        feeding = time.perf_counter() - start - sum(spent)
+        print(
+            f"  {run.total} shards. For each, in ms: client reads "
+            f"{1000 * reading / run.total:.0f},",
+            end=" ",
+        )
+        print(
+            f"client feeds and writes {1000 * feeding / run.total:.0f}, worker "
+            f"{1000 * sum(spent) / run.total:.0f}"
+        )
+
+
+def main() -> None:
+    every = ["index", "scale", "build", "load", "score", "align", "search", "start", "shard"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("names", nargs="*", default=every)
+    parser.add_argument(
+        "--text2term", metavar="PYTHON", help="of an environment with text2term and pronto"
+    )
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmarks = Benchmarks(arguments.data.resolve(), Path(scratch), arguments.text2term)
+        for name in arguments.names:
+            print(getattr(benchmarks, name).__doc__)
+            getattr(benchmarks, name)()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+"""Large inputs for the benchmark, put together from the sentences of public essays."""
+
+import csv
+import io
+import random
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+_WORD_NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+
+
+def paragraphs(answers: Path) -> Iterator[str]:
+    """Endless paragraphs of about 100 words. Five or so random sentences make each distinct."""
+    with answers.open(encoding="utf-8", newline="") as file:
+        text = " ".join(row["text"] for row in csv.DictReader(file))
+    found = (sentence.split() for sentence in re.split(r"(?<=[.!?])\s", text))
+    sentences = [(" ".join(words), len(words)) for words in found if 3 < len(words) < 40]
+    chance = random.Random(0)
+    while True:
+        chosen, length = [], 0
+        while length < 90:
+            sentence, size = chance.choice(sentences)
+            chosen.append(sentence)
+            length += size
+        yield " ".join(chosen)
+
+
+def essay_table(path: Path, answers: Path, count: int) -> Path:
+    """`count` paragraphs, five to an essay."""
+    source = paragraphs(answers)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["essay_id", "text"])
+        writer.writerows((f"e{n}", "\n\n".join(islice(source, 5))) for n in range(count // 5))
+    return path
+
+
+def submissions_zip(path: Path, answers: Path, count: int) -> Path:
+    """A Moodle export of five-page Word files: 25 paragraphs each."""
+    source = paragraphs(answers)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as export:
+        for number in range(count):
+            body = "".join(
+                f"<w:p><w:r><w:t>{escape(text)}</w:t></w:r></w:p>" for text in islice(source, 25)
+            )
+            data = io.BytesIO()
+            with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as document:
+                xml = (
+                    f'<w:document xmlns:w="{_WORD_NAMESPACE}"><w:body>{body}</w:body></w:document>'
+                )
+                document.writestr("word/document.xml", xml)
+            export.writestr(
+                f"Participant_{number}_assignsubmission_file/essay.docx", data.getvalue()
+            )
+    return path

@@ -1,0 +1,1 @@
+"""What a user would write in place of lsa-index. scripts/benchmark.py times these."""

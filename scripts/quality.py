@@ -1,0 +1,44 @@
+"""Prints the tables of docs/quality.md.
+
+Usage: python scripts/quality.py DATA [index|score|calibrate|align|search]... [--encoder NAME]
+
+DATA is the folder of public data that docs/quality.md describes.
+"""
+
+import argparse
+import logging
+from pathlib import Path
+
+from measure import alignment, essays, search
+
+TABLES = {
+    "index": essays.index,
+    "score": essays.score,
+    "calibrate": essays.calibrate,
+    "align": alignment.align,
+    "search": search.search,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("tables", nargs="*", default=list(TABLES))
+    parser.add_argument("--encoder", help="also measure with this sentence encoder")
+    parser.add_argument("--wordnet", default="/usr/share/wordnet", help="an English dict folder")
+    arguments = parser.parse_args()
+    logging.getLogger("lsa_index").setLevel(logging.ERROR)
+    for name in arguments.tables:
+        for number, row in enumerate(TABLES[name](arguments)):
+            cells = [
+                f"{cell:.3f}".replace("0.", ".", 1) if isinstance(cell, float) else cell
+                for cell in row
+            ]
+            print("|", " | ".join(cells), "|", flush=True)
+            if not number:
+                print("|---" * len(row) + "|")
+        print()
+
+
+if __name__ == "__main__":
+    main()
