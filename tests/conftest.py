@@ -1,0 +1,81 @@
+import csv
+import io
+import logging
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+from support import ROOT
+
+from lsa_index import Question, SemanticSpace, read_essays, read_ontology
+from lsa_index.cli.main import run
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        assert self.status in (0, 3), self.err
+        return list(csv.DictReader(io.StringIO(self.out, newline="")))
+
+    @property
+    def error(self):
+        """The one line that a user's mistake gets."""
+        assert self.status in (1, 2)
+        [line] = [
+            line for line in self.err.splitlines() if not line.startswith(("note", "warning"))
+        ]
+        assert line.startswith("error: ")
+        return line
+
+
+@pytest.fixture
+def cli(capfd, tmp_path, monkeypatch):
+    """Runs the command line in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    logger = logging.getLogger("lsa_index")
+
+    def call(*arguments):
+        capfd.readouterr()
+        try:
+            return Outcome(run([str(argument) for argument in arguments]), *capfd.readouterr())
+        finally:
+            logger.handlers, logger.propagate = [], True
+
+    return call
+
+
+@pytest.fixture
+def write(tmp_path):
+    def to_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return to_file
+
+
+@pytest.fixture(scope="session")
+def space():
+    return SemanticSpace.build(read_ontology(ROOT / "ontologies/koala.ttl"))
+
+
+@pytest.fixture(scope="session")
+def essays():
+    return read_essays(ROOT / "essays/koalas")
+
+
+@pytest.fixture(scope="session")
+def question():
+    reference = (ROOT / "essays/koala-answer.txt").read_text(encoding="utf-8")
+    return Question(
+        "Do koalas live in the jungle? Explain where koalas live, and why.", "q1", reference
+    )

@@ -1,0 +1,62 @@
+import pytest
+
+MOODLE = (
+    '\ufeffIdentifier,"Full name",Status,Grade,"Maximum Grade","Last modified (grade)"\r\n'
+    '"Participant 41","A, Student","Submitted\r\nlate",{},20.00,-\r\n'
+    '"Participant 42",=B,Submitted,{},20.00,-\r\n'
+    '"Participant 43",C,Submitted,17.50,20.00,-\r\n'
+    '"Participant 44",D,"No submission",,20.00,-\r\n'
+)
+CANVAS = (
+    "Student,ID,SIS User ID,Section,Quiz (7),Essay (8),Current Score\n"
+    "    Points Possible,,,,5.00,20.00,(read only)\n"
+    '"A, Student",41,007,x,3.00,{},60\n'
+    "B,42,008,x,,{},\n"
+)
+
+
+@pytest.fixture
+def score(cli, write):
+    write("essays.csv", "id,text\n41,Koalas eat leaves.\n42,It rains.\n43,It rains.\n99,It rains.")
+    write("answer.txt", "Koalas eat leaves.")
+    return lambda *more: cli(
+        "score", "essays.csv", "--question", "Diet?", "--reference", "answer.txt", *more
+    )
+
+
+def test_only_empty_grade_cells_of_a_moodle_worksheet_change(score, write, tmp_path):
+    original = write("g.csv", MOODLE.format("", ""))
+    done = score("--gradebook", original)
+    assert (tmp_path / "g-marked.csv").read_bytes() == MOODLE.format("20", "0").encode()
+    assert original.read_bytes() == MOODLE.format("", "").encode()
+    assert "no essay: D (Participant 44)" in done.err
+    assert "no row in the gradebook: 99" in done.err
+    assert "left so: C (Participant 43)" in done.err
+
+
+def test_a_canvas_gradebook_needs_its_assignment_named(score, write, tmp_path):
+    path = write("g.csv", CANVAS.format("", ""))
+    assert "Quiz (7), Essay (8)" in score("--gradebook", path).error
+    score("--gradebook", path, "--column", "gradebook=essay", "--gradebook-output", "out.csv")
+    assert (tmp_path / "out.csv").read_text() == CANVAS.format("20", "0")
+
+
+def test_decimal_commas_are_kept(score, write, tmp_path):
+    write(
+        "essays.csv",
+        "id,text\n" + "\n".join(f"4{n},Koalas eat {'leaves' * (n % 2)}." for n in range(1, 6)),
+    )
+    grades = write("grades.csv", "id;grade\n41;7,5\n42;2\n43;8\n44;1\n45;9")
+    score(
+        "--grades",
+        grades,
+        "--gradebook",
+        write("g.csv", "ID;Bewertung;Bestwertung\nTeilnehmer/in41;;10,00\n"),
+    )
+    assert (tmp_path / "g-marked.csv").read_text().splitlines()[1] == 'Teilnehmer/in41;"7,5";10,00'
+
+
+def test_the_export_is_never_overwritten_and_a_wrong_one_is_refused(score, write):
+    path = write("g.csv", MOODLE.format("", "").replace("Participant 4", "Participant 7"))
+    assert "also an input" in score("--gradebook", path, "--gradebook-output", path).error
+    assert "none of its students" in score("--gradebook", path).error

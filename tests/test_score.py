@@ -1,0 +1,288 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import ENCODER, ESSAYS, GRADES, QUESTIONS, essays_of, needs_encoder
+
+from lsa_index import Assignment, Essay, Question, index_paragraphs, score_essays
+from lsa_index.scoring.agreement import quadratic_kappa, spearman
+
+PARTIAL = "They live in dry eucalypt forest. The leaves give little energy."
+OFF_TOPIC = "Our football team won the final on Saturday. Everybody celebrated with pizza."
+
+
+@pytest.fixture(scope="module", params=["alone", "in a class"])
+def score(request, essays, question):
+    fitted = Assignment.fit(essays if request.param == "in a class" else essays[:1], question)
+    return lambda text: fitted.score([Essay.from_text("late", text)])[0]
+
+
+def test_a_worked_example():
+    # Point 1 is whole. Point 2 has one of its two words, and 0.9 of them would earn full credit.
+    question = Question(
+        "Describe them.", reference="Wombats dig (3 points)\nQuokkas smile (1 point)"
+    )
+    fitted = Assignment.fit([], question)
+    [result] = fitted.score(essays_of("Hello.\n\nIt rains. Wombats dig. Quokkas too."))
+    assert result.score == pytest.approx((3 + 0.5 / 0.9) / 4, abs=1e-6)
+    assert (result.covered[0].paragraph, result.covered[0].sentence) == (2, "Wombats dig.")
+
+
+def test_the_model_answer_scores_one_and_nothing_scores_zero(score, question):
+    assert (score(question.reference).score, score(question.reference).flags) == (1, ())
+    assert (score("").score, score("").flags) == (0, ("empty",))
+    assert (score(OFF_TOPIC).score, score(OFF_TOPIC).flags) == (0, ("off-topic",))
+
+
+def test_covered_points_have_their_evidence_and_the_rest_are_missing(score):
+    result = score("Hello.\n\nThey are grey. They eat eucalypt leaves.")
+    assert [str(evidence) for evidence in result.covered] == [
+        "They eat eucalypt leaves. [¶2: They eat eucalypt leaves.]"
+    ]
+    assert len(result.missing) == 4
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        f" {PARTIAL}" * 3,
+        f"\n\n{PARTIAL}",
+        " Do koalas live in the jungle?" * 2,
+        " Explain where koalas live, and why.",
+        f" {OFF_TOPIC}",
+    ],
+)
+def test_repeating_and_padding_gain_nothing(score, extra):
+    assert score(PARTIAL + extra).score == score(PARTIAL).score
+
+
+def test_misspellings_count_but_other_real_words_do_not(score):
+    assert (
+        score("They live in dry eucalipt forrest. The leaves give litle enrgy.").score
+        == score(PARTIAL).score
+    )
+    assert score("They eat eucalypt loaves.").score < score("They eat eucalypt leaves.").score
+
+
+def test_an_ontologys_synonyms_are_the_same_concept(space, question):
+    texts = essays_of(
+        "Land clearing and bushfires threaten them.", "Deforestation and wildfires threaten them."
+    )
+    plain, synonymous = score_essays(texts, question, space)
+    assert plain.score == synonymous.score > score_essays(texts, question)[1].score
+
+
+def test_a_class_of_poor_answers_scores_low(question):
+    poor = essays_of(
+        *(
+            f"Koalas are {word} animals that people love, and they are cute."
+            for word in "soft nice grey small furry slow calm".split()
+        )
+    )
+    assert max(result.score for result in score_essays(poor, question)) < 0.15
+
+
+@pytest.mark.parametrize(
+    ("reference", "ontology", "said"),
+    [
+        (1, 0, "the reference and"),
+        (0, 1, "the ontology and"),
+        (1, 1, "reference, the ontology"),
+        (0, 0, "rough guide"),
+    ],
+)
+def test_it_works_with_or_without_a_reference_and_an_ontology(
+    essays, question, space, reference, ontology, said, caplog
+):
+    caplog.set_level("INFO")
+    results = score_essays(
+        essays,
+        replace(question, reference=question.reference * reference),
+        space if ontology else None,
+    )
+    assert results[0].score > results[4].score > results[8].score
+    assert all(0 <= result.score <= 1 for result in results)
+    assert (results[0].relation_score is not None) == ontology
+    assert said in caplog.text
+
+
+def test_the_papers_score_is_the_mean_relation_score(essays, question, space):
+    paper = space.rebuilt("paper")
+    [result] = score_essays(essays[:1], question, paper)
+    expected = np.mean(
+        [hit.relation_score for hit in index_paragraphs(essays[:1], paper, question)]
+    )
+    assert result.score == result.relation_score == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_one_word_answer_can_be_a_stop_word():
+    no, yes = score_essays(essays_of("No.", "Yes."), Question("Is it wet?", reference="No."))
+    assert (no.score, yes.score) == (1, 0)
+
+
+WORDS = "leaves forest energy koalas dry clearing sleep Australia bushfires eucalypt land threaten eastern".split()
+
+
+@pytest.mark.parametrize(
+    ("text", "flag"),
+    [
+        (" ".join(WORDS), "keyword-list"),
+        (", ".join(WORDS), "keyword-list"),
+        (" and the ".join(WORDS), "keyword-list"),
+        (
+            " ".join(
+                f"{w} {small}"
+                for w, small in zip(
+                    WORDS, "of the is in a to with and of is the a in".split(), strict=True
+                )
+            ),
+            "keyword-list",
+        ),
+        ("Explain where koalas live, and why. " * 3, "restates-question"),
+        ("They do not eat eucalypt leaves.", "contradiction"),
+        ("They don’t eat eucalypt leaves.", "contradiction"),
+        ("They never eat eucalypt leaves.", "contradiction"),
+        ("They eat no eucalypt leaves.", "contradiction"),
+        ("It is false that they eat eucalypt leaves.", "contradiction"),
+        ("Neither land clearing nor bushfires threaten them.", "contradiction"),
+        ("Koalas live in the jungle.", "contradiction"),
+    ],
+)
+def test_flags_are_raised(score, text, flag):
+    assert flag in score(text).flags
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "They eat eucalypt leaves, not bamboo.",
+        "They not only eat eucalypt leaves but sleep in the trees.",
+        "They do not eat bamboo but they eat eucalypt leaves.",
+        "They eat nothing but eucalypt leaves.",
+        "Koalas never live in the jungle.",
+    ],
+)
+def test_honest_negations_are_left_alone(score, text):
+    assert score(text).flags == ()
+
+
+def test_near_duplicates_name_each_other_and_no_one_else(essays, question):
+    flagged = {
+        r.essay_id: flag
+        for r in score_essays(essays, question)
+        for flag in r.flags
+        if "duplicate" in flag
+    }
+    assert flagged == {"essay-02": "near-duplicate:essay-12", "essay-12": "near-duplicate:essay-02"}
+
+
+def test_the_order_of_essays_changes_nothing(essays, question, space):
+    grades = {essay.essay_id: float(n % 4) for n, essay in enumerate(essays[:7])}
+    shuffled = score_essays(random.Random(1).sample(essays, 12), question, space, grades=grades)
+    assert sorted(shuffled, key=lambda r: r.essay_id) == score_essays(
+        essays, question, space, grades=grades
+    )
+
+
+@given(
+    st.lists(
+        st.text(max_size=30) | st.lists(st.sampled_from([*WORDS, "not", ".", "the"])).map(" ".join),
+        min_size=1,
+        max_size=7,
+    )
+)
+def test_any_class_gets_scores_from_zero_to_one(texts):
+    for reference in ("Koalas eat leaves. They do not sleep.", ""):
+        results = score_essays(
+            essays_of(*texts), Question("What do koalas eat?", reference=reference)
+        )
+        assert all(0 <= result.score <= 1 for result in results)
+
+
+def test_a_late_essay_gets_the_saved_scale(cli, write):
+    first = cli(
+        "score", ESSAYS, "--questions", QUESTIONS, "--grades", GRADES, "--save", "kept"
+    ).rows
+    assert cli("score", ESSAYS, "--assignment", "kept").rows == first
+    [late] = cli(
+        "score", write("late.txt", (ESSAYS / "essay-03.txt").read_bytes()), "--assignment", "kept"
+    ).rows
+    assert (late["score"], late["grade"]) == (first[2]["score"], first[2]["grade"])
+    assert late["flags"] == "near-duplicate:essay-03"
+
+
+def test_grades_are_kept_as_given_and_predicted_on_their_scale(cli):
+    done = cli("score", ESSAYS, "--questions", QUESTIONS, "--grades", GRADES)
+    rows = {row["essay_id"]: row for row in done.rows}
+    assert (rows["essay-04"]["grade"], rows["essay-04"]["graded_by"]) == ("3", "teacher")
+    low, grade, high = (
+        int(rows["essay-12"][name]) for name in ("grade_low", "grade", "grade_high")
+    )
+    assert 0 <= low <= grade <= high <= 10
+    assert abs(grade - 8) <= 1  # it is nearly essay-02
+    assert {name for name, row in rows.items() if row["mark_next"]} == {
+        n for n, r in rows.items() if r["graded_by"] == "model"
+    }
+    assert "cross-validated" in done.err
+
+
+def test_grades_that_cannot_be_predicted_get_a_warning(essays, question, caplog):
+    score_essays(
+        essays,
+        question,
+        grades={
+            e.essay_id: g for e, g in zip(essays, [1, 9, 2, 8, 1, 3, 9, 2, 1, 8, 9, 0], strict=True)
+        },
+    )
+    assert "too weak" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("essay-01,5\nnobody,3", "unknown essays: nobody"),
+        ("essay-01,5\nessay-02,B+", "row 3 (essay-02: 'B+')"),
+        ("essay-01,5\nessay-01,4", "row 3 (essay-01)"),
+        ("essay-01,5\nessay-02,4", "essay-01, essay-02 are too few"),
+        ("\n".join(f"essay-0{n},5" for n in range(1, 7)), "are all 5"),
+    ],
+)
+def test_bad_grades_are_named(cli, write, rows, cause):
+    grades = write("g.csv", f"essay_id,grade\n{rows}")
+    assert cause in cli("score", ESSAYS, "--questions", QUESTIONS, "--grades", grades).error
+
+
+def test_an_essay_whose_question_is_missing_is_named(cli, write):
+    table = write("e.csv", "essay_id,question_id,text\na,habitat,Forest.\nb,diet,Leaves.")
+    assert "'diet' (essays b)" in cli("score", table, "--questions", QUESTIONS).error
+
+
+def test_agreement_equals_other_implementations():
+    from scipy.stats import spearmanr
+
+    ours, theirs = np.array([0.0, 1, 1, 2, 2, 0]), np.array([0.0, 1, 2, 2, 1, 1])
+    assert spearman(ours, theirs) == pytest.approx(spearmanr(ours, theirs).statistic)
+    by_chance = np.mean(np.subtract.outer(ours, theirs) ** 2)
+    assert quadratic_kappa(ours, theirs) == pytest.approx(1 - (3 / 6) / by_chance)
+
+
+def test_evaluate_sets_word_count_beside_the_score(cli, write):
+    scores = write("s.csv", "essay_id,score,words\na,0.1,30\nb,0.2,20\nc,0.3,10")
+    rows = cli("evaluate", scores, "--grades", write("g.csv", "id,mark\na,1\nb,2\nc,3")).rows
+    assert [(r["measure"], r["spearman"], r["kappa"]) for r in rows] == [
+        ("score", "1", "1"),
+        ("words", "-1", "-1"),
+    ]
+
+
+@needs_encoder
+def test_an_encoder_credits_a_paraphrase():
+    question = Question("Why?", reference="The animal is asleep for most of the day.")
+    texts = essays_of("This creature naps nearly all the time.")
+    assert (
+        score_essays(texts, question, encoder=ENCODER)[0].score
+        > score_essays(texts, question)[0].score + 0.2
+    )
