@@ -77,5 +77,7 @@ def essays():
 def question():
     reference = (ROOT / "essays/koala-answer.txt").read_text(encoding="utf-8")
     return Question(
-        "Do koalas live in the jungle? Explain where koalas live, and why.", "q1", reference
+        "Do koalas live in the jungle? Explain where koalas live, and why.",
+        question_id="q1",
+        reference=reference,
     )

@@ -127,7 +127,7 @@ def test_every_mapping_format_reads_back_the_same(cli, name):
 
 
 def test_other_tools_accept_the_mappings(cli, write):
-    odd = write("1 odd: name.csv", 'term\nPerson\n"Newspaper ""x"" #1"\nPublication\n')
+    odd = write("1 odd: name.csv", 'term\nPerson\n"Newspaper ""#"""\nPublication\n')
     for name in ("m.sssom.tsv", "m.rdf", "m.ttl"):
         cli("align", odd, UNIVERSITY, "-o", name, "--threshold", 0.4)
     checked = subprocess.run(
@@ -213,7 +213,7 @@ def test_compare_gives_the_nearest_classes_in_the_other_ontology_with_their_term
         sorted(cosines.values())[:-4:-1], abs=1e-5
     )
     assert found[0].object_label == max(cosines, key=cosines.get)
-    assert "article" in found[0].terms
+    assert "person" in found[0].terms
 
 
 def test_compare_gives_a_symmetric_matrix_and_relations(cli):

@@ -211,3 +211,16 @@ def test_a_zip_is_refused_past_the_limit_and_is_never_unpacked(write, tmp_path, 
     monkeypatch.setattr(limits, "ARCHIVE_BYTES", 1000)
     with pytest.raises(InputError, match="limit"):
         read_essays(path)
+
+
+def test_a_picture_beside_an_essay_is_noted_but_alone_is_a_problem(write, caplog):
+    export = {
+        "A_1_assignsubmission_file/a.txt": "One.",
+        "A_1_assignsubmission_file/a.png": "",
+        "B_2_assignsubmission_file/b.jpg": "",
+    }
+    assert [bool(essay.problem) for essay in read_essays(write("m.zip", zipped(export)))] == [
+        False,
+        True,
+    ]
+    assert "a.png" in caplog.text

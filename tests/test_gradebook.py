@@ -60,3 +60,15 @@ def test_the_export_is_never_overwritten_and_a_wrong_one_is_refused(score, write
     path = write("g.csv", MOODLE.format("", "").replace("Participant 4", "Participant 7"))
     assert "also an input" in score("--gradebook", path, "--gradebook-output", path).error
     assert "none of its students" in score("--gradebook", path).error
+
+
+def test_grades_on_a_smaller_scale_than_the_gradebooks_get_a_warning(score, write):
+    write(
+        "essays.csv",
+        "id,text\n" + "\n".join(f"4{n},Koalas eat {'leaves' * (n % 2)}." for n in range(1, 6)),
+    )
+    grades = write("grades.csv", "id,grade\n41,5\n42,2\n43,4\n44,1\n45,5")
+    assert (
+        "not rescaled"
+        in score("--grades", grades, "--gradebook", write("g.csv", MOODLE.format("", ""))).err
+    )

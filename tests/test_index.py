@@ -119,7 +119,10 @@ def test_an_essay_with_a_question_id_meets_only_that_question(space):
     hits = index_paragraphs(
         essays,
         space,
-        [Question("Where do koalas live?", "home"), Question("What do they eat?", "food")],
+        [
+            Question("Where do koalas live?", question_id="home"),
+            Question("What do they eat?", question_id="food"),
+        ],
     )
     assert [(hit.essay_id, hit.question_id) for hit in hits] == [
         ("a", "food"),

@@ -241,3 +241,18 @@ def test_real_ontologies_have_the_classes_and_relations_counted_by_others():
         found = read_ontology(DATA / "ontologies" / name)
         assert len(found.classes) == pytest.approx(expected["classes"], rel=0.05), name
         assert len(found.links) >= expected["relations"], name
+
+
+def test_standard_prefixes_need_no_declaration_and_errors_have_a_line(write):
+    text = f'Prefix: : <{EX}>\nOntology:\nObjectProperty: eats\nClass: Fish\nClass: Cat Annotations: rdfs:label "a that b"\n SubClassOf: owl:Thing that eats some Fish\n'
+    found = read_ontology(write("m.omn", text))
+    assert (found.classes[0].label, named(found.relations)) == ("a that b", {"Cat eats Fish"})
+    with pytest.raises(InputError, match="line 7"):
+        read_ontology(write("m.omn", text + "Oops ("))
+
+
+def test_markup_in_a_literal_is_not_vocabulary(write):
+    xml = RDF_XML.replace(
+        "<rdfs:label>forêt", '<rdfs:label rdf:parseType="Literal">a <b>dry</b> wood'
+    )
+    assert read_ontology(write("x.owl", xml)).classes[1].label == "a dry wood"

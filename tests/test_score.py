@@ -149,6 +149,12 @@ WORDS = "leaves forest energy koalas dry clearing sleep Australia bushfires euca
         ("It is false that they eat eucalypt leaves.", "contradiction"),
         ("Neither land clearing nor bushfires threaten them.", "contradiction"),
         ("Koalas live in the jungle.", "contradiction"),
+        ("It is a myth that they eat eucalypt leaves.", "contradiction"),
+        (
+            "It is about dry forest and leaves and energy and sleep and land clearing and "
+            "bushfires and Australia.",
+            "keyword-list",
+        ),
     ],
 )
 def test_flags_are_raised(score, text, flag):
@@ -163,6 +169,10 @@ def test_flags_are_raised(score, text, flag):
         "They do not eat bamboo but they eat eucalypt leaves.",
         "They eat nothing but eucalypt leaves.",
         "Koalas never live in the jungle.",
+        "They do not hunt and eat eucalypt leaves.",
+        "It is too wet for koalas to live in the jungle.",
+        "If it burns, they eat no eucalypt leaves.",
+        "Some say koalas live in the jungle, but this is wrong.",
     ],
 )
 def test_honest_negations_are_left_alone(score, text):
@@ -246,7 +256,7 @@ def test_grades_that_cannot_be_predicted_get_a_warning(essays, question, caplog)
         ("essay-01,5\nnobody,3", "unknown essays: nobody"),
         ("essay-01,5\nessay-02,B+", "row 3 (essay-02: 'B+')"),
         ("essay-01,5\nessay-01,4", "row 3 (essay-01)"),
-        ("essay-01,5\nessay-02,4", "essay-01, essay-02 are too few"),
+        ("essay-01,5\nessay-02,4", "essay-01, essay-02, are too few"),
         ("\n".join(f"essay-0{n},5" for n in range(1, 7)), "are all 5"),
     ],
 )
@@ -286,3 +296,60 @@ def test_an_encoder_credits_a_paraphrase():
         score_essays(texts, question, encoder=ENCODER)[0].score
         > score_essays(texts, question)[0].score + 0.2
     )
+
+
+def test_denying_every_point_scores_under_an_honest_part_answer(score):
+    denied = "They do not live in dry eucalypt forest in eastern Australia. They do not eat eucalypt leaves. Land clearing and bushfires do not threaten them."
+    assert score(denied).score < score(PARTIAL).score
+
+
+def test_a_resubmission_does_not_keep_the_old_grade(essays, question):
+    fitted = Assignment.fit(
+        essays,
+        question,
+        grades={"essay-01": 10, "essay-02": 8, "essay-04": 3, "essay-05": 1, "essay-06": 7},
+    )
+    [again] = fitted.score([Essay.from_text("essay-05", question.reference)])
+    assert (again.graded_by, again.flags) == ("model", ("changed-since-graded",))
+    assert again.grade >= 8
+
+
+def test_essays_far_under_all_the_graded_ones_are_not_passed_quietly(essays, question):
+    fitted = Assignment.fit(
+        essays,
+        question,
+        grades={"essay-01": 10, "essay-02": 8, "essay-06": 8, "essay-10": 6, "essay-12": 7},
+    )
+    empty, stray = fitted.score(essays_of("", OFF_TOPIC))
+    assert (empty.grade, stray.grade_low) == (0, 0)
+    assert "below-graded" in stray.flags
+
+
+def test_a_scale_may_run_from_best_to_worst(essays, question):
+    grades = {
+        "essay-01": 1,
+        "essay-02": 2,
+        "essay-04": 4,
+        "essay-05": 5,
+        "essay-06": 2,
+        "essay-09": 6,
+    }
+    results = score_essays(essays, question, grades=grades)
+    assert results[11].grade <= 2 < 4 <= results[6].grade
+
+
+def test_grades_may_go_by_name_and_a_likely_slip_is_named(essays, question, caplog):
+    named = [replace(essay, name=f"Student {n}") for n, essay in enumerate(essays)]
+    results = score_essays(
+        named, question, grades={f"Student {n}": grade for n, grade in enumerate([10, 88, 7, 3, 1])}
+    )
+    assert results[1].grade == 88
+    assert "essay-02, 88" in caplog.text
+
+
+def test_essays_in_another_language_get_a_hint(caplog):
+    score_essays(
+        essays_of("Der Koala lebt in den Wäldern, und er frisst die Blätter, die dort wachsen."),
+        "Wo lebt der Koala?",
+    )
+    assert "--language de" in caplog.text

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.sparse import csr_array, eye_array, random_array
-from support import KOALA, NEWSPAPER, UNIVERSITY, turtle
+from support import KOALA, NEWSPAPER, UNIVERSITY, essays_of, turtle
 
 from lsa_index import InputError, SemanticSpace, read_ontology
 from lsa_index.space import svd
@@ -117,7 +117,7 @@ def test_a_one_document_space_is_refused(cli, write):
 
 def test_background_text_teaches_the_space_new_words(space):
     taught = SemanticSpace.build(
-        read_ontology(KOALA), corpus=["Chlamydia is a disease of the koala."]
+        read_ontology(KOALA), corpus=essays_of("Chlamydia is a disease of the koala.")
     )
     assert space.unknown_words("koala chlamydia") == ["chlamydia"]
     assert not space.vectors(["chlamydia"]).any()
@@ -140,9 +140,10 @@ def test_damage_to_any_file_of_a_space_is_reported(space, tmp_path):
     space.save(tmp_path)
     for path in tmp_path.iterdir():
         whole = path.read_bytes()
-        path.write_bytes(whole[: len(whole) // 2])
-        with pytest.raises(InputError, match="damaged"):
-            SemanticSpace.load(tmp_path)
+        for damaged in (whole[: len(whole) // 2], whole[:-1] + bytes([whole[-1] ^ 1])):
+            path.write_bytes(damaged)
+            with pytest.raises(InputError, match="damaged"):
+                SemanticSpace.load(tmp_path)
         path.write_bytes(whole)
 
 

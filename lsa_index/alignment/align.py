@@ -10,7 +10,7 @@ from lsa_index.alignment.lexical import Lexical
 from lsa_index.alignment.side import Side
 from lsa_index.alignment.structure import Anchors
 from lsa_index.alignment.synonyms import WordPairs, learn_synonyms
-from lsa_index.base.errors import InputError, check_choice, check_positive, notes
+from lsa_index.base.errors import InputError, check_choice, check_positive, each_of, notes
 from lsa_index.base.store import Array
 from lsa_index.measures.encoder import get_encoder
 from lsa_index.measures.ranking import best, blocks, rounded
@@ -31,7 +31,7 @@ NEAREST = 3  # candidates for each entity by a cosine of vectors
 # Shares of a class pair's confidence. Names decide; the rest part close rivals.
 NAMES, HEAD, ABOVE, BELOW, LATENT = 0.73, 0.12, 0.04, 0.08, 0.03
 CLASH = 0.06  # is taken off; not more, as real ontologies do disagree about true matches
-OTHER_WORD = 0.8  # "presenter" and "presentation" share a stem, and are not the same
+OTHER_WORD = 0.68  # "presenter" and "presentation" share a stem, and are not the same
 ENDS = 0.55  # of a property pair's confidence rests on its domain and range
 
 
@@ -89,6 +89,7 @@ def align_ontologies(
     With `near_misses`, the best pairs just under it follow. `method="paper"` matches classes by
     their LSA cosine alone.
     """
+    source, target = each_of([source, target], Ontology, "read_ontology")
     if not 0 <= threshold <= 1:
         raise InputError(f"the threshold must be from 0 to 1, not {threshold}")
     check_choice("method", method, METHODS)

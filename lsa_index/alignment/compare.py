@@ -11,7 +11,7 @@ from lsa_index.base.errors import InputError, check_positive, listing, nearest_n
 from lsa_index.base.store import Array
 from lsa_index.measures.ranking import best, blocks, rounded
 from lsa_index.ontology.model import Relation, local_name
-from lsa_index.space.semantic import SemanticSpace
+from lsa_index.space.semantic import SemanticSpace, as_space
 from lsa_index.text.language import words
 
 SHOWN_TERMS = 4
@@ -44,7 +44,7 @@ class Item:
 
 class Comparison:
     def __init__(self, space: SemanticSpace, *, relations: bool) -> None:
-        self.space = space
+        self.space = as_space(space)
         self._kind = "relation" if relations else "class"
         self._weighted = space.lsa.weigh(
             space.relation_counts if relations else space.documents.of_classes()

@@ -29,9 +29,10 @@ def heat_map(comparison: Comparison, pairs: Sequence[Neighbour]) -> HeatMap:
     objects = {(pair.object_ontology, pair.object_id) for pair in pairs}
     rows = [item for item in comparison.items if (names[item.ontology], item.id) in subjects]
     columns = [item for item in comparison.items if (names[item.ontology], item.id) in objects]
-    if len(rows) > MOST_GROUPS and (
-        rest := [item for item in rows if item.ontology != rows[0].ontology]
-    ):
+    is_matrix = any(
+        p.subject_id == p.object_id and p.subject_ontology == p.object_ontology for p in pairs
+    )
+    if not is_matrix and (rest := [item for item in rows if item.ontology != rows[0].ontology]):
         rows, columns = [item for item in rows if item.ontology == rows[0].ontology], rest
     (row_groups, left), (column_groups, right) = (
         _clustered(items, comparison.vectors) for items in (rows, columns)

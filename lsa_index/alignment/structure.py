@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from lsa_index.alignment.side import Side
 from lsa_index.base.store import Array
 from lsa_index.ontology.model import Entity
-from lsa_index.ontology.rdf import XSD
+from lsa_index.ontology.triples import XSD
 from lsa_index.space.counts import incidence
 from lsa_index.space.weighting import reciprocal, row_sums
 

@@ -2,7 +2,10 @@
 
 import difflib
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 notes = logging.getLogger("lsa_index")
 
@@ -33,6 +36,19 @@ def check_choice(what: str, value: str, choices: Iterable[str]) -> None:
 def check_positive(what: str, value: int | None) -> None:
     if value is not None and value < 1:
         raise InputError(f"{what} must be 1 or more, not {value}")
+
+
+def expect(value: object, kind: type[Item], maker: str) -> Item:
+    """Names the usual slips of a notebook, such as a path in place of what is read from it."""
+    if not isinstance(value, kind):
+        raise InputError(f"expected {kind.__name__}, not {type(value).__name__}; use {maker}")
+    return value
+
+
+def each_of(values: object, kind: type[Item], maker: str) -> Iterator[Item]:
+    if not isinstance(values, Iterable) or isinstance(values, Mapping):
+        return iter([expect(values, kind, maker)])
+    return (expect(value, kind, maker) for value in values)
 
 
 def missing_extra(extra: str) -> InputError:

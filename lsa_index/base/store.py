@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,12 @@ VERSIONS = {"space": 1, "assignment": 1, "search-model": 1, "corpus": 1}
 _ARRAY_FILE = re.compile(r"[0-9a-f]{24}\.npy")
 
 
+def _name_of(array: Array) -> str:
+    digest = hashlib.sha256(f"{array.dtype.str}{array.shape}".encode())
+    digest.update(array.reshape(-1).view(np.uint8).data)
+    return f"{digest.hexdigest()[:24]}.npy"
+
+
 class Writer:
     """Puts arrays in the folder, and gives what stands for them in the JSON."""
 
@@ -37,9 +44,7 @@ class Writer:
 
     def array(self, array: Array) -> str:
         array = np.ascontiguousarray(array)
-        digest = hashlib.sha256(f"{array.dtype}{array.shape}".encode())
-        digest.update(array.reshape(-1).view(np.uint8).data)
-        name = f"{digest.hexdigest()[:24]}.npy"
+        name = _name_of(array)
         with atomic_file(self.folder / name) as file:
             np.save(file, array, allow_pickle=False)
         self.written.add(name)
@@ -59,7 +64,7 @@ class Reader:
         if not _ARRAY_FILE.fullmatch(name):
             raise ValueError(f"{name!r} is not an array file")
         array = np.asarray(np.load(self.folder / name, mmap_mode="r", allow_pickle=False))
-        if array.shape[: len(shape)] != shape or not np.isfinite(array.sum()):
+        if array.shape[: len(shape)] != shape or _name_of(array) != name:
             raise ValueError(f"{name} does not hold what it should")
         return array
 
@@ -109,7 +114,16 @@ def loading(path: StrPath, kind: str) -> Iterator[tuple[Mapping[str, Any], Reade
         yield content, Reader(folder)
     except InputError:
         raise
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, EOFError) as error:
+    except (
+        OSError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        EOFError,
+        SyntaxError,
+        TokenError,
+    ) as error:
         raise InputError(
             f"{folder}: the saved {kind} is damaged ({error}); copy it or make it again"
         ) from error

@@ -24,7 +24,7 @@ def evaluate(
     Example: lsa-index evaluate scores.csv --grades essays/koala-grades.csv
     """
     from lsa_index.alignment.quality import MappingQuality
-    from lsa_index.base.errors import InputError
+    from lsa_index.base.errors import InputError, notes
     from lsa_index.cli.inputs import read_options
     from lsa_index.cli.output import Destination
     from lsa_index.ontology.mappings import read_mapping
@@ -44,6 +44,12 @@ def evaluate(
         found, expected = (read_mapping(path, options) for path in (results, mapping))
         if not expected:
             raise InputError(f"{mapping}: it has no equivalence to compare with; check the file")
+        if found and {iri for pair in found for iri in pair}.isdisjoint(
+            iri for pair in expected for iri in pair
+        ):
+            notes.warning(
+                f"{results} and {mapping} share no IRI; are they for the same ontologies?"
+            )
         destination.write(MappingQuality, [MappingQuality.of(found, expected)])
     elif queries:
         destination.write(SearchQuality, [evaluate_search(results, queries, options)])

@@ -33,7 +33,6 @@ def paragraphs(essays: Essays, *, output: Output = None, common: Common) -> None
     from lsa_index.base.runs import Run
     from lsa_index.cli.inputs import EssayReader
     from lsa_index.cli.output import Destination, paths_in
-    from lsa_index.essays.batch import Batch
     from lsa_index.essays.model import Essay
 
     def rows(shard: list[Essay]) -> list[_Paragraph]:
@@ -52,7 +51,7 @@ def paragraphs(essays: Essays, *, output: Output = None, common: Common) -> None
 
     destination = Destination(output, (essays, common))
     reader = EssayReader(essays, common, paths_in(output))
-    batch = Batch(reader.read())
+    batch = reader.batch()
     destination.write(
         _Paragraph, Run(batch.shard_count, lambda start: map(rows, batch.shards(start)))
     )
@@ -105,7 +104,6 @@ def index(
     from lsa_index.base.workers import Workers
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, paths_in, with_progress
-    from lsa_index.essays.batch import Batch
     from lsa_index.indexing.index import ParagraphHit, index_batch
     from lsa_index.reports.index_page import write_index_page
     from lsa_index.reports.pages import page_essays
@@ -115,9 +113,7 @@ def index(
     questions = inputs.questions(asking, common, required=False)
     space = inputs.space(source, common)
     reader = inputs.EssayReader(essays, common, paths_in(output, source, asking, common))
-    batch = Batch(
-        reader.read(one_question=bool(asking.question)), [q.question_id for q in questions]
-    )
+    batch = reader.batch([question.question_id for question in questions])
     run = index_batch(batch, space, questions, best, Workers(common.workers, batching.scheduler))
     if output and destination.format == ".html":
         write_index_page(output, with_progress(run), page_essays(batch, len(questions)), questions)

@@ -1,7 +1,6 @@
 """From a command's options to the library's objects."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import typer
@@ -12,11 +11,13 @@ from lsa_index.base.limits import DOCUMENT_BYTES
 from lsa_index.base.tables import ReadOptions
 from lsa_index.cli.options import Asking, Common, Source, Tuning
 from lsa_index.cli.progress import progress, say
+from lsa_index.essays.batch import Batch
 from lsa_index.essays.corpus import read_corpus
 from lsa_index.essays.model import Essay
 from lsa_index.essays.read import essays_in
 from lsa_index.ontology.mappings import read_mapping
 from lsa_index.ontology.read import OntologyFiles
+from lsa_index.questions.asking import batch_for
 from lsa_index.questions.model import Question, as_questions
 from lsa_index.questions.read import read_questions, read_reference
 from lsa_index.space.semantic import SemanticSpace
@@ -69,11 +70,7 @@ def built_space(
         stop_words=analyser.stop_words,
         method=tuning.method or "combined",
         rank=tuning.rank,
-        corpus=(
-            paragraph
-            for article in progress(articles, "reading the corpus")
-            for paragraph in article
-        ),
+        corpus=(Essay("", tuple(article)) for article in progress(articles, "reading the corpus")),
         equivalences=(
             pair for path in tuning.mapping or () for pair in read_mapping(path, options)
         ),
@@ -142,19 +139,14 @@ class EssayReader:
         self._essays = essays_in(paths, read_options(common), skip)
         self._problems: list[str] = []
 
-    def read(self, *, one_question: bool = False) -> Iterator[Essay]:
-        """A lone --question has no id, so a table that names one question throughout fits it."""
-        named = ""
+    def _read(self) -> Iterator[Essay]:
         for essay in progress(self._essays, "reading essays"):
             if essay.problem:
                 self._problems.append(f"{essay.essay_id}: {essay.problem}")
-            named = named or essay.question_id
-            if one_question and essay.question_id not in ("", named):
-                raise InputError(
-                    f"the essays answer several questions ({named}, {essay.question_id}, ...); "
-                    "give them with --questions TABLE"
-                )
-            yield replace(essay, question_id="") if one_question and essay.question_id else essay
+            yield essay
+
+    def batch(self, question_ids: Sequence[str] = ()) -> Batch:
+        return batch_for(self._read(), question_ids)
 
     def finish(self) -> None:
         for problem in self._problems:

@@ -65,7 +65,6 @@ def score(
     from lsa_index.base.workers import Workers
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_new, paths_in, with_progress
-    from lsa_index.essays.batch import Batch
     from lsa_index.essays.grades import read_grades
     from lsa_index.reports.gradebook import Gradebook
     from lsa_index.reports.pages import page_essays
@@ -104,8 +103,7 @@ def score(
                 "to change them, score the whole class again"
             )
         fitted = load_scorer(assignment)
-        ids = fitted.question_ids
-        batch = Batch(reader.read(one_question=ids == ["q1"]), ids)
+        batch = reader.batch(fitted.question_ids)
     else:
         questions = inputs.questions(asking, common, required=True)
         marks = read_grades(grades, options) if grades else None
@@ -115,9 +113,7 @@ def score(
             else inputs.space(source, common)
         )
         language = space.analyser if space else inputs.language(common)
-        batch = Batch(
-            reader.read(one_question=bool(asking.question)), [q.question_id for q in questions]
-        )
+        batch = reader.batch([question.question_id for question in questions])
         fitted = Scorer.fit(batch, questions, space, language, marks, encoder, workers)
         if save:
             save_scorer(save, fitted)
@@ -133,7 +129,7 @@ def score(
     if returning.feedback:
         write_feedback(returning.feedback, results, shown, tasks)
     if gradebook and returning.filled:
-        gradebook.fill(results, returning.filled, calibrated=any(task.given for task in tasks))
+        gradebook.fill(results, returning.filled, [g for t in tasks for g in t.given.values()])
     if not assignment:
         fitted.note_suggestions()
     reader.finish()

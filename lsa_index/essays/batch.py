@@ -4,10 +4,12 @@ import heapq
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 
-from lsa_index.base.errors import InputError, listing
+from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.spool import Spool
 from lsa_index.essays.model import Essay
+from lsa_index.text.language import Language
 
 SHARD_CHARACTERS = 2_000_000  # larger shards spread fixed costs; smaller ones need less memory
 SHARD_ROWS = 50_000  # of results, where paragraphs are short or questions many
@@ -47,7 +49,7 @@ class Batch:
 
     def __init__(self, essays: Iterable[Essay], question_ids: Collection[str] = ()) -> None:
         self._spool: Spool[Essay] = Spool()
-        self.count = 0
+        unanswered = set(question_ids)
         strays: dict[str, list[str]] = defaultdict(list)
         shard: list[Essay] = []
         characters = rows = 0
@@ -55,7 +57,8 @@ class Batch:
             if question_ids and essay.question_id and essay.question_id not in question_ids:
                 strays[essay.question_id].append(essay.essay_id)
             shard.append(essay)
-            self.count += 1
+            if unanswered:
+                unanswered = unanswered - {essay.question_id} if essay.question_id else set()
             characters += sum(map(len, essay.paragraphs))
             rows += (len(essay.paragraphs) or 1) * (
                 1 if essay.question_id else len(question_ids) or 1
@@ -69,7 +72,16 @@ class Batch:
             named = listing((f"{q!r} (essays {listing(ids, 3)})" for q, ids in strays.items()), 5)
             raise InputError(
                 f"essays answer questions that were not given: {named}; "
-                f"the question ids are {listing(question_ids)}; give them all with --questions"
+                f"the question ids are {listing(question_ids)}; give every question, with its id"
+            )
+        if unanswered and len(self._spool):
+            notes.warning(f"no essay answers {listing(sorted(unanswered))}")
+
+    def check_language(self, language: Language) -> None:
+        texts = (text for essay in islice(self, 50) for text in essay.paragraphs[:5])
+        if likelier := language.likelier(" ".join(text[:1000] for text in texts)):
+            notes.warning(
+                f"the essays do not seem to be in {language.code!r}; try --language {likelier}"
             )
 
     @property

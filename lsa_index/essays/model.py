@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from lsa_index.base.errors import InputError, expect
 from lsa_index.text.segments import split_paragraphs
 
 
@@ -20,11 +21,12 @@ class Essay:
 
     def __post_init__(self) -> None:
         if isinstance(self.paragraphs, str):
-            raise TypeError("paragraphs are several strings; for one text use Essay.from_text")
+            raise InputError("paragraphs are several strings; for one text use Essay.from_text")
 
     @classmethod
     def from_text(cls, essay_id: str, text: str, *, question_id: str = "") -> "Essay":
         """Split plain text into paragraphs."""
+        expect(text, str, 'a string, such as "" for an empty cell')
         return cls(str(essay_id), tuple(split_paragraphs(text)), question_id)
 
     @property

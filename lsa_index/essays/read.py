@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 
-from lsa_index.base.errors import InputError, listing
+from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.files import StrPath
 from lsa_index.base.grids import TABLE_SUFFIXES
 from lsa_index.base.runs import batched
@@ -40,6 +40,7 @@ _TEXT = Column(
         "submission|body|content",
     ),
 )
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".svg", ".bmp", ".webp")
 _NAME = Column("name", ("full name|student name",), required=False)
 
 
@@ -97,8 +98,14 @@ def _joined(submission: Submission, options: ReadOptions) -> Essay:
         try:
             paragraphs += document_paragraphs(source.read(), source.shown, options.encoding)
         except InputError as error:
-            problems.append(str(error))
-    return Essay(submission.essay_id, tuple(paragraphs), "", submission.name, " | ".join(problems))
+            problems.append((source.suffix in _PICTURES, str(error)))
+    for is_picture, problem in problems if paragraphs else ():
+        if is_picture:
+            notes.warning(
+                f"{problem.rpartition(': ')[0]}: a picture beside the essay, which is not read"
+            )
+    causes = [problem for is_picture, problem in problems if not (is_picture and paragraphs)]
+    return Essay(submission.essay_id, tuple(paragraphs), "", submission.name, " | ".join(causes))
 
 
 def _table(source: Source, options: ReadOptions) -> Iterator[tuple[Essay, str]]:

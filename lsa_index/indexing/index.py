@@ -14,6 +14,7 @@ from lsa_index.essays.model import Essay
 from lsa_index.indexing.judges import Judged, OpenJudge, QuestionJudge
 from lsa_index.indexing.relevance import Relevance
 from lsa_index.measures.relations import RelationRanker
+from lsa_index.questions.asking import batch_for
 from lsa_index.questions.model import Question, as_questions
 from lsa_index.space.semantic import SemanticSpace
 
@@ -51,7 +52,7 @@ def index_paragraphs(
     core, and `scheduler` is the address of a Dask cluster.
     """
     asked = as_questions(questions)
-    batch = Batch(essays, [question.question_id for question in asked])
+    batch = batch_for(essays, [question.question_id for question in asked])
     return iter(index_batch(batch, space, asked, best, Workers(workers, scheduler)))
 
 
@@ -64,6 +65,7 @@ def index_batch(
 ) -> Run[ParagraphHit]:
     check_positive("best", best)
     ranker = RelationRanker(space)
+    batch.check_language(space.analyser)
     judge = _question_judge(batch, ranker, questions) if questions else OpenJudge(ranker)
     question_ids = [question.question_id for question in questions]
 
@@ -93,7 +95,7 @@ def _question_judge(
         relevance = Relevance.fit(
             sample.texts(), [f"{q.text} {q.reference}" for q in questions], space
         )
-    vectors = [ranker.vectors[top].astype(np.float64) for top in places]
+    vectors = [ranker.vectors[top] for top in places]
     return QuestionJudge(space.analyser, space.lsa, places, vectors, relevance)
 
 

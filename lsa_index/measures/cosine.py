@@ -1,5 +1,6 @@
 """Cosines of weighted counts, and in a latent space."""
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from lsa_index.base.store import Array
@@ -33,7 +34,8 @@ class LsaCosine:
 
     def __init__(self, targets: Counts, lsa: Lsa) -> None:
         self._lsa = lsa
-        self.targets = lsa.fold_in(targets)
+        # In single precision, a row's last digit would depend on its place in the batch.
+        self.targets = lsa.fold_in(targets).astype(np.float64)
 
     def __call__(self, queries: Counts) -> Array:
         return self._lsa.fold_in(queries) @ self.targets.T

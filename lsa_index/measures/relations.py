@@ -14,7 +14,7 @@ from lsa_index.measures.weights import Weights
 from lsa_index.questions.model import Question, QuestionRelation
 from lsa_index.questions.parse import parse_question
 from lsa_index.space.counts import Counts
-from lsa_index.space.semantic import SemanticSpace
+from lsa_index.space.semantic import SemanticSpace, as_space
 from lsa_index.space.texts import Texts
 
 TOP_RELATIONS = 5  # for each relation of a question: more widen the topic, fewer trust one match
@@ -41,7 +41,7 @@ def relation_score(paragraphs: Array, top_relations: Array) -> Array:
 
 class RelationRanker:
     def __init__(self, space: SemanticSpace) -> None:
-        self.space = space
+        self.space = as_space(space)
         self._latent = LsaCosine(space.relation_counts, space.lsa)
         self._paper = space.method == "paper"
 
@@ -92,7 +92,7 @@ class RelationRanker:
             text = " ".join(relation.text(with_predicate=not self._paper) for relation in asked)
             if unknown := self.space.unknown_words(text):
                 lacking.append(
-                    f"{question.question_id}: the space does not know {listing(unknown)}"
+                    f"{question.question_id}: the ontology's space does not know {listing(unknown)}"
                 )
             elif not asked:
                 lacking.append(f"{question.question_id}: the question has no content word")

@@ -10,10 +10,9 @@ from lsa_index.base.files import StrPath, decode, read_bytes
 from lsa_index.base.limits import ONTOLOGY_BYTES
 from lsa_index.base.tables import Column, ReadOptions, table_rows
 from lsa_index.base.xml import Element, local_tag, parse_xml
-from lsa_index.ontology.names import RDFS, SKOS
-from lsa_index.ontology.rdf import OWL
+from lsa_index.ontology.names import SKOS
 from lsa_index.ontology.syntaxes import syntax_of
-from lsa_index.ontology.triples import RDF, parse_rdf
+from lsa_index.ontology.triples import OWL, RDF, RDFS, parse_rdf
 
 EQUIVALENT = (
     SKOS + "exactMatch",
@@ -93,7 +92,7 @@ def _sssom(data: bytes, path: Path, options: ReadOptions) -> set[tuple[str, str]
             (n for n, line in enumerate(lines) if line.strip() and line.lstrip('"')[0] != "#"),
             len(lines),
         )
-        header = "\n".join(line.rstrip().strip('"').lstrip("#") for line in lines[:size])
+        header = "\n".join(_uncommented(line) for line in lines[:size])
         data, options = "".join(lines[size:]).encode(), ReadOptions("utf-8", options.columns)
     else:
         header = ""
@@ -121,6 +120,12 @@ def _sssom(data: bytes, path: Path, options: ReadOptions) -> set[tuple[str, str]
             f"{path}: the prefixes {listing(sorted(undeclared))} are not in its curie_map; add them"
         )
     return pairs
+
+
+def _uncommented(line: str) -> str:
+    """A spreadsheet pads a header line with tabs, and puts it in quotes if it has any."""
+    line = line.rstrip()
+    return (line[1:-1].replace('""', '"') if line.startswith('"') else line).lstrip("#")
 
 
 def _curie_map(header: str, path: Path) -> dict[str, str]:

@@ -3,11 +3,10 @@
 from collections import defaultdict
 
 from lsa_index.ontology.model import Entity, distinct, local_name
-from lsa_index.ontology.triples import RDF, Literal, Triples
+from lsa_index.ontology.triples import RDF, RDFS, Literal, Triples
 from lsa_index.text.language import primary_code
 from lsa_index.text.segments import tidy
 
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 OBO = "http://purl.obolibrary.org/obo/"

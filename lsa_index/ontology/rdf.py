@@ -5,11 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import permutations, product
 
 from lsa_index.ontology.model import Ontology, Relation, distinct, local_name
-from lsa_index.ontology.names import DEFINITIONS, OBO_IN_OWL, RDFS, SKOS, SYNONYMS, Names
-from lsa_index.ontology.triples import RDF, Literal, Triples, is_named
+from lsa_index.ontology.names import DEFINITIONS, OBO_IN_OWL, SKOS, SYNONYMS, Names
+from lsa_index.ontology.triples import OWL, RDF, RDFS, XSD, Literal, Triples, is_named
 
-OWL = "http://www.w3.org/2002/07/owl#"
-XSD = "http://www.w3.org/2001/XMLSchema#"
 _SCHEMA = ("http://schema.org/", "https://schema.org/")
 
 CLASS_TYPES = {OWL + "Class", RDFS + "Class", SKOS + "Concept"}

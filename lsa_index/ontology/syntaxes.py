@@ -13,9 +13,9 @@ from lsa_index.base.tables import ReadOptions
 from lsa_index.base.xml import local_tag, parse_xml
 from lsa_index.ontology.model import Ontology, base_iri
 from lsa_index.ontology.obo import read_obo
-from lsa_index.ontology.rdf import OWL, from_triples
+from lsa_index.ontology.rdf import from_triples
 from lsa_index.ontology.tabular import read_tabular
-from lsa_index.ontology.triples import Triples, parse_owl, parse_rdf
+from lsa_index.ontology.triples import OWL, Triples, parse_owl, parse_rdf
 
 # How each syntax starts, after any comment lines. The first match wins; no match is a table.
 SIGNATURES = {

@@ -1,5 +1,6 @@
 """RDF and OWL syntaxes as one index of triples."""
 
+import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,10 @@ from lsa_index.base.errors import InputError
 from lsa_index.base.limits import BRACKET_DEPTH
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+OWL = "http://www.w3.org/2002/07/owl#"
+XSD = "http://www.w3.org/2001/XMLSchema#"
+_STANDARD = {"rdf": RDF, "rdfs": RDFS, "owl": OWL, "xsd": XSD}
 
 
 class Literal(NamedTuple):
@@ -62,7 +67,10 @@ def parse_rdf(content: str | bytes, syntax: str, name: str, base: str) -> Triple
         if type(term) is NamedNode:
             return term.value
         if type(term) is RdfLiteral:
-            return Literal(term.value, term.language or "")
+            text = term.value
+            if "<" in text and term.datatype.value in (RDF + "XMLLiteral", RDF + "HTML"):
+                text = html.unescape(re.sub(r"<[^<>]*>", "", text))
+            return Literal(text, term.language or "")
         return "_:" + (term.value if type(term) is BlankNode else "triple")
 
     formats = {"RDF/XML": RdfFormat.RDF_XML, "Turtle": RdfFormat.TRIG, "JSON-LD": RdfFormat.JSON_LD}
@@ -87,17 +95,30 @@ def parse_owl(text: str, syntax: str, name: str, base: str) -> Triples:
     codes: dict[str, Any] = {"OWL/XML": "owx", "OWL functional": "ofn", "Manchester": "omn"}
     if syntax != "OWL/XML":
         _check_nesting(text, name)
+        text = _as_horned_owl_wants(text, syntax)
     try:
         # From a string, the library follows no import.
         rdf = pyhornedowl.open_ontology_from_string(text, codes[syntax]).save_to_string("rdf")
     except (KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # a panic in the Rust library is no Exception
-        cause = " ".join(str(error).split())[:200]
+        place = re.search(r"line_col: \w+\(\((\d+), (\d+)", str(error))
+        cause = (
+            f"line {place[1]}, column {place[2]}" if place else " ".join(str(error).split())[:200]
+        )
         raise InputError(
             f"{name}: not readable as {syntax} ({cause}); mend it, or save it as Turtle"
         ) from error
     return parse_rdf(rdf, "RDF/XML", name, base)
+
+
+def _as_horned_owl_wants(text: str, syntax: str) -> str:
+    """OWL 2 lets a file use four prefixes undeclared, and Manchester has `that` for `and`."""
+    form = "Prefix: {}: <{}> " if syntax == "Manchester" else "Prefix({}:=<{}>) "
+    absent = (pair for pair in _STANDARD.items() if not re.search(rf"Prefix\W+{pair[0]}:", text))
+    if syntax == "Manchester":
+        text = re.sub(r'("(?:[^"\\]++|\\.)*+")|(?<=\s)that(?=\s)', lambda m: m[1] or "and", text)
+    return "".join(form.format(*pair) for pair in absent) + text
 
 
 def _check_nesting(text: str, name: str) -> None:

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
 
-from lsa_index.base.errors import InputError, listing
+from lsa_index.base.errors import InputError, expect, listing
+
+LONE_ID = "question"
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,7 @@ class Question:
     """`reference` is a model answer or a rubric, as text."""
 
     text: str
+    _: KW_ONLY
     question_id: str = ""
     reference: str = ""
 
@@ -35,18 +38,22 @@ STRUCTURAL = ("about", "define", "compare", "has", "is_a")
 
 
 def as_questions(questions: str | Question | Iterable[str | Question]) -> list[Question]:
-    """Questions with ids: those that lack one are q1, q2, and so on."""
-    given = [questions] if isinstance(questions, str | Question) else list(questions)
+    """Questions with ids: those that lack one are q1, q2, and so on, or if alone LONE_ID."""
+    given: list[object] = [questions]
+    if isinstance(questions, Iterable) and not isinstance(questions, str | Mapping):
+        given = list(questions)
     found = []
     for number, item in enumerate(given, 1):
-        question = Question(item) if isinstance(item, str) else item
-        found.append(
-            Question(
-                question.text.strip(), question.question_id or f"q{number}", question.reference
-            )
+        question = (
+            Question(item)
+            if isinstance(item, str)
+            else expect(item, Question, "a string or Question")
         )
+        expect(question.reference, str, "the reference's text, with a line for each key point")
+        name = question.question_id or (f"q{number}" if len(given) > 1 else LONE_ID)
+        found.append(replace(question, text=question.text.strip(), question_id=str(name)))
     if twice := [name for name, n in Counter(q.question_id for q in found).items() if n > 1]:
         raise InputError(f"duplicate question ids: {listing(twice)}; give each question its own")
     if blank := [q.question_id for q in found if not re.search(r"\w", q.text)]:
-        raise InputError(f"question {listing(blank)} is empty; give its text")
+        raise InputError(f"{listing(blank)}: it is empty; give the question's text")
     return found

@@ -35,13 +35,20 @@ def read_questions(path: StrPath, options: ReadOptions) -> list[Question]:
     if not rows:
         raise InputError(f"{path}: it has no question; add a row under the header")
     try:
-        return as_questions(Question(r["question"], r["question_id"], r["reference"]) for r in rows)
+        return as_questions(
+            Question(r["question"], question_id=r["question_id"], reference=r["reference"])
+            for r in rows
+        )
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
 def read_reference(path: StrPath, options: ReadOptions) -> str:
     """The text of a document, or a rubric table as lines that end in their weights."""
+    if not Path(path).exists() and " " in str(path) and not Path(path).suffix[1:]:
+        raise InputError(
+            "--reference takes a file; save the model answer as one, and give its path"
+        )
     suffix = Path(path).suffix.lower()
     if suffix in TABLE_SUFFIXES:
         lines = []
@@ -53,8 +60,9 @@ def read_reference(path: StrPath, options: ReadOptions) -> str:
                 )
             lines.append(f"{tidy(row['key_point'])} [{weight:g} points]")
         text = "\n".join(lines)
-    elif suffix == ".txt":
+    elif suffix in (".txt", ".md"):  # as typed, since bullets and headings tell what is a point
         text = decode(read_bytes(path, DOCUMENT_BYTES), str(path), options.encoding)
+        text = text.replace("**", "") if suffix == ".md" else text
     else:
         data = read_bytes(path, DOCUMENT_BYTES)
         text = "\n".join(document_paragraphs(data, str(path), options.encoding))

@@ -12,6 +12,10 @@ def write_compare_page(path: Path, comparison: Comparison, pairs: Sequence[Neigh
     heat = heat_map(comparison, pairs)
     names = [ontology.name for ontology in comparison.space.ontologies]
     number = {(names[item.ontology], item.id): n for n, item in enumerate(comparison.items)}
+    once = {
+        frozenset([(p.subject_ontology, p.subject_id), (p.object_ontology, p.object_id)]): p
+        for p in reversed(pairs)
+    }
     data = {
         "items": [[item.label, names[item.ontology], item.id] for item in comparison.items],
         "pairs": [
@@ -21,7 +25,7 @@ def write_compare_page(path: Path, comparison: Comparison, pairs: Sequence[Neigh
                 round(p.score, 3),
                 ", ".join(p.terms),
             ]
-            for p in sorted(pairs, key=lambda pair: -pair.score)
+            for p in sorted(once.values(), key=lambda pair: -pair.score)
         ],
         **{
             side: [[number[names[item.ontology], item.id] for item in group] for group in groups]

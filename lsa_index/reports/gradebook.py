@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,6 +43,11 @@ def _rows(text: str, delimiter: str) -> Iterator[list[_Cell]]:
         if found[2] != delimiter:
             yield row
             row = []
+
+
+def _is_unsure(result: EssayScore) -> bool:
+    guessed = "below-graded" in result.flags and "empty" not in result.flags
+    return result.graded_by != "teacher" and (bool(result.problem) or guessed)
 
 
 class Gradebook:
@@ -127,9 +132,7 @@ class Gradebook:
         shown = self._maximum(row)
         maximum = parse_number(shown)
         values = [result.grade if calibrated else result.score for result in results]
-        if any(value is None for value in values) or any(
-            r.problem and r.graded_by != "teacher" for r in results
-        ):
+        if any(value is None for value in values) or any(map(_is_unsure, results)):
             return ""
         total = sum(value or 0 for value in values)
         if not calibrated:
@@ -147,7 +150,9 @@ class Gradebook:
         text = f"{round(total, 4 if calibrated else 2):g}"
         return text.replace(".", ",") if "," in shown else text
 
-    def fill(self, results: Iterable[EssayScore], output: Path, *, calibrated: bool) -> None:
+    def fill(self, results: Iterable[EssayScore], output: Path, given: Sequence[float]) -> None:
+        """`given` are the teacher's own grades, if there are any."""
+        calibrated = bool(given)
         marks: dict[str, list[EssayScore]] = defaultdict(list)
         for result in results:
             marks[result.essay_id].append(result)
@@ -165,7 +170,9 @@ class Gradebook:
             elif cell.text not in ("", "-"):
                 left["already marked in the gradebook, and left so"].append(who)
             elif not (mark := self._mark(marks[essay_id], row, calibrated, questions)):
-                left["left blank, as the essay was not all read or has no grade"].append(who)
+                left["left blank for you, as not all read, or unlike any that you graded"].append(
+                    who
+                )
             else:
                 parts += [self._text[position : cell.start], f'"{mark}"' if "," in mark else mark]
                 position, filled = cell.end, filled + 1
@@ -181,7 +188,13 @@ class Gradebook:
         ]
         with atomic_file(output) as file:
             file.write("".join([*parts, self._text[position:]]).encode(self._encoding))
-        notes.info(f"{output}: {filled} marks filled in under {self._header[self._grade]!r}")
+        notes.info(f"{output}: marks filled in under {self._header[self._grade]!r}: {filled}")
+        maximum = parse_number(self._maximum(self._rows[-1]))
+        if given and maximum and 2 * questions * max(given) <= maximum:
+            notes.warning(
+                f"your highest grade is {max(given):g}, and the gradebook's maximum is "
+                f"{maximum:g}; marks were not rescaled"
+            )
         for reason, students in left.items():
             if students:
                 notes.warning(f"{reason}: {listing(students, len(students))}")

@@ -19,6 +19,8 @@ FLAGS = {
     "contradiction": "A sentence seems to say the opposite of a key point.",
     "off-topic": "Most of it does not seem to be about the question.",
     "empty": "It has no text.",
+    "below-graded": "It scores far under every essay that you graded, so its grade is a guess.",
+    "changed-since-graded": "Its text is not the one that you graded, so that grade was set aside.",
     "near-duplicate": "Much of its wording is the same as another essay's.",
 }
 BINS = 10

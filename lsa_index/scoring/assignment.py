@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 
+from lsa_index.base.errors import each_of
 from lsa_index.base.files import StrPath
 from lsa_index.base.workers import Workers
-from lsa_index.essays.batch import Batch
 from lsa_index.essays.model import Essay
+from lsa_index.questions.asking import batch_for
 from lsa_index.questions.model import Question, as_questions
 from lsa_index.scoring.classes import Grades
 from lsa_index.scoring.scorer import Scorer
 from lsa_index.scoring.stored import load_scorer, save_scorer
 from lsa_index.scoring.task import EssayScore
-from lsa_index.space.semantic import SemanticSpace
+from lsa_index.space.semantic import SemanticSpace, as_space
 from lsa_index.text.language import get_language
 
 
@@ -38,7 +39,9 @@ class Assignment:
         With a `space`, its language and method apply.
         """
         asked = as_questions(questions)
-        batch = Batch(essays, [question.question_id for question in asked])
+        batch = batch_for(essays, [question.question_id for question in asked])
+        if space is not None:
+            as_space(space)
         analyser = space.analyser if space else get_language(language, stop_words)
         return cls(Scorer.fit(batch, asked, space, analyser, grades, encoder, Workers()))
 
@@ -46,7 +49,7 @@ class Assignment:
         self, essays: Iterable[Essay], *, workers: int | None = 1, scheduler: str | None = None
     ) -> list[EssayScore]:
         """Score the class, or late essays. No essay changes another's score."""
-        batch = Batch(essays, self._scorer.question_ids)
+        batch = batch_for(essays, self._scorer.question_ids)
         return list(self._scorer.run(batch, Workers(workers, scheduler)))
 
     def save(self, path: StrPath) -> None:
@@ -68,7 +71,7 @@ def score_essays(
     encoder: str | None = None,
 ) -> list[EssayScore]:
     """Fit an `Assignment` to the essays, and score them."""
-    essays = list(essays)
+    essays = list(each_of(essays, Essay, "read_essays or Essay.from_text"))
     fitted = Assignment.fit(
         essays,
         questions,

@@ -18,6 +18,7 @@ MOST_GRADES = 2000  # that are learned from: the kernel's cost is cubic
 INTERVAL = 0.8  # the share of true grades that an interval aims to hold
 WEAK_KAPPA = 0.5
 SLOPE = 0.8  # of grade on score, both standardised, before any grade is seen
+REVERSED = -0.6  # a correlation below this means that lower grades are better, as in Germany
 # Prior variances of a standardised grade: from the slope, a bend in it, the words, and noise.
 LINE, BEND, WORDS, NOISE = 0.02, 0.3, 0.4, 0.25
 # Regression pulls every grade towards the mean, so predictions are stretched back to the
@@ -72,18 +73,23 @@ class Scale:
 class Calibration:
     graded: Described
     dual: Array
+    slope: float
+    weakest: float  # the lowest score of a graded essay
     scale: Scale
     margin: float
     kappa: float  # both from leaving out one grade at a time
     spearman: float
 
     @classmethod
-    def fit(cls, graded: Described, grades: Array, whole_class: Described) -> "Calibration":
+    def fit(
+        cls, graded: Described, grades: Array, whole_class: Described, weakest: float
+    ) -> "Calibration":
         standard = (grades - grades.mean()) / grades.std()
         inverse = np.linalg.inv(graded.kernel(graded) + NOISE * np.eye(len(grades)))
-        dual = inverse @ (standard - SLOPE * graded.scores)
+        slope = -SLOPE if spearman(graded.scores, grades) < REVERSED else SLOPE
+        dual = inverse @ (standard - slope * graded.scores)
         left_out = standard - dual / np.diag(inverse)
-        predicted = SLOPE * whole_class.scores + whole_class.kernel(graded) @ dual
+        predicted = slope * whole_class.scores + whole_class.kernel(graded) @ dual
         scale = Scale(
             mean=float(grades.mean() + grades.std() * predicted.mean()),
             spread=float(grades.std() * STRETCH / max(predicted.std(), 0.5)),
@@ -98,6 +104,8 @@ class Calibration:
         return cls(
             graded,
             dual,
+            slope,
+            weakest,
             scale,
             float(margin),
             quadratic_kappa(scale.rounded(checked), grades),
@@ -107,7 +115,7 @@ class Calibration:
     def predict(self, essays: Described) -> Array:
         """For each essay: the grade, and the low and high ends of its interval."""
         grades = self.scale.unrounded(
-            SLOPE * essays.scores + essays.kernel(self.graded) @ self.dual
+            self.slope * essays.scores + essays.kernel(self.graded) @ self.dual
         )
         return self.scale.rounded(grades[:, None] + [0, -self.margin, self.margin])
 

@@ -1,5 +1,6 @@
 """For each question, the essays to learn from: a bounded sample, and the graded ones."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isfinite
@@ -32,7 +33,7 @@ class Class:
 
 
 def classes(batch: Batch, ids: Sequence[str], grades: Grades) -> list[Class]:
-    placed = _placed(grades, batch, ids) if grades else {}
+    placed = _placed(grades, batch, ids) if len(grades) else {}
     characters = SAMPLE_CHARACTERS * min(len(ids), 5) // len(ids)
     samples = {name: Sample(SAMPLE_ESSAYS, characters) for name in ids}
     for essay in (essay for essay in batch if essay.paragraphs):
@@ -70,6 +71,12 @@ def _placed(grades: Grades, batch: Batch, ids: Sequence[str]) -> dict[GradeKey, 
     }
     if bad := [key[0] for key, grade in keyed.items() if not _is_number(grade)]:
         raise InputError(f"the grades of {listing(bad)} are not numbers; correct or remove them")
+    # A teacher may go by the names that the report shows, where only one student has each.
+    given = {name for name, _ in keyed}
+    named = {(e.name, e.essay_id) for e in batch if e.name in given and e.essay_id not in given}
+    bearers = Counter(name for name, _ in named)
+    own_id = {name: essay_id for name, essay_id in named if bearers[name] == 1}
+    keyed = {(own_id.get(name, name), question): grade for (name, question), grade in keyed.items()}
     answered = ((essay.essay_id, name) for essay in batch for name in ids if essay.meets(name))
     return place_grades({key: float(grade) for key, grade in keyed.items()}, answered)
 

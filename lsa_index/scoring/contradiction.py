@@ -3,89 +3,96 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice, takewhile
 
 from lsa_index.scoring.lexicon import STOP, Lexicon, is_term
 from lsa_index.scoring.reading import Sentence
 
-SAME_CLAIM = 0.75  # of a key clause's terms; lower takes a different claim for its denial
-SAME_AFFIRMED = 0.9  # for a dropped negation, as "lacks" and "unlike" deny without one
-OWN_TERMS = 0.5  # of the essay's clause must be the key clause's
+# For an added negation: the share of the key clause's terms that the essay's clause must have,
+# and the share of its own that they must be. Lower takes a different claim for a denial.
+ADDED = (0.75, 0.5)
+DROPPED = (0.9, 0.8)  # for a dropped one, as "too weak to" and "stops" deny without a negation
+REACH = 3  # terms: a negation counts if one of the key clause's follows within this many
 _CLAUSE_END = re.compile(r"[,;:()]\s|\s[(–—-]|\n")
 _NOT_DENYING = re.compile(
-    r"\b(not (only|just)|(whether )?or not|no matter|no doubt|non solo|nicht nur)\b|^no,", re.I
+    r"\b(not (only|just)|(whether )?or not|no matter|no doubt|nothing but"
+    r"|non solo|nicht nur)\b|^no,",
+    re.I,
 )
+# A supposition, or a claim that is quoted to be rejected, asserts nothing.
+_NOT_ASSERTED = re.compile(
+    r"^(if|unless|se|wenn)\b|\b(this|that|which) is (wrong|false|not true)\W*$", re.I
+)
+_AND = frozenset(STOP + word for word in ("and", "e", "und"))
 
 
 @dataclass(frozen=True)
 class Claim:
     terms: frozenset[str]
-    negations: int
+    denied: tuple[frozenset[str], ...]  # for each negation, the terms within its reach
 
-    @property
-    def denies(self) -> bool:
-        return self.negations % 2 == 1
+    def negations(self, about: "Claim") -> int:
+        return sum(not reach or not reach.isdisjoint(about.terms) for reach in self.denied)
 
 
 class Contradictions:
     def __init__(self, points: Sequence[str], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._negations, self._breaks = lexicon.negations, lexicon.clause_words
-        self._points = [list(self._claims(text)) for text in points]
-        self._all = [claim for claims in self._points for claim in claims]
+        self._points = [
+            (bool(_NOT_ASSERTED.search(text)), list(self._claims(text))) for text in points
+        ]
+        self._all = [claim for _, claims in self._points for claim in claims]
 
     def _claims(self, text: str) -> Iterator[Claim]:
+        lexicon = self._lexicon
+
+        def terms_of(tokens: Iterator[str] | list[str]) -> Iterator[str]:
+            return (token for token in tokens if is_term(token) and token not in lexicon.negations)
+
         for clause in _CLAUSE_END.split(_NOT_DENYING.sub(" ", text)):
-            run: list[str] = []
-            for token in [*self._lexicon.tokens(clause), None]:
-                if token is not None and token not in self._breaks:
-                    run.append(token)
-                    continue
-                terms = frozenset(t for t in run if is_term(t) and t not in self._negations)
-                if terms:  # "neither ... nor" is one denial
-                    yield Claim(terms, sum(t in self._negations and t != STOP + "nor" for t in run))
-                run = []
+            for is_break, group in groupby(
+                lexicon.tokens(clause), lexicon.clause_words.__contains__
+            ):
+                run = list(group)
+                reaches = (
+                    frozenset(islice(terms_of(takewhile(lambda t: t not in _AND, run[n:])), REACH))
+                    for n, token in enumerate(run)
+                    if token in lexicon.negations and token != STOP + "nor"  # "neither" has denied
+                )
+                if not is_break and (terms := frozenset(terms_of(run))):
+                    yield Claim(terms, tuple(reaches))
 
     def _may_bear(self, sentence: Sentence) -> bool:
         """Most sentences have too few of any key clause's terms to be worth taking apart."""
         terms = set(sentence.terms)
-        return any(len(key.terms & terms) >= SAME_CLAIM * len(key.terms) for key in self._all)
+        return any(len(key.terms & terms) >= ADDED[0] * len(key.terms) for key in self._all)
 
     def find(self, sentences: Sequence[Sentence]) -> dict[int, Sentence]:
         """The places of the contradicted points, each with the sentence that contradicts it."""
         said = [(c, s) for s in sentences if self._may_bear(s) for c in self._claims(s.text)]
         found = {}
-        for place, claims in enumerate(self._points):
+        for place, (supposes, claims) in enumerate(self._points):
             for key in claims:
-                fits = [
-                    (_fit(key, claim), claim, s)
-                    for claim, s in said
-                    if not key.terms.isdisjoint(claim.terms)
-                ]
-                agreeing = max(
-                    (fit for fit, claim, _ in fits if not _opposed(key, claim)), default=(0, 0)
-                )
+                fits = [(_fit(key, c), c, s) for c, s in said if not key.terms.isdisjoint(c.terms)]
+                agreeing = max((fit[0] for fit, c, _ in fits if not _opposed(key, c)), default=0)
                 for fit, claim, sentence in fits:
-                    if self._contradicts(key, claim, fit) and fit[0] > agreeing[0]:
+                    asserted = supposes or not _NOT_ASSERTED.search(sentence.text)
+                    if fit[0] > agreeing and asserted and self._contradicts(key, claim, fit):
                         found[place] = sentence
         return found
 
     def _contradicts(self, key: Claim, claim: Claim, fit: tuple[float, float]) -> bool:
-        needed = SAME_CLAIM if claim.negations > key.negations else SAME_AFFIRMED
-        enough = fit[0] >= needed and fit[1] >= OWN_TERMS and (len(key.terms) > 1 or fit[1] == 1)
+        needed = ADDED if len(claim.denied) > len(key.denied) else DROPPED
+        enough = fit[0] >= needed[0] and fit[1] >= (needed[1] if len(key.terms) > 1 else 1)
         # A reference may state both sides, as in "UDP has no flags; TCP has flags".
-        return (
-            enough
-            and _opposed(key, claim)
-            and not any(
-                not _opposed(other, claim) and _fit(other, claim) >= fit for other in self._all
-            )
-        )
+        rivals = (other for other in self._all if _fit(other, claim) >= fit)
+        return enough and _opposed(key, claim) and all(_opposed(other, claim) for other in rivals)
 
 
 def _opposed(key: Claim, claim: Claim) -> bool:
-    return key.denies != claim.denies or (
-        claim.negations > key.negations == 0 and claim.terms == key.terms
-    )
+    ours, theirs = len(key.denied), claim.negations(about=key)
+    # The very same terms with two negations are two denials, not an affirmation.
+    return ours % 2 != theirs % 2 or (theirs > ours == 0 and claim.terms == key.terms)
 
 
 def _fit(key: Claim, claim: Claim) -> tuple[float, float]:

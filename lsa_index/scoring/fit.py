@@ -18,7 +18,9 @@ from lsa_index.space.counts import Counts, document_frequency
 from lsa_index.space.texts import Texts
 from lsa_index.text.language import Language
 
-TOPIC_SHARE = 0.05  # of the class must use a term, and two essays at least, to make it the topic's
+TOPIC_SHARE = (
+    0.05  # of the class must use a term, and three essays at least, to make it the topic's
+)
 MOST_RELATIONS = 8
 RELATION_SHARE = 0.2  # of the credit missed on key points can be made up by relations in full use
 IN_USE = 0.2  # of the class must cover a relation for it to be listed beside a reference
@@ -39,7 +41,10 @@ def fit_marker(
     encoder: str | None,
 ) -> tuple[Marker, list[Marked]]:
     """The marker, and its marks for `sample`: the paragraphs of the class's distinct essays."""
-    taught = [Point(point.text, point.weight) for point in key_points(question.reference, language)]
+    taught = [
+        Point(point.text, point.weight)
+        for point in key_points(question.reference, language, question.text)
+    ]
     if question.reference.strip() and not taught:
         raise InputError(
             f"the reference of {question.question_id} has no key point; write it in sentences"
@@ -119,7 +124,7 @@ def _untrained(
         / max(sharing[term], 1)
         for term in wanted
     }
-    common = {term for term, n in frequency.items() if n >= max(2, TOPIC_SHARE * len(read))}
+    common = {term for term, n in frequency.items() if n >= max(3, TOPIC_SHARE * len(read))}
     topic = reader.asked.union(wanted, common if len(read) >= FEWEST_PEERS else ())
     return Marker(question, points, lexicon, weights, topic, _NO_PEERS, 0.0, 0.0, encoder)
 

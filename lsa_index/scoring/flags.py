@@ -1,5 +1,6 @@
 """Signs that a score may mislead. Each asks for a human look; none accuses."""
 
+from collections import Counter
 from collections.abc import Sequence, Set
 from itertools import pairwise
 
@@ -9,7 +10,7 @@ from lsa_index.scoring.reading import Sentence, pairs
 OFF_TOPIC = 0.25  # of an essay's terms are in sentences that count
 RESTATED = 0.8  # of an essay's terms are the question's, and
 RESTATED_PART = 0.6  # of the question's terms are in the essay
-LIST_TERMS = 8  # fewer keywords than this are a short answer
+FEWEST_TERMS, LIST_TERMS = 6, 8  # below the first it is a short answer; below the second it may be
 LIST_TOPICAL = 0.7  # of a list's terms are the topic's
 BARE = 0.25  # small words for each term; prose has about 0.7
 TOUCHING = 0.06  # of a padded list's terms stand next to another; in prose about 0.4 do
@@ -38,11 +39,18 @@ def is_keyword_list(sentences: Sequence[Sentence], topic: Set[str], known_pairs:
     terms = [term for sentence in sentences for term in sentence.terms]
     distinct = set(terms)
     topical = len(distinct & topic) / max(len(distinct), 1)
-    if len(distinct) < LIST_TERMS or topical < LIST_TOPICAL:
+    if len(distinct) < FEWEST_TERMS or topical < LIST_TOPICAL:
         return False
     small = [token for sentence in sentences for token in sentence.tokens if not is_term(token)]
     long = len(distinct) >= 1.5 * LIST_TERMS
 
+    if len(distinct) < LIST_TERMS:
+        return not small and len(sentences) == 1 and "," not in sentences[0].text
+    # One small word, again and again, is a comma by another name.
+    if small and Counter(small).most_common(1)[0][1] >= max(
+        FEWEST_TERMS, 0.6 * len(small), len(terms) / 2
+    ):
+        return True
     # A list of points, a line each, may be terse too, but its phrases are the usual ones.
     if len(small) <= BARE * len(terms):
         unbroken = len(sentences) == 1 and len(small) < 2

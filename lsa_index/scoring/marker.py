@@ -1,8 +1,9 @@
 """Scores the answers to one question."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from lsa_index.scoring.points import COVERED, FULL, Matches, Point, PointMatcher
 from lsa_index.scoring.reading import Reader, Sentence, features, on_topic, pairs
 from lsa_index.space.counts import Counts
 
-DENIED = 0.5  # of a point's credit is left when it seems negated; the flag may be wrong
+DENIED = 0.25  # of a point's credit is left when it seems negated; the flag may be wrong
 SUBSTANCE = 10  # with nothing to compare with, this many on-topic terms earn a half
 COMPLETE = 12  # the higher, the later the key points alone take over as an essay nears them all
 
@@ -37,7 +38,6 @@ class Evidence:
 @dataclass(frozen=True)
 class Marked:
     score: float
-    key_score: float
     covered: tuple[Evidence, ...]
     missing: tuple[str, ...]
     denied: tuple[Evidence, ...]
@@ -59,6 +59,10 @@ class Marker:
     peer_share: float
     level: float  # what a strong answer of the class earns on the key points
     encoder: str | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without what is cached, which each worker makes for itself."""
+        return Marker, tuple(getattr(self, field.name) for field in fields(self))
 
     @cached_property
     def reader(self) -> Reader:
@@ -132,12 +136,11 @@ class Marker:
         having: list[str],
     ) -> Marked:
         denials = self._contradictions.find(counted)
-        key = self.key_score(
-            counted,
-            matches.coverage * [DENIED if n in denials else 1 for n in range(len(self.points))],
-        )
+        key = self.key_score(counted, matches.coverage)
+        left = [DENIED if place in denials else 1 for place in range(len(self.points))]
+        undenied = self.key_score(counted, matches.coverage * left) / key if key else 1
         peer_share = self.peer_share * (1 - key**COMPLETE)
-        score = min(1.0, (1 - peer_share) * key + peer_share * self.level * standing)
+        score = undenied * min(1.0, (1 - peer_share) * key + peer_share * self.level * standing)
         covered, missing, denied = [], [], []
         for place, point in enumerate(self.points):
             if place in denials:
@@ -159,7 +162,6 @@ class Marker:
         found = tuple(flag for flag, is_raised in raised.items() if is_raised)
         return Marked(
             score,
-            key,
             tuple(covered),
             tuple(missing),
             tuple(denied),

@@ -50,7 +50,12 @@ class Scorer:
     ) -> "Scorer":
         if not questions:
             raise InputError("scoring needs a question; give at least one")
-        found = classes(batch, [question.question_id for question in questions], grades or {})
+        found = classes(
+            batch,
+            [question.question_id for question in questions],
+            {} if grades is None else grades,
+        )
+        batch.check_language(language)
         ranker = RelationRanker(space) if space else None
         if ranker:
             ranker.note_unknown_words(questions)
@@ -103,6 +108,13 @@ class Scorer:
     def run(self, batch: Batch, workers: Workers) -> Run[EssayScore]:
         for sources, count in Counter(task.sources for task in self.tasks).items():
             notes.info(f"scored {f'{count} questions ' * (count > 1)}against {sources}")
+        if len(self.tasks) == 1 and (
+            points := [p for p in self.tasks[0].marker.points if not p.ends]
+        ):
+            notes.info(
+                f"key points in the reference: {len(points)}, of total weight "
+                f"{sum(p.weight for p in points):g}"
+            )
         signatures = self.signatures
         if batch is not self._fitted_to:
             new = _signatures(batch, [task.marker.question for task in self.tasks], workers)

@@ -18,8 +18,8 @@ from lsa_index.space.stored import Saved, dump_language, restore_language
 from lsa_index.text.language import Language
 
 _MARKER_VALUES = ("word_weights", "peer_share", "level", "encoder")
-_TASK_VALUES = ("paper", "centre", "spread", "alike", "given", "suggested")
-_CALIBRATION_VALUES = ("margin", "kappa", "spearman")
+_TASK_VALUES = ("paper", "centre", "spread", "alike", "given", "given_for", "suggested")
+_CALIBRATION_VALUES = ("slope", "weakest", "margin", "kappa", "spearman")
 
 
 def save_scorer(path: StrPath, scorer: Scorer) -> None:
@@ -86,7 +86,10 @@ def _restore_task(saved: Saved, reader: Reader, language: Language, lsa: Lsa | N
         graded = Described(reader.array(found["scores"]), reader.sparse(found["vectors"]))
         dual = reader.array(found["dual"], len(graded.scores))
         calibration = Calibration(
-            graded, dual, Scale(**found["scale"]), *(found[name] for name in _CALIBRATION_VALUES)
+            graded,
+            dual,
+            scale=Scale(**found["scale"]),
+            **{name: found[name] for name in _CALIBRATION_VALUES},
         )
     values = {name: saved[name] for name in _TASK_VALUES}
     return Task(

@@ -25,6 +25,8 @@ from lsa_index.space.lsa import Lsa
 from lsa_index.space.texts import Texts
 
 SUGGESTIONS = 5
+FAR_BELOW = 0.5  # of the weakest graded essay's score
+STRAY = 3  # times the range of the other grades: a grade this far above them may be a slip
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class Task:
         None  # if all grades are one: it, and the lowest score given it
     )
     given: Mapping[str, float] = field(default_factory=dict)
+    given_for: Mapping[str, int] = field(default_factory=dict)  # each graded text's fingerprint
     suggested: Sequence[str] = ()
 
     @property
@@ -117,9 +120,18 @@ class Task:
         rows = [n for n, essay in enumerate(essays) if essay.essay_id in grades]
         rows = sorted(rows, key=lambda n: fingerprint(essays[n].essay_id))[:MOST_GRADES]
         values = np.array([grades[essays[n].essay_id] for n in rows])
-        task = replace(self, given=dict(grades), calibration=None, alike=None)
+        task = replace(
+            self,
+            given=dict(grades),
+            given_for={e.essay_id: _print(e) for e in essays if e.essay_id in grades},
+        )
         if len(rows) >= FEWEST_GRADES and np.ptp(values):
-            task = replace(task, calibration=Calibration.fit(described[rows], values, described))
+            task = replace(
+                task,
+                calibration=Calibration.fit(
+                    described[rows], values, described, float(scores[rows].min())
+                ),
+            )
         elif len(rows) >= FEWEST_GRADES:
             task = replace(task, alike=(float(values[0]), float(scores[rows].min())))
         chosen = (
@@ -131,7 +143,7 @@ class Task:
         """Why the grades given cannot calibrate, if they cannot."""
         if self.calibration:
             return ""
-        start = f"{self.question_id}: the grades of {listing(sorted(self.given))}"
+        start = f"{self.question_id}: the grades given, for {listing(sorted(self.given))},"
         if self.alike:
             return f"{start} are all {self.alike[0]:g}; mark some weaker and stronger essays too"
         if not self.given:
@@ -139,6 +151,11 @@ class Task:
         return f"{start} are too few; mark {FEWEST_GRADES} or more"
 
     def note_agreement(self) -> None:
+        *others, (highest, owner) = sorted((g, name) for name, g in self.given.items()) or [(0, "")]
+        if others and highest - others[-1][0] > STRAY * (others[-1][0] - others[0][0]) > 0:
+            notes.warning(
+                f"the grade of {owner}, {highest:g}, is far above the others; is it a slip?"
+            )
         if not (found := self.calibration):
             outcome = (
                 "Weaker essays get less in proportion" if self.alike else "No grade is predicted"
@@ -154,11 +171,21 @@ class Task:
         else:
             notes.info(text)
 
+    def _too_weak(self, scores: Array) -> Array:
+        """Far under every graded essay, where the teacher's lowest grade may be too kind."""
+        known = self.calibration
+        return np.asarray(
+            scores < (known.weakest * FAR_BELOW if known and known.scale.lowest > 0 else 0)
+        )
+
     def _grades(self, scores: Array, marks: Sequence[Marked]) -> list[list[float | None]]:
         if self.calibration:
             found = self.calibration.predict(self._described(scores, marks))
-            # Nothing on the topic can earn no more than the teacher's lowest grade.
-            found[scores == 0, :2] = self.calibration.scale.lowest
+            if self.calibration.slope > 0:
+                lowest = self.calibration.scale.lowest
+                found[scores == 0, :2] = lowest
+                found[self._too_weak(scores), 1] = min(0, lowest)
+                found[["empty" in mark.flags for mark in marks]] = min(0, lowest)
             return list(found.tolist())
         if self.alike:
             grade, least = self.alike
@@ -182,6 +209,13 @@ class Task:
         found = []
         for essay, mark, score, (grade, low, high), paragraphs, mean in cases:
             given = self.given.get(essay.essay_id)
+            flags = mark.flags + ("below-graded",) * bool(
+                given is None and self._too_weak(np.array(score))
+            )
+            if given is not None and self.given_for.get(essay.essay_id, fingerprint("")) != _print(
+                essay
+            ):
+                given, flags = None, (*flags, "changed-since-graded")
             result = EssayScore(
                 essay.essay_id, self.question_id, name=essay.name, problem=essay.problem
             )
@@ -196,7 +230,7 @@ class Task:
                     relation_score=None if self.lsa is None else mean,
                     covered=mark.covered,
                     missing=mark.missing,
-                    flags=mark.flags,
+                    flags=flags,
                     contradicted=mark.denied,
                     mark_next=self.suggested.index(essay.essay_id) + 1
                     if essay.essay_id in self.suggested
@@ -212,6 +246,10 @@ class Task:
                 )
             found.append(result)
         return found
+
+
+def _print(essay: Essay) -> int:
+    return fingerprint("\n".join(essay.paragraphs))
 
 
 def _means(by_paragraph: Sequence[Array]) -> Array:

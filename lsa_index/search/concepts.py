@@ -14,7 +14,7 @@ from lsa_index.measures.spelling import alike_in_spelling
 from lsa_index.search.model import SearchModel, split_measure
 from lsa_index.space.documents import texts_of
 from lsa_index.space.hierarchy import generations, link_matrix
-from lsa_index.space.semantic import SemanticSpace
+from lsa_index.space.semantic import SemanticSpace, as_space
 from lsa_index.space.texts import Texts
 from lsa_index.space.weighting import reciprocal, row_sums, scale_rows
 from lsa_index.text.language import Language
@@ -65,7 +65,7 @@ def query_parts(text: str, language: Language) -> list[str]:
 
 class Concepts:
     def __init__(self, space: SemanticSpace, resources: Resources) -> None:
-        self.space, self.resources = space, resources
+        self.space, self.resources = as_space(space), resources
         self.classes = space.documents.classes
         self.language = space.analyser
         self._scopes: dict[str, Grouped] = {}

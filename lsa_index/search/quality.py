@@ -33,7 +33,7 @@ class SearchQuality:
     ) -> "SearchQuality":
         cases = [(rankings.get(q.query_id, {}), q.relevant) for q in labelled if q.relevant]
         if not cases:
-            raise InputError("no query has a relevant concept; fill in the column `relevant`")
+            raise InputError("no query has a known concept; put IRIs in the column `relevant`")
         recalls = (
             fmean(ranks.get(iri, DEPTH) <= 10 for iri in relevant) for ranks, relevant in cases
         )

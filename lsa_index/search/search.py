@@ -164,8 +164,8 @@ def _explain(unanswered: list[Query], searcher: Searcher) -> None:
         terms = searcher.concepts.language.terms(query.text)
         if not terms:
             reason = "it has only stop words" if query.text.strip() else "it is empty"
-        elif searcher.threshold and searcher.concepts.knows(terms):
-            reason = "no concept reaches the threshold"
+        elif searcher.concepts.knows(terms):
+            reason = f"no concept scores above {searcher.threshold or 0:g}"
         else:
             reason = "the ontology knows none of its words"
         reasons.setdefault(reason, []).append(query.query_id)

@@ -3,9 +3,19 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from lsa_index.base.errors import InputError, check_choice, check_positive, listing, notes
+from lsa_index.base.errors import (
+    InputError,
+    check_choice,
+    check_positive,
+    each_of,
+    expect,
+    listing,
+    notes,
+)
 from lsa_index.base.files import StrPath
 from lsa_index.base.store import Array, loading, saving
+from lsa_index.essays.model import Essay
+from lsa_index.ontology.mappings import Match
 from lsa_index.ontology.model import Ontology
 from lsa_index.space.counts import Counts, stacked
 from lsa_index.space.documents import Documents, texts_of
@@ -62,23 +72,38 @@ class SemanticSpace:
         language: str = "en",
         method: str = "combined",
         rank: int | None = None,
-        corpus: Iterable[str] = (),
-        equivalences: Iterable[tuple[str, str]] = (),
+        corpus: Iterable[Essay] = (),
+        equivalences: Iterable[Match | tuple[str, str]] = (),
         stop_words: Iterable[str] | None = None,
     ) -> "SemanticSpace":
-        """`corpus` is background paragraphs; `equivalences` are pairs of class IRIs to pool."""
-        given = [ontologies] if isinstance(ontologies, Ontology) else list(ontologies)
+        """`corpus` is background text; `equivalences` are matches, or pairs of IRIs, to pool."""
+        given = list(each_of(ontologies, Ontology, "read_ontology"))
         known = {c.iri for ontology in given for c in ontology.classes}
         if not known:
             raise InputError("a space needs an ontology with at least one class")
-        pairs = sorted({(one, other) for one, other in equivalences})
+        pairs = sorted(
+            {
+                (p.subject_id, p.object_id) if isinstance(p, Match) else (p[0], p[1])
+                for p in equivalences
+            }
+        )
         pooled = [pair for pair in pairs if known.issuperset(pair)]
         if pairs and not pooled:
             raise InputError(
                 "the mapping joins no two classes of these ontologies; check the files"
             )
         analyser = get_language(language, stop_words)
-        background = Texts(sorted([corpus] if isinstance(corpus, str) else corpus), analyser).terms
+        if any(
+            t.startswith(f"{analyser.code}:")
+            for o in given
+            for c in o.classes
+            for t in c.translations
+        ):
+            notes.warning(
+                f"labels in {analyser.code!r} are unused; give read_ontology that language too"
+            )
+        texts = each_of(corpus, Essay, "read_essays or Essay.from_text")
+        background = Texts(sorted(p for text in texts for p in text.paragraphs), analyser).terms
         return cls(given, analyser, method, rank, background, pooled)
 
     def rebuilt(self, method: str | None = None, rank: int | None = None) -> "SemanticSpace":
@@ -142,9 +167,11 @@ class SemanticSpace:
         """The stems of the content words of `text`, as an exported model expects them."""
         return self.analyser.terms(text)
 
-    def vectors(self, texts: Sequence[str]) -> Array:
+    def vectors(self, texts: str | Iterable[str]) -> Array:
         """A row of unit length for each text, so that a dot product is a cosine."""
-        return self.lsa.fold_in(Texts(texts, self.analyser).terms)
+        return self.lsa.fold_in(
+            Texts([texts] if isinstance(texts, str) else list(texts), self.analyser).terms
+        )
 
     def unknown_words(self, text: str) -> list[str]:
         """The content words of `text` that the space has never seen."""
@@ -190,3 +217,7 @@ class SemanticSpace:
 
     def __repr__(self) -> str:
         return f"<SemanticSpace of {listing(o.name for o in self.ontologies)}>"
+
+
+def as_space(value: object) -> SemanticSpace:
+    return expect(value, SemanticSpace, "SemanticSpace.build")

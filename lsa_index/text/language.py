@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import Any
@@ -19,7 +20,9 @@ _CAMEL = re.compile(
     r"(?<=[a-zà-ÿ])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})"
 )
 # Combining marks are not \w, but Indic and Arabic words are written with them.
-_WORD = re.compile(r"\d+(?:\.\d+)+|(?:[^\W_]|[\u064b-\u065f\u0900-\u0963\u0b82-\u0bcd])+")
+_WORD = re.compile(
+    r"\d+(?:\.\d+)+|\b[cf](?:\+\+|#)|(?:[^\W_]|[\u064b-\u065f\u0900-\u0963\u0b82-\u0bcd])+"
+)
 _NOT = re.compile(
     r"\b(?:(ca|wo|sha)|(do|does|did|is|are|was|were|has|have|had|could|would|should|must|need))"
     r"n['’`´]?t\b"
@@ -84,6 +87,16 @@ class Language:
         except ValueError:
             return self.terms(text)
 
+    def likelier(self, text: str) -> str:
+        """A built-in language whose stop words are far commoner in `text` than this one's."""
+        found = Counter(words(text))
+        counts = {
+            code: sum(found[w] for w in listed.split()) for code, listed in STOP_WORDS.items()
+        }
+        code = max(counts, key=counts.__getitem__)
+        own = sum(found[word] for word in self.stop_words)
+        return code if code != self.code and counts[code] > 2 * own + 3 else ""
+
     def in_dictionary(self, word: str) -> bool:
         import simplemma
 
@@ -112,8 +125,11 @@ def get_language(code: str = "en", stop_words: Iterable[str] | None = None) -> L
     except (KeyError, UnicodeError):
         known = listing((name for name in Stemmer.algorithms() if "porter" not in name), 99)
         raise InputError(
-            f"unknown language {code!r}; give the two-letter code, such as en, of one of: {known}"
+            f"unknown language {code!r}; give a two-letter code, such as en for English. "
+            f"There are stemmers for {known}"
         ) from None
+    if isinstance(stop_words, str):
+        raise InputError("stop_words is a list of words; leave it out for the built-in one")
     if stop_words is None:
         if code not in STOP_WORDS:
             raise InputError(

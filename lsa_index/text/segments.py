@@ -40,7 +40,7 @@ def split_paragraphs(text: str) -> list[str]:
 def _split_block(block: str, spaced: bool) -> list[str]:
     if "\n" not in block:
         return [block]
-    lines = [line.rstrip() for line in block.split("\n")]
+    lines = [line.rstrip() for line in block.split("\n") if line.strip()]
     width = max(map(len, lines))
 
     def full(line: str, following: str) -> bool:

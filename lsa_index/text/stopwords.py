@@ -29,7 +29,7 @@ STOP_WORDS = {
 # Words that deny what follows them.
 NEGATIONS = {
     "en": """not no never none nothing neither nor cannot nobody nowhere without hardly untrue
-        false incorrect wrong fail fails failed lack lacks unable impossible""",
+        false incorrect wrong fail fails failed lack lacks unable impossible myth""",
     "it": "non mai nessun nessuno nessuna niente nulla né neanche nemmeno senza falso impossibile",
     "de": """nicht nie niemals kein keine keinem keinen keiner keines nichts weder ohne falsch
         keineswegs unmöglich""",

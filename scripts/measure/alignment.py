@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from lsa_index import Ontology, align_ontologies, read_ontology
 from lsa_index.alignment.quality import MappingQuality
@@ -25,7 +26,7 @@ def equal_labels(source: Ontology, target: Ontology) -> Pairs:
     return found
 
 
-def aligned(source: Ontology, target: Ontology, **options: str) -> Pairs:
+def aligned(source: Ontology, target: Ontology, **options: Any) -> Pairs:
     return [(m.subject_id, m.object_id) for m in align_ontologies(source, target, **options)]
 
 
@@ -41,6 +42,7 @@ def quality(folder: Path, matcher: Callable[[Ontology, Ontology], Pairs]) -> lis
 def align(arguments: Namespace) -> Table:
     matchers = {
         "`--method paper`": partial(aligned, method="paper"),
+        "`--method paper --threshold 0.3`": partial(aligned, method="paper", threshold=0.3),
         "Equal labels": equal_labels,
         "Default": aligned,
     }

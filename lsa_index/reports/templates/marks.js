@@ -49,7 +49,7 @@ document.getElementById("download").addEventListener("click", () => {
     if (chooser) chooser.selectedIndex = number;
     showSection(number);
     wrong.focus();
-    progress.textContent = `The mark of ${wrong.dataset.id} is not a number`;
+    progress.textContent = `${wrong.getAttribute("aria-label")} is not a number`;
     return;
   }
   const rows = filled().map((input) =>

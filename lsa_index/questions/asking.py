@@ -1,0 +1,33 @@
+"""Puts essays and questions together as a batch."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from lsa_index.base.errors import InputError, each_of, listing
+from lsa_index.essays.batch import Batch
+from lsa_index.essays.model import Essay
+from lsa_index.questions.model import LONE_ID
+
+
+def batch_for(essays: Iterable[Essay], question_ids: Sequence[str]) -> Batch:
+    """A lone question with no id of its own fits a table that names one question throughout."""
+    checked = each_of(essays, Essay, "read_essays or Essay.from_text")
+    if isinstance(essays, Collection):  # a stream's ids are checked by its reader
+        keys = Counter((essay.essay_id, essay.question_id) for essay in checked)
+        if twice := [key[0] for key, count in keys.items() if count > 1]:
+            raise InputError(f"duplicate essay ids: {listing(twice)}; give each essay its own id")
+        checked = iter(essays)
+    return Batch(_unnamed(checked) if list(question_ids) == [LONE_ID] else checked, question_ids)
+
+
+def _unnamed(essays: Iterable[Essay]) -> Iterator[Essay]:
+    named = ""
+    for essay in essays:
+        named = named or essay.question_id
+        if essay.question_id not in ("", named):
+            raise InputError(
+                f"the essays answer several questions ({named}, {essay.question_id}, ...); "
+                "give each question with its id, as in a --questions table"
+            )
+        yield replace(essay, question_id="") if essay.question_id else essay
