@@ -176,6 +176,7 @@ def test_imports_resolve_to_given_files_or_a_catalog_and_are_never_fetched(cli, 
     [
         "Subject;Relation;Object\nKoala;lives in;forest\n\nkoala;is a;animal\n",
         "My map\nfrom,link,to\nKoala,lives in,forest\nKoala,is a kind of,animal\n",
+        "```csv\nsubject,relation,object\nKoala,lives in,forest.\nＫoala,is a,animal\n```\n",
         "Koala\tlives in\tforest\nKoala\tis an\tanimal\n",
     ],
 )

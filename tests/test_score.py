@@ -353,3 +353,12 @@ def test_essays_in_another_language_get_a_hint(caplog):
         "Wo lebt der Koala?",
     )
     assert "--language de" in caplog.text
+
+
+def test_a_relation_needs_the_whole_names_of_its_classes(essays, question, space):
+    fitted = Assignment.fit(essays, question, space)
+    forest, leaves = fitted.score(
+        essays_of("They live in eucalypt forest.", "They eat gum leaves.")
+    )
+    assert "eats(Koala, EucalyptLeaf)" in forest.missing
+    assert "eats(Koala, EucalyptLeaf)" in [evidence.point for evidence in leaves.covered]

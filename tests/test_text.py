@@ -86,3 +86,11 @@ def test_batched_counts_equal_those_of_each_text(texts):
             for _ in range(int(count))
         ]
         assert listed == sorted(language.terms(text))
+
+
+@pytest.mark.parametrize("unit", ["A koala sleeps here. ", "no full stop ", "x"])
+def test_a_very_long_paragraph_is_split_without_loss(unit):
+    found = split_sentences(unit * 9000, "en")
+    assert "".join("".join(found).split()) == "".join(unit.split()) * 9000
+    assert max(map(len, found)) <= 4001
+    assert "." not in unit or set(found) == {unit.strip()}

@@ -133,6 +133,8 @@ def table_rows(
     for number, cells in grid.rows(lenient=False):
         if number <= top or cells == header or not any(map(str.strip, cells)):
             continue
+        if len(cells) == 1 and cells[0].strip() == "```":  # pasted from a chat, with its fence
+            continue
         if grid.delimiter and any(map(str.strip, cells[len(header) :])):
             raise InputError(
                 f"{name}: row {number} has more cells than the header; "

@@ -1,6 +1,7 @@
 """The `lsa-index` program: its commands, and how it ends."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -80,5 +81,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack some characters
+        sys.stdout.reconfigure(errors="replace")
     gc.set_threshold(100_000)  # the work makes many small objects, and hardly any cycles
     sys.exit(run(sys.argv[1:]))

@@ -10,6 +10,8 @@ from lsa_index.ontology.triples import OWL, RDF, RDFS, XSD, Literal, Triples, is
 
 _SCHEMA = ("http://schema.org/", "https://schema.org/")
 
+MOST_DISJOINT = 200  # a larger group of disjoint classes is ignored, as its pairs are too many
+
 CLASS_TYPES = {OWL + "Class", RDFS + "Class", SKOS + "Concept"}
 PROPERTY_TYPES = {RDF + "Property"} | {
     f"{OWL}{kind}Property"
@@ -144,7 +146,8 @@ class _Graph:
         found = defaultdict(set)
         pairs = list(self.triples.pairs(OWL + "disjointWith"))
         for group in self.typed({OWL + "AllDisjointClasses"}):
-            pairs += permutations(self.triples.members(group, OWL + "members"), 2)
+            if len(members := self.triples.members(group, OWL + "members")) <= MOST_DISJOINT:
+                pairs += permutations(members, 2)
         for one, other in pairs:
             found[one].add(other)
             found[other].add(one)

@@ -26,7 +26,7 @@ SIGNATURES = {
     "OBO": r"format-version:|(?s:.*?)^\[(Term|Typedef)\]",
     "JSON-LD": r"\{|\[\s*[{\]]",
 }
-_COMMENTS = re.compile(r"(?:\s++|[#!][^\n]*+)*+")
+_COMMENTS = re.compile(r"(?:\s++|[#!][^\r\n]*+)*+")
 _SNIFFED = 200_000
 
 

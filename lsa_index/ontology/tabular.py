@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from urllib.parse import quote
 
@@ -96,6 +97,7 @@ def _ontology(rows: list[Row], name: str) -> Ontology:
     links = set()
 
     def iri(label: str, kind: str = "") -> str:
+        label = unicodedata.normalize("NFKC", label).rstrip(".,;") or label
         found = f"{base_iri(name)}{kind}#{quote('_'.join(label.casefold().split()))}"
         labels[found] = min(tidy(label), labels.get(found, tidy(label)))
         return found

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 
 from lsa_index.base.errors import InputError, expect, listing
+from lsa_index.text.segments import tidy
 
 LONE_ID = "question"
 
@@ -51,7 +52,7 @@ def as_questions(questions: str | Question | Iterable[str | Question]) -> list[Q
         )
         expect(question.reference, str, "the reference's text, with a line for each key point")
         name = question.question_id or (f"q{number}" if len(given) > 1 else LONE_ID)
-        found.append(replace(question, text=question.text.strip(), question_id=str(name)))
+        found.append(replace(question, text=tidy(question.text), question_id=str(name)))
     if twice := [name for name, n in Counter(q.question_id for q in found).items() if n > 1]:
         raise InputError(f"duplicate question ids: {listing(twice)}; give each question its own")
     if blank := [q.question_id for q in found if not re.search(r"\w", q.text)]:

@@ -20,7 +20,7 @@ WEAK_KAPPA = 0.5
 SLOPE = 0.8  # of grade on score, both standardised, before any grade is seen
 REVERSED = -0.6  # a correlation below this means that lower grades are better, as in Germany
 # Prior variances of a standardised grade: from the slope, a bend in it, the words, and noise.
-LINE, BEND, WORDS, NOISE = 0.02, 0.3, 0.4, 0.25
+LINE, BEND, WORDS, NOISE = 0.02, 0.2, 0.8, 0.25
 # Regression pulls every grade towards the mean, so predictions are stretched back to the
 # teacher's spread. That costs a little error, and stops weak essays from being marked up and
 # strong ones down. It is above 1 as the ends of the scale clip some of it off again.
@@ -129,17 +129,12 @@ def _step(grades: Array) -> float:
 def most_informative(essays: Described, graded: Sequence[int], count: int) -> list[int]:
     """Greedily, the essays whose grades would most reduce the uncertainty about all the others."""
     covariance = essays.kernel(essays)
-    chosen: list[int] = []
-
-    def observe(place: int) -> None:
-        column = covariance[:, place].copy()
-        covariance[:] -= np.outer(column, column / (column[place] + NOISE))
-        chosen.append(place)
-
-    for place in graded:
-        observe(place)
+    chosen, seen = list(graded), list(graded)
     while len(chosen) < min(len(graded) + count, len(covariance)):
+        rows = covariance[seen]
+        covariance -= rows.T @ np.linalg.solve(rows[:, seen] + NOISE * np.eye(len(seen)), rows)
         gain = (covariance**2).sum(axis=0) / (np.diag(covariance) + NOISE)
         gain[chosen] = -1
-        observe(int(np.round(gain, 6).argmax()))
+        seen = [int(np.round(gain, 6).argmax())]
+        chosen += seen
     return chosen[len(graded) :]

@@ -76,8 +76,8 @@ class Contradictions:
                 fits = [(_fit(key, c), c, s) for c, s in said if not key.terms.isdisjoint(c.terms)]
                 agreeing = max((fit[0] for fit, c, _ in fits if not _opposed(key, c)), default=0)
                 for fit, claim, sentence in fits:
-                    asserted = supposes or not _NOT_ASSERTED.search(sentence.text)
-                    if fit[0] > agreeing and asserted and self._contradicts(key, claim, fit):
+                    denies = fit[0] > agreeing and self._contradicts(key, claim, fit)
+                    if denies and (supposes or not _NOT_ASSERTED.search(sentence.text)):
                         found[place] = sentence
         return found
 

@@ -49,12 +49,11 @@ def fit_marker(
         raise InputError(
             f"the reference of {question.question_id} has no key point; write it in sentences"
         )
-    texts = [
-        *(point.text for point in taught),
-        question.text,
-        *(e for r in relations for e in r.ends),
-    ]
-    lexicon = Lexicon(language, _spellings(texts, sample, language), synonyms.used_in(texts))
+    texts = [*(point.text for point in taught), question.text]
+    ends = [end for relation in relations for end in relation.ends]
+    lexicon = Lexicon(
+        language, _spellings(texts + ends, sample, language), synonyms.used_in(texts, ends)
+    )
     reader = Reader(lexicon, question.text, [point.text for point in taught])
     read = [reader.sentences(paragraphs) for paragraphs in sample]
     relations = [r for r in relations if not reader.asked >= set(lexicon.terms(" ".join(r.ends)))]

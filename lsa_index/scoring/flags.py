@@ -15,7 +15,7 @@ LIST_TOPICAL = 0.7  # of a list's terms are the topic's
 BARE = 0.25  # small words for each term; prose has about 0.7
 TOUCHING = 0.06  # of a padded list's terms stand next to another; in prose about 0.4 do
 ONCE = 0.95  # of a jumbled list's longer words are distinct
-JUMBLED_TOPICAL = 0.9
+JUMBLED_TOPICAL = 0.85
 # Of a list's word pairs are known ones. Higher catches more lists, and more terse answers.
 BARE_KNOWN, JUMBLED_KNOWN = 0.35, 0.6
 
@@ -31,14 +31,14 @@ def is_off_topic(sentences: Sequence[Sentence], counted: Sequence[Sentence]) -> 
     return sum(len(s.terms) for s in counted) < OFF_TOPIC * sum(len(s.terms) for s in sentences)
 
 
-def is_keyword_list(sentences: Sequence[Sentence], topic: Set[str], known_pairs: Set[str]) -> bool:
+def is_keyword_list(sentences: Sequence[Sentence], topic: Set[str], known: Set[str]) -> bool:
     """The topic's words without the grammar that would relate them.
 
-    `known_pairs` are the adjacent words of the reference, and those that other essays share.
+    `known` has the word pairs of the reference, and the terms and pairs that essays share.
     """
     terms = [term for sentence in sentences for term in sentence.terms]
     distinct = set(terms)
-    topical = len(distinct & topic) / max(len(distinct), 1)
+    topical = sum(term in topic or term in known for term in distinct) / max(len(distinct), 1)
     if len(distinct) < FEWEST_TERMS or topical < LIST_TOPICAL:
         return False
     small = [token for sentence in sentences for token in sentence.tokens if not is_term(token)]
@@ -54,7 +54,7 @@ def is_keyword_list(sentences: Sequence[Sentence], topic: Set[str], known_pairs:
     # A list of points, a line each, may be terse too, but its phrases are the usual ones.
     if len(small) <= BARE * len(terms):
         unbroken = len(sentences) == 1 and len(small) < 2
-        if unbroken or _known(sentences, known_pairs) < BARE_KNOWN:
+        if unbroken or _share_known(sentences, known) < BARE_KNOWN:
             return True
     # Padding keeps the terms apart, where prose forms phrases, and draws on few small words.
     if len(small) >= 0.9 * (len(terms) - len(sentences)) and (long or len(set(small)) <= 3):
@@ -62,14 +62,18 @@ def is_keyword_list(sentences: Sequence[Sentence], topic: Set[str], known_pairs:
         if sum(is_term(one) and is_term(other) for one, other in adjacent) <= TOUCHING * len(terms):
             return True
     # However it is padded, a list names each word once, in an order that no one else uses.
-    if long and topical >= JUMBLED_TOPICAL and 2 * len(distinct) > len(terms):
+    if (
+        long
+        and len(distinct & topic) >= JUMBLED_TOPICAL * len(distinct)
+        and 2 * len(distinct) > len(terms)
+    ):
         words = [word for s in sentences for word in s.text.lower().split() if len(word) > 4]
         return (
-            len(set(words)) >= ONCE * len(words) and _known(sentences, known_pairs) < JUMBLED_KNOWN
+            len(set(words)) >= ONCE * len(words) and _share_known(sentences, known) < JUMBLED_KNOWN
         )
     return False
 
 
-def _known(sentences: Sequence[Sentence], known_pairs: Set[str]) -> float:
+def _share_known(sentences: Sequence[Sentence], known: Set[str]) -> float:
     adjacent = [pair for sentence in sentences for pair in pairs(sentence.tokens)]
-    return sum(pair in known_pairs for pair in adjacent) / max(len(adjacent), 1)
+    return sum(pair in known for pair in adjacent) / max(len(adjacent), 1)

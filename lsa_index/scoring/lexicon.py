@@ -118,22 +118,27 @@ class Synonyms:
             for name in names:
                 self._sharing[name].append(names)
 
-    def used_in(self, texts: Collection[str]) -> dict[str, str]:
-        """Each other name of a class that `texts` name, and the name that they use for it."""
-        said: dict[str, None] = {}
-        for tokens in map(self._plain.tokens, texts):
-            spans = (
-                tokens[n : n + size]
-                for size in range(LONGEST_NAME, 0, -1)
-                for n in range(len(tokens))
-            )
-            said.update(dict.fromkeys(map(" ".join, spans)))
+    def used_in(self, *groups: Collection[str]) -> dict[str, str]:
+        """Each other name of a class that the texts name, and the name that they use for it.
+
+        An earlier group's wording outranks a later one's.
+        """
         found: dict[str, str] = {}
-        for name in said:
-            # A name with several senses says too little about which one is meant.
-            if len(senses := self._sharing.get(name, [])) == 1:
-                # If the teacher uses two names, each stands for itself.
-                found |= {
-                    other: name for other in senses[0] if other not in said and other not in found
-                }
+        said: dict[str, None] = {}
+        for texts in groups:
+            for tokens in map(self._plain.tokens, texts):
+                sizes = range(LONGEST_NAME, 0, -1)
+                spans = (
+                    " ".join(tokens[n : n + size]) for size in sizes for n in range(len(tokens))
+                )
+                said.update(dict.fromkeys(span for span in spans if span not in found))
+            for name in said:
+                # A name with several senses says too little about which one is meant.
+                if len(senses := self._sharing.get(name, [])) == 1:
+                    # If the teacher uses two names, each stands for itself.
+                    found |= {
+                        other: name
+                        for other in senses[0]
+                        if other not in said and other not in found
+                    }
         return found

@@ -86,7 +86,7 @@ class Marker:
         )
 
     @cached_property
-    def _known_pairs(self) -> frozenset[str]:
+    def _known_features(self) -> frozenset[str]:
         said = (pairs(self.lexicon.tokens(point.said)) for point in self.points)
         return self.reader.asked_features.union(self.peers.features, *said)
 
@@ -155,7 +155,7 @@ class Marker:
             "empty": not any(char.isalnum() for paragraph in paragraphs for char in paragraph),
             "restates-question": flags.restates_question(terms, self.reader.asked)
             and key < COVERED,
-            "keyword-list": flags.is_keyword_list(read, self.topic, self._known_pairs),
+            "keyword-list": flags.is_keyword_list(read, self.topic, self._known_features),
             "contradiction": bool(denied),
             "off-topic": flags.is_off_topic(read, counted),
         }

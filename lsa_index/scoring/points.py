@@ -18,6 +18,7 @@ from lsa_index.space.counts import Counts
 CANDIDATE_RELATIONS = 15  # for each relation of the question
 COVERED = 0.45  # of a point's weighted words; lower credits near misses, higher misses paraphrase
 UNDENIED = 0.7  # of its coverage is left when a point denies something and the sentence does not
+WHOLE_NAME = 3  # the power of a class name's coverage: "eucalypt" does not name a eucalypt leaf
 FULL = 0.9  # earns all of a point's credit, as nobody uses every word of a model answer
 UNRELATED, PARAPHRASE = 0.3, 0.8  # an encoder's cosines that stand for no coverage and for all
 
@@ -88,7 +89,9 @@ class PointMatcher:
         self._coverage = Coverage(_sets([terms for ends in parts for terms in ends]), weights)
 
     def _of(self, texts: Sequence[Sequence[str]]) -> Array:
-        return self._coverage.of_targets(_sets(texts))
+        """Texts x points. A relation goes by its weaker end."""
+        found = np.minimum.reduceat(self._coverage.of_targets(_sets(texts)), self._starts, axis=1)
+        return np.asarray(found ** [WHOLE_NAME if point.ends else 1 for point in self._points])
 
     def match(self, essays: Sequence[Sequence[Sentence]]) -> list[Matches]:
         """Coverage is the mean of the best sentence's and the whole essay's: words that are
@@ -98,9 +101,9 @@ class PointMatcher:
         sentences = [sentence for essay in essays for sentence in essay]
         if not self._points or not sentences:
             return [nothing] * len(essays)
-        near = np.minimum.reduceat(self._of([s.tokens for s in sentences]), self._starts, axis=1)
+        near = self._of([sentence.tokens for sentence in sentences])
         tokens = [[token for sentence in essay for token in sentence.tokens] for essay in essays]
-        whole = np.minimum.reduceat(self._of(tokens), self._starts, axis=1)
+        whole = self._of(tokens)
         plain = [self._negations.isdisjoint(sentence.tokens) for sentence in sentences]
         agreeing = np.where(np.outer(plain, self._denying), UNDENIED, 1)
         meaning = self._meaning(sentences) if self._encoder else None

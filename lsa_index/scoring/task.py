@@ -135,7 +135,9 @@ class Task:
         elif len(rows) >= FEWEST_GRADES:
             task = replace(task, alike=(float(values[0]), float(scores[rows].min())))
         chosen = (
-            most_informative(described, rows, SUGGESTIONS) if 0 < len(essays) <= MOST_GRADES else []
+            most_informative(described, rows, SUGGESTIONS)
+            if FEWEST_GRADES < len(essays) <= MOST_GRADES
+            else []
         )
         return replace(task, suggested=[essays[n].essay_id for n in chosen])
 

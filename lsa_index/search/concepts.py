@@ -21,6 +21,7 @@ from lsa_index.text.language import Language
 from lsa_index.text.segments import split_paragraphs, split_sentences
 
 SHARPNESS = 10  # of softmax: 0 would be the mean, and a large value the max
+SMALL_GROUP = 200  # texts
 NEGLIGIBLE = 1e-4  # an ancestor's weight below which it is left out
 
 
@@ -45,6 +46,8 @@ class Grouped:
 
     def reduce(self, how: np.ufunc, rows: Array) -> Array:
         """`how.reduceat` over the groups' rows, but several times as fast for small groups."""
+        if np.diff(self.starts).max() > SMALL_GROUP:
+            return np.asarray(how.reduceat(rows, self.starts[:-1]))
         found = rows[self.starts[:-1]]
         for groups, places in self._layers:
             found[groups] = how(found[groups], rows[places])

@@ -9,6 +9,8 @@ FULL_LINE = 0.85  # of the widest line; lines wrapped by hand are ragged
 
 BULLET = re.compile(r"\s*(?:[-*–]\s+|[•●○▪◦·]\s*|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]\s+)")
 _BLANK_LINE = re.compile(r"\n\s*\n")
+# Text with no full stops is cut, so that a sentence, and the work done on one, stays bounded.
+_PIECE = re.compile(r".{1,4000}\Z|.{1,4000}[.!?]\s|.{1,4000}\s|.{1,4000}", re.DOTALL)
 _SENTENCE_END = re.compile(r"[.!?:…][\"'”’»)\]]*$")
 
 
@@ -74,7 +76,7 @@ def split_sentences(text: str, language: str) -> list[str]:
     from sentencex import segment
 
     found, held = [], ""
-    for part in segment(language, text):
+    for part in (part for piece in _PIECE.findall(text) for part in segment(language, piece)):
         held += part
         if any(map(str.isalpha, part)):
             found.append(held.strip())

@@ -1,0 +1,83 @@
+"""What a release promises: its calls keep working, and its saved folders keep opening.
+
+The files in promises/ are a release's record. Add to them; never change what they hold.
+"""
+
+import csv
+import inspect
+import json
+from dataclasses import fields
+
+import pytest
+import typer
+from support import ROOT
+
+import lsa_index
+from lsa_index.alignment.compare import Neighbour
+from lsa_index.cli.main import app
+from lsa_index.indexing.index import ParagraphHit
+from lsa_index.indexing.relations import RelationHit
+from lsa_index.measures.registry import MEASURES
+from lsa_index.ontology.mappings import Match
+from lsa_index.scoring.marker import Evidence
+from lsa_index.scoring.task import EssayScore
+from lsa_index.search.search import ConceptHit
+
+PROMISES = ROOT / "tests" / "promises"
+MEMBERS = {
+    "Assignment": "fit score save load",
+    "Essay": "from_text",
+    "Ontology": "relations",
+    "SemanticSpace": "build save load vectors terms unknown_words rank language",
+}
+RESULTS = (ParagraphHit, RelationHit, EssayScore, Evidence, ConceptHit, Neighbour, Match)
+
+
+def arguments(name, call):
+    """An argument that may be given by position is promised its position too."""
+    for place, parameter in enumerate(inspect.signature(call).parameters.values()):
+        position = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else place
+        needed = "required" if parameter.default is parameter.empty else "optional"
+        yield f"{name}({parameter.name}: {position}, {needed})"
+
+
+def surface():
+    for name in lsa_index.__all__:
+        public = getattr(lsa_index, name)
+        yield name
+        if inspect.isfunction(public) or name in ("Essay", "Question"):
+            yield from arguments(name, public)
+        for member in MEMBERS.get(name, "").split():
+            yield f"{name}.{member}"
+            if callable(method := getattr(public, member)):
+                yield from arguments(f"{name}.{member}", method)
+    yield from (f"{kind.__name__}.{field.name}" for kind in RESULTS for field in fields(kind))
+    yield from (f"measure {name}" for name in MEASURES)
+    for name, command in typer.main.get_command(app).commands.items():
+        yield from (
+            f"lsa-index {name} {flag}" for parameter in command.params for flag in parameter.opts
+        )
+
+
+def test_nothing_public_goes_away_and_nothing_is_added_unlisted():
+    promised, found = set(json.loads((PROMISES / "surface.json").read_text())), set(surface())
+    assert sorted(promised - found) == [], "a program written against a release would break"
+    assert sorted(found - promised) == [], (
+        "list these in surface.json, if they are meant to be public"
+    )
+
+
+CASES = json.loads((PROMISES / "cases.json").read_text())
+
+
+@pytest.mark.parametrize("results", CASES)
+def test_what_a_release_saved_opens_and_gives_the_same_results(cli, monkeypatch, results):
+    monkeypatch.chdir((PROMISES / results).parent)
+    with (PROMISES / results).open(encoding="utf-8", newline="") as file:
+        expected = list(csv.DictReader(file))
+    assert expected
+    for row, wanted in zip(cli(*CASES[results]).rows, expected, strict=True):
+        for column, value in wanted.items():
+            assert row[column] == value or float(row[column]) == pytest.approx(
+                float(value), abs=1e-5
+            )
