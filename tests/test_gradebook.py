@@ -72,3 +72,11 @@ def test_grades_on_a_smaller_scale_than_the_gradebooks_get_a_warning(score, writ
         "not rescaled"
         in score("--grades", grades, "--gradebook", write("g.csv", MOODLE.format("", ""))).err
     )
+
+
+def test_a_groups_id_is_not_taken_for_a_students(score, write):
+    write("essays.csv", "id,name,text\n41,Group 2,Koalas eat leaves.\n42,,It rains.")
+    assert (
+        "no row in the gradebook: 41"
+        in score("--gradebook", write("g.csv", MOODLE.format("", ""))).err
+    )

@@ -257,3 +257,11 @@ def test_markup_in_a_literal_is_not_vocabulary(write):
         "<rdfs:label>forêt", '<rdfs:label rdf:parseType="Literal">a <b>dry</b> wood'
     )
     assert read_ontology(write("x.owl", xml)).classes[1].label == "a dry wood"
+
+
+def test_an_obo_relation_has_the_iri_that_its_owl_form_has(write):
+    text = "[Term] ! first\nid: X:1\nis_a: X:2!two\nrelationship: part_of X:3\n[Typedef]\nid: part_of\nxref: BFO:0000050\n"
+    assert named(read_ontology(write("x.obo", text)).relations) == {
+        "X_1 is_a X_2",
+        "X_1 BFO_0000050 X_3",
+    }

@@ -129,7 +129,9 @@ def score(
     if returning.feedback:
         write_feedback(returning.feedback, results, shown, tasks)
     if gradebook and returning.filled:
-        gradebook.fill(results, returning.filled, [g for t in tasks for g in t.given.values()])
+        gradebook.fill(
+            results, returning.filled, [g for t in tasks for g in t.grading.given.values()]
+        )
     if not assignment:
         fitted.note_suggestions()
     reader.finish()

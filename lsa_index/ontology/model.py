@@ -1,7 +1,7 @@
 """What the rest of the library knows of an ontology, whatever its syntax."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -86,10 +86,6 @@ def merge_entities(entities: Iterable[Entity]) -> dict[str, Entity]:
             both = {f: distinct(getattr(first, f) + getattr(entity, f)) for f in ENTITY_FIELDS[2:]}
             merged[entity.iri] = Entity(entity.iri, label, **both)
     return merged
-
-
-def label_of(iri: str, entities: Mapping[str, Entity]) -> str:
-    return entities[iri].label if iri in entities else local_name(iri)
 
 
 def combined(ontologies: list[Ontology]) -> Ontology:

@@ -10,12 +10,12 @@ from lsa_index.ontology.names import OBO
 
 Stanza = dict[str, list[str]]
 
-_HEADING = re.compile(r"^[ \t]*\[(\w+)\][ \t]*$", re.MULTILINE)
+_HEADING = re.compile(r"^[ \t]*\[(\w+)\][ \t]*(?:!.*)?$", re.MULTILINE)
 _SYNONYMS = ("synonym", "exact_synonym", "related_synonym", "narrow_synonym", "broad_synonym")
 _TAGS = (
     *_SYNONYMS,
     *"id name def comment is_a relationship intersection_of is_obsolete disjoint_from".split(),
-    *"domain range xref ontology import idspace is_metadata_tag".split(),
+    *"domain range xref ontology import idspace".split(),
 )
 _LINE = re.compile(rf"^[ \t]*({'|'.join(_TAGS)}):[ \t]*(\S.*)", re.MULTILINE)
 _QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
@@ -49,14 +49,27 @@ def _stanzas(parts: list[str]) -> Iterator[tuple[str, Stanza]]:
             yield kind.lower(), stanza
 
 
+def _shorthands(parts: list[str]) -> Iterator[tuple[str, str]]:
+    """A relation with a plain id, such as part_of, has the IRI of its BFO or RO xref."""
+    for kind, body in zip(parts[::2], parts[1::2], strict=True):
+        if kind.lower() == "typedef" and (stanza := _stanza(body))["id"]:
+            name, xrefs = _plain(stanza["id"][0]), sorted(x.split()[0] for x in stanza["xref"])
+            if ":" not in name and (known := [x for x in xrefs if x.startswith(("BFO:", "RO:"))]):
+                yield name, known[0]
+
+
 def read_obo(text: str, name: str) -> Ontology:
     head, *parts = _HEADING.split(text.replace("\r\n", "\n").replace("\r", "\n"))
     header = _stanza(head)
     short_name = _plain(header["ontology"][0]) if header["ontology"] else name.partition(".")[0]
     spaces = dict(pair for line in header["idspace"] if len(pair := line.split()[:2]) == 2)
 
+    shorthands = dict(_shorthands(parts))
+
     @cache
     def iri(identifier: str) -> str:
+        identifier = identifier.partition("!")[0]
+        identifier = shorthands.get(identifier, identifier)
         prefix, colon, rest = identifier.partition(":")
         if rest.startswith("//"):
             return identifier

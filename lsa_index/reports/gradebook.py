@@ -45,6 +45,12 @@ def _rows(text: str, delimiter: str) -> Iterator[list[_Cell]]:
             row = []
 
 
+def _is_another(submitter: str, student: str) -> bool:
+    """In a group assignment, the export has the group's id, which may also be some student's."""
+    parts = re.findall(r"\w{2,}", student.casefold())
+    return bool(submitter and parts) and not any(part in submitter.casefold() for part in parts)
+
+
 def _is_unsure(result: EssayScore) -> bool:
     guessed = "below-graded" in result.flags and "empty" not in result.flags
     return result.graded_by != "teacher" and (bool(result.problem) or guessed)
@@ -164,6 +170,10 @@ class Gradebook:
         ):
             essay_id, cell = self._identity(row, marks), row[self._grade]
             who = f"{self._at(row, self._place(_NAMES))} ({self._at(row, self._id)})".strip()
+            if essay_id and _is_another(
+                marks[essay_id][0].name, self._at(row, self._place(_NAMES))
+            ):
+                essay_id = ""
             matched.add(essay_id)
             if not essay_id:
                 left["in the gradebook, with no essay"].append(who)

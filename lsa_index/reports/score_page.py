@@ -10,7 +10,8 @@ from pathlib import Path
 from lsa_index.base.files import atomic_folder
 from lsa_index.essays.model import Essay
 from lsa_index.reports.pages import Paragraph, passages, render, shade, write_page
-from lsa_index.scoring.calibration import INTERVAL, WEAK_KAPPA
+from lsa_index.scoring.calibration import INTERVAL
+from lsa_index.scoring.grading import WEAK_KAPPA
 from lsa_index.scoring.task import EssayScore, Task
 
 FLAGS = {

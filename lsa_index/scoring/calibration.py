@@ -13,10 +13,7 @@ from scipy.sparse import csr_array
 from lsa_index.base.store import Array
 from lsa_index.scoring.agreement import quadratic_kappa, spearman
 
-FEWEST_GRADES = 5
-MOST_GRADES = 2000  # that are learned from: the kernel's cost is cubic
 INTERVAL = 0.8  # the share of true grades that an interval aims to hold
-WEAK_KAPPA = 0.5
 SLOPE = 0.8  # of grade on score, both standardised, before any grade is seen
 REVERSED = -0.6  # a correlation below this means that lower grades are better, as in Germany
 # Prior variances of a standardised grade: from the slope, a bend in it, the words, and noise.
@@ -74,16 +71,13 @@ class Calibration:
     graded: Described
     dual: Array
     slope: float
-    weakest: float  # the lowest score of a graded essay
     scale: Scale
     margin: float
     kappa: float  # both from leaving out one grade at a time
     spearman: float
 
     @classmethod
-    def fit(
-        cls, graded: Described, grades: Array, whole_class: Described, weakest: float
-    ) -> "Calibration":
+    def fit(cls, graded: Described, grades: Array, whole_class: Described) -> "Calibration":
         standard = (grades - grades.mean()) / grades.std()
         inverse = np.linalg.inv(graded.kernel(graded) + NOISE * np.eye(len(grades)))
         slope = -SLOPE if spearman(graded.scores, grades) < REVERSED else SLOPE
@@ -105,7 +99,6 @@ class Calibration:
             graded,
             dual,
             slope,
-            weakest,
             scale,
             float(margin),
             quadratic_kappa(scale.rounded(checked), grades),

@@ -84,11 +84,11 @@ class Scorer:
         return [task.question_id for task in self.tasks]
 
     def _check_grades(self) -> None:
-        if not any(task.calibration for task in self.tasks):
-            graded = [task for task in self.tasks if task.given] or self.tasks
-            raise InputError(listing((task.grade_problem() for task in graded), 3))
+        if not any(task.grading.calibration for task in self.tasks):
+            graded = [task for task in self.tasks if task.grading.given] or self.tasks
+            raise InputError(listing((t.grading.problem(t.question_id) for t in graded), 3))
         for task in self.tasks:
-            task.note_agreement()
+            task.grading.note_agreement(task.question_id)
 
     def _marks(self, task: Task, essays: Sequence[Essay]) -> list[Marked]:
         name = task.question_id
@@ -136,9 +136,9 @@ class Scorer:
         return Run(batch.shard_count, shards)
 
     def note_suggestions(self) -> None:
-        tasks = [task for task in self.tasks if task.suggested]
+        tasks = [task for task in self.tasks if task.grading.suggested]
         if len(tasks) == 1:
-            notes.info(f"best to mark next, for --grades: {listing(tasks[0].suggested)}")
+            notes.info(f"best to mark next, for --grades: {listing(tasks[0].grading.suggested)}")
         elif tasks:
             notes.info(
                 "the column mark_next shows which essays are best to mark next, for --grades"

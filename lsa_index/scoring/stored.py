@@ -7,6 +7,7 @@ from lsa_index.base.store import Json, Reader, Writer, loading, saving
 from lsa_index.questions.model import Question
 from lsa_index.scoring.calibration import Calibration, Described, Scale
 from lsa_index.scoring.duplicates import HASHES, Signatures
+from lsa_index.scoring.grading import Grading
 from lsa_index.scoring.lexicon import Lexicon
 from lsa_index.scoring.marker import Marker
 from lsa_index.scoring.peers import Peers
@@ -18,8 +19,9 @@ from lsa_index.space.stored import Saved, dump_language, restore_language
 from lsa_index.text.language import Language
 
 _MARKER_VALUES = ("word_weights", "peer_share", "level", "encoder")
-_TASK_VALUES = ("paper", "centre", "spread", "alike", "given", "given_for", "suggested")
-_CALIBRATION_VALUES = ("slope", "weakest", "margin", "kappa", "spearman")
+_TASK_VALUES = ("paper", "centre", "spread")
+_GRADING_VALUES = ("given", "given_for", "suggested", "weakest", "alike")
+_CALIBRATION_VALUES = ("slope", "margin", "kappa", "spearman")
 
 
 def save_scorer(path: StrPath, scorer: Scorer) -> None:
@@ -44,10 +46,11 @@ def load_scorer(path: StrPath) -> Scorer:
 
 
 def _dump_task(task: Task, writer: Writer) -> Json:
-    marker, calibration = task.marker, task.calibration
+    marker, calibration = task.marker, task.grading.calibration
     return {
         **{name: getattr(marker, name) for name in _MARKER_VALUES},
         **{name: getattr(task, name) for name in _TASK_VALUES},
+        **{name: getattr(task.grading, name) for name in _GRADING_VALUES},
         "question": asdict(marker.question),
         "points": [asdict(point) for point in marker.points],
         "spellings": marker.lexicon.spellings,
@@ -91,7 +94,6 @@ def _restore_task(saved: Saved, reader: Reader, language: Language, lsa: Lsa | N
             scale=Scale(**found["scale"]),
             **{name: found[name] for name in _CALIBRATION_VALUES},
         )
+    grading = Grading(calibration=calibration, **{name: saved[name] for name in _GRADING_VALUES})
     values = {name: saved[name] for name in _TASK_VALUES}
-    return Task(
-        marker, lsa, reader.array(saved["top_relations"]), calibration=calibration, **values
-    )
+    return Task(marker, lsa, reader.array(saved["top_relations"]), grading=grading, **values)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lsa_index.base.store import Array
-from lsa_index.space.counts import document_frequency, with_data
+from lsa_index.space.counts import with_data
 
 # Below this a weight or a length is rounding error, and must not be scaled up into a direction.
 TINY = 1e-6
@@ -29,10 +29,6 @@ def log_entropy(counts: csr_array, weights: Array) -> csr_array:
 def idf(frequency: Array, documents: int) -> Array:
     """log(N / N_t + 1), as in Mirylenka et al. An unseen term counts as seen once."""
     return np.asarray(np.log1p(max(documents, 1) / np.maximum(frequency, 1)))
-
-
-def idf_weights(counts: csr_array) -> Array:
-    return idf(document_frequency(counts), counts.shape[0])
 
 
 def row_sums(matrix: csr_array) -> Array:
