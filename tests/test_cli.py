@@ -84,3 +84,11 @@ def test_the_papers_experiments_run_on_any_ontologies():
     )
     assert done.stdout.count("Experiment") == 3
     assert int(done.stdout.split()[-1].rstrip("%")) >= 90
+
+
+def test_an_output_among_the_essays_replaces_only_an_earlier_one(cli, write):
+    essays = write("class/answers.csv", "essay_id,text\na,Koalas eat leaves.")
+    asked = "score", "class", "--question", "Diet?"
+    assert "also an input" in cli(*asked, "-o", essays).error
+    assert [cli(*asked, "-o", "class/report.html").status for _ in range(2)] == [0, 0]
+    assert [row["essay_id"] for row in cli(*asked).rows] == ["a"]

@@ -1,4 +1,5 @@
 import io
+import os
 import textwrap
 
 import pytest
@@ -96,6 +97,10 @@ def test_opendocument_files_are_read_with_changes_accepted(write):
         ),
         ("a.html", "One is &lt;b&gt;.<br><br>Two."),
         (
+            "a.html",
+            "<p>One is &lt;b&gt;.<![ x]><p hidden>x<ul><li style='display:none'>y<li>Two.</ul>",
+        ),
+        (
             "a.md",
             "---\ntitle: x\n---\n# One *is* <b>.\n\n<!-- note -->\n\n- [Two](http://example.org).",
         ),
@@ -157,8 +162,17 @@ def test_canvas_files_are_joined_by_user_without_canvas_own_heading(write):
     assert found == [("51", "studenta", ("One.", "Two.")), ("52", "studentb", ("Three.",))]
 
 
-def test_dated_names_are_not_taken_for_canvas(write):
-    export = {"koala_2024_001_final.txt": "One.", "wombat_2024_002_final.txt": "Two."}
+@pytest.mark.parametrize(
+    "names",
+    [
+        "koala_2024_101_x wombat_2024_102_x",
+        "bio_101_2024_a bio_101_2025_b",
+        "bio_101_777_a bio_101_777_b",
+        "lab_3_001_a lab_3_002_b",
+    ],
+)
+def test_ordinary_numbered_names_are_not_taken_for_canvas(write, names):
+    export = {f"{name}.txt": "One." for name in names.split()}
     assert len(read_essays(write("c.zip", zipped(export)))) == 2
 
 
@@ -224,3 +238,30 @@ def test_a_picture_beside_an_essay_is_noted_but_alone_is_a_problem(write, caplog
         True,
     ]
     assert "a.png" in caplog.text
+
+
+def test_a_file_named_inside_a_moodle_folder_keeps_its_student(write):
+    assert read_essays(write("A_41_assignsubmission_file/essay.txt", "One."))[0].essay_id == "41"
+
+
+def test_ids_have_one_form_however_the_name_was_stored(write):
+    unflagged = zipped({"MXXller.txt": "One."}).replace(b"XX", "ü".encode())
+    for path in (write("Mu\u0308ller.txt", "One."), write("a.zip", unflagged)):
+        assert read_essays(path)[0].essay_id == "Müller"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs links and POSIX limits")
+def test_linked_folders_and_hundreds_of_zips_are_all_read(write, tmp_path):
+    import resource
+
+    for number in range(300):
+        write(f"elsewhere/{number}.zip", zipped({f"{number}.txt": "One."}))
+    write("class/a.txt", "One.")
+    (tmp_path / "class/more").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "class/loop").symlink_to(tmp_path / "class")
+    before = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, before[1]))
+    try:
+        assert [essay.paragraphs for essay in read_essays(tmp_path / "class")] == [("One.",)] * 301
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, before)

@@ -80,3 +80,37 @@ def test_a_groups_id_is_not_taken_for_a_students(score, write):
         "no row in the gradebook: 41"
         in score("--gradebook", write("g.csv", MOODLE.format("", ""))).err
     )
+
+
+def test_one_id_column_serves_for_all_students(score, write, tmp_path):
+    sheet = "Identifier,ID number,Grade,Maximum Grade\nParticipant 42,41,{},20\nParticipant 77,42,{},20\n"
+    score("--gradebook", write("g.csv", sheet.format("", "")))
+    assert (tmp_path / "g-marked.csv").read_text() == sheet.format("20", "0")
+    tied = write(
+        "t.csv",
+        "Identifier,ID number,Grade,Maximum Grade\nParticipant 42,41,,20\nParticipant 41,42,,20\n",
+    )
+    assert "gradebook_id" in score("--gradebook", tied).error
+    assert score("--gradebook", tied, "--column", "gradebook_id=ID number").status == 0
+
+
+def test_a_late_run_keeps_the_scale_and_the_earlier_files(cli, write, tmp_path):
+    write(
+        "q.csv",
+        "question_id,question,reference\na,Diet?,Koalas eat leaves.\nb,Home?,They live in trees.",
+    )
+    write("class.csv", "id,question_id,text\n42,b,They live in trees.")
+    write("late.csv", "id,question_id,text\n41,a,Koalas eat leaves.")
+    back = "--gradebook", write("g.csv", MOODLE.format("", "")), "--feedback", "pages"
+    cli("score", "class.csv", "--questions", "q.csv", "--save", "kept", *back)
+    cli("score", "late.csv", "--assignment", "kept", *back)
+    assert (tmp_path / "g-marked.csv").read_bytes() == MOODLE.format("", "10").encode()
+    assert (tmp_path / "g-marked-late.csv").read_bytes() == MOODLE.format("10", "").encode()
+    assert sorted(path.name for path in (tmp_path / "pages").iterdir()) == ["41.html", "42.html"]
+
+
+def test_two_outputs_cannot_share_a_name(score, write):
+    assert (
+        "two outputs"
+        in score("--gradebook", write("g.csv", MOODLE.format("", "")), "-o", "g-marked.csv").error
+    )

@@ -155,8 +155,9 @@ def test_a_space_from_a_newer_version_says_to_upgrade(space, tmp_path):
         SemanticSpace.load(tmp_path)
 
 
-def test_saving_never_replaces_a_folder_of_other_things(space, write, tmp_path):
-    thesis = write("thesis.txt", "mine")
+@pytest.mark.parametrize("name", ["thesis.txt", "space.json"])
+def test_saving_never_replaces_a_folder_of_other_things(space, write, tmp_path, name):
+    thesis = write(name, "mine")
     with pytest.raises(InputError, match="new folder"):
         space.save(tmp_path)
     assert list(tmp_path.iterdir()) == [thesis]

@@ -112,3 +112,11 @@ def test_a_formula_stays_text_in_every_output(cli, write, tmp_path):
         "=1+1",
         "-5",
     ]
+
+
+def test_json_lines_keep_a_late_key_and_survive_half_a_character(write):
+    lines = [f'{{"id": {n}, "text": "One."}}' for n in range(1500)] + [
+        '{"id": "z", "question_id": "b", "text": "cut \\ud83d"}'
+    ]
+    last = read_essays(write("a.jsonl", "\n".join(lines)))[-1]
+    assert (last.question_id, last.paragraphs) == ("b", ("cut ?",))

@@ -14,6 +14,14 @@ from lsa_index.base.limits import check_size
 StrPath = str | os.PathLike[str]
 
 
+PAGE_MARK = b'<meta name="generator" content="lsa-index">'  # near the top of each of our pages
+UNFINISHED = (".partial", ".resume")  # after an output's name: its rows so far, and their record
+
+
+def is_our_page(head: bytes) -> bool:
+    return PAGE_MARK in head[:500]
+
+
 def open_binary(path: StrPath) -> IO[bytes]:
     if Path(path).is_dir():
         raise InputError(f"{path}: this is a folder; name a file")
@@ -92,7 +100,8 @@ def atomic_folder(path: Path, is_ours: Callable[[Path], bool]) -> Iterator[Path]
 
     An existing folder is replaced only if `is_ours` holds for every entry in it.
     """
-    if path.exists() and not (path.is_dir() and all(map(is_ours, path.iterdir()))):
+    entries = path.iterdir() if path.is_dir() else ()
+    if path.is_file() or not all(is_ours(e) or e.name == ".DS_Store" for e in entries):
         raise InputError(f"{path}: it exists and holds other things; name a new folder")
     path = path.resolve()
     draft, old = _beside(path, "partial"), _beside(path, "old")

@@ -8,7 +8,6 @@ import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from pathlib import PurePath
 from typing import IO, Any
 
@@ -18,7 +17,6 @@ from lsa_index.base.limits import ESSAY_CHARACTERS, MB, WORKBOOK_BYTES, check_si
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".jsonl", ".ndjson")
 DELIMITERS = ",;\t|"
-KEY_ROWS = 1000  # the JSON Lines records whose keys make the header
 
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -30,7 +28,6 @@ class Grid:
     read: Callable[[bool], Rows]
     delimiter: str = ""
     sheet: str = ""
-    encoding: str = ""
 
     def rows(self, *, lenient: bool) -> Rows:
         """Numbered rows from the top. Lenient reading is for finding the header."""
@@ -48,9 +45,9 @@ def grids(file: IO[bytes], name: str, encoding: str | None) -> list[Grid]:
     encoding = encoding or find_encoding(head, name)
     lines = partial(_lines, file, name, encoding)
     if PurePath(name).suffix.lower() in (".jsonl", ".ndjson", ".json"):
-        return [Grid(lambda _: _json_rows(lines, name))]
+        return [_json_grid(lines, name)]
     return [
-        Grid(partial(_delimited_rows, lines, name, delimiter), delimiter, encoding=encoding)
+        Grid(partial(_delimited_rows, lines, name, delimiter), delimiter)
         for delimiter in DELIMITERS
     ]
 
@@ -87,7 +84,7 @@ def _delimited_rows(
             ) from error
 
 
-def _json_rows(lines: Callable[[], Iterator[str]], name: str) -> Rows:
+def _json_grid(lines: Callable[[], Iterator[str]], name: str) -> Grid:
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
         for number, line in enumerate(lines(), 1):
             if line.strip():
@@ -100,14 +97,18 @@ def _json_rows(lines: Callable[[], Iterator[str]], name: str) -> Rows:
 
     def cell(key: str, value: Any) -> str:
         if isinstance(value, list):  # paragraphs, or a list of names
-            return ("\n\n" if key.casefold() == "text" else "|").join(map(str, value))
-        return "" if value is None else str(value)
+            value = ("\n\n" if key == "text" else "|").join(map(str, value))
+        # JSON can hold half of a character, such as a cut emoji.
+        return "" if value is None else str(value).encode(errors="replace").decode()
 
-    keys = list(dict.fromkeys(k.casefold() for _, row in islice(records(), KEY_ROWS) for k in row))
-    yield 0, keys
-    for number, record in records():
-        folded = {key.casefold(): value for key, value in record.items()}
-        yield number, [cell(key, folded.get(key)) for key in keys]
+    def rows(_: bool) -> Rows:
+        yield 0, keys
+        for number, record in records():
+            folded = {key.casefold(): value for key, value in record.items()}
+            yield number, [cell(key, folded.get(key)) for key in keys]
+
+    keys = list(dict.fromkeys(key.casefold() for _, record in records() for key in record))
+    return Grid(rows)
 
 
 def _sheets(file: IO[bytes], name: str) -> list[Grid]:

@@ -9,7 +9,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -83,12 +83,20 @@ def _is_ours(path: Path, kind: str) -> bool:
     return draft or path.name == f"{kind}.json" or bool(_ARRAY_FILE.fullmatch(path.name))
 
 
+def _may_save_in(folder: Path, kind: str) -> bool:
+    if (record := folder / f"{kind}.json").is_file():
+        with record.open("rb") as file:
+            return _header(kind)["format"].encode() in file.read(100)
+    return folder.is_dir() and all(
+        _is_ours(e, kind) or e.name == ".DS_Store" for e in folder.iterdir()
+    )
+
+
 @contextmanager
 def saving(path: StrPath, kind: str) -> Iterator[tuple[Json, Writer]]:
     """Fill the JSON and write arrays; the folder changes when the block ends."""
     folder = Path(path)
-    unknown = folder.exists() and not (folder / f"{kind}.json").exists()
-    if unknown and not (folder.is_dir() and all(_is_ours(e, kind) for e in folder.iterdir())):
+    if folder.exists() and not _may_save_in(folder, kind):
         raise InputError(f"{folder}: it exists and is no saved {kind}; name a new folder")
     folder.mkdir(parents=True, exist_ok=True)
     content, writer = _header(kind), Writer(folder)
@@ -96,7 +104,8 @@ def saving(path: StrPath, kind: str) -> Iterator[tuple[Json, Writer]]:
     write_text(folder / f"{kind}.json", json.dumps(content, separators=(",", ":")))
     for entry in folder.iterdir():
         if _is_ours(entry, kind) and entry.name not in {*writer.written, f"{kind}.json"}:
-            entry.unlink()
+            with suppress(PermissionError):  # Windows, while it is mapped; the next save clears it
+                entry.unlink()
 
 
 @contextmanager

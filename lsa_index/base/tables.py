@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from math import isfinite
 from typing import IO
+from unicodedata import normalize
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.files import StrPath, open_binary
@@ -141,7 +142,10 @@ def table_rows(
                 f"put quotes around text that holds {grid.delimiter!r}"
             )
         cells += [""] * (width - len(cells))
-        yield Row(number, {column: cells[place].strip() for column, place in places.items()})
+        yield Row(
+            number,
+            {column: normalize("NFC", cells[place].strip()) for column, place in places.items()},
+        )
 
 
 def read_table(path: StrPath, columns: Sequence[Column], options: ReadOptions) -> Iterator[Row]:

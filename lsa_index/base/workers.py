@@ -20,7 +20,8 @@ Result = TypeVar("Result")
 SHARDS_PER_WORKER = 6  # with fewer, starting a process costs more than it saves
 SHARDS_IN_FLIGHT = 2  # for each worker: enough to keep it busy, and what bounds memory
 CONNECT_SECONDS = 10
-_BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+MOST_PROCESSES = 61  # Windows allows no more
+BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Workers:
         self, task: Callable[[Shard], Result], shards: Iterable[Shard], total: int
     ) -> Iterator[tuple[Shard, Result]]:
         """Each of `total` shards with its result. The task goes to each worker once."""
-        count = min(self.count or min(_cores(), total // SHARDS_PER_WORKER), total)
+        count = min(self.count or min(_cores(), total // SHARDS_PER_WORKER), total, MOST_PROCESSES)
         if not self.scheduler and count < 2:
             yield from ((shard, task(shard)) for shard in shards)
             return
@@ -89,7 +90,7 @@ def _processes(task: Any, count: int) -> Iterator[tuple[Executor, Any, int]]:
     tasks.cancel_join_thread()
     for _ in range(count):
         tasks.put(packed)
-    unset = [name for name in _BLAS_THREADS if name not in os.environ]
+    unset = [name for name in BLAS_THREADS if name not in os.environ]
     os.environ.update(dict.fromkeys(unset, "1"))
     executor = ProcessPoolExecutor(count, context, _start_process, (tasks,))
     try:

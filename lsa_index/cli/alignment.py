@@ -87,11 +87,12 @@ def align(
     from lsa_index.base.errors import notes
     from lsa_index.base.files import write_text
     from lsa_index.cli import inputs
-    from lsa_index.cli.output import Destination
+    from lsa_index.cli.output import Destination, check_distinct
     from lsa_index.ontology.mappings import Match
     from lsa_index.reports.mappings import MAPPING_FORMATS
 
     destination = Destination(output, (source, target), MAPPING_FORMATS)
+    check_distinct(output, near_misses)
     review = Destination(near_misses, (source, target))
     language = inputs.language(common)
     ours, theirs = inputs.ontology_files([source, target], common).closures()

@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from lsa_index.base.errors import InputError, check_choice, notes
-from lsa_index.base.files import decode, read_bytes
+from lsa_index.base.files import UNFINISHED, decode, read_bytes
 from lsa_index.base.limits import DOCUMENT_BYTES
 from lsa_index.base.tables import ReadOptions
 from lsa_index.cli.options import Asking, Common, Source, Tuning
@@ -25,8 +25,8 @@ from lsa_index.text.language import Language, get_language, primary_code
 
 UNREADABLE = 3  # the exit status when the work is done, but some essays could not be read
 FIELDS = """essay_id text name question_id question reference key_point weight grade gradebook
-    subject relation object term definition synonyms query_id relevant title subject_id
-    object_id predicate_id score rank iri""".split()
+    gradebook_id subject relation object term definition synonyms query_id relevant title
+    subject_id object_id predicate_id score rank iri""".split()
 
 
 def read_options(common: Common) -> ReadOptions:
@@ -133,9 +133,7 @@ class EssayReader:
 
     def __init__(self, paths: list[Path], common: Common, others: Iterable[Path]) -> None:
         """`others` are the command's other files: no essays, even in the essays' folder."""
-        skip = {
-            Path(f"{path.resolve()}{end}") for path in others for end in ("", ".partial", ".resume")
-        }
+        skip = {Path(f"{path.resolve()}{end}") for path in others for end in ("", *UNFINISHED)}
         self._essays = essays_in(paths, read_options(common), skip)
         self._problems: list[str] = []
 

@@ -60,7 +60,9 @@ class Common:
 
     def __post_init__(self) -> None:
         if self.workers == 1:  # read by the linear algebra library, which is not yet loaded
-            for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+            from lsa_index.base.workers import BLAS_THREADS
+
+            for name in BLAS_THREADS:
                 os.environ.setdefault(name, "1")
 
 

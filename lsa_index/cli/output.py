@@ -1,6 +1,7 @@
 """Sends results where the user asked: a file, a terminal or a pipe."""
 
 import hashlib
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 from lsa_index import __version__
 from lsa_index.base.errors import InputError, listing
-from lsa_index.base.files import check_writable
+from lsa_index.base.files import check_writable, is_our_page
 from lsa_index.base.runs import Run
 from lsa_index.cli.progress import progress
 from lsa_index.reports.cells import columns_of
@@ -92,11 +93,26 @@ class Destination:
 
 
 def check_new(path: Path, inputs: Sequence[Any]) -> None:
+    """An output may replace an earlier one, but never an input or a file among the inputs."""
     check_writable(path)
-    if path.exists() and any(
-        given.exists() and given.samefile(path) for given in paths_in(*inputs)
-    ):
+    if not path.exists():
+        return
+    given = [other for other in paths_in(*inputs) if other.exists()]
+    inside = any(other.resolve() in path.resolve().parents for other in given)
+    if any(other.samefile(path) for other in given) or (inside and not _is_result(path)):
         raise InputError(f"{path}: it is also an input; write to another file")
+
+
+def _is_result(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(500)
+    return is_our_page(head) or bool(re.match(rb"essay_id.(paragraph|question_id.score)", head))
+
+
+def check_distinct(*outputs: Path | None) -> None:
+    resolved = [path.resolve() for path in outputs if path]
+    if twice := [path for path in resolved if resolved.count(path) > 1]:
+        raise InputError(f"{twice[0]}: two outputs would be written there; give each its own name")
 
 
 def with_progress(run: Run[Any]) -> Run[Any]:

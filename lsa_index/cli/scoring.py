@@ -33,9 +33,10 @@ class Returning:
         Path | None, option("DIR", "Write a page for each student.", HANDING_BACK)
     ] = None
 
-    @property
-    def filled(self) -> Path | None:
-        beside = self.gradebook and self.gradebook.with_stem(f"{self.gradebook.stem}-marked")
+    def filled(self, *, late: bool) -> Path | None:
+        """A late essay's marks do not replace the class's."""
+        end = "marked-late" if late else "marked"
+        beside = self.gradebook and self.gradebook.with_stem(f"{self.gradebook.stem}-{end}")
         return self.gradebook_output or beside
 
 
@@ -64,11 +65,12 @@ def score(
     from lsa_index.base.errors import InputError
     from lsa_index.base.workers import Workers
     from lsa_index.cli import inputs
-    from lsa_index.cli.output import Destination, check_new, paths_in, with_progress
+    from lsa_index.cli.output import Destination, check_distinct, check_new, paths_in, with_progress
     from lsa_index.essays.grades import read_grades
-    from lsa_index.reports.gradebook import Gradebook
+    from lsa_index.reports.gradebook import fill_gradebook
     from lsa_index.reports.pages import page_essays
     from lsa_index.reports.score_page import write_feedback, write_score_page
+    from lsa_index.reports.worksheet import Worksheet
     from lsa_index.scoring.scorer import Scorer
     from lsa_index.scoring.stored import load_scorer, save_scorer
     from lsa_index.scoring.task import EssayScore
@@ -86,14 +88,16 @@ def score(
     destination = Destination(output, given, [".html"], resume=batching.resume)
     if batching.resume and returning != Returning():
         raise InputError("--resume continues a table only; leave out --gradebook and --feedback")
-    if returning.filled:
+    filled = returning.filled(late=bool(assignment))
+    check_distinct(output, filled, save, returning.feedback)
+    if filled:
         if not returning.gradebook:
             raise InputError("--gradebook-output needs --gradebook, the file that you exported")
-        check_new(returning.filled, given)
+        check_new(filled, given)
     options, workers = inputs.read_options(common), Workers(common.workers, batching.scheduler)
-    gradebook = Gradebook(returning.gradebook, options) if returning.gradebook else None
+    gradebook = Worksheet(returning.gradebook, options) if returning.gradebook else None
     reader = inputs.EssayReader(
-        essays, common, paths_in(given[1:], output, save, returning, returning.filled)
+        essays, common, paths_in(given[1:], output, save, returning, filled)
     )
 
     if assignment:
@@ -128,10 +132,8 @@ def score(
         destination.write(EssayScore, results or run, SHOWN)
     if returning.feedback:
         write_feedback(returning.feedback, results, shown, tasks)
-    if gradebook and returning.filled:
-        gradebook.fill(
-            results, returning.filled, [g for t in tasks for g in t.grading.given.values()]
-        )
+    if gradebook and filled:
+        fill_gradebook(gradebook, results, tasks, filled)
     if not assignment:
         fitted.note_suggestions()
     reader.finish()

@@ -1,20 +1,16 @@
 """A teacher's grades."""
 
-import re
-
 from lsa_index.base.errors import InputError, listing
 from lsa_index.base.files import StrPath
 from lsa_index.base.tables import Column, ReadOptions, parse_number, read_table, unescaped
+from lsa_index.essays.identity import participant_id
 from lsa_index.essays.read import ESSAY_ID, QUESTION_ID
 
 GradeKey = tuple[str, str]  # essay id, and question id or ""
 
-GRADE = Column("grade", ("mark|marks|grades|voto|note|bewertung|punkte", "points|score|result"))
-
-
-def participant_id(cell: str) -> str:
-    """Moodle's worksheet calls essay 4101 "Participant 4101"."""
-    return found[1] if (found := re.fullmatch(r"Participant (\d+)", cell)) else cell
+GRADE = Column(
+    "grade", ("mark|marks|grades|voto|valutazione|note|bewertung|punkte", "points|score|result")
+)
 
 
 def read_grades(path: StrPath, options: ReadOptions) -> dict[GradeKey, float]:

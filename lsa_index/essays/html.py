@@ -1,14 +1,13 @@
 """Paragraphs of HTML and Markdown."""
 
 import re
-from html.parser import HTMLParser
+from collections.abc import Mapping
 
 from lsa_index.text.segments import split_paragraphs
 
 _BLOCKS = """address article aside blockquote body caption dd div dl dt figcaption figure footer h1
     h2 h3 h4 h5 h6 header hr li main ol p pre section table td th tr ul""".split()
 _UNSEEN = "script style title template del s strike nav noscript svg".split()
-_VOID = "area base br col embed hr img input link meta source track wbr".split()
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 # Canvas heads a text entry with the assignment's title and the student's name.
 _CANVAS_HEADING = re.compile(
@@ -18,43 +17,45 @@ _CANVAS_HEADING = re.compile(
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?:[\w-]+:.*\n(?:[ -].*\n)*?)+---\r?\n")
 
 
-class _Blocks(HTMLParser):
+class _Blocks:
+    """Takes lxml's events, in which every start has its end, however the page was written."""
+
     def __init__(self) -> None:
-        super().__init__()
-        self.blocks: list[list[str]] = [[]]
-        self._unseen: list[str] = []  # the hidden element, once for each level of its own kind
+        self._blocks: list[list[str]] = [[]]
+        self._unseen = 0  # how deep inside a hidden element
         self._preformatted = False
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        given = dict(attrs)
-        hidden = (
-            tag in _UNSEEN or "hidden" in given or _HIDDEN_STYLE.search(given.get("style") or "")
-        )
-        if tag not in _VOID and (tag in self._unseen[:1] or (hidden and not self._unseen)):
-            self._unseen.append(tag)
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        styled = _HIDDEN_STYLE.search(attributes.get("style") or "")
+        if self._unseen or tag in _UNSEEN or "hidden" in attributes or styled:
+            self._unseen += 1
         elif tag == "br":
-            self.blocks[-1].append("\n")
+            self._blocks[-1].append("\n")
         elif tag in _BLOCKS:
-            self.blocks.append([])
+            self._blocks.append([])
             self._preformatted = tag == "pre"
 
-    def handle_endtag(self, tag: str) -> None:
-        if tag in self._unseen[:1]:
-            self._unseen.pop()
+    def end(self, tag: str) -> None:
+        if self._unseen:
+            self._unseen -= 1
         elif tag in _BLOCKS:
-            self.blocks.append([])
+            self._blocks.append([])
             self._preformatted = False
 
-    def handle_data(self, data: str) -> None:
+    def data(self, text: str) -> None:
         if not self._unseen:
-            self.blocks[-1].append(data if self._preformatted else re.sub(r"\s+", " ", data))
+            self._blocks[-1].append(text if self._preformatted else re.sub(r"\s+", " ", text))
+
+    def close(self) -> list[str]:
+        return [part for block in self._blocks for part in split_paragraphs("".join(block))]
 
 
 def html_paragraphs(text: str) -> list[str]:
-    parser = _Blocks()
-    parser.feed(_CANVAS_HEADING.sub(r"\1", text))
-    parser.close()
-    return [part for block in parser.blocks for part in split_paragraphs("".join(block))]
+    from lxml import etree
+
+    parser = etree.HTMLParser(target=_Blocks(), encoding="utf-8", huge_tree=True)
+    parser.feed((_CANVAS_HEADING.sub(r"\1", text) or " ").encode())
+    return list(parser.close())
 
 
 def markdown_paragraphs(text: str) -> list[str]:

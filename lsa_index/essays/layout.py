@@ -12,7 +12,7 @@ GAP = 1.2  # times the usual step between lines: more than this parts paragraphs
 INDENT = 0.6  # of a line's height
 EDGE_LINES = 2  # a running header or footer is among this many lines at a page's edge
 _PAGE_NUMBER = re.compile(
-    r"\W*((page|pag|pagina|seite|p)\W*)?\d{1,4}(\W*(of|di|von|/)\W*\d+)?\W*", re.I
+    r"\W*((page|pag|pagina|seite|p)\W*)?\d{1,4}(\W*(of|di|von|/)\W*\d+)?[^\w.]*", re.I
 )
 
 

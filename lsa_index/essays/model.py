@@ -27,7 +27,8 @@ class Essay:
     def from_text(cls, essay_id: str, text: str, *, question_id: str = "") -> "Essay":
         """Split plain text into paragraphs."""
         expect(text, str, 'a string, such as "" for an empty cell')
-        return cls(str(essay_id), tuple(split_paragraphs(text)), question_id)
+        whole = text.encode(errors="replace").decode()  # without halves of characters
+        return cls(str(essay_id), tuple(split_paragraphs(whole)), question_id)
 
     @property
     def unreadable(self) -> bool:

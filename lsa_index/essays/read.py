@@ -3,11 +3,11 @@
 import os
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from lsa_index.base.errors import InputError, listing, notes
-from lsa_index.base.files import StrPath
+from lsa_index.base.files import StrPath, is_our_page
 from lsa_index.base.grids import TABLE_SUFFIXES
 from lsa_index.base.runs import batched
 from lsa_index.base.tables import Column, HeaderNotFoundError, ReadOptions, table_rows
@@ -23,7 +23,7 @@ ESSAY_ID = Column(
     (
         "student id|participant id|user id|candidate id|student number|student no|candidate number"
         "|id number|matricola|matrikelnummer",
-        "id|identifier|submission id|answer id|response id",
+        "id|identifier|identificativo|submission id|answer id|response id",
         "student|participant|candidate|username|user|studente",
         "name|full name|student name|nome",
         "email|email address",
@@ -79,7 +79,7 @@ def essays_in(
 def _essays(sources: list[Source], options: ReadOptions) -> Iterator[tuple[Essay, str]]:
     """Each essay, and where it came from."""
     tables = [s for s in sources if s.suffix in TABLE_SUFFIXES and not is_submitted(s)]
-    apart = set(map(id, tables))
+    apart = set(map(id, [*tables, *filter(_is_our_page, sources)]))
     for submission in submissions([source for source in sources if id(source) not in apart]):
         yield _joined(submission, options), submission.sources[0].shown
     for source in tables:
@@ -89,6 +89,17 @@ def _essays(sources: list[Source], options: ReadOptions) -> Iterator[tuple[Essay
             if source.depth == len(source.parts):  # named by the user, not merely found
                 raise
             yield Essay(source.shown, (), problem=str(error)), source.shown
+
+
+def _is_our_page(source: Source) -> bool:
+    """An earlier report or feedback page, left among the essays."""
+    if source.suffix != ".html" or is_submitted(source):
+        return False
+    with suppress(InputError):  # reading it as an essay will say what is wrong
+        if is_our_page(source.read()):
+            notes.info(f"{source.shown}: left out, as lsa-index wrote it")
+            return True
+    return False
 
 
 def _joined(submission: Submission, options: ReadOptions) -> Essay:

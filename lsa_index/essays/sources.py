@@ -2,10 +2,12 @@
 
 import io
 import os
+import unicodedata
 import zipfile
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -14,6 +16,7 @@ from lsa_index.base.errors import InputError
 from lsa_index.base.files import open_binary
 from lsa_index.essays.office import ZIP_ERRORS
 
+_UTF8_FLAG = 0x800
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
 
 
@@ -53,8 +56,24 @@ def _is_litter(name: str) -> bool:
 
 
 def _parts(path: Path | str) -> tuple[str, ...]:
-    """A file name need not be valid Unicode, but an essay id must."""
-    return Path(os.fsencode(path).decode(errors="replace")).parts
+    """A file name need not be valid Unicode, and macOS parts its accents; an id does neither."""
+    return Path(unicodedata.normalize("NFC", os.fsencode(path).decode(errors="replace"))).parts
+
+
+def _entry_parts(entry: zipfile.ZipInfo) -> tuple[str, ...]:
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_FLAG:  # many tools write UTF-8 names without saying so
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/").lstrip("/")).parts
+
+
+def _files(folder: Path, skip: Collection[Path], above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Links are followed, but not back into a folder that holds them."""
+    if (own := folder.resolve()) not in above:
+        for path in sorted(folder.iterdir()):
+            if not _is_litter(path.name) and path.resolve() not in skip:
+                yield from _files(path, skip, (*above, own)) if path.is_dir() else [path]
 
 
 def _refuse(error: InputError) -> IO[bytes]:
@@ -64,31 +83,42 @@ def _refuse(error: InputError) -> IO[bytes]:
 def find_sources(path: Path, skip: Collection[Path] = ()) -> list[Source]:
     """Every file under `path`. A zip that is found there and cannot be opened is one bad file."""
     root = _parts(os.path.abspath(path))
+    # Only the zips in use stay open: a class may have hundreds.
+    opened = lru_cache(limits.ARCHIVE_DEPTH + 1)(_open_archive)
     if not path.is_dir():
         with open_binary(path) as file:
             source = Source(
                 root, len(root), os.fstat(file.fileno()).st_size, partial(open_binary, path)
             )
-        return list(_Archives().unpack(source, path, 1)) if source.suffix == ".zip" else [source]
+        return (
+            list(_Archives(opened).unpack(source, path, 1)) if source.suffix == ".zip" else [source]
+        )
     found: list[Source] = []
-    for folder, folders, files in os.walk(path):
-        for names in (folders, files):
-            kept = (name for name in names if not _is_litter(name))
-            names[:] = sorted(name for name in kept if Path(folder, name).resolve() not in skip)
-        for name in files:
-            file_path = Path(folder, name)
-            size = file_path.stat().st_size if file_path.exists() else 0
-            parts = root + _parts(file_path.relative_to(path))
-            source = Source(parts, len(root), size, partial(open_binary, file_path))
-            found += _Archives().expand(source, file_path, 1)
+    for inner in _files(path, skip):
+        size = inner.stat().st_size if inner.exists() else 0
+        source = Source(
+            root + _parts(inner.relative_to(path)), len(root), size, partial(open_binary, inner)
+        )
+        found += _Archives(opened).expand(source, inner, 1)
     return found
 
 
-class _Archives:
-    """Opens one zip and those inside it, within the limits."""
+def _open_archive(source: Source, path: Path | None) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(path or io.BytesIO(source.read()))
+    except InputError:
+        raise
+    except ZIP_ERRORS as error:
+        cause = getattr(error, "strerror", None) or "the zip is corrupt; download it again"
+        raise InputError(f"{source.shown}: {cause}") from error
 
-    def __init__(self) -> None:
-        self.size = self.files = 0
+
+class _Archives:
+    """Lists one zip and those inside it, within the limits."""
+
+    def __init__(self, opened: Callable[[Source, Path | None], zipfile.ZipFile]) -> None:
+        self._opened = opened
+        self._size = self._files = 0
 
     def expand(self, source: Source, path: Path | None, level: int) -> list[Source]:
         if source.suffix != ".zip":
@@ -103,33 +133,26 @@ class _Archives:
     def _bad(source: Source, error: InputError) -> Source:
         return Source(source.parts, source.depth, 0, partial(_refuse, error))
 
+    def _open(self, archive: Source, path: Path | None, entry: zipfile.ZipInfo) -> IO[bytes]:
+        return self._opened(archive, path).open(entry)
+
     def unpack(self, source: Source, path: Path | None, level: int) -> Iterator[Source]:
         if level > limits.ARCHIVE_DEPTH:
             raise InputError(
                 f"{source.shown}: zips are nested past the limit of {limits.ARCHIVE_DEPTH}; "
                 "unpack it"
             )
-        try:
-            archive = zipfile.ZipFile(path or io.BytesIO(source.read()))
-        except InputError:
-            raise
-        except ZIP_ERRORS as error:
-            raise InputError(f"{source.shown}: the zip is corrupt; download it again") from error
-        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-        size, files = self.size + sum(e.file_size for e in entries), self.files + len(entries)
+        entries = [entry for entry in self._opened(source, path).infolist() if not entry.is_dir()]
+        size, files = self._size + sum(e.file_size for e in entries), self._files + len(entries)
         limits.check_size(f"{source.shown}, unpacked", size, limits.ARCHIVE_BYTES)
         if files > limits.ARCHIVE_FILES:
             raise InputError(
                 f"{source.shown}: past the limit of {limits.ARCHIVE_FILES:,} files; split it up"
             )
-        self.size, self.files = size, files
+        self._size, self._files = size, files
         for entry in sorted(entries, key=lambda entry: entry.filename):
-            parts = PurePosixPath(entry.filename.replace("\\", "/").lstrip("/")).parts
+            parts = _entry_parts(entry)
             if parts and not any(map(_is_litter, parts)):
-                inner = Source(
-                    source.parts + parts,
-                    source.depth,
-                    entry.file_size,
-                    partial(archive.open, entry),
-                )
+                opener = partial(self._open, source, path, entry)
+                inner = Source(source.parts + parts, source.depth, entry.file_size, opener)
                 yield from self.expand(inner, None, level + 1)

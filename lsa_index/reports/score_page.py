@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lsa_index.base.files import atomic_folder
+from lsa_index.base.errors import InputError
+from lsa_index.base.files import is_our_page
 from lsa_index.essays.model import Essay
-from lsa_index.reports.pages import Paragraph, passages, render, shade, write_page
+from lsa_index.reports.pages import Paragraph, passages, shade, write_page
 from lsa_index.scoring.calibration import INTERVAL
 from lsa_index.scoring.grading import WEAK_KAPPA
 from lsa_index.scoring.task import EssayScore, Task
@@ -25,7 +26,7 @@ FLAGS = {
     "near-duplicate": "Much of its wording is the same as another essay's.",
 }
 BINS = 10
-_FEEDBACK_MARK = b'<meta name="generator" content="lsa-index">'
+_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|", re.IGNORECASE)  # file names, on Windows
 
 Essays = Mapping[tuple[str, str], Essay]
 
@@ -104,29 +105,25 @@ def write_score_page(
     write_page(path, "score.html", sheets=sheets, flags=FLAGS, interval=INTERVAL, weak=WEAK_KAPPA)
 
 
-def is_feedback(path: Path) -> bool:
-    return path.name.startswith(".") or (
-        path.suffix == ".html" and _FEEDBACK_MARK in path.read_bytes()[:500]
-    )
-
-
 def write_feedback(
     folder: Path, results: Sequence[EssayScore], essays: Essays, tasks: Sequence[Task]
 ) -> None:
-    """A page for each student, with no flag, no predicted grade and nothing of the others."""
+    """A page for each student, with no flag, no predicted grade and nothing of the others.
+
+    Other students' pages in the folder stay, as after a late essay.
+    """
     students = defaultdict(list)
     for sheet in _sheets(results, essays, tasks):
         for row in sheet.rows:
             students[row.result.essay_id].append((sheet.task, row))
     safe = {essay_id: re.sub(r"[^\w-]", "_", essay_id)[:80] for essay_id in students}
     taken = Counter(name.casefold() for name in safe.values())
-    with atomic_folder(folder, is_feedback) as draft:
-        for essay_id, answers in students.items():
-            name = safe[essay_id]
-            if taken[name.casefold()] > 1 or re.fullmatch(
-                r"(?i)con|prn|aux|nul|(com|lpt)\d|", name
-            ):
-                name += "-" + hashlib.sha256(essay_id.encode()).hexdigest()[:6]
-            (draft / f"{name}.html").write_bytes(
-                render("feedback.html", essay_id=essay_id, answers=answers)
-            )
+    folder.mkdir(parents=True, exist_ok=True)
+    for essay_id, answers in students.items():
+        name = safe[essay_id]
+        if name != essay_id or taken[name.casefold()] > 1 or _RESERVED.fullmatch(name):
+            name += "-" + hashlib.sha256(essay_id.encode()).hexdigest()[:6]
+        path = folder / f"{name}.html"
+        if path.exists() and not is_our_page(path.read_bytes()):
+            raise InputError(f"{path}: it exists and is no feedback page; name a new folder")
+        write_page(path, "feedback.html", essay_id=essay_id, answers=answers)

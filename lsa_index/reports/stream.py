@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from lsa_index.base.errors import InputError, notes
-from lsa_index.base.files import sync, write_text
+from lsa_index.base.files import UNFINISHED, sync, write_text
 from lsa_index.base.runs import Run
 from lsa_index.reports.tables import Format
 
@@ -48,7 +48,7 @@ def write_stream(run: Run[Any], form: Format, file: IO[bytes]) -> None:
 def write_file(
     run: Run[Any], form: Format, path: Path, digest: Callable[[], str], *, resume: bool
 ) -> None:
-    partial, record = (path.with_name(path.name + suffix) for suffix in (".partial", ".resume"))
+    partial, record = (path.with_name(path.name + suffix) for suffix in UNFINISHED)
     at = _resumed(record, partial, digest()) if resume else None
     if at is None:
         record.unlink(missing_ok=True)

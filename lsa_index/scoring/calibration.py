@@ -22,6 +22,7 @@ LINE, BEND, WORDS, NOISE = 0.02, 0.2, 0.8, 0.25
 # teacher's spread. That costs a little error, and stops weak essays from being marked up and
 # strong ones down. It is above 1 as the ends of the scale clip some of it off again.
 STRETCH = 1.1
+UNEXPLAINED = 1.0  # variance of grades that scores miss, for each part that they explain
 STEPS = (10, 5, 1, 0.5, 0.25, 0.125, 0.1, 0.05, 0.01)
 FEWEST_STEPS = 4  # a step of 5 or 10 is believed only if the grades span this many
 
@@ -84,9 +85,11 @@ class Calibration:
         dual = inverse @ (standard - slope * graded.scores)
         left_out = standard - dual / np.diag(inverse)
         predicted = slope * whole_class.scores + whole_class.kernel(graded) @ dual
+        # Graded essays that range wider than the class overstate its spread, and the reverse.
+        narrowing = (whole_class.scores.var() + UNEXPLAINED) / (graded.scores.var() + UNEXPLAINED)
         scale = Scale(
             mean=float(grades.mean() + grades.std() * predicted.mean()),
-            spread=float(grades.std() * STRETCH / max(predicted.std(), 0.5)),
+            spread=float(grades.std() * STRETCH * narrowing**0.5 / max(predicted.std(), 0.5)),
             centre=float(predicted.mean()),
             lowest=float(grades.min()),
             highest=float(grades.max()),
