@@ -179,6 +179,11 @@ def test_honest_negations_are_left_alone(score, text):
     assert score(text).flags == ()
 
 
+def test_echoing_a_yes_or_no_question_does_not_cover_its_denial(score):
+    assert score("The question is whether koalas live in the jungle.").covered == ()
+    assert len(score("Koalas do not live in the jungle.").covered) == 1
+
+
 def test_near_duplicates_name_each_other_and_no_one_else(essays, question):
     flagged = {
         r.essay_id: flag

@@ -77,9 +77,16 @@ class PointMatcher:
     ) -> None:
         self._points, self._encoder = points, encoder
         self._negations = lexicon.negations
-        self._denying = np.array(
-            [not self._negations.isdisjoint(lexicon.tokens(p.said)) for p in points]
+        # Where a point is the question's own words denied, the negation is all that it says.
+        self._undenied = np.array(
+            [
+                1
+                if self._negations.isdisjoint(lexicon.tokens(p.said))
+                else UNDENIED * (not asked >= set(lexicon.terms(p.said)))
+                for p in points
+            ]
         )
+        self._cosines: dict[str, Array] = {}  # fitting meets each sentence twice
         parts = []
         for point in points:
             ends = [terms for terms in map(lexicon.terms, point.ends) if not asked >= set(terms)]
@@ -105,7 +112,7 @@ class PointMatcher:
         tokens = [[token for sentence in essay for token in sentence.tokens] for essay in essays]
         whole = self._of(tokens)
         plain = [self._negations.isdisjoint(sentence.tokens) for sentence in sentences]
-        agreeing = np.where(np.outer(plain, self._denying), UNDENIED, 1)
+        agreeing = np.where(np.array(plain)[:, None], self._undenied, 1)
         meaning = self._meaning(sentences) if self._encoder else None
         found, start = [], 0
         for essay, overall in zip(essays, whole, strict=True):
@@ -121,7 +128,13 @@ class PointMatcher:
 
     def _meaning(self, sentences: Sequence[Sentence]) -> Array:
         encode = get_encoder(self._encoder).vectors
-        cosines = encode([s.text for s in sentences]) @ encode([p.said for p in self._points]).T
+        texts = {sentence.text for sentence in sentences}
+        self._cosines = {text: row for text, row in self._cosines.items() if text in texts}
+        new = sorted(texts - self._cosines.keys())
+        self._cosines.update(
+            zip(new, encode(new) @ encode([p.said for p in self._points]).T, strict=True)
+        )
+        cosines = np.array([self._cosines[sentence.text] for sentence in sentences])
         return np.asarray(((cosines - UNRELATED) / (PARAPHRASE - UNRELATED)).clip(0, 1))
 
 
