@@ -6,7 +6,7 @@ It needs the extra `benchmark`. DATA is the folder of public data that docs/qual
 """
 
 import argparse
-import pickle
+import os
 import subprocess
 import sys
 import tempfile
@@ -17,7 +17,9 @@ from functools import cached_property
 from pathlib import Path
 
 import psutil
-from measure.workloads import essay_table, submissions_zip
+from measure.workloads import essay_table, query_table, submissions_zip
+
+from lsa_index.base.workers import BLAS_THREADS
 
 QUESTION = "What is the purpose of reverse path forwarding in a network?"
 OURS = ("-m", "lsa_index")
@@ -184,47 +186,30 @@ class Benchmarks:
         timed("--help", *OURS, "--help")
 
     def shard(self) -> None:
-        """Where a cluster's time goes, for the default method"""
-        from lsa_index import Question, SemanticSpace, iter_essays, read_ontology
-        from lsa_index.base.workers import Workers
-        from lsa_index.essays.batch import Batch
-        from lsa_index.indexing.index import ParagraphHit, index_batch
-        from lsa_index.reports.cells import columns_of
-        from lsa_index.reports.tables import FORMATS
-
-        spent = []
-
-        class Timed(Workers):
-            def run(self, task, shards, total):  # type: ignore[no-untyped-def]
-                print(f"  sent to each worker once: {len(pickle.dumps(task)) / 2**20:.0f} MB")
-                for shard in shards:
-                    pickle.dumps(shard)  # as the client must
-                    start = time.perf_counter()
-                    result = task(shard)
-                    spent.append(time.perf_counter() - start)
-                    yield shard, result
-
-        space, table = (
-            SemanticSpace.build(read_ontology(self.saf / "ontology.ttl"), rank=300),
-            self.table,
-        )
-        start = time.perf_counter()
-        batch = Batch(iter_essays(table))
-        reading = time.perf_counter() - start
-        run = index_batch(batch, space, [Question(QUESTION, "q1")], None, Timed())
-        start = time.perf_counter()
-        for hits in run.shards(0):
-            FORMATS[".csv"](columns_of(ParagraphHit)).rows(hits)
-        feeding = time.perf_counter() - start - sum(spent)
-        print(
-            f"  {run.total} shards. For each, in ms: client reads "
-            f"{1000 * reading / run.total:.0f},",
-            end=" ",
-        )
-        print(
-            f"client feeds and writes {1000 * feeding / run.total:.0f}, worker "
-            f"{1000 * sum(spent) / run.total:.0f}"
-        )
+        """What a shard costs a worker and the client, on one core"""
+        answers, ontology = self.saf / "answers.csv", ("--ontology", self.saf / "ontology.ttl")
+        essays = essay_table(self.scratch / "few.csv", answers, 50_000)
+        queries = query_table(self.scratch / "queries.csv", answers, 3000)
+        asked = *ontology, "--question", QUESTION
+        jobs = {
+            "index, one question": ("index", self.table, *asked, "--rank", 300),
+            "score, essays of 500 words": ("score", essays, *asked),
+            "search, paragraphs on hp.obo": (
+                "search",
+                "--queries",
+                queries,
+                "--ontology",
+                self.hpo,
+            ),
+        }
+        for name, job in jobs.items():
+            found = subprocess.check_output(
+                [sys.executable, "-m", "measure.shards", *map(str, job), "-o", self.out],
+                cwd=Path(__file__).parent,
+                env=os.environ | dict.fromkeys(BLAS_THREADS, "1"),
+                text=True,
+            )
+            print(f"  {name}: {found}", end="", flush=True)
 
 
 def main() -> None:

@@ -28,6 +28,7 @@ ANCHOR = 0.8  # the likeness of names from which a match is evidence for other p
 WORTH_A_LOOK = 0.4  # and below which a pair is dropped
 LSA_RANK = 100
 NEAREST = 3  # candidates for each entity by a cosine of vectors
+UNLIKE = 0.5  # an encoder's cosine that counts as no likeness; lower lets in related names
 # Shares of a class pair's confidence. Names decide; the rest part close rivals.
 NAMES, HEAD, ABOVE, BELOW, LATENT = 0.73, 0.12, 0.04, 0.08, 0.03
 CLASH = 0.06  # is taken off; not more, as real ontologies do disagree about true matches
@@ -141,7 +142,7 @@ def _by_names(ours: Side, theirs: Side, synonyms: WordPairs, encoder: str | None
     pairs = _as_pairs(candidates)
     scores = np.array([lexical.similarity(one, other) for one, other in pairs.tolist()])
     if encoder:
-        scores = np.maximum(scores, (scores + _dots(left, right, pairs)) / 2)
+        scores = np.maximum(scores, (_dots(left, right, pairs) - UNLIKE) / (1 - UNLIKE))
     return _Scored(ours, theirs, pairs[scores >= WORTH_A_LOOK], scores[scores >= WORTH_A_LOOK])
 
 

@@ -5,7 +5,7 @@ import io
 import random
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -29,14 +29,22 @@ def paragraphs(answers: Path) -> Iterator[str]:
         yield " ".join(chosen)
 
 
+def _table(path: Path, key: str, texts: Iterable[str]) -> Path:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow([key, "text"])
+        writer.writerows((f"e{n}", text) for n, text in enumerate(texts))
+    return path
+
+
 def essay_table(path: Path, answers: Path, count: int) -> Path:
     """`count` paragraphs, five to an essay."""
     source = paragraphs(answers)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["essay_id", "text"])
-        writer.writerows((f"e{n}", "\n\n".join(islice(source, 5))) for n in range(count // 5))
-    return path
+    return _table(path, "essay_id", ("\n\n".join(islice(source, 5)) for _ in range(count // 5)))
+
+
+def query_table(path: Path, answers: Path, count: int) -> Path:
+    return _table(path, "query_id", islice(paragraphs(answers), count))
 
 
 def submissions_zip(path: Path, answers: Path, count: int) -> Path:
