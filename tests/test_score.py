@@ -184,6 +184,32 @@ def test_echoing_a_yes_or_no_question_does_not_cover_its_denial(score):
     assert len(score("Koalas do not live in the jungle.").covered) == 1
 
 
+@pytest.mark.parametrize(
+    ("denial", "counts"),
+    [
+        ("No, koalas live elsewhere.", True),
+        ("Koalas are pictured in the jungle, but they do not live there.", True),
+        ("People think koalas live in the jungle, but they don't.", True),
+        ("The koala is a marsupial, not a bear.", False),
+        ("Koalas do not drink much.", False),
+        ("Not only koalas live in trees.", False),
+    ],
+)
+def test_a_denial_is_covered_only_by_a_negation_of_the_same_thing(score, denial, counts):
+    result = score(f"{denial} They live in dry forest, far from the jungle.")
+    assert ("Koalas do not live in the jungle." in {e.point for e in result.covered}) == counts
+
+
+def test_a_relation_needs_both_its_classes_but_for_the_questions_subject(space):
+    texts = essays_of("It lives in eucalypt forest.", "A jungle is a wet forest.")
+    first, second = (
+        {evidence.point for evidence in result.covered}
+        for result in score_essays(texts, "Do koalas live in the jungle?", space)
+    )
+    assert first == {"livesIn(Koala, EucalyptForest)"}
+    assert second == {"is_a(Rainforest, Forest)"}
+
+
 def test_near_duplicates_name_each_other_and_no_one_else(essays, question):
     flagged = {
         r.essay_id: flag

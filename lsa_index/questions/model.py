@@ -29,6 +29,10 @@ class QuestionRelation:
     def __str__(self) -> str:
         return f"{self.predicate}({', '.join(self.arguments)})"
 
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return self.arguments if self.predicate in ("about", "compare") else self.arguments[:1]
+
     def text(self, *, with_predicate: bool) -> str:
         named = with_predicate and self.predicate not in STRUCTURAL
         return " ".join([*self.arguments, *[self.predicate] * named])

@@ -1,66 +1,30 @@
 """Finds a key point that an essay states with the opposite polarity."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby, islice, takewhile
+from collections.abc import Sequence
 
-from lsa_index.scoring.lexicon import STOP, Lexicon, is_term
+from lsa_index.scoring.claims import Claim, claims
+from lsa_index.scoring.lexicon import Lexicon
 from lsa_index.scoring.reading import Sentence
 
 # For an added negation: the share of the key clause's terms that the essay's clause must have,
 # and the share of its own that they must be. Lower takes a different claim for a denial.
 ADDED = (0.75, 0.5)
 DROPPED = (0.9, 0.8)  # for a dropped one, as "too weak to" and "stops" deny without a negation
-REACH = 3  # terms: a negation counts if one of the key clause's follows within this many
-_CLAUSE_END = re.compile(r"[,;:()]\s|\s[(–—-]|\n")
-_NOT_DENYING = re.compile(
-    r"\b(not (only|just)|(whether )?or not|no matter|no doubt|nothing but"
-    r"|non solo|nicht nur)\b|^no,",
-    re.I,
-)
 # A supposition, or a claim that is quoted to be rejected, asserts nothing.
 _NOT_ASSERTED = re.compile(
     r"^(if|unless|se|wenn)\b|\b(this|that|which) is (wrong|false|not true)\W*$", re.I
 )
-_AND = frozenset(STOP + word for word in ("and", "e", "und"))
-
-
-@dataclass(frozen=True)
-class Claim:
-    terms: frozenset[str]
-    denied: tuple[frozenset[str], ...]  # for each negation, the terms within its reach
-
-    def negations(self, about: "Claim") -> int:
-        return sum(not reach or not reach.isdisjoint(about.terms) for reach in self.denied)
 
 
 class Contradictions:
     def __init__(self, points: Sequence[str], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._points = [
-            (bool(_NOT_ASSERTED.search(text)), list(self._claims(text))) for text in points
-        ]
-        self._all = [claim for _, claims in self._points for claim in claims]
+        self._points = [(bool(_NOT_ASSERTED.search(text)), self._claims(text)) for text in points]
+        self._all = [claim for _, keys in self._points for claim in keys]
 
-    def _claims(self, text: str) -> Iterator[Claim]:
-        lexicon = self._lexicon
-
-        def terms_of(tokens: Iterator[str] | list[str]) -> Iterator[str]:
-            return (token for token in tokens if is_term(token) and token not in lexicon.negations)
-
-        for clause in _CLAUSE_END.split(_NOT_DENYING.sub(" ", text)):
-            for is_break, group in groupby(
-                lexicon.tokens(clause), lexicon.clause_words.__contains__
-            ):
-                run = list(group)
-                reaches = (
-                    frozenset(islice(terms_of(takewhile(lambda t: t not in _AND, run[n:])), REACH))
-                    for n, token in enumerate(run)
-                    if token in lexicon.negations and token != STOP + "nor"  # "neither" has denied
-                )
-                if not is_break and (terms := frozenset(terms_of(run))):
-                    yield Claim(terms, tuple(reaches))
+    def _claims(self, text: str) -> list[Claim]:
+        return [claim for claim in claims(text, self._lexicon) if claim.terms]
 
     def _may_bear(self, sentence: Sentence) -> bool:
         """Most sentences have too few of any key clause's terms to be worth taking apart."""
@@ -71,8 +35,8 @@ class Contradictions:
         """The places of the contradicted points, each with the sentence that contradicts it."""
         said = [(c, s) for s in sentences if self._may_bear(s) for c in self._claims(s.text)]
         found = {}
-        for place, (supposes, claims) in enumerate(self._points):
-            for key in claims:
+        for place, (supposes, keys) in enumerate(self._points):
+            for key in keys:
                 fits = [(_fit(key, c), c, s) for c, s in said if not key.terms.isdisjoint(c.terms)]
                 agreeing = max((fit[0] for fit, c, _ in fits if not _opposed(key, c)), default=0)
                 for fit, claim, sentence in fits:
@@ -90,7 +54,7 @@ class Contradictions:
 
 
 def _opposed(key: Claim, claim: Claim) -> bool:
-    ours, theirs = len(key.denied), claim.negations(about=key)
+    ours, theirs = len(key.denied), claim.negations(about=key.terms)
     # The very same terms with two negations are two denials, not an affirmation.
     return ours % 2 != theirs % 2 or (theirs > ours == 0 and claim.terms == key.terms)
 

@@ -9,6 +9,7 @@ import numpy as np
 from lsa_index.base.errors import InputError
 from lsa_index.questions.key_points import key_points
 from lsa_index.questions.model import Question
+from lsa_index.questions.parse import parse_question
 from lsa_index.scoring.lexicon import Lexicon, Synonyms
 from lsa_index.scoring.marker import Marked, Marker
 from lsa_index.scoring.peers import ASKED_WEIGHT, Peers, strong
@@ -56,7 +57,7 @@ def fit_marker(
     )
     reader = Reader(lexicon, question.text, [point.text for point in taught])
     read = [reader.sentences(paragraphs) for paragraphs in sample]
-    relations = [r for r in relations if not reader.asked >= set(lexicon.terms(" ".join(r.ends)))]
+    relations = _beyond(question, relations, reader)
 
     def marker(points: Sequence[Point]) -> Marker:
         return _untrained(question, points, lexicon, reader, read, encoder)
@@ -65,6 +66,20 @@ def fit_marker(
     if len(sample) >= FEWEST_PEERS:
         found = _with_peers(found, read, bool(taught))
     return found, found.mark_read(sample, read)
+
+
+def _beyond(question: Question, relations: Sequence[Point], reader: Reader) -> list[Point]:
+    """The relations that say more than the question. Its subject may go unnamed, as "it"."""
+    if not relations:
+        return []
+    terms = reader.lexicon.terms
+    parts = parse_question(question.text, reader.lexicon.language)
+    subjects = {term for part in parts for subject in part.subjects for term in terms(subject)}
+    return [
+        replace(r, ends=tuple(e for e in r.ends if not subjects >= set(terms(e))) or r.ends)
+        for r in relations
+        if not reader.asked >= set(terms(" ".join(r.ends)))
+    ]
 
 
 def _with_peers(found: Marker, read: list[list[Sentence]], taught: bool) -> Marker:

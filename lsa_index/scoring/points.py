@@ -11,6 +11,7 @@ from lsa_index.measures.encoder import get_encoder
 from lsa_index.measures.relations import RelationRanker
 from lsa_index.measures.weights import Weights
 from lsa_index.questions.model import Question
+from lsa_index.scoring.claims import claims
 from lsa_index.scoring.lexicon import Lexicon
 from lsa_index.scoring.reading import Sentence
 from lsa_index.space.counts import Counts
@@ -25,7 +26,7 @@ UNRELATED, PARAPHRASE = 0.3, 0.8  # an encoder's cosines that stand for no cover
 
 @dataclass(frozen=True)
 class Point:
-    """A teacher's key point, or a relation, whose `ends` must both be named."""
+    """A teacher's key point, or a relation, whose `ends` are the classes that must be named."""
 
     text: str
     weight: float
@@ -75,21 +76,17 @@ class PointMatcher:
         weights: Weights,
         encoder: str | None,
     ) -> None:
-        self._points, self._encoder = points, encoder
-        self._negations = lexicon.negations
+        self._points, self._lexicon, self._encoder = points, lexicon, encoder
         # Where a point is the question's own words denied, the negation is all that it says.
-        self._undenied = np.array(
-            [
-                1
-                if self._negations.isdisjoint(lexicon.tokens(p.said))
-                else UNDENIED * (not asked >= set(lexicon.terms(p.said)))
-                for p in points
-            ]
-        )
+        self._denials = [
+            (place, terms := set(lexicon.terms(p.said)), UNDENIED * (not asked >= terms))
+            for place, p in enumerate(points)
+            if any(claim.denied for claim in claims(p.said, lexicon))
+        ]
         self._cosines: dict[str, Array] = {}  # fitting meets each sentence twice
         parts = []
         for point in points:
-            ends = [terms for terms in map(lexicon.terms, point.ends) if not asked >= set(terms)]
+            ends = list(filter(None, map(lexicon.terms, point.ends)))
             # "Yes" and "no" are stop words, and may be the whole answer.
             parts.append(ends or [lexicon.terms(point.said) or lexicon.tokens(point.said)])
         self._starts = np.cumsum([0, *map(len, parts)])[:-1]
@@ -111,8 +108,7 @@ class PointMatcher:
         near = self._of([sentence.tokens for sentence in sentences])
         tokens = [[token for sentence in essay for token in sentence.tokens] for essay in essays]
         whole = self._of(tokens)
-        plain = [self._negations.isdisjoint(sentence.tokens) for sentence in sentences]
-        agreeing = np.where(np.array(plain)[:, None], self._undenied, 1)
+        agreeing = self._agreeing(sentences)
         meaning = self._meaning(sentences) if self._encoder else None
         found, start = [], 0
         for essay, overall in zip(essays, whole, strict=True):
@@ -124,6 +120,17 @@ class PointMatcher:
             found.append(
                 Matches(each.max(axis=0).astype(float), each.argmax(axis=0)) if essay else nothing
             )
+        return found
+
+    def _agreeing(self, sentences: Sequence[Sentence]) -> Array:
+        """Sentences x points: less than 1 where a point denies what the sentence does not."""
+        found = np.ones((len(sentences), len(self._points)))
+        for row, sentence in enumerate(sentences if self._denials else ()):
+            plain = self._lexicon.negations.isdisjoint(sentence.tokens)
+            said = [] if plain else list(claims(sentence.text, self._lexicon))
+            for place, terms, left in self._denials:
+                if not any(claim.negations(about=terms) for claim in said):
+                    found[row, place] = left
         return found
 
     def _meaning(self, sentences: Sequence[Sentence]) -> Array:
