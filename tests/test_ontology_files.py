@@ -208,7 +208,7 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
         ('{"@context": "context.jsonld", "@id": "urn:a"}', "paste it"),
         ("subject,relation,object\na,b,\n", "row 2"),
         ("Just a letter to a friend.", "subject, relation and object"),
-        (gzip.compress(TURTLE.encode())[:-20], "damaged gzip"),
+        (gzip.compress(TURTLE.encode(), mtime=0)[:-20], "damaged gzip"),
         (f'<!DOCTYPE r [<!ENTITY e0 "ha">{LAUGHS}]><r>&e9;</r>', "limit"),
         ("Ontology(" + "ObjectComplementOf(" * 5000, "limit"),
         ('{"a":' * 5000, "limit"),
