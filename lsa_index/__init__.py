@@ -15,9 +15,11 @@ if TYPE_CHECKING:
     from lsa_index.essays.read import iter_essays, read_essays
     from lsa_index.indexing.index import index_paragraphs
     from lsa_index.indexing.relations import rank_relations
+    from lsa_index.judges.verdicts import Correction
     from lsa_index.ontology.model import Ontology
     from lsa_index.ontology.read import read_ontology
     from lsa_index.questions.model import Question
+    from lsa_index.rubric.read import read_rubric
     from lsa_index.scoring.assignment import Assignment, score_essays
     from lsa_index.search.search import search_concepts
     from lsa_index.space.semantic import SemanticSpace
@@ -26,6 +28,7 @@ __version__ = "1.0.0"
 
 _HOMES = {
     "Assignment": "scoring.assignment",
+    "Correction": "judges.verdicts",
     "Essay": "essays.model",
     "InputError": "base.errors",
     "Ontology": "ontology.model",
@@ -38,12 +41,14 @@ _HOMES = {
     "rank_relations": "indexing.relations",
     "read_essays": "essays.read",
     "read_ontology": "ontology.read",
+    "read_rubric": "rubric.read",
     "score_essays": "scoring.assignment",
     "search_concepts": "search.search",
 }
 
 __all__ = [
     "Assignment",
+    "Correction",
     "Essay",
     "InputError",
     "Ontology",
@@ -56,6 +61,7 @@ __all__ = [
     "rank_relations",
     "read_essays",
     "read_ontology",
+    "read_rubric",
     "score_essays",
     "search_concepts",
 ]

@@ -14,6 +14,11 @@ settings.register_profile("quick", derandomize=True, max_examples=40, deadline=N
 settings.load_profile("quick")
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("LSA_INDEX_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
 @dataclass
 class Outcome:
     status: int

@@ -15,8 +15,8 @@ from lsa_index import InputError
 from lsa_index.base.tables import ReadOptions
 from lsa_index.measures.articles import Articles
 from lsa_index.measures.coverage import max_product
-from lsa_index.measures.encoder import Encoder
 from lsa_index.measures.registry import MEASURES, Context, Resources
+from lsa_index.models.encoder import Encoder
 from lsa_index.space.lsa import Lsa
 from lsa_index.space.texts import Texts
 from lsa_index.text.language import get_language

@@ -50,7 +50,7 @@ def test_the_report_shows_evidence_what_is_missing_and_a_heat_map(opened):
         "It lives in dry eucalypt forest along the east of Australia."
         in page.locator("article:visible mark").all_inner_texts()
     )
-    assert "○ 5. Land clearing" in page.locator("article:visible").inner_text()
+    assert "bushfires threaten them.\tmissing" in page.locator("article:visible").inner_text()
     page.locator(".strip a[title=essay-05]").first.click()
     assert shown(page) == "essay-05"
     assert page.locator("article:visible mark.denied").inner_text() == "Koalas live in the jungle."
@@ -154,6 +154,6 @@ def test_feedback_shows_nothing_of_the_others(cli, write, tmp_path):
         assert cli("score", ESSAYS, odd, "--questions", QUESTIONS, "--feedback", "out").status == 0
     assert len(list((tmp_path / "out").iterdir())) == 14
     page = (tmp_path / "out/essay-02.html").read_text(encoding="utf-8")
-    assert "Not found" in page
+    assert "Points to check" in page
     assert "essay-12" not in page
     assert "duplicate" not in page

@@ -19,18 +19,26 @@ from lsa_index.indexing.index import ParagraphHit
 from lsa_index.indexing.relations import RelationHit
 from lsa_index.measures.registry import MEASURES
 from lsa_index.ontology.mappings import Match
-from lsa_index.scoring.marker import Evidence
-from lsa_index.scoring.task import EssayScore
+from lsa_index.scoring.results import EssayScore, Evidence, PointResult
 from lsa_index.search.search import ConceptHit
 
 PROMISES = ROOT / "tests" / "promises"
 MEMBERS = {
-    "Assignment": "fit score save load",
+    "Assignment": "fit corrected score save load",
     "Essay": "from_text",
     "Ontology": "relations",
     "SemanticSpace": "build save load vectors terms unknown_words rank language",
 }
-RESULTS = (ParagraphHit, RelationHit, EssayScore, Evidence, ConceptHit, Neighbour, Match)
+RESULTS = (
+    ParagraphHit,
+    RelationHit,
+    EssayScore,
+    PointResult,
+    Evidence,
+    ConceptHit,
+    Neighbour,
+    Match,
+)
 
 
 def arguments(name, call):
@@ -45,7 +53,7 @@ def surface():
     for name in lsa_index.__all__:
         public = getattr(lsa_index, name)
         yield name
-        if inspect.isfunction(public) or name in ("Essay", "Question"):
+        if inspect.isfunction(public) or name in ("Correction", "Essay", "Question"):
             yield from arguments(name, public)
         for member in MEMBERS.get(name, "").split():
             yield f"{name}.{member}"
@@ -70,14 +78,39 @@ def test_nothing_public_goes_away_and_nothing_is_added_unlisted():
 CASES = json.loads((PROMISES / "cases.json").read_text())
 
 
-@pytest.mark.parametrize("results", CASES)
-def test_what_a_release_saved_opens_and_gives_the_same_results(cli, monkeypatch, results):
-    monkeypatch.chdir((PROMISES / results).parent)
+WRONG_TICKS = json.loads((PROMISES / "wrong-ticks.json").read_text(encoding="utf-8"))
+
+
+def assert_same(rows, results):
     with (PROMISES / results).open(encoding="utf-8", newline="") as file:
         expected = list(csv.DictReader(file))
     assert expected
-    for row, wanted in zip(cli(*CASES[results]).rows, expected, strict=True):
+    for row, wanted in zip(rows, expected, strict=True):
+        name = f"{row.get('essay_id')} {row.get('question_id')}"
+        if wrong := WRONG_TICKS.get(results, {}).get(name):
+            right = [tick for tick in wanted["covered"].split(" | ") if tick not in wrong]
+            missing = {*wanted.pop("missing").split(" | "), *(t.split(" [")[0] for t in wrong)}
+            assert set(row["missing"].split(" | ")) == missing - {""}
+            wanted["covered"] = " | ".join(right)
         for column, value in wanted.items():
             assert row[column] == value or float(row[column]) == pytest.approx(
                 float(value), abs=1e-5
             )
+
+
+@pytest.mark.parametrize("results", CASES)
+def test_what_a_release_saved_opens_and_gives_the_same_results(cli, monkeypatch, results):
+    monkeypatch.chdir((PROMISES / results).parent)
+    assert_same(cli(*CASES[results]).rows, results)
+
+
+def test_a_version_1_assignment_can_be_saved_again(cli):
+    lsa_index.Assignment.load(PROMISES / "v1-class/assignment").save("copy")
+    rows = cli("score", PROMISES / "v1-class/late.csv", "--assignment", "copy").rows
+    assert_same(rows, "v1-class/late-scores.csv")
+
+
+def test_a_version_1_assignment_says_that_it_takes_no_more_grades(cli, monkeypatch):
+    monkeypatch.chdir(PROMISES / "v1-class")
+    done = cli("score", "class.csv", "--assignment", "assignment", "--grades", "grades.csv")
+    assert "score the whole class again" in done.error

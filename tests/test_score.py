@@ -21,14 +21,17 @@ def score(request, essays, question):
 
 
 def test_a_worked_example():
-    # Point 1 is whole. Point 2 has one of its two words, and 0.9 of them would earn full credit.
-    question = Question(
-        "Describe them.", reference="Wombats dig (3 points)\nQuokkas smile (1 point)"
-    )
-    fitted = Assignment.fit([], question)
-    [result] = fitted.score(essays_of("Hello.\n\nIt rains. Wombats dig. Quokkas too."))
-    assert result.score == pytest.approx((3 + 0.5 / 0.9) / 4, abs=1e-6)
-    assert (result.covered[0].paragraph, result.covered[0].sentence) == (2, "Wombats dig.")
+    reference = "Wombats dig burrows (3 points)\nQuokkas smile (1 point)\nEmus run (4 points)"
+    fitted = Assignment.fit([], Question("Describe them.", reference=reference))
+    [result] = fitted.score(essays_of("Hello.\n\nIt rains. Wombats dig burrows. Quokkas smile."))
+    assert (result.score, result.from_verdicts, result.from_likeness) == (4 / 8, 4 / 8, 0)
+    assert [(p.point_id, p.verdict, p.mark) for p in result.points] == [
+        ("1", "covered", 3),
+        ("2", "covered", 1),
+        ("3", "missing", 0),
+    ]
+    assert (result.points[0].paragraph, result.points[0].start, result.points[0].end) == (2, 10, 30)
+    assert result.covered[0].sentence == "Wombats dig burrows."
 
 
 def test_the_model_answer_scores_one_and_nothing_scores_zero(score, question):
@@ -287,13 +290,25 @@ def test_grades_that_cannot_be_predicted_get_a_warning(essays, question, caplog)
         ("essay-01,5\nnobody,3", "unknown essays: nobody"),
         ("essay-01,5\nessay-02,B+", "row 3 (essay-02: 'B+')"),
         ("essay-01,5\nessay-01,4", "row 3 (essay-01)"),
-        ("essay-01,5\nessay-02,4", "essay-01, essay-02, are too few"),
-        ("\n".join(f"essay-0{n},5" for n in range(1, 7)), "are all 5"),
     ],
 )
 def test_bad_grades_are_named(cli, write, rows, cause):
     grades = write("g.csv", f"essay_id,grade\n{rows}")
     assert cause in cli("score", ESSAYS, "--questions", QUESTIONS, "--grades", grades).error
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("essay-01,5\nessay-02,4", "essay-01, essay-02, are too few"),
+        ("\n".join(f"essay-0{n},5" for n in range(1, 7)), "are all 5"),
+    ],
+)
+def test_grades_that_are_too_few_to_learn_from_still_stand(cli, write, rows, cause):
+    grades = write("g.csv", f"essay_id,grade\n{rows}")
+    done = cli("score", ESSAYS, "--questions", QUESTIONS, "--grades", grades)
+    assert (done.rows[0]["grade"], done.rows[0]["graded_by"]) == ("5", "teacher")
+    assert cause in done.err
 
 
 def test_an_essay_whose_question_is_missing_is_named(cli, write):
@@ -387,9 +402,35 @@ def test_essays_in_another_language_get_a_hint(caplog):
 
 
 def test_a_relation_needs_the_whole_names_of_its_classes(essays, question, space):
-    fitted = Assignment.fit(essays, question, space)
+    fitted = Assignment.fit(essays, question.text, space)
     forest, leaves = fitted.score(
         essays_of("They live in eucalypt forest.", "They eat gum leaves.")
     )
     assert "eats(Koala, EucalyptLeaf)" in forest.missing
     assert "eats(Koala, EucalyptLeaf)" in [evidence.point for evidence in leaves.covered]
+
+
+ODD = {
+    "off the topic": OFF_TOPIC * 3,
+    "a list": " ".join(WORDS * 2),
+    "the model answer": (ESSAYS.parent / "koala-answer.txt").read_text(encoding="utf-8"),
+    "all the others": "\n\n".join(path.read_text() for path in sorted(ESSAYS.iterdir())),
+    "a copy": (ESSAYS / "essay-01.txt").read_text() + " That is all.",
+}
+
+
+@pytest.mark.parametrize("kind", ODD)
+@pytest.mark.parametrize("size", [6, 12])
+def test_one_odd_submission_hardly_moves_the_others(essays, question, kind, size):
+    before = score_essays(essays[:size], question)
+    after = score_essays([*essays[:size], Essay.from_text("odd", ODD[kind])], question)
+    assert max(abs(a.score - b.score) for a, b in zip(after, before, strict=False)) <= 0.05
+
+
+def test_a_score_is_the_sum_of_its_two_parts(essays, question):
+    results = score_essays(essays, question)
+    for result in results:
+        assert result.from_verdicts + result.from_likeness == pytest.approx(result.score)
+        assert (result.from_verdicts > 0) == bool(result.covered)
+        assert result.from_likeness >= 0
+    assert any(result.from_likeness for result in results)

@@ -41,8 +41,8 @@ def test_built_in_languages_stem_and_drop_only_function_words(code, text, expect
 
 def test_another_language_needs_a_stop_list():
     with pytest.raises(InputError, match="--stop-words"):
-        get_language("fr")
-    assert get_language("fr", ["les"]).terms("Les chats") == ["chat"]
+        get_language("sv")
+    assert get_language("sv", ["och"]).terms("hundar och katter") == ["hund", "katt"]
     with pytest.raises(InputError, match="unknown language"):
         get_language("xx")
 

@@ -12,8 +12,8 @@ from lsa_index.alignment.structure import Anchors
 from lsa_index.alignment.synonyms import WordPairs, learn_synonyms
 from lsa_index.base.errors import InputError, check_choice, check_positive, each_of, notes
 from lsa_index.base.store import Array
-from lsa_index.measures.encoder import get_encoder
 from lsa_index.measures.ranking import best, blocks, rounded
+from lsa_index.models.encoder import get_encoder
 from lsa_index.ontology.mappings import Match
 from lsa_index.ontology.model import Ontology
 from lsa_index.space.counts import stacked
@@ -135,7 +135,9 @@ def _by_names(ours: Side, theirs: Side, synonyms: WordPairs, encoder: str | None
     candidates = set(lexical.candidates())
     if encoder:
         left, right = (
-            get_encoder(encoder).vectors([split_name(e.label) for e in side.entities])
+            get_encoder(encoder).vectors(
+                [split_name(e.label) for e in side.entities], as_query=True
+            )
             for side in (ours, theirs)
         )
         candidates.update(_nearest(left, right))

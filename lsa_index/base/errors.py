@@ -21,6 +21,11 @@ def listing(items: Iterable[object], most: int = 10) -> str:
     return ", ".join(names[:most]) + rest
 
 
+def quoted(text: str, most: int = 60) -> str:
+    """The start of a user's text, for a message."""
+    return repr(text if len(text) <= most else text[: most - 1] + "…")
+
+
 def nearest_names(name: str, names: Iterable[str]) -> str:
     """The known names that a mistyped one most resembles."""
     by_folded = {known.casefold(): known for known in names}

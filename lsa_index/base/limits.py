@@ -11,6 +11,7 @@ ARCHIVE_FILES = 1_000_000
 ARCHIVE_DEPTH = 3  # an export, a student's zip, and a zip inside that
 WORKBOOK_BYTES = 2048 * MB  # an .xlsx, unpacked
 ESSAY_CHARACTERS = 5_000_000  # about 1,500 pages
+RUBRIC_CHARACTERS = 200_000
 PDF_PAGES = 2000
 BRACKET_DEPTH = 200  # the parsers of the bracketed syntaxes recurse
 

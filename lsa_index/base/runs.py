@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
+Other = TypeVar("Other")
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,10 @@ class Run(Generic[Item]):
 
     def __iter__(self) -> Iterator[Item]:
         return chain.from_iterable(self.shards(0))
+
+    def map(self, change: Callable[[list[Item]], list[Other]]) -> "Run[Other]":
+        """With each shard's results changed."""
+        return Run(self.total, lambda start: map(change, self.shards(start)))
 
     @classmethod
     def of(cls, items: Iterable[Item]) -> "Run[Item]":

@@ -40,6 +40,7 @@ class Column:
 class Row:
     number: int
     cells: dict[str, str]
+    others: Sequence[tuple[str, str]] = ()  # the header and cell of each other column, if asked for
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -95,7 +96,7 @@ def _places(
 
 
 def _no_header(
-    name: str, choices: list[Grid], columns: Sequence[Column], options: ReadOptions
+    name: str, choices: Sequence[Grid], columns: Sequence[Column], options: ReadOptions
 ) -> InputError:
     def fit(cells: list[str]) -> tuple[int, int]:
         return sum(bool(_candidates(c, cells, options)) for c in columns), len(cells)
@@ -118,34 +119,47 @@ def _no_header(
     )
 
 
+class Table:
+    """The grid, among several ways to read a file, that has a header with these columns."""
+
+    def __init__(
+        self, choices: Sequence[Grid], name: str, columns: Sequence[Column], options: ReadOptions
+    ) -> None:
+        headed = [(g, found) for g in choices if (found := _find_header(g, columns, options))]
+        if not headed:
+            raise _no_header(name, choices, columns, options)
+        if len(sheets := [grid.sheet for grid, _ in headed if grid.sheet]) > 1:
+            raise InputError(f"{name}: the sheets {listing(sheets)} all fit; keep one in the file")
+        self._grid, (self._top, self._header) = max(headed, key=lambda choice: len(choice[1][1]))
+        self._name, self._places = name, _places(name, self._header, columns, options)
+
+    def rows(self, *, with_others: bool = False) -> Iterator[Row]:
+        """The non-empty rows under the header, streamed."""
+        grid, header, places = self._grid, self._header, self._places
+        width = max(place for place, cell in enumerate(header, 1) if cell.strip())
+        rest = [n for n in range(width) if with_others and n not in places.values()]
+        for number, cells in grid.rows(lenient=False):
+            if number <= self._top or cells == header or not any(map(str.strip, cells)):
+                continue
+            if len(cells) == 1 and cells[0].strip() == "```":  # pasted from a chat, with its fence
+                continue
+            if grid.delimiter and any(map(str.strip, cells[len(header) :])):
+                raise InputError(
+                    f"{self._name}: row {number} has more cells than the header; "
+                    f"put quotes around text that holds {grid.delimiter!r}"
+                )
+            cells += [""] * (width - len(cells))
+            yield Row(
+                number,
+                {column: normalize("NFC", cells[n].strip()) for column, n in places.items()},
+                [(header[n].strip(), normalize("NFC", cells[n].strip())) for n in rest],
+            )
+
+
 def table_rows(
     file: IO[bytes], name: str, columns: Sequence[Column], options: ReadOptions
 ) -> Iterator[Row]:
-    """The non-empty rows under the header, streamed."""
-    choices = grids(file, name, options.encoding)
-    headed = [(grid, found) for grid in choices if (found := _find_header(grid, columns, options))]
-    if not headed:
-        raise _no_header(name, choices, columns, options)
-    if len(sheets := [grid.sheet for grid, _ in headed if grid.sheet]) > 1:
-        raise InputError(f"{name}: the sheets {listing(sheets)} all fit; keep one in the file")
-    grid, (top, header) = max(headed, key=lambda choice: len(choice[1][1]))
-    places = _places(name, header, columns, options)
-    width = max(place for place, cell in enumerate(header, 1) if cell.strip())
-    for number, cells in grid.rows(lenient=False):
-        if number <= top or cells == header or not any(map(str.strip, cells)):
-            continue
-        if len(cells) == 1 and cells[0].strip() == "```":  # pasted from a chat, with its fence
-            continue
-        if grid.delimiter and any(map(str.strip, cells[len(header) :])):
-            raise InputError(
-                f"{name}: row {number} has more cells than the header; "
-                f"put quotes around text that holds {grid.delimiter!r}"
-            )
-        cells += [""] * (width - len(cells))
-        yield Row(
-            number,
-            {column: normalize("NFC", cells[place].strip()) for column, place in places.items()},
-        )
+    yield from Table(grids(file, name, options.encoding), name, columns, options).rows()
 
 
 def read_table(path: StrPath, columns: Sequence[Column], options: ReadOptions) -> Iterator[Row]:

@@ -34,6 +34,10 @@ class Workers:
     def __post_init__(self) -> None:
         check_positive("workers", self.count)
 
+    def for_models(self) -> "Workers":
+        """A model uses all the cores by itself, and each process would hold a copy of it."""
+        return Workers(1, self.scheduler)
+
     def run(
         self, task: Callable[[Shard], Result], shards: Iterable[Shard], total: int
     ) -> Iterator[tuple[Shard, Result]]:

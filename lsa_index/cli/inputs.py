@@ -19,14 +19,16 @@ from lsa_index.ontology.mappings import read_mapping
 from lsa_index.ontology.read import OntologyFiles
 from lsa_index.questions.asking import batch_for
 from lsa_index.questions.model import Question, as_questions
-from lsa_index.questions.read import read_questions, read_reference
+from lsa_index.questions.read import read_questions
+from lsa_index.rubric.read import rubric_in
 from lsa_index.space.semantic import SemanticSpace
 from lsa_index.text.language import Language, get_language, primary_code
 
 UNREADABLE = 3  # the exit status when the work is done, but some essays could not be read
 FIELDS = """essay_id text name question_id question reference key_point weight grade gradebook
     gradebook_id subject relation object term definition synonyms query_id relevant title
-    subject_id object_id predicate_id score rank iri""".split()
+    subject_id object_id predicate_id score rank iri point_id verdict mark comment
+    description kind accept misconception""".split()
 
 
 def read_options(common: Common) -> ReadOptions:
@@ -57,20 +59,25 @@ def ontology_files(paths: Sequence[Path], common: Common) -> OntologyFiles:
     return OntologyFiles(paths, common.language or "en", read_options(common))
 
 
+def corpus(tuning: Tuning, common: Common) -> Iterator[list[str]]:
+    options = read_options(common)
+    articles = (article for path in tuning.corpus or () for article in read_corpus(path, options))
+    return progress(articles, "reading the corpus")
+
+
 def built_space(
     paths: Sequence[Path], tuning: Tuning, common: Common, *, apart: bool = True
 ) -> SemanticSpace:
     """Without `apart`, an imported file counts as part of the one that imports it."""
     analyser, options = language(common), read_options(common)
     files = ontology_files(paths, common)
-    articles = (article for path in tuning.corpus or () for article in read_corpus(path, options))
     return SemanticSpace.build(
         files.each() if apart else files.closures(),
         language=analyser.code,
         stop_words=analyser.stop_words,
         method=tuning.method or "combined",
         rank=tuning.rank,
-        corpus=(Essay("", tuple(article)) for article in progress(articles, "reading the corpus")),
+        corpus=(Essay("", tuple(article)) for article in corpus(tuning, common)),
         equivalences=(
             pair for path in tuning.mapping or () for pair in read_mapping(path, options)
         ),
@@ -112,7 +119,9 @@ def space(source: Source, common: Common) -> SemanticSpace:
     return built_space(source.ontology or (), source, common)
 
 
-def questions(asking: Asking, common: Common, *, required: bool) -> list[Question]:
+def questions(
+    asking: Asking, common: Common, analyser: Language | None = None, *, required: bool
+) -> list[Question]:
     options = read_options(common)
     if (asking.question and asking.questions) or (
         required and not (asking.question or asking.questions)
@@ -124,8 +133,11 @@ def questions(asking: Asking, common: Common, *, required: bool) -> list[Questio
         )
     if asking.questions:
         return read_questions(asking.questions, options)
-    reference = read_reference(asking.reference, options) if asking.reference else ""
-    return as_questions(Question(text, reference=reference) for text in asking.question or ())
+    if asking.reference and asking.question:
+        [text] = asking.question
+        rubric = rubric_in(asking.reference, analyser or language(common), options, text)
+        return as_questions(Question(text, reference=rubric))
+    return as_questions(asking.question or ())
 
 
 class EssayReader:

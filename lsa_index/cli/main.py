@@ -11,14 +11,35 @@ import typer
 
 from lsa_index import __version__
 from lsa_index.base.errors import InputError
-from lsa_index.cli import alignment, evaluating, indexing, scoring, searching, spaces
+from lsa_index.cli import (
+    alignment,
+    caching,
+    evaluating,
+    indexing,
+    rubrics,
+    scoring,
+    searching,
+    spaces,
+)
 from lsa_index.cli.groups import with_groups
 from lsa_index.cli.progress import say, show_notes
 
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Essays": (scoring.score, indexing.index, indexing.paragraphs, indexing.relations),
+    "Essays": (
+        scoring.score,
+        rubrics.rubric,
+        indexing.index,
+        indexing.paragraphs,
+        indexing.relations,
+    ),
     "Ontologies": (searching.search, alignment.compare, alignment.align, spaces.info),
-    "Spaces and measurements": (spaces.build, spaces.export, spaces.articles, evaluating.evaluate),
+    "Spaces and measurements": (
+        spaces.build,
+        spaces.export,
+        spaces.articles,
+        evaluating.evaluate,
+        caching.cache,
+    ),
 }
 
 app = typer.Typer(

@@ -42,7 +42,8 @@ Encoder = Annotated[
 @dataclass(frozen=True)
 class Common:
     language: Annotated[
-        str | None, option("CODE", "en (the default), it, de, or another with --stop-words.")
+        str | None,
+        option("CODE", "en (the default), de, es, fr, it, nl, pt, or another with --stop-words."),
     ] = None
     stop_words: Annotated[
         Path | None, option("FILE", "A stop list, with a word on each line.", READING)
@@ -77,7 +78,8 @@ class Method:
 @dataclass(frozen=True)
 class Tuning(Method):
     corpus: Annotated[
-        list[Path] | None, option("PATH", "Background text, such as a textbook. Repeatable.", SPACE)
+        list[Path] | None,
+        option("PATH", "Background text, such as course notes. Repeatable.", SPACE),
     ] = None
     mapping: Annotated[
         list[Path] | None,

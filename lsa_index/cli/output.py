@@ -11,7 +11,7 @@ from lsa_index import __version__
 from lsa_index.base.errors import InputError, listing
 from lsa_index.base.files import check_writable, is_our_page
 from lsa_index.base.runs import Run
-from lsa_index.cli.progress import progress
+from lsa_index.cli.progress import clear_line, progress
 from lsa_index.reports.cells import columns_of
 from lsa_index.reports.stream import write_file, write_stream
 from lsa_index.reports.tables import FORMATS
@@ -81,6 +81,7 @@ class Destination:
         run = with_progress(results) if isinstance(results, Run) else Run.of(results)
         columns = columns_of(kind)
         if self.is_terminal:
+            clear_line()
             print_table(run, shown or columns)
         elif not self.path:
             write_stream(run, FORMATS[".csv"](columns), sys.stdout.buffer)
@@ -106,7 +107,9 @@ def check_new(path: Path, inputs: Sequence[Any]) -> None:
 def _is_result(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(500)
-    return is_our_page(head) or bool(re.match(rb"essay_id.(paragraph|question_id.score)", head))
+    return is_our_page(head) or bool(
+        re.match(rb"essay_id.(paragraph|question_id.(score|point_id))", head)
+    )
 
 
 def check_distinct(*outputs: Path | None) -> None:

@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from lsa_index.base.progress import PROGRESS
+
 Item = TypeVar("Item")
 
 QUIET_SECONDS = 1  # quick work shows nothing
@@ -18,32 +20,51 @@ def say(text: str) -> None:
     print("\r\x1b[K" * sys.stderr.isatty() + line, file=sys.stderr)
 
 
+class _Line:
+    """The one line that shows progress."""
+
+    def __init__(self) -> None:
+        self.live = sys.stderr.isatty()
+        self._due = time.monotonic() + (QUIET_SECONDS if self.live else LOG_SECONDS)
+
+    def is_due(self) -> bool:
+        return time.monotonic() > self._due
+
+    def show(self, text: str) -> None:
+        print(f"\r\x1b[K{text}" if self.live else f"{text}\n", end="", file=sys.stderr, flush=True)
+        self._due = time.monotonic() + (REDRAW_SECONDS if self.live else LOG_SECONDS)
+
+
 class _Notes(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._line = _Line()
+
     def emit(self, record: logging.LogRecord) -> None:
-        say(f"{'warning' if record.levelno >= logging.WARNING else 'note'}: {record.getMessage()}")
+        if record.levelno > PROGRESS:
+            kind = "warning" if record.levelno >= logging.WARNING else "note"
+            say(f"{kind}: {record.getMessage()}")
+        elif self._line.is_due():
+            self._line.show(record.getMessage())
 
 
 def show_notes() -> None:
     logger = logging.getLogger("lsa_index")
     logger.handlers, logger.propagate = [_Notes()], False
-    logger.setLevel(logging.INFO)
+    logger.setLevel(PROGRESS)
+
+
+def clear_line() -> None:
+    if sys.stderr.isatty():
+        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
 def progress(items: Iterable[Item], doing: str, total: int = 0, done: int = 0) -> Iterator[Item]:
-    live = sys.stderr.isatty()
-    due = time.monotonic() + (QUIET_SECONDS if live else LOG_SECONDS)
+    line = _Line()
     try:
         for count, item in enumerate(items, done + 1):
-            if time.monotonic() > due:
-                text = f"{doing}: {count / total:.0%}" if total else f"{doing}: {count:,}"
-                print(
-                    f"\r\x1b[K{text}" if live else text,
-                    end="" if live else "\n",
-                    file=sys.stderr,
-                    flush=True,
-                )
-                due = time.monotonic() + (REDRAW_SECONDS if live else LOG_SECONDS)
+            if line.is_due():
+                line.show(f"{doing}: {count / total:.0%}" if total else f"{doing}: {count:,}")
             yield item
     finally:
-        if live:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        clear_line()

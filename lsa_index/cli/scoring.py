@@ -2,21 +2,25 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from lsa_index.cli.options import (
     Asking,
     Batching,
     Common,
-    Encoder,
     Essays,
     PageOutput,
     Source,
     option,
 )
 
+if TYPE_CHECKING:
+    from lsa_index.scoring.fitting import Course
+
+MARKING, JUDGING = "Your own marking", "The judge"
 HANDING_BACK, LATE = "Handing marks back", "Late essays"
 SHOWN = "essay_id question_id score grade covered missing flags problem".split()
+SHOWN_BY_POINT = "essay_id question_id point_id verdict mark confidence source evidence".split()
 
 
 @dataclass(frozen=True)
@@ -40,21 +44,61 @@ class Returning:
         return self.gradebook_output or beside
 
 
+@dataclass(frozen=True)
+class Teaching:
+    grades: Annotated[
+        list[Path] | None,
+        option("TABLE", "Your grades for some essays, to predict the rest. Repeatable.", MARKING),
+    ] = None
+    verdicts: Annotated[
+        list[Path] | None,
+        option("TABLE", "Your verdicts, marks and comments by key point. Repeatable.", MARKING),
+    ] = None
+
+
+@dataclass(frozen=True)
+class Judging:
+    judge: Annotated[
+        str | None,
+        option("NAME", "words (the default), or meaning, which needs models.", JUDGING),
+    ] = None
+    encoder: Annotated[
+        str | None, option("NAME", "A sentence encoder: a folder, or a hub name.", JUDGING)
+    ] = None
+    entailment: Annotated[
+        str | None, option("NAME", "The entailment model for --judge meaning.", JUDGING)
+    ] = None
+
+
+def _course(source: Source, judging: Judging, common: Common) -> "Course":
+    from lsa_index.cli import inputs
+    from lsa_index.judges.choice import JudgeChoice
+    from lsa_index.scoring.fitting import Course
+
+    judge = JudgeChoice(judging.judge or "words", judging.encoder, judging.entailment)
+    if replace(source, method=source.method or "combined", corpus=None) != Source("combined"):
+        space = inputs.space(source, common)
+        return Course.of(space.analyser, space, (), judge)
+    notes = (text for article in inputs.corpus(source, common) for text in article)
+    return Course.of(inputs.language(common), None, notes, judge)
+
+
 def score(
     essays: Essays,
     *,
     asking: Asking,
-    grades: Annotated[
-        Path | None, option("TABLE", "Your grades for some essays, to predict the rest.")
-    ] = None,
     output: PageOutput = None,
+    by_point: Annotated[
+        bool, option(None, "Write a row for each essay and key point.", MARKING, "--by-point")
+    ] = False,
+    teaching: Teaching,
+    judging: Judging,
     returning: Returning,
     save: Annotated[Path | None, option("DIR", "Keep the fitted assignment.", LATE)] = None,
     assignment: Annotated[
         Path | None, option("DIR", "Score on the scale of a kept assignment.", LATE)
     ] = None,
     source: Source,
-    encoder: Encoder = None,
     common: Common,
     batching: Batching,
 ) -> None:
@@ -63,29 +107,24 @@ def score(
     Example: lsa-index score essays/koalas --questions essays/koala-question.csv -o report.html
     """
     from lsa_index.base.errors import InputError
+    from lsa_index.base.runs import Run
     from lsa_index.base.workers import Workers
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct, check_new, paths_in, with_progress
     from lsa_index.essays.grades import read_grades
+    from lsa_index.judges.corrections import read_corrections
     from lsa_index.reports.gradebook import fill_gradebook
     from lsa_index.reports.pages import page_essays
     from lsa_index.reports.score_page import write_feedback, write_score_page
     from lsa_index.reports.worksheet import Worksheet
-    from lsa_index.scoring.scorer import Scorer
+    from lsa_index.scoring import remarks
+    from lsa_index.scoring.results import EssayScore, PointResult
+    from lsa_index.scoring.scorer import AssignmentScorer
     from lsa_index.scoring.stored import load_scorer, save_scorer
-    from lsa_index.scoring.task import EssayScore
 
-    given = (
-        essays,
-        source,
-        asking,
-        grades,
-        assignment,
-        encoder,
-        returning.gradebook,
-        replace(common, workers=None),
-    )
-    destination = Destination(output, given, [".html"], resume=batching.resume)
+    settings = by_point, judging, replace(common, workers=None)
+    given = essays, source, asking, teaching, assignment, returning.gradebook, settings
+    destination = Destination(output, given, [] if by_point else [".html"], resume=batching.resume)
     if batching.resume and returning != Returning():
         raise InputError("--resume continues a table only; leave out --gradebook and --feedback")
     filled = returning.filled(late=bool(assignment))
@@ -96,44 +135,50 @@ def score(
         check_new(filled, given)
     options, workers = inputs.read_options(common), Workers(common.workers, batching.scheduler)
     gradebook = Worksheet(returning.gradebook, options) if returning.gradebook else None
+    grades = read_grades(teaching.grades, options) if teaching.grades else None
+    verdicts = read_corrections(teaching.verdicts or (), options)
     reader = inputs.EssayReader(
         essays, common, paths_in(given[1:], output, save, returning, filled)
     )
 
     if assignment:
-        if (source, asking, grades, encoder, save) != (Source(), Asking(), None, None, None):
+        if (source, asking, judging) != (Source(), Asking(), Judging()):
             raise InputError(
-                "--assignment holds the questions, ontology and grades; "
+                "--assignment holds the questions, the ontology and the judge; "
                 "to change them, score the whole class again"
             )
-        fitted = load_scorer(assignment)
-        batch = reader.batch(fitted.question_ids)
+        scorer = load_scorer(assignment)
+        batch = reader.batch(scorer.question_ids)
+        if teaching != Teaching():
+            scorer = scorer.taught(batch, grades, verdicts, workers)
     else:
-        questions = inputs.questions(asking, common, required=True)
-        marks = read_grades(grades, options) if grades else None
-        space = (
-            None
-            if replace(source, method=source.method or "combined") == Source("combined")
-            else inputs.space(source, common)
-        )
-        language = space.analyser if space else inputs.language(common)
+        course = _course(source, judging, common)
+        questions = inputs.questions(asking, common, course.language, required=True)
         batch = reader.batch([question.question_id for question in questions])
-        fitted = Scorer.fit(batch, questions, space, language, marks, encoder, workers)
-        if save:
-            save_scorer(save, fitted)
+        scorer = AssignmentScorer.fit(batch, questions, course, grades, verdicts, workers)
+    if save:
+        save_scorer(save, scorer)
 
-    tasks, is_page = fitted.tasks, destination.format == ".html"
-    shown = page_essays(batch, len(tasks)) if is_page or returning.feedback else {}
-    run = fitted.run(batch, workers)
-    results = list(with_progress(run)) if shown or gradebook else []
-    if output and is_page:
-        write_score_page(output, results, shown, tasks)
+    scales, is_page = scorer.scales, destination.format == ".html"
+    shown = page_essays(batch, len(scales)) if is_page or returning.feedback else {}
+    run, doubts = scorer.run(batch, workers), remarks.Doubts()
+    run = run.map(doubts.watch)
+    if shown or gradebook:
+        run = Run.of(results := list(with_progress(run)))
     else:
-        destination.write(EssayScore, results or run, SHOWN)
+        results = []
+    if output and is_page:
+        write_score_page(output, results, shown, scales)
+    elif by_point:
+        points = run.map(lambda shard: [point for result in shard for point in result.points])
+        destination.write(PointResult, points, SHOWN_BY_POINT)
+    else:
+        destination.write(EssayScore, run, SHOWN)
     if returning.feedback:
-        write_feedback(returning.feedback, results, shown, tasks)
+        write_feedback(returning.feedback, results, shown, scales)
     if gradebook and filled:
-        fill_gradebook(gradebook, results, tasks, filled)
-    if not assignment:
-        fitted.note_suggestions()
+        fill_gradebook(gradebook, results, scales, filled)
+    doubts.note()
+    if not (assignment or by_point):
+        remarks.note_suggestions(scales)
     reader.finish()

@@ -6,9 +6,9 @@ from pathlib import PurePath
 from lsa_index.base.errors import InputError
 from lsa_index.base.files import decode
 from lsa_index.base.limits import ESSAY_CHARACTERS
-from lsa_index.essays.docx import docx_paragraphs
+from lsa_index.essays.docx import docx_paragraphs, docx_tables
 from lsa_index.essays.html import html_paragraphs, markdown_paragraphs
-from lsa_index.essays.odt import odt_paragraphs
+from lsa_index.essays.odt import odt_paragraphs, odt_tables
 from lsa_index.essays.pdf import pdf_paragraphs
 from lsa_index.text.segments import split_paragraphs
 
@@ -26,6 +26,7 @@ BINARY_FORMATS: dict[str, Callable[[bytes, str], list[str]]] = {
     ".odt": odt_paragraphs,
     ".pdf": pdf_paragraphs,
 }
+_TABLES = {".docx": docx_tables, ".odt": odt_tables}
 _CONVERT = "save it as .docx, .odt, .pdf or .txt"
 
 
@@ -61,3 +62,9 @@ def document_paragraphs(data: bytes, name: str, encoding: str | None) -> list[st
             f"{name}: longer than the limit of {ESSAY_CHARACTERS:,} characters; split it up"
         )
     return paragraphs
+
+
+def document_tables(data: bytes, name: str) -> list[list[list[str]]]:
+    """The cells of each row of each table, for the formats that keep them apart."""
+    read = _TABLES.get(_format(data, name))
+    return read(data, name) if read else []

@@ -1,6 +1,8 @@
 """A teacher's grades."""
 
-from lsa_index.base.errors import InputError, listing
+from collections.abc import Sequence
+
+from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.files import StrPath
 from lsa_index.base.tables import Column, ReadOptions, parse_number, read_table, unescaped
 from lsa_index.essays.identity import participant_id
@@ -13,7 +15,30 @@ GRADE = Column(
 )
 
 
-def read_grades(path: StrPath, options: ReadOptions) -> dict[GradeKey, float]:
+def note_disagreements(disagreements: Sequence[str]) -> None:
+    if disagreements:
+        notes.warning(f"the files disagree, and the first one stands, for {len(disagreements)}:")
+    for line in disagreements:
+        notes.warning(f"  {line}")
+
+
+def read_grades(paths: Sequence[StrPath], options: ReadOptions) -> dict[GradeKey, float]:
+    """Where two files disagree, the first one stands, and the disagreement is listed."""
+    read = [(path, *item) for path in paths for item in _read(path, options).items()]
+    questions = {key[1] for _, key, _ in read} - {""}
+    merged: dict[GradeKey, tuple[StrPath, GradeKey, float]] = {}
+    disagreements = []
+    for path, key, grade in read:
+        same = key[0], key[1] * (len(questions) > 1)  # one file may leave out a lone question's id
+        first, _, earlier = merged.setdefault(same, (path, key, grade))
+        if earlier != grade:
+            where = " ".join(same).strip()
+            disagreements.append(f"{where}: {earlier:g} in {first}, {grade:g} in {path}")
+    note_disagreements(disagreements)
+    return {key: grade for _, key, grade in merged.values()}
+
+
+def _read(path: StrPath, options: ReadOptions) -> dict[GradeKey, float]:
     """An empty grade means not marked yet."""
     grades: dict[GradeKey, float] = {}
     bad, twice = [], []

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 
 from lsa_index.base.errors import InputError
 from lsa_index.base.limits import DOCUMENT_BYTES, check_size
-from lsa_index.base.xml import Element, local_tag, parse_xml
+from lsa_index.base.xml import Element, local_tag
 from lsa_index.text.segments import split_paragraphs
 
 ZIP_ERRORS = (
@@ -34,8 +34,7 @@ def package_parts(data: bytes, name: str, wanted: Callable[[str], object]) -> di
 
 
 def xml_paragraphs(
-    xml: bytes,
-    name: str,
+    root: Element,
     paragraph_tags: Collection[str],
     unseen: Callable[[Element], bool],
     text_of: Callable[[Element], str],
@@ -47,7 +46,7 @@ def xml_paragraphs(
 
     found: list[list[str]] = []
     open_paragraphs: list[list[str]] = [[]]
-    walk = etree.iterwalk(parse_xml(xml, name), events=("start", "end"))
+    walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         is_paragraph = local_tag(element) in paragraph_tags
         if event == "end":
@@ -63,6 +62,18 @@ def xml_paragraphs(
         else:
             open_paragraphs[-1].append(text_of(element))
     return [paragraph for parts in found for paragraph in split_paragraphs("".join(parts))]
+
+
+def xml_tables(
+    root: Element, tags: tuple[str, str, str], paragraphs: Callable[[Element], list[str]]
+) -> list[list[list[str]]]:
+    """The cells of each row of each table. `tags` are those of a table, a row and a cell."""
+    table, row, cell = (f"{{*}}{tag}" for tag in tags)
+    return [
+        [["\n".join(paragraphs(c)) for c in r.iterchildren(cell)] for r in found.iter(row)]
+        for found in root.iter(table)
+        if next(found.iterancestors(table), None) is None
+    ]
 
 
 def flat(text: str | None) -> str:

@@ -12,12 +12,12 @@ from lsa_index.measures.articles import Articles
 from lsa_index.measures.bm25 import Bm25
 from lsa_index.measures.cosine import Cosine, LsaCosine
 from lsa_index.measures.coverage import Coverage, Relatedness, same_word
-from lsa_index.measures.encoder import SUGGESTED, Encoder, get_encoder
 from lsa_index.measures.esa import TOP_ARTICLES, Esa, EsaJaccard
 from lsa_index.measures.phrase import Phrase
 from lsa_index.measures.relatedness import Gvsm, synonym, synset_overlap
 from lsa_index.measures.spelling import alike_in_spelling
 from lsa_index.measures.weights import Weights
+from lsa_index.models.encoder import SUGGESTED, Encoder, get_encoder
 from lsa_index.space.counts import Counts
 from lsa_index.space.lsa import Lsa
 from lsa_index.space.texts import Texts
@@ -94,7 +94,7 @@ def _on(view: str, fit: Callable[[Counts, Context], Callable[[Counts], Array]]) 
 
 def _encoded(targets: Texts, context: Context) -> Measure:
     vectors = context.encoder.vectors(targets.strings)
-    return lambda queries: context.encoder.vectors(queries.strings) @ vectors.T
+    return lambda queries: context.encoder.vectors(queries.strings, as_query=True) @ vectors.T
 
 
 def _by_relatedness(name: str, relate: Callable[[Context], Relatedness]) -> dict[str, Fit]:

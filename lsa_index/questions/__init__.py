@@ -1,1 +1,1 @@
-"""Questions, the relations that they ask about, and their key points."""
+"""Questions, and the relations that they ask about."""

@@ -1,4 +1,4 @@
-"""A question, and the key points of a good answer."""
+"""A question, with its model answer or rubric."""
 
 import re
 from collections import Counter
@@ -6,6 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 
 from lsa_index.base.errors import InputError, expect, listing
+from lsa_index.rubric.model import Rubric
+from lsa_index.rubric.text import rubric_from_text
+from lsa_index.text.language import Language
 from lsa_index.text.segments import tidy
 
 LONE_ID = "question"
@@ -13,12 +16,25 @@ LONE_ID = "question"
 
 @dataclass(frozen=True)
 class Question:
-    """`reference` is a model answer or a rubric, as text."""
+    """`reference` is a model answer or a rubric: as text, or from `read_rubric`."""
 
     text: str
     _: KW_ONLY
     question_id: str = ""
-    reference: str = ""
+    reference: str | Rubric = ""
+
+    def rubric(self, language: Language) -> Rubric:
+        if isinstance(self.reference, Rubric):
+            return self.reference
+        try:
+            rubric = rubric_from_text(self.reference, language, self.text)
+        except InputError as error:
+            raise InputError(f"the reference of {self.question_id}: {error}") from error
+        if self.reference.strip() and not rubric.criteria:
+            raise InputError(
+                f"the reference of {self.question_id} has no key point; write it in sentences"
+            )
+        return rubric
 
 
 @dataclass(frozen=True)
@@ -54,7 +70,8 @@ def as_questions(questions: str | Question | Iterable[str | Question]) -> list[Q
             if isinstance(item, str)
             else expect(item, Question, "a string or Question")
         )
-        expect(question.reference, str, "the reference's text, with a line for each key point")
+        if not isinstance(question.reference, Rubric):
+            expect(question.reference, str, "the reference's text, or read_rubric")
         name = question.question_id or (f"q{number}" if len(given) > 1 else LONE_ID)
         found.append(replace(question, text=tidy(question.text), question_id=str(name)))
     if twice := [name for name, n in Counter(q.question_id for q in found).items() if n > 1]:

@@ -1,8 +1,10 @@
-"""A question's words in the few classes that its parser needs."""
+"""Parts of speech, for parsing a question and for finding a key point's verbs."""
 
 import re
 from functools import cache
 from typing import Any, NamedTuple
+
+from lsa_index.text.language import Language
 
 MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz"}
 
@@ -101,3 +103,18 @@ def _with_a_verb(words: list[Word], tokens: list[str], code: str) -> list[Word]:
     if readings and (best := max(readings))[0] > float("-inf"):
         words[best[2]] = Word("V", best[1])
     return words
+
+
+def verbs(sentence: str, language: Language) -> list[str]:
+    """The words of a statement that are its verbs, as far as the language lets us tell."""
+    tokens = [token[:40] for token in _TOKEN.findall(sentence)]
+    code = language.code
+    if code not in MODELS:
+        endings = tuple(language.grammar.verb_endings.split())
+        return [token for token in tokens if language.lemma(token.lower()).endswith(endings)]
+    tagged = _tagger(code).tag_sent(tokens) if tokens else []
+    kinds = [_kind(label, code) for _, _, label in tagged]
+    if {"V", "B", "H"}.isdisjoint(kinds):  # it takes "Wolves hunt deer" for three nouns
+        odds = [(_verb(token, code)[0], token) for token in tokens[1:-1]]
+        return [max(odds)[1]] if odds and max(odds)[0] > float("-inf") else []
+    return [token for token, kind in zip(tokens, kinds, strict=True) if kind == "V"]

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.tables import parse_number
+from lsa_index.judges.verdicts import TEACHER
 from lsa_index.reports.worksheet import Student, Worksheet
-from lsa_index.scoring.task import EssayScore, Task
+from lsa_index.rubric.model import Kind
+from lsa_index.scoring.results import EssayScore, QuestionScale
 
 
 def _is_another(submitter: str, student: str) -> bool:
@@ -19,7 +21,11 @@ def _is_another(submitter: str, student: str) -> bool:
 
 def _is_unsure(result: EssayScore, useless: set[str]) -> bool:
     guessed = "below-graded" in result.flags or result.question_id in useless
-    return result.graded_by != "teacher" and (bool(result.problem) or guessed)
+    sources = {point.source for point in result.points if point.kind != Kind.RELATION}
+    if result.graded_by == "teacher" or (sources == {TEACHER} and not result.graded_by):
+        return False
+    waiting = "" in sources and not result.graded_by  # a criterion that only she can mark
+    return bool(result.problem) or guessed or waiting
 
 
 def _mark(
@@ -45,15 +51,15 @@ def _mark(
 
 
 def fill_gradebook(
-    sheet: Worksheet, results: Iterable[EssayScore], tasks: Sequence[Task], output: Path
+    sheet: Worksheet, results: Iterable[EssayScore], scales: Sequence[QuestionScale], output: Path
 ) -> None:
     essays: dict[str, list[EssayScore]] = defaultdict(list)
     for result in results:
         essays[result.essay_id].append(result)
-    given = [grade for task in tasks for grade in task.grading.given.values()]
+    given = [grade for scale in scales for grade in scale.grading.given.values()]
     # Predictions that agree with the teacher no better than chance are not handed out.
     useless = {
-        t.question_id for t in tasks if t.grading.calibration and t.grading.calibration.kappa <= 0
+        s.question_id for s in scales if s.grading.calibration and s.grading.calibration.kappa <= 0
     }
     matched = {
         s: own
@@ -68,9 +74,11 @@ def fill_gradebook(
         elif student.cell.text not in ("", "-"):
             left["already marked in the gradebook, and left so"].append(str(student))
         elif any(_is_unsure(r, useless) for r in own) or not (
-            mark := _mark(own, student, sheet, None if given else len(tasks))
+            mark := _mark(own, student, sheet, None if given else len(scales))
         ):
-            left["left blank for you, as not all read, or not to be predicted"].append(str(student))
+            left["left blank: not all read, not all marked by hand, or not to be predicted"].append(
+                str(student)
+            )
         else:
             marks[student] = mark
             if any(result.flags and result.graded_by != "teacher" for result in own):
@@ -81,7 +89,7 @@ def fill_gradebook(
     for reason, students in left.items():
         if students:
             notes.warning(f"{reason}: {listing(students, len(students))}")
-    _note_scale(given, parse_number(sheet.students[0].maximum), len(tasks))
+    _note_scale(given, parse_number(sheet.students[0].maximum), len(scales))
 
 
 def _note_scale(given: Sequence[float], maximum: float | None, questions: int) -> None:

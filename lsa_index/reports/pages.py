@@ -1,9 +1,9 @@
 """What the HTML pages share. Each is one file that loads nothing."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -50,11 +50,11 @@ def page_essays(essays: Batch, questions: int) -> dict[tuple[str, str], Essay]:
 
 @dataclass(frozen=True)
 class Passage:
-    """A run of text, and the numbers of the key points that it covers or seems to deny."""
+    """A run of text, and the ids of the key points that it covers or seems to deny."""
 
     text: str
-    covers: Sequence[int] = ()
-    denies: Sequence[int] = ()
+    covers: Sequence[str] = ()
+    denies: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -70,14 +70,13 @@ def shade(relevance: float, highest: float) -> int:
     return max(0, min(SHADES, round(SHADES * relevance / highest))) if highest > 0 else 0
 
 
-def passages(text: str, marks: Iterable[tuple[str, int, bool]]) -> list[Passage]:
-    """`marks` are (sentence, key point's number, whether it denies it)."""
-    marked: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-    for sentence, number, denies in marks:
-        marked[sentence][denies].append(number)
-    found, position = [], 0
-    for sentence in sorted(marked, key=text.find):
-        if (start := text.find(sentence, position)) >= 0:
-            found += [Passage(text[position:start]), Passage(sentence, *marked[sentence])]
-            position = start + len(sentence)
-    return [*found, Passage(text[position:])]
+def passages(text: str, marks: Iterable[tuple[int, int, str, bool]]) -> list[Passage]:
+    """`marks` are (start, end, the key point's id, whether it denies it). They may overlap."""
+    marks = list(marks)
+    cuts = sorted({0, len(text), *(offset for mark in marks for offset in mark[:2])})
+    found = []
+    for start, end in pairwise(cuts):
+        over = [(name, denies) for first, last, name, denies in marks if first <= start < last]
+        sides = ([name for name, denies in over if denies == side] for side in (False, True))
+        found.append(Passage(text[start:end], *sides))
+    return found

@@ -10,15 +10,19 @@ from pathlib import Path
 from lsa_index.base.errors import InputError
 from lsa_index.base.files import is_our_page
 from lsa_index.essays.model import Essay
+from lsa_index.judges.verdicts import TEACHER, Status
 from lsa_index.reports.pages import Paragraph, passages, shade, write_page
+from lsa_index.rubric.model import Kind
 from lsa_index.scoring.calibration import INTERVAL
 from lsa_index.scoring.grading import WEAK_KAPPA
-from lsa_index.scoring.task import EssayScore, Task
+from lsa_index.scoring.results import EssayScore, PointResult, QuestionScale
 
 FLAGS = {
-    "keyword-list": "It reads like a list of the topic's words, so the score may be too high.",
+    "keyword-list": "It reads like a list or a jumble of the topic's words.",
     "restates-question": "It says little that is not in the question.",
     "contradiction": "A sentence seems to say the opposite of a key point.",
+    "misconception": "A sentence seems to state a misconception that the rubric names.",
+    "hedging": "It gives a key point only as one of several guesses.",
     "off-topic": "Most of it does not seem to be about the question.",
     "empty": "It has no text.",
     "below-graded": "It scores far under every essay that you graded, so its grade is a guess.",
@@ -26,6 +30,7 @@ FLAGS = {
     "near-duplicate": "Much of its wording is the same as another essay's.",
 }
 BINS = 10
+FAINTEST = 0.3  # the relevance that gets the darkest shade, in an essay that has no higher one
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|", re.IGNORECASE)  # file names, on Windows
 
 Essays = Mapping[tuple[str, str], Essay]
@@ -35,87 +40,83 @@ Essays = Mapping[tuple[str, str], Essay]
 class _Row:
     result: EssayScore
     paragraphs: list[Paragraph]
-    states: list[
-        tuple[str, int | None]
-    ]  # for each key point: covered, missing or denied, and where
     key: str  # under which the browser keeps its mark
 
 
 @dataclass(frozen=True)
 class _Sheet:
-    task: Task
+    scale: QuestionScale
     rows: list[_Row]
     bins: list[int]
-    shares: list[float]  # of the class that covers each point
+    shares: list[float]  # of the class that states each point
 
 
-def _row(result: EssayScore, essay: Essay, task: Task) -> _Row:
-    numbers = {point.text: n for n, point in enumerate(task.marker.points, 1)}
-    found = [(e, False) for e in result.covered] + [(e, True) for e in result.contradicted]
-    highest = max(result.paragraph_relevance, default=0)
+def _is_for_student(point: PointResult) -> bool:
+    """A student is shown what the teacher has decided, and what the judge is sure that it found."""
+    return point.source == TEACHER or (point.verdict == Status.COVERED and not point.look)
+
+
+def _row(result: EssayScore, essay: Essay, scale: QuestionScale, *, for_student: bool) -> _Row:
+    marks = defaultdict(list)
+    for p in filter(_is_for_student, result.points) if for_student else result.points:
+        wrong = p.verdict == Status.CONTRADICTED
+        marks[p.paragraph].append((p.start or 0, p.end or 0, p.point_id, wrong))
+    highest = max(*result.paragraph_relevance, 0, FAINTEST)
+    cases = zip(essay.paragraphs, result.paragraph_relevance, strict=True)
     paragraphs = [
-        Paragraph(
-            n,
-            passages(
-                text, [(e.sentence, numbers[e.point], no) for e, no in found if e.paragraph == n]
-            ),
-            value,
-            shade(value, max(highest, 0.3)),
-        )
-        for n, (text, value) in enumerate(
-            zip(essay.paragraphs, result.paragraph_relevance, strict=True), 1
-        )
+        Paragraph(n, passages(text, marks[n]), value, 0 if for_student else shade(value, highest))
+        for n, (text, value) in enumerate(cases, 1)
     ]
-    where = {e.point: ("denied" if no else "covered", e.paragraph) for e, no in found}
-    states: list[tuple[str, int | None]] = [
-        where.get(p.text, ("missing", None)) for p in task.marker.points
-    ]
-    identity = repr(
-        (task.marker.question.text, result.question_id, essay.essay_id, essay.paragraphs)
-    )
-    return _Row(result, paragraphs, states, hashlib.sha256(identity.encode()).hexdigest()[:20])
+    identity = repr((scale.question, result.question_id, essay.essay_id, essay.paragraphs))
+    return _Row(result, paragraphs, hashlib.sha256(identity.encode()).hexdigest()[:20])
 
 
-def _sheets(results: Sequence[EssayScore], essays: Essays, tasks: Sequence[Task]) -> list[_Sheet]:
+def _sheets(
+    results: Sequence[EssayScore],
+    essays: Essays,
+    scales: Sequence[QuestionScale],
+    *,
+    for_students: bool,
+) -> list[_Sheet]:
     by_question = defaultdict(list)
     for result in sorted(
         results, key=lambda r: (-(-1 if r.score is None else r.score), r.essay_id)
     ):
         by_question[result.question_id].append(result)
     sheets = []
-    for task in (task for task in tasks if by_question[task.question_id]):
-        rows = [
-            _row(r, essays.get((r.essay_id, r.question_id)) or essays[r.essay_id, ""], task)
-            for r in by_question[task.question_id]
-        ]
-        read = [row for row in rows if row.result.score is not None]
-        bins = Counter(min(int((row.result.score or 0) * BINS), BINS - 1) for row in read)
-        shares = [
-            sum(row.states[n][0] == "covered" for row in read) / (len(read) or 1)
-            for n in range(len(task.marker.points))
-        ]
-        sheets.append(_Sheet(task, rows, [bins[n] for n in range(BINS)], shares))
+    for scale in (scale for scale in scales if by_question[scale.question_id]):
+        own, rows = by_question[scale.question_id], []
+        for r in own:
+            essay = essays.get((r.essay_id, r.question_id)) or essays[r.essay_id, ""]
+            rows.append(_row(r, essay, scale, for_student=for_students))
+        read = [result for result in own if result.score is not None]
+        bins = Counter(min(int((result.score or 0) * BINS), BINS - 1) for result in read)
+        shares = []
+        for place, point in enumerate(scale.rubric.points):
+            stated = Status.CONTRADICTED if point.kind is Kind.MISCONCEPTION else Status.COVERED
+            shares.append(sum(r.points[place].verdict == stated for r in read) / (len(read) or 1))
+        sheets.append(_Sheet(scale, rows, [bins[n] for n in range(BINS)], shares))
     return sheets
 
 
 def write_score_page(
-    path: Path, results: Sequence[EssayScore], essays: Essays, tasks: Sequence[Task]
+    path: Path, results: Sequence[EssayScore], essays: Essays, scales: Sequence[QuestionScale]
 ) -> None:
-    sheets = _sheets(results, essays, tasks)
+    sheets = _sheets(results, essays, scales, for_students=False)
     write_page(path, "score.html", sheets=sheets, flags=FLAGS, interval=INTERVAL, weak=WEAK_KAPPA)
 
 
 def write_feedback(
-    folder: Path, results: Sequence[EssayScore], essays: Essays, tasks: Sequence[Task]
+    folder: Path, results: Sequence[EssayScore], essays: Essays, scales: Sequence[QuestionScale]
 ) -> None:
     """A page for each student, with no flag, no predicted grade and nothing of the others.
 
     Other students' pages in the folder stay, as after a late essay.
     """
     students = defaultdict(list)
-    for sheet in _sheets(results, essays, tasks):
+    for sheet in _sheets(results, essays, scales, for_students=True):
         for row in sheet.rows:
-            students[row.result.essay_id].append((sheet.task, row))
+            students[row.result.essay_id].append((sheet.scale, row))
     safe = {essay_id: re.sub(r"[^\w-]", "_", essay_id)[:80] for essay_id in students}
     taken = Counter(name.casefold() for name in safe.values())
     folder.mkdir(parents=True, exist_ok=True)

@@ -49,6 +49,19 @@ class Agreement:
     kappa: float
 
 
+@dataclass(frozen=True)
+class PointAgreement:
+    """With the teacher on one key point. Each essay is predicted without her verdict on it."""
+
+    essays: int
+    equal: float  # the share of those essays with the same verdict
+    kappa: float | None  # of the marks if those are predicted; None if her verdicts are all alike
+
+    def __str__(self) -> str:
+        kappa = "" if self.kappa is None else f", kappa {self.kappa:.2f}"
+        return f"{self.equal:.0%} of {self.essays}{kappa}"
+
+
 def agreement(
     measures: Mapping[str, Mapping[GradeKey, float]], grades: Mapping[GradeKey, float]
 ) -> list[Agreement]:
@@ -87,30 +100,28 @@ def _row(question: str, measure: str, pairs: Sequence[tuple[float, float]]) -> A
     return Agreement(question, measure, len(pairs), *(round(figure, 3) for figure in figures))
 
 
-def place_grades(
-    grades: Mapping[GradeKey, float], answered: Iterable[GradeKey]
-) -> dict[GradeKey, float]:
-    """The grades under (essay, question), among the pairs that were `answered`."""
-    ids = {essay_id for essay_id, _ in grades}
+def place_keys(keys: Sequence[GradeKey], answered: Iterable[GradeKey], what: str) -> list[GradeKey]:
+    """Each key as (essay, question), among the pairs that were `answered`."""
+    ids = {essay_id for essay_id, _ in keys}
     questions = defaultdict(list)
     for essay_id, question_id in answered:
         if essay_id in ids:
             questions[essay_id].append(question_id)
-    placed = {}
-    unknown: list[str] = []
-    unclear: list[str] = []
-    for (essay_id, question_id), grade in grades.items():
+    placed = []
+    unknown: dict[str, None] = {}
+    unclear: dict[str, None] = {}
+    for essay_id, question_id in keys:
         fitting = [q for q in questions[essay_id] if question_id in ("", q)]
         if len(fitting) == 1:
-            placed[essay_id, fitting[0]] = grade
+            placed.append((essay_id, fitting[0]))
         else:
-            (unclear if fitting else unknown).append(f"{essay_id} {question_id}".strip())
+            (unclear if fitting else unknown)[f"{essay_id} {question_id}".strip()] = None
     if unknown:
         raise InputError(
-            f"grades for unknown essays: {listing(unknown)}; correct or remove those rows"
+            f"{what} for unknown essays: {listing(unknown)}; correct or remove those rows"
         )
     if unclear:
         raise InputError(
-            f"{listing(unclear)} answer several questions; add question_id to the grades"
+            f"{listing(unclear)} answer several questions; add question_id to the {what}"
         )
     return placed

@@ -6,12 +6,15 @@ from lsa_index.base.errors import each_of
 from lsa_index.base.files import StrPath
 from lsa_index.base.workers import Workers
 from lsa_index.essays.model import Essay
+from lsa_index.judges.choice import JudgeChoice
+from lsa_index.judges.verdicts import Correction
 from lsa_index.questions.asking import batch_for
 from lsa_index.questions.model import Question, as_questions
-from lsa_index.scoring.classes import Grades
-from lsa_index.scoring.scorer import Scorer
+from lsa_index.scoring.fitting import Course
+from lsa_index.scoring.results import EssayScore
+from lsa_index.scoring.scorer import AssignmentScorer
 from lsa_index.scoring.stored import load_scorer, save_scorer
-from lsa_index.scoring.task import EssayScore
+from lsa_index.scoring.teacher import Grades
 from lsa_index.space.semantic import SemanticSpace, as_space
 from lsa_index.text.language import get_language
 
@@ -19,7 +22,7 @@ from lsa_index.text.language import get_language
 class Assignment:
     """Questions fitted to a class, so that any essay gets one scale. Use `fit` or `load`."""
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: AssignmentScorer) -> None:
         self._scorer = scorer
 
     @classmethod
@@ -30,20 +33,46 @@ class Assignment:
         space: SemanticSpace | None = None,
         *,
         grades: Grades | None = None,
+        verdicts: Iterable[Correction] = (),
+        corpus: Iterable[Essay] = (),
         language: str = "en",
         stop_words: Iterable[str] | None = None,
+        judge: str = "words",
         encoder: str | None = None,
+        entailment: str | None = None,
     ) -> "Assignment":
-        """Learn from a class. `grades` maps an essay id, or (essay id, question id), to a grade.
+        """Learn from a class.
 
-        With a `space`, its language and method apply.
+        `space` adds ontologies; its language and method then apply. `grades` maps an essay id, or
+        (essay id, question id), to the teacher's grade, and `verdicts` are her corrections.
+        `corpus` is the course's notes. `judge` is "words" or "meaning"; `encoder` and
+        `entailment` name its models, on the hub or in a folder.
+
+        >>> assignment = Assignment.fit(essays, Question("Why?", reference="Ice floats."))
         """
         asked = as_questions(questions)
+        choice = JudgeChoice(judge, encoder, entailment)
         batch = batch_for(essays, [question.question_id for question in asked])
-        if space is not None:
-            as_space(space)
-        analyser = space.analyser if space else get_language(language, stop_words)
-        return cls(Scorer.fit(batch, asked, space, analyser, grades, encoder, Workers()))
+        analyser = get_language(language, stop_words) if space is None else as_space(space).analyser
+        notes = each_of(corpus, Essay, "read_essays or Essay.from_text")
+        course = Course.of(analyser, space, (p for text in notes for p in text.paragraphs), choice)
+        return cls(AssignmentScorer.fit(batch, asked, course, grades, verdicts, Workers()))
+
+    def corrected(
+        self,
+        essays: Iterable[Essay],
+        *,
+        grades: Grades | None = None,
+        verdicts: Iterable[Correction] = (),
+    ) -> "Assignment":
+        """A copy that has also learned these grades and corrections. It reads no essay twice.
+
+        `essays` must include those that the grades and corrections are for.
+
+        >>> assignment = assignment.corrected(essays, verdicts=[Correction("a", "1", "covered")])
+        """
+        batch = batch_for(essays, self._scorer.question_ids)
+        return Assignment(self._scorer.taught(batch, grades, verdicts, Workers()))
 
     def score(
         self, essays: Iterable[Essay], *, workers: int | None = 1, scheduler: str | None = None
@@ -66,19 +95,30 @@ def score_essays(
     space: SemanticSpace | None = None,
     *,
     grades: Grades | None = None,
+    verdicts: Iterable[Correction] = (),
+    corpus: Iterable[Essay] = (),
     language: str = "en",
     stop_words: Iterable[str] | None = None,
+    judge: str = "words",
     encoder: str | None = None,
+    entailment: str | None = None,
 ) -> list[EssayScore]:
-    """Fit an `Assignment` to the essays, and score them."""
+    """Fit an `Assignment` to the essays, and score them. `Assignment.fit` explains the arguments.
+
+    >>> results = score_essays(essays, Question("Why?", reference="Ice floats."))
+    """
     essays = list(each_of(essays, Essay, "read_essays or Essay.from_text"))
     fitted = Assignment.fit(
         essays,
         questions,
         space,
         grades=grades,
+        verdicts=verdicts,
+        corpus=corpus,
         language=language,
         stop_words=stop_words,
+        judge=judge,
         encoder=encoder,
+        entailment=entailment,
     )
     return fitted.score(essays)

@@ -16,8 +16,7 @@ from lsa_index.scoring.agreement import quadratic_kappa, spearman
 INTERVAL = 0.8  # the share of true grades that an interval aims to hold
 SLOPE = 0.8  # of grade on score, both standardised, before any grade is seen
 REVERSED = -0.6  # a correlation below this means that lower grades are better, as in Germany
-# Prior variances of a standardised grade: from the slope, a bend in it, the words, and noise.
-LINE, BEND, WORDS, NOISE = 0.02, 0.2, 0.8, 0.25
+NOISE = 0.25  # the variance of a standardised grade that nothing explains
 # Regression pulls every grade towards the mean, so predictions are stretched back to the
 # teacher's spread. That costs a little error, and stops weak essays from being marked up and
 # strong ones down. It is above 1 as the ends of the scale clip some of it off again.
@@ -37,11 +36,22 @@ class Described:
     def __getitem__(self, rows: Array | list[int]) -> "Described":
         return Described(self.scores[rows], self.vectors[rows])
 
-    def kernel(self, other: "Described") -> Array:
-        bend = np.exp(-(np.subtract.outer(self.scores, other.scores) ** 2) / 2)
-        words = (self.vectors @ other.vectors.T).toarray().astype(np.float64)
+
+@dataclass(frozen=True)
+class Kernel:
+    """The prior variances of a standardised grade, by their source."""
+
+    line: float = 0.02  # the slope on the score
+    bend: float = 0.1  # a bend in that line
+    words: float = 0.4  # the cosine of two essays
+    near: float = 2.0  # its square, which counts for essays that are much alike
+
+    def __call__(self, one: Described, other: Described) -> Array:
+        bend = np.exp(-(np.subtract.outer(one.scores, other.scores) ** 2) / 2)
+        cosines = (one.vectors @ other.vectors.T).toarray().astype(np.float64)
+        line = np.outer(one.scores, other.scores)
         return np.asarray(
-            1 + LINE * np.outer(self.scores, other.scores) + BEND * bend + WORDS * words
+            1 + self.line * line + self.bend * bend + (self.words + self.near * cosines) * cosines
         )
 
 
@@ -76,15 +86,17 @@ class Calibration:
     margin: float
     kappa: float  # both from leaving out one grade at a time
     spearman: float
+    kernel: Kernel
 
     @classmethod
     def fit(cls, graded: Described, grades: Array, whole_class: Described) -> "Calibration":
+        kernel = Kernel()
         standard = (grades - grades.mean()) / grades.std()
-        inverse = np.linalg.inv(graded.kernel(graded) + NOISE * np.eye(len(grades)))
+        inverse = np.linalg.inv(kernel(graded, graded) + NOISE * np.eye(len(grades)))
         slope = -SLOPE if spearman(graded.scores, grades) < REVERSED else SLOPE
         dual = inverse @ (standard - slope * graded.scores)
         left_out = standard - dual / np.diag(inverse)
-        predicted = slope * whole_class.scores + whole_class.kernel(graded) @ dual
+        predicted = slope * whole_class.scores + kernel(whole_class, graded) @ dual
         # Graded essays that range wider than the class overstate its spread, and the reverse.
         narrowing = (whole_class.scores.var() + UNEXPLAINED) / (graded.scores.var() + UNEXPLAINED)
         scale = Scale(
@@ -106,12 +118,13 @@ class Calibration:
             float(margin),
             quadratic_kappa(scale.rounded(checked), grades),
             spearman(left_out, grades),
+            kernel,
         )
 
     def predict(self, essays: Described) -> Array:
         """For each essay: the grade, and the low and high ends of its interval."""
         grades = self.scale.unrounded(
-            self.slope * essays.scores + essays.kernel(self.graded) @ self.dual
+            self.slope * essays.scores + self.kernel(essays, self.graded) @ self.dual
         )
         return self.scale.rounded(grades[:, None] + [0, -self.margin, self.margin])
 
@@ -124,7 +137,7 @@ def _step(grades: Array) -> float:
 
 def most_informative(essays: Described, graded: Sequence[int], count: int) -> list[int]:
     """Greedily, the essays whose grades would most reduce the uncertainty about all the others."""
-    covariance = essays.kernel(essays)
+    covariance = Kernel()(essays, essays)
     chosen, seen = list(graded), list(graded)
     while len(chosen) < min(len(graded) + count, len(covariance)):
         rows = covariance[seen]

@@ -1,39 +1,24 @@
-"""For each question, the essays to learn from: a bounded sample, and the graded ones."""
+"""For each question, a bounded sample of the class to learn from."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from math import isfinite
-from numbers import Real
+from collections.abc import Collection, Sequence
+from statistics import median
 
-from lsa_index.base.errors import InputError, listing
 from lsa_index.essays.batch import Batch, Sample
-from lsa_index.essays.grades import GradeKey
 from lsa_index.essays.model import Essay
-from lsa_index.scoring.agreement import place_grades
+from lsa_index.text.analysis import AnalysedText
 
 SAMPLE_ESSAYS = 1000  # of each question, so that memory stays bounded
 SAMPLE_CHARACTERS = 6_000_000  # for one question; more than five share five times this
-
-Grades = Mapping[str, float] | Mapping[GradeKey, float]
-
-
-@dataclass(frozen=True)
-class Class:
-    """In an order that does not depend on the input's."""
-
-    sample: list[Essay]  # each text once
-    graded: list[Essay] = field(default_factory=list)
-    grades: dict[str, float] = field(default_factory=dict)
-
-    @property
-    def known(self) -> list[Essay]:
-        texts = {essay.paragraphs for essay in self.graded}
-        return [*self.graded, *(essay for essay in self.sample if essay.paragraphs not in texts)]
+# An odd essay is scored, but is not learned from, so that it moves nobody else.
+ODD_LENGTH = 5  # times the median length
+COPIED = 0.7  # of its words are in sentences that a shorter essay has too
+FAMILIAR = 0.3  # of its terms must be the teacher's, or be used by other essays
+LIST_TERMS, LIST_SHARE = 12, 0.85  # a list has this many terms, and hardly any other words
 
 
-def classes(batch: Batch, ids: Sequence[str], grades: Grades) -> list[Class]:
-    placed = _placed(grades, batch, ids) if len(grades) else {}
+def class_samples(batch: Batch, ids: Sequence[str]) -> list[list[Essay]]:
+    """Each text once, in an order that does not depend on the input's."""
     characters = SAMPLE_CHARACTERS * min(len(ids), 5) // len(ids)
     samples = {name: Sample(SAMPLE_ESSAYS, characters) for name in ids}
     for essay in (essay for essay in batch if essay.paragraphs):
@@ -43,43 +28,29 @@ def classes(batch: Batch, ids: Sequence[str], grades: Grades) -> list[Class]:
     chosen: dict[str, dict[str, Essay | None]] = {
         name: dict.fromkeys(sample.texts()) for name, sample in samples.items()
     }
-    graded: dict[str, list[Essay]] = {name: [] for name in ids}
-    for essay in (essay for essay in batch if not essay.unreadable):
+    for essay in (essay for essay in batch if essay.paragraphs):
         text = "\n".join(essay.paragraphs)
         for name in [essay.question_id] if essay.question_id else ids:
             if text in chosen[name] and essay.essay_id <= (chosen[name][text] or essay).essay_id:
                 chosen[name][text] = essay
-            if (essay.essay_id, name) in placed:
-                graded[name].append(essay)
-    return [
-        Class(
-            list(filter(None, chosen[name].values())),
-            sorted(graded[name], key=lambda essay: essay.essay_id),
-            {
-                essay_id: grade
-                for (essay_id, question), grade in sorted(placed.items())
-                if question == name
-            },
-        )
-        for name in ids
-    ]
+    return [list(filter(None, chosen[name].values())) for name in ids]
 
 
-def _placed(grades: Grades, batch: Batch, ids: Sequence[str]) -> dict[GradeKey, float]:
-    keyed = {
-        (key if isinstance(key, tuple) else (str(key), "")): grade for key, grade in grades.items()
-    }
-    if bad := [key[0] for key, grade in keyed.items() if not _is_number(grade)]:
-        raise InputError(f"the grades of {listing(bad)} are not numbers; correct or remove them")
-    # A teacher may go by the names that the report shows, where only one student has each.
-    given = {name for name, _ in keyed}
-    named = {(e.name, e.essay_id) for e in batch if e.name in given and e.essay_id not in given}
-    bearers = Counter(name for name, _ in named)
-    own_id = {name: essay_id for name, essay_id in named if bearers[name] == 1}
-    keyed = {(own_id.get(name, name), question): grade for (name, question), grade in keyed.items()}
-    answered = ((essay.essay_id, name) for essay in batch for name in ids if essay.meets(name))
-    return place_grades({key: float(grade) for key, grade in keyed.items()}, answered)
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and isfinite(value)
+def ordinary_rows(texts: Sequence[AnalysedText], teachers_terms: Collection[str]) -> list[int]:
+    """The rows of the texts that are not odd."""
+    sizes = [sum(len(sentence.tokens) for sentence in text.sentences) for text in texts]
+    longest = ODD_LENGTH * median([size for size in sizes if size] or [0])
+    seen: set[tuple[str, ...]] = set()
+    terms: dict[int, list[str]] = {}
+    for row in sorted(range(len(texts)), key=sizes.__getitem__):
+        sentences = [tuple(sentence.tokens) for sentence in texts[row].sentences]
+        own = [term for sentence in texts[row].sentences for term in sentence.terms]
+        copied = sum(len(tokens) for tokens in sentences if tokens in seen) >= COPIED * sizes[row]
+        is_list = len(sentences) == 1 and len(own) >= max(LIST_TERMS, LIST_SHARE * sizes[row])
+        if not (copied or is_list or sizes[row] > longest):
+            terms[row] = own
+            seen.update(sentences)
+    used = Counter(term for own in (*terms.values(), teachers_terms) for term in set(own))
+    return sorted(
+        row for row, own in terms.items() if sum(used[t] > 1 for t in own) >= FAMILIAR * len(own)
+    )

@@ -9,6 +9,9 @@ import numpy as np
 from lsa_index.base.store import Array
 from lsa_index.essays.batch import fingerprint
 from lsa_index.essays.model import Essay
+from lsa_index.text.apparatus import apparatus
+from lsa_index.text.characters import as_latin
+from lsa_index.text.language import Language
 
 FEWEST_WORDS = 20  # honest short answers are often the same
 ALIKE = 0.6  # the Jaccard similarity of two essays' runs of three words
@@ -20,7 +23,7 @@ _WORD = re.compile(r"\w+")
 
 
 def _shingles(text: str) -> Array:
-    words = np.fromiter(map(fingerprint, _WORD.findall(text.lower())), np.uint64)
+    words = np.fromiter(map(fingerprint, _WORD.findall(as_latin(text).lower())), np.uint64)
     mixed = words[:-2] * _ODD[-1] + words[1:-1] * _ODD[-2] + words[2:] * _ODD[-3]
     return np.unique(mixed ^ (mixed >> np.uint64(29)))
 
@@ -31,14 +34,14 @@ class Signatures:
     values: Array
 
     @classmethod
-    def of(cls, questions: Sequence[str], essays: list[Essay]) -> "Signatures":
-        """Words that are copied from a question make no two essays alike."""
-        asked = _shingles(" ".join(questions))
+    def of(cls, given: Sequence[str], language: Language, essays: list[Essay]) -> "Signatures":
+        """A bibliography, a title page and the texts that the class was `given` do not count."""
+        asked = _shingles(" ".join(given))
         keys, rows = [], []
         for essay in essays:
-            shingles = np.setdiff1d(
-                _shingles(" ".join(essay.paragraphs)), asked, assume_unique=True
-            )
+            left_out = apparatus(essay.paragraphs, language)
+            own = (text for n, text in enumerate(essay.paragraphs, 1) if n not in left_out)
+            shingles = np.setdiff1d(_shingles(" ".join(own)), asked, assume_unique=True)
             if len(shingles) >= FEWEST_WORDS - 2:
                 keys.append((essay.essay_id, essay.question_id))
                 rows.append(np.outer(_ODD[:HASHES], shingles).min(axis=1))

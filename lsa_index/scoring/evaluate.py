@@ -4,7 +4,7 @@ from lsa_index.base.errors import InputError, listing
 from lsa_index.base.files import StrPath
 from lsa_index.base.tables import Column, ReadOptions, parse_number, read_table, unescaped
 from lsa_index.essays.grades import GradeKey, read_grades
-from lsa_index.scoring.agreement import Agreement, agreement, place_grades
+from lsa_index.scoring.agreement import Agreement, agreement, place_keys
 
 MEASURES = ("score", "grade", "relation_score", "words")
 _COLUMNS = (
@@ -31,4 +31,6 @@ def evaluate_scores(results: StrPath, grades: StrPath, options: ReadOptions) -> 
         raise InputError(
             f"{results}: row {listing(bad)} has a figure that is not a number; score again"
         )
-    return agreement(measures, place_grades(read_grades(grades, options), answered))
+    given = read_grades([grades], options)
+    keys = place_keys(list(given), answered, "grades")
+    return agreement(measures, dict(zip(keys, given.values(), strict=True)))

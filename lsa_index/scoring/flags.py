@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence, Set
 from itertools import pairwise
 
-from lsa_index.scoring.lexicon import is_term
-from lsa_index.scoring.reading import Sentence, pairs
+from lsa_index.text.analysis import Sentence
+from lsa_index.text.tokens import is_term, pairs
 
 OFF_TOPIC = 0.25  # of an essay's terms are in sentences that count
 RESTATED = 0.8  # of an essay's terms are the question's, and

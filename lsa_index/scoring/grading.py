@@ -11,6 +11,7 @@ from lsa_index.base.store import Array
 from lsa_index.essays.batch import fingerprint
 from lsa_index.essays.model import Essay
 from lsa_index.scoring.calibration import Calibration, Described, most_informative
+from lsa_index.scoring.teacher import MarkedEssay, text_fingerprint
 
 FEWEST_GRADES = 5
 MOST_GRADES = 2000  # that are learned from: the kernel's cost is cubic
@@ -32,7 +33,7 @@ class Grade(NamedTuple):
 class Grading:
     given: Mapping[str, float] = field(default_factory=dict)
     given_for: Mapping[str, int] = field(default_factory=dict)  # each graded text's fingerprint
-    suggested: Sequence[str] = ()
+    suggested: tuple[str, ...] = ()
     weakest: float = 0.0  # the lowest score of a graded essay
     calibration: Calibration | None = None
     alike: float | None = None  # the one grade, if there are enough and all are the same
@@ -40,23 +41,25 @@ class Grading:
     @classmethod
     def fit(
         cls,
-        essays: Sequence[Essay],
+        ids: Sequence[str],
+        marked: Sequence[MarkedEssay],
         scores: Array,
         described: Described,
-        grades: Mapping[str, float],
     ) -> "Grading":
-        """`essays` are the class, or a sample of it, and include all that have grades."""
-        graded = [n for n, essay in enumerate(essays) if essay.essay_id in grades]
-        rows = sorted(graded, key=lambda n: fingerprint(essays[n].essay_id))[:MOST_GRADES]
-        values = np.array([grades[essays[n].essay_id] for n in rows])
+        """The rows are the class, or a sample of it. The first ones are the `marked` essays."""
+        graded = {row: essay for row, essay in enumerate(marked) if essay.grade is not None}
+        read = (row for row, essay in graded.items() if essay.is_read)
+        rows = sorted(read, key=lambda row: fingerprint(ids[row]))[:MOST_GRADES]
+        values = np.array([graded[row].grade for row in rows])
         enough = len(rows) >= FEWEST_GRADES
         differ = enough and bool(np.ptp(values))
-        choosing = FEWEST_GRADES < len(essays) <= MOST_GRADES
-        chosen = most_informative(described, rows, SUGGESTIONS) if choosing else []
+        choosing = FEWEST_GRADES < len(ids) <= MOST_GRADES
+        seen = list(graded) or range(len(marked))
+        chosen = most_informative(described, seen, SUGGESTIONS) if choosing else []
         return cls(
-            given=dict(grades),
-            given_for={essays[n].essay_id: _fingerprint(essays[n]) for n in graded},
-            suggested=[essays[n].essay_id for n in chosen],
+            given={essay.essay_id: essay.grade or 0.0 for essay in graded.values()},
+            given_for={essay.essay_id: essay.fingerprint for essay in graded.values()},
+            suggested=tuple(ids[row] for row in chosen),
             weakest=float(scores[rows].min()) if rows else 0.0,
             calibration=Calibration.fit(described[rows], values, described) if differ else None,
             alike=float(values[0]) if enough and not differ else None,
@@ -85,7 +88,7 @@ class Grading:
             notes.warning(f"{self.problem(question_id)}. {outcome}")
             return
         text = (
-            f"{question_id}: cross-validated agreement with your {len(self.given)} grades: "
+            f"{question_id}: cross-validated agreement with your {len(found.dual)} grades: "
             f"kappa {found.kappa:.2f}, Spearman {found.spearman:.2f}"
         )
         if found.kappa < WEAK_KAPPA:
@@ -100,7 +103,9 @@ class Grading:
         found = []
         for essay, score, estimate in zip(essays, scores.tolist(), estimates, strict=True):
             given = self.given.get(essay.essay_id)
-            if given is not None and self.given_for.get(essay.essay_id, 0) == _fingerprint(essay):
+            if given is not None and self.given_for.get(essay.essay_id, 0) == text_fingerprint(
+                essay
+            ):
                 found.append(Grade(given, by="teacher"))
                 continue
             grade = Grade() if essay.unreadable else self._predicted(essay, score, estimate)
@@ -126,8 +131,3 @@ class Grading:
         if lowest > 0 and score < FAR_BELOW * self.weakest:
             return Grade(value, 0.0, high, "model", ("below-graded",))
         return Grade(value, low, high, "model")
-
-
-def _fingerprint(essay: Essay) -> int:
-    """0 for no text."""
-    return fingerprint("\n".join(essay.paragraphs))

@@ -1,130 +1,109 @@
 """Fits every question of an assignment, and scores a batch in shards."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
-from lsa_index.base.errors import InputError, listing, notes
+from lsa_index.base.errors import InputError
+from lsa_index.base.progress import with_time_left
 from lsa_index.base.runs import Run
 from lsa_index.base.workers import Workers
 from lsa_index.essays.batch import Batch
 from lsa_index.essays.model import Essay
-from lsa_index.measures.relations import RelationRanker
+from lsa_index.judges.verdicts import Correction
 from lsa_index.questions.model import Question
-from lsa_index.scoring.classes import Grades, classes
+from lsa_index.scoring import remarks
+from lsa_index.scoring.classes import class_samples
 from lsa_index.scoring.duplicates import Signatures
-from lsa_index.scoring.fit import fit_marker
-from lsa_index.scoring.lexicon import Synonyms
-from lsa_index.scoring.marker import Marked
-from lsa_index.scoring.points import relation_points
-from lsa_index.scoring.task import EssayScore, Task
-from lsa_index.space.semantic import SemanticSpace
-from lsa_index.text.language import Language
+from lsa_index.scoring.fitting import Course, fit_question
+from lsa_index.scoring.question_scorer import QuestionScorer
+from lsa_index.scoring.results import EssayScore, QuestionScale
+from lsa_index.scoring.teacher import Grades, marking_of
 
 
 @dataclass(frozen=True)
-class Scorer:
-    tasks: list[Task]
+class AssignmentScorer:
+    scales: Sequence[QuestionScale]  # one for each question
     signatures: Signatures  # of the class, so that a late essay is compared with it
-    # The sample's marks, which fitting has already worked out. Workers are not sent them.
-    _marked: dict[tuple[str, tuple[str, ...]], Marked] = field(default_factory=dict)
-    _fitted_to: Batch | None = None
+    _signed: Batch | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scorer, (self.tasks, Signatures.joined([]))
+        """Workers do not look for near-duplicates."""
+        return AssignmentScorer, (self.scales, Signatures.joined([]))
 
     @classmethod
     def fit(
         cls,
         batch: Batch,
         questions: Sequence[Question],
-        space: SemanticSpace | None,
-        language: Language,
+        course: Course,
         grades: Grades | None,
-        encoder: str | None,
+        verdicts: Iterable[Correction],
         workers: Workers,
-    ) -> "Scorer":
+    ) -> "AssignmentScorer":
         if not questions:
             raise InputError("scoring needs a question; give at least one")
-        found = classes(
-            batch,
-            [question.question_id for question in questions],
-            {} if grades is None else grades,
-        )
-        batch.check_language(language)
-        ranker = RelationRanker(space) if space else None
-        if ranker:
-            ranker.note_unknown_words(questions)
-        synonyms = Synonyms(space.documents.classes if space else (), language)
-        scorer = cls([], _signatures(batch, questions, workers), _fitted_to=batch)
-        for question, group in zip(questions, found, strict=True):
-            relations = relation_points(question, ranker) if ranker else []
-            texts = [essay.paragraphs for essay in group.sample]
-            marker, marks = fit_marker(question, texts, relations, synonyms, language, encoder)
-            scorer._marked.update(
-                ((question.question_id, text), mark)
-                for text, mark in zip(texts, marks, strict=True)
+        rubrics = [question.rubric(course.language) for question in questions]
+        ids = [question.question_id for question in questions]
+        if grades is not None:  # a wrong id should not wait for the slow part
+            marking_of(batch, dict(zip(ids, rubrics, strict=True)), grades, ())
+        batch.check_language(course.language)
+        remarks.note_course(course, questions, rubrics)
+        cases = list(zip(questions, rubrics, class_samples(batch, ids), strict=True))
+        sizes = [len(sample) + 1 for *_, sample in cases]
+        scales = [fit_question(*case, course) for case in with_time_left(cases, "questions", sizes)]
+        remarks.note_handouts(scales)
+        return cls(scales, Signatures.joined([])).taught(batch, grades, verdicts, workers)
+
+    def taught(
+        self, batch: Batch, grades: Grades | None, verdicts: Iterable[Correction], workers: Workers
+    ) -> "AssignmentScorer":
+        """With more grades and corrections, for essays of this batch."""
+        scorers = [scale for scale in self.scales if isinstance(scale, QuestionScorer)]
+        if not scorers:
+            raise InputError(
+                "this assignment was saved by lsa-index 1.0, and takes no more grades or verdicts; "
+                "score the whole class again, with --save"
             )
-            top = ranker.vectors[ranker.top_ranked(question)] if ranker else np.zeros((0, 0))
-            task = Task(
-                marker, space.lsa if space else None, top, bool(space and space.method == "paper")
-            )
-            task, known = task.standardised(group.sample, marks), group.known
-            scorer.tasks.append(task.calibrated(known, scorer._marks(task, known), group.grades))
-        if grades is not None:
-            scorer._check_grades()
-        return scorer
+        rubrics = {scorer.question_id: scorer.rubric for scorer in scorers}
+        marking = marking_of(batch, rubrics, {} if grades is None else grades, verdicts)
+        scales = [scorer.taught(marking[scorer.question_id]) for scorer in scorers]
+        remarks.note_agreement(scales)
+        return AssignmentScorer(scales, self._with_signatures(batch, workers), batch)
 
     @property
     def question_ids(self) -> list[str]:
-        return [task.question_id for task in self.tasks]
-
-    def _check_grades(self) -> None:
-        if not any(task.grading.calibration for task in self.tasks):
-            graded = [task for task in self.tasks if task.grading.given] or self.tasks
-            raise InputError(listing((t.grading.problem(t.question_id) for t in graded), 3))
-        for task in self.tasks:
-            task.grading.note_agreement(task.question_id)
-
-    def _marks(self, task: Task, essays: Sequence[Essay]) -> list[Marked]:
-        name = task.question_id
-        new = [essay.paragraphs for essay in essays if (name, essay.paragraphs) not in self._marked]
-        found = dict(zip(new, task.marker.mark(new), strict=True))
-        return [found.get(e.paragraphs) or self._marked[name, e.paragraphs] for e in essays]
+        return [scale.question_id for scale in self.scales]
 
     def __call__(self, essays: list[Essay]) -> list[EssayScore]:
         """The work on one shard."""
         rows: list[tuple[int, EssayScore]] = []
-        for task in self.tasks:
-            if places := [n for n, essay in enumerate(essays) if essay.meets(task.question_id)]:
-                own = [essays[n] for n in places]
-                rows += zip(places, task.results(own, self._marks(task, own)), strict=True)
+        for scale in self.scales:
+            if places := [n for n, essay in enumerate(essays) if essay.meets(scale.question_id)]:
+                rows += zip(places, scale.results([essays[n] for n in places]), strict=True)
         return [result for _, result in sorted(rows, key=lambda row: row[0])]
 
+    def _with_signatures(self, batch: Batch, workers: Workers) -> Signatures:
+        if batch is self._signed:
+            return self.signatures
+        given = [text for scale in self.scales for text in (scale.question, *scale.handed_out)]
+        sign = partial(Signatures.of, given, self.scales[0].language)
+        new = Signatures.joined(
+            [found for _, found in workers.run(sign, batch.shards(), batch.shard_count)]
+        )
+        return Signatures.joined([self.signatures.without(new), new])
+
     def run(self, batch: Batch, workers: Workers) -> Run[EssayScore]:
-        for sources, count in Counter(task.sources for task in self.tasks).items():
-            notes.info(f"scored {f'{count} questions ' * (count > 1)}against {sources}")
-        if len(self.tasks) == 1 and (
-            points := [p for p in self.tasks[0].marker.points if not p.ends]
-        ):
-            notes.info(
-                f"key points in the reference: {len(points)}, of total weight "
-                f"{sum(p.weight for p in points):g}"
-            )
-        signatures = self.signatures
-        if batch is not self._fitted_to:
-            new = _signatures(batch, [task.marker.question for task in self.tasks], workers)
-            signatures = Signatures.joined([signatures.without(new), new])
-        twins = signatures.twins()
+        remarks.note_sources(self.scales)
+        twins = self._with_signatures(batch, workers).twins()
+
+        if any(scale.uses_models for scale in self.scales):
+            workers = workers.for_models()
 
         def flagged(result: EssayScore) -> EssayScore:
-            twin = twins.get((result.essay_id, result.question_id)) or twins.get(
-                (result.essay_id, "")
-            )
+            essay_id = result.essay_id
+            twin = twins.get((essay_id, result.question_id)) or twins.get((essay_id, ""))
             return (
                 replace(result, flags=(*result.flags, f"near-duplicate:{twin}")) if twin else result
             )
@@ -134,19 +113,3 @@ class Scorer:
                 yield list(map(flagged, results))
 
         return Run(batch.shard_count, shards)
-
-    def note_suggestions(self) -> None:
-        tasks = [task for task in self.tasks if task.grading.suggested]
-        if len(tasks) == 1:
-            notes.info(f"best to mark next, for --grades: {listing(tasks[0].grading.suggested)}")
-        elif tasks:
-            notes.info(
-                "the column mark_next shows which essays are best to mark next, for --grades"
-            )
-
-
-def _signatures(batch: Batch, questions: Sequence[Question], workers: Workers) -> Signatures:
-    sign = partial(Signatures.of, [question.text for question in questions])
-    return Signatures.joined(
-        [found for _, found in workers.run(sign, batch.shards(), batch.shard_count)]
-    )

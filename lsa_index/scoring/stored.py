@@ -1,99 +1,68 @@
-"""The stored form of an assignment. It holds no essay, only what the class has in common."""
+"""The stored form of an assignment. It holds no essay, only figures about them.
 
-from dataclasses import asdict
+The names of the dataclasses' fields are the keys of the JSON, so they are part of the format.
+Each question is saved with its settings, so a later default does not change what it means.
+"""
 
+from lsa_index.base.errors import listing, notes
 from lsa_index.base.files import StrPath
+from lsa_index.base.records import dump, restore
 from lsa_index.base.store import Json, Reader, Writer, loading, saving
-from lsa_index.questions.model import Question
-from lsa_index.scoring.calibration import Calibration, Described, Scale
+from lsa_index.judges.reading import EssayReader
 from lsa_index.scoring.duplicates import HASHES, Signatures
-from lsa_index.scoring.grading import Grading
-from lsa_index.scoring.lexicon import Lexicon
-from lsa_index.scoring.marker import Marker
-from lsa_index.scoring.peers import Peers
-from lsa_index.scoring.points import Point
-from lsa_index.scoring.scorer import Scorer
-from lsa_index.scoring.task import Task
-from lsa_index.space.lsa import Lsa
+from lsa_index.scoring.question_scorer import QuestionScorer
+from lsa_index.scoring.relation_points import RelationSpace
+from lsa_index.scoring.results import QuestionScale
+from lsa_index.scoring.scorer import AssignmentScorer
+from lsa_index.scoring.version1 import Version1Scale, migrated
 from lsa_index.space.stored import Saved, dump_language, restore_language
 from lsa_index.text.language import Language
 
-_MARKER_VALUES = ("word_weights", "peer_share", "level", "encoder")
-_TASK_VALUES = ("paper", "centre", "spread")
-_GRADING_VALUES = ("given", "given_for", "suggested", "weakest", "alike")
-_CALIBRATION_VALUES = ("slope", "margin", "kappa", "spearman")
+_SHARED = (Language, RelationSpace, EssayReader)
 
 
-def save_scorer(path: StrPath, scorer: Scorer) -> None:
-    tasks, signatures = scorer.tasks, scorer.signatures
+def save_scorer(path: StrPath, scorer: AssignmentScorer) -> None:
+    first, signatures = scorer.scales[0], scorer.signatures
     with saving(path, "assignment") as (content, writer):
         content.update(
-            dump_language(tasks[0].marker.lexicon.language),
-            lsa=tasks[0].lsa.dump(writer) if tasks[0].lsa else None,
-            tasks=[_dump_task(task, writer) for task in tasks],
+            dump_language(first.language),
+            space=first.relation_score and dump(first.relation_score.space, writer, ()),
+            questions=[_dump_scale(scale, writer) for scale in scorer.scales],
             signed=signatures.keys,
             signatures=writer.array(signatures.values),
         )
 
 
-def load_scorer(path: StrPath) -> Scorer:
+def _dump_scale(scale: QuestionScale, writer: Writer) -> Json:
+    fitted = dump(scale, writer, _SHARED)
+    if not isinstance(scale, QuestionScorer):
+        return {"judge": "words", "judge_version": 1, "fitted": fitted}
+    reader = dump(scale.profiler.reader, writer, [Language])
+    return {"judge": scale.judge.name, "judge_version": 2, "reader": reader, "fitted": fitted}
+
+
+def load_scorer(path: StrPath) -> AssignmentScorer:
     with loading(path, "assignment") as (saved, reader):
         language = restore_language(saved)
-        lsa = Lsa.restore(saved["lsa"], reader) if saved["lsa"] else None
         keys = [(essay_id, question_id) for essay_id, question_id in saved["signed"]]
         signatures = Signatures(keys, reader.array(saved["signatures"], len(keys), HASHES))
-        return Scorer([_restore_task(t, reader, language, lsa) for t in saved["tasks"]], signatures)
-
-
-def _dump_task(task: Task, writer: Writer) -> Json:
-    marker, calibration = task.marker, task.grading.calibration
-    return {
-        **{name: getattr(marker, name) for name in _MARKER_VALUES},
-        **{name: getattr(task, name) for name in _TASK_VALUES},
-        **{name: getattr(task.grading, name) for name in _GRADING_VALUES},
-        "question": asdict(marker.question),
-        "points": [asdict(point) for point in marker.points],
-        "spellings": marker.lexicon.spellings,
-        "synonyms": marker.lexicon.synonyms,
-        "topic": sorted(marker.topic),
-        "features": marker.peers.features,
-        "feature_weights": writer.array(marker.peers.weights),
-        "typical": writer.array(marker.peers.typical),
-        "top_relations": writer.array(task.top_relations),
-        "calibration": calibration
-        and {
-            **{name: getattr(calibration, name) for name in _CALIBRATION_VALUES},
-            "scale": asdict(calibration.scale),
-            "scores": writer.array(calibration.graded.scores),
-            "vectors": writer.sparse(calibration.graded.vectors),
-            "dual": writer.array(calibration.dual),
-        },
-    }
-
-
-def _restore_task(saved: Saved, reader: Reader, language: Language, lsa: Lsa | None) -> Task:
-    features = saved["features"]
-    marker = Marker(
-        Question(**saved["question"]),
-        [Point(**{**point, "ends": tuple(point["ends"])}) for point in saved["points"]],
-        Lexicon(language, saved["spellings"], saved["synonyms"]),
-        topic=frozenset(saved["topic"]),
-        peers=Peers(
-            features,
-            *(reader.array(saved[name], len(features)) for name in ("feature_weights", "typical")),
-        ),
-        **{name: saved[name] for name in _MARKER_VALUES},
-    )
-    calibration = None
-    if found := saved["calibration"]:
-        graded = Described(reader.array(found["scores"]), reader.sparse(found["vectors"]))
-        dual = reader.array(found["dual"], len(graded.scores))
-        calibration = Calibration(
-            graded,
-            dual,
-            scale=Scale(**found["scale"]),
-            **{name: found[name] for name in _CALIBRATION_VALUES},
+        if saved["version"] == 1:
+            return AssignmentScorer(migrated(saved, reader, language), signatures)
+        space = saved["space"] and restore(RelationSpace, saved["space"], reader, {})
+        shared = {Language: language, RelationSpace: space}
+        scales = [_restore_scale(question, reader, shared) for question in saved["questions"]]
+    finders = (s.judge.meaning for s in scales if isinstance(s, QuestionScorer))
+    if changed := sorted(
+        {line for finder in finders if finder for line in finder.changed_models()}
+    ):
+        notes.warning(
+            f"{path}: a model has changed, so late essays may score differently: {listing(changed)}"
         )
-    grading = Grading(calibration=calibration, **{name: saved[name] for name in _GRADING_VALUES})
-    values = {name: saved[name] for name in _TASK_VALUES}
-    return Task(marker, lsa, reader.array(saved["top_relations"]), grading=grading, **values)
+    return AssignmentScorer(scales, signatures)
+
+
+def _restore_scale(saved: Saved, reader: Reader, shared: dict[type, object]) -> QuestionScale:
+    if saved["judge_version"] == 1:
+        return restore(Version1Scale, saved["fitted"], reader, shared)
+    shared = {**shared, EssayReader: restore(EssayReader, saved["reader"], reader, shared)}
+    return restore(QuestionScorer, saved["fitted"], reader, shared)

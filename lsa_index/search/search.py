@@ -68,7 +68,7 @@ def search_concepts(
 def query_blocks(queries: Iterable[Query], concepts: Concepts) -> Iterator[list[Query]]:
     """Runs of queries whose sentences make a score matrix of bounded size."""
     block: list[Query] = []
-    room = most = max(1, BLOCK_CELLS // len(concepts.classes))
+    room = most = max(1, BLOCK_CELLS // len(concepts.scope("texts").texts))
     for query in queries:
         if len(query.text) > QUERY_CHARACTERS:
             raise InputError(
@@ -148,6 +148,9 @@ def search_batch(queries: Iterable[Query], searcher: Searcher, workers: Workers)
     spool: Spool[Query] = Spool()
     for shard in batched(queries, SHARD_QUERIES):
         spool.add(shard)
+
+    if searcher.concepts.resources.encoder:
+        workers = workers.for_models()
 
     def shards(start: int) -> Iterator[list[ConceptHit]]:
         for shard, hits in workers.run(searcher, spool.shards(start), len(spool) - start):

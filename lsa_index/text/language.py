@@ -10,7 +10,7 @@ from typing import Any
 import Stemmer
 
 from lsa_index.base.errors import InputError, listing
-from lsa_index.text.stopwords import CLAUSE_WORDS, NEGATIONS, STOP_WORDS
+from lsa_index.text.grammar import LANGUAGES, get_grammar
 
 MEMO_WORDS = 100_000  # stems kept for reuse: a class's vocabulary fits, and memory stays bounded
 LONGEST_WORD = 60  # beyond this it is a hash or pasted data
@@ -57,8 +57,7 @@ class Language:
     def __init__(self, code: str, stop_words: frozenset[str]) -> None:
         self.code = code
         self.stop_words = stop_words
-        self.negations = frozenset(NEGATIONS.get(code, "").split())
-        self.clause_words = frozenset(CLAUSE_WORDS.get(code, "").split())
+        self.grammar = get_grammar(code)
         self._stemmer = Stemmer.Stemmer(code, 0)
         self.token_terms: Callable[[str], tuple[str, ...]] = lru_cache(MEMO_WORDS)(self._terms)
 
@@ -78,24 +77,35 @@ class Language:
         """The stems of the content words, in order."""
         return [term for token in text.split() for term in self.token_terms(token)]
 
-    def lemmas(self, text: str) -> list[str]:
-        """Dictionary forms of the content words; stems, where there is no dictionary."""
+    def lemma(self, word: str) -> str:
+        """The dictionary form; the stem, where there is no dictionary."""
         import simplemma
 
         try:
-            return [simplemma.lemmatize(w, self.code).lower() for w in self.content_words(text)]
+            return simplemma.lemmatize(word, self.code).lower()
         except ValueError:
-            return self.terms(text)
+            return self.stem(word)
+
+    def lemmas(self, text: str) -> list[str]:
+        return list(map(self.lemma, self.content_words(text)))
 
     def likelier(self, text: str) -> str:
         """A built-in language whose stop words are far commoner in `text` than this one's."""
         found = Counter(words(text))
         counts = {
-            code: sum(found[w] for w in listed.split()) for code, listed in STOP_WORDS.items()
+            code: sum(found[word] for word in get_grammar(code).stop_words.split())
+            for code in LANGUAGES
         }
         code = max(counts, key=counts.__getitem__)
         own = sum(found[word] for word in self.stop_words)
         return code if code != self.code and counts[code] > 2 * own + 3 else ""
+
+    def is_name(self, word: str) -> bool:
+        """For a word with a capital: would it keep that in the middle of a sentence?"""
+        import simplemma
+
+        known = self.code in LANGUAGES and self.in_dictionary(word)
+        return not known or simplemma.lemmatize(word.lower(), self.code)[0].isupper()
 
     def in_dictionary(self, word: str) -> bool:
         import simplemma
@@ -131,10 +141,10 @@ def get_language(code: str = "en", stop_words: Iterable[str] | None = None) -> L
     if isinstance(stop_words, str):
         raise InputError("stop_words is a list of words; leave it out for the built-in one")
     if stop_words is None:
-        if code not in STOP_WORDS:
+        if code not in LANGUAGES:
             raise InputError(
-                f"only {listing(STOP_WORDS)} have a built-in stop list; "
+                f"only {listing(LANGUAGES)} have a built-in stop list; "
                 f"for {code!r} give --stop-words FILE, with a word on each line"
             )
-        stop_words = STOP_WORDS[code].split()
+        stop_words = get_grammar(code).stop_words.split()
     return _shared(code, frozenset(word for entry in stop_words for word in words(entry)))

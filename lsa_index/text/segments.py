@@ -71,14 +71,22 @@ def _split_block(block: str, spaced: bool) -> list[str]:
     return [" ".join(part) for part in parts]
 
 
-def split_sentences(text: str, language: str) -> list[str]:
-    """Sentences, each a verbatim part of `text`. A list number stays with its sentence."""
-    from sentencex import segment
+def sentence_spans(text: str, language: str) -> list[tuple[int, int]]:
+    """The start and end of each sentence. A list number stays with its sentence."""
+    from sentencex import get_sentence_boundaries
 
-    found, held = [], ""
-    for part in (part for piece in _PIECE.findall(text) for part in segment(language, piece)):
-        held += part
-        if any(map(str.isalpha, part)):
-            found.append(held.strip())
-            held = ""
-    return [*found, held.strip()] if held.strip() else found
+    ends = [
+        piece.start() + boundary["end_index"]
+        for piece in _PIECE.finditer(text)
+        for boundary in get_sentence_boundaries(language, piece[0])
+        if any(map(str.isalpha, boundary["text"]))
+    ]
+    spans = []
+    for start, end in pairwise([0, *ends, len(text)]):
+        if part := text[start:end].lstrip():
+            spans.append((end - len(part), end - len(part) + len(part.rstrip())))
+    return spans
+
+
+def split_sentences(text: str, language: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text, language)]

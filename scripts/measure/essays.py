@@ -23,7 +23,7 @@ from lsa_index import (
 from lsa_index.base.tables import ReadOptions
 from lsa_index.questions.read import read_questions
 from lsa_index.scoring.agreement import quadratic_kappa, spearman
-from lsa_index.scoring.task import EssayScore
+from lsa_index.scoring.results import EssayScore
 from measure import Table
 
 SETS = ("saf", "mohler", "beetle", "pendulum")

@@ -1,0 +1,75 @@
+"""The `rubric` command."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from lsa_index.cli.options import Common, Output, argument, option
+
+SHOWN = "question_id point_id kind weight point choice levels source".split()
+
+
+@dataclass(frozen=True)
+class RubricRow:
+    question_id: str
+    point_id: str
+    kind: str
+    weight: float | None
+    point: str
+    source: str
+    choice: str = ""
+    wordings: tuple[str, ...] = ()
+    levels: tuple[str, ...] = ()
+
+
+def rubric(
+    file: Annotated[Path | None, argument("[FILE]", "A model answer or a rubric.")] = None,
+    *,
+    questions: Annotated[
+        Path | None, option("TABLE", "Show the references in a table of questions.")
+    ] = None,
+    output: Output = None,
+    common: Common,
+) -> None:
+    """Show how a model answer or a rubric is read: its key points, ids, weights and levels.
+
+    Example: lsa-index rubric essays/koala-rubric.txt
+    """
+    from lsa_index.base.errors import InputError
+    from lsa_index.cli import inputs
+    from lsa_index.cli.output import Destination
+    from lsa_index.questions.read import read_questions
+    from lsa_index.rubric.read import rubric_in
+    from lsa_index.rubric.remarks import note_rubric
+
+    destination = Destination(output, (file, questions))
+    language, options = inputs.language(common), inputs.read_options(common)
+    if file and not questions:
+        rubrics = {"": rubric_in(file, language, options)}
+    elif questions and not file:
+        rubrics = {q.question_id: q.rubric(language) for q in read_questions(questions, options)}
+    else:
+        raise InputError("give either a rubric's file or --questions TABLE")
+    rows = []
+    for name, found in rubrics.items():
+        note_rubric(found, name * (len(rubrics) > 1))
+        rows += [
+            RubricRow(
+                name,
+                point.point_id,
+                point.kind.value,
+                round(point.weight, 4),
+                point.text,
+                criterion.source,
+                criterion.title and f"{criterion.title} {criterion.weight:g} at most",
+                point.looked_for,
+                tuple(map(str, point.levels)),
+            )
+            for criterion in found.criteria
+            for point in criterion.points
+        ]
+        rows += [
+            RubricRow(name, "", f"left out: {part.reason}", None, part.text, part.source)
+            for part in found.left_out
+        ]
+    destination.write(RubricRow, rows, SHOWN)

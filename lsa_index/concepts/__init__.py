@@ -1,0 +1,1 @@
+"""The concepts of an ontology that a sentence names."""

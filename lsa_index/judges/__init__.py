@@ -1,0 +1,1 @@
+"""Judges: for each key point, does an essay state it, miss it or contradict it?"""

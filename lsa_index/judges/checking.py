@@ -1,0 +1,286 @@
+"""Checks that a sentence with a key point's words also makes the key point's claim."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import groupby
+from typing import NamedTuple
+
+from lsa_index.judges.claims import CONDITIONAL, PHRASE, Claim
+from lsa_index.judges.polarity import AFFIRMED, NEGATED, TURNED, Flip, denied_keys, flips
+from lsa_index.judges.reading import EssayReader
+from lsa_index.judges.senses import AMOUNT, CAUSE, Senses
+from lsa_index.judges.substitutes import easily_mixed_up, substitutes
+from lsa_index.text.analysis import Sentence
+from lsa_index.text.tokens import PAUSE, is_value
+
+# A conflict counts by how much of its clause the sentence has. From the first share it refuses
+# the sentence as evidence, and from the second it contradicts the point.
+REFUSING, CONTRADICTING = 0.5, 0.7
+PART_OF_POINT = 0.7  # of the whole point must be present for a clause of it to count in full
+WHOLE = 0.9  # of the point must be in one clause, for that clause to be checked alone
+ON_POINT = 0.5  # of the sentence's clause is about the point; the rules misread a looser one
+REPLY = 0.25  # of the point is enough, in a sentence that has almost nothing else
+ONLY_NAMES = 0.75  # is left to a sentence on something else, with none of the point's verbs
+LONG = 16  # different terms: a longer sentence makes too many claims to tell them apart
+# Of the terms on each side must have changed sides: of a verb, and of "when".
+SWAP, LOOSE_SWAP = 0.5, 0.8
+NOT_DENIED = 0.7  # of its strength is left to a sentence that lacks the point's negation
+SWAPPED, HEDGED, NOT_CLAIMED = "swapped roles", "one of several guesses", "not claimed"
+MISCONCEPTION, MODEL = "misconception", "different meaning"
+_WRONG = (f"wrong {kind}" for kind in ("number", "letter", "name", "concept"))
+# Saved assignments hold places in this list, so add only at its end.
+REASONS = (
+    *("", NEGATED, AFFIRMED, TURNED, *_WRONG, SWAPPED, HEDGED, NOT_CLAIMED, MISCONCEPTION, MODEL),
+)
+
+
+class Check(NamedTuple):
+    kept: float = 1.0  # how much of the sentence's support for the point stands
+    contradicts: bool = False
+    reason: str = ""
+
+
+class Checker:
+    """`weights` are those of the points' terms, and `verbs` are the terms that are verbs."""
+
+    def __init__(
+        self,
+        points: Sequence[Sentence],
+        reader: EssayReader,
+        senses: Senses,
+        weights: Mapping[str, float],
+        verbs: Set[str],
+    ) -> None:
+        lexicon, asked = reader.lexicon, reader.echoes.terms
+        self._lexicon, self._senses, self._rivals = lexicon, senses, reader.concepts.rivals
+        self._weights = {senses.key(term): weight for term, weight in weights.items()}
+        self._asked = frozenset(map(senses.key, asked))
+        mutual = set(map(senses.key, senses.roles["mutual"]))
+        self._verbs = ({CAUSE} | set(map(senses.key, verbs))) - mutual
+        self._points = list(map(self.claim, points))
+        self._frames = [list(point.frames(self._verbs)) for point in self._points]
+        self._mixed_up = easily_mixed_up(self._points, verbs, self._asked)
+        self._reported = re.compile("|".join(lexicon.language.grammar.reported) or "(?!)", re.I)
+
+    def claim(self, sentence: Sentence) -> Claim:
+        names = self._lexicon.names(sentence.text)
+        return Claim(sentence.marked, sentence.mentions, names, self._senses)
+
+    def _weight(self, keys: Iterable[str]) -> float:
+        return sum(self._weights.get(key, 0) for key in sorted(keys))
+
+    def _share(self, keys: Set[str], present: Set[str]) -> float:
+        return self._weight(keys & present) / (self._weight(keys) or 1)
+
+    def check(self, row: int, text: str, sentence: Claim) -> Check:
+        """`row` is the place of a wording among the points."""
+        point = self._points[row]
+        if not point.clauses or not sentence.clauses:
+            return Check()
+        found = self._conflict(row, point, sentence)
+        if len(sentence.key_set) > max(LONG, 2 * len(point.key_set)) and found.kept < NOT_DENIED:
+            return Check(NOT_DENIED)
+        if self._is_question(text, sentence) or (found.contradicts and self._reported.search(text)):
+            return Check(0, reason=NOT_CLAIMED)
+        return Check(0, reason=HEDGED) if self._is_hedge(point, sentence) else found
+
+    def _is_question(self, text: str, sentence: Claim) -> bool:
+        roles, first = self._senses.roles, sentence.tokens[0]
+        statement = sentence.keys[0] or first in roles["determiners"] | roles["pronouns"]
+        return text.endswith("?") and (not statement or text.startswith("¿"))
+
+    def _conflict(self, row: int, point: Claim, sentence: Claim) -> Check:
+        turned = flips(point, sentence, self._asked)
+        if found := self._substituted(point, sentence, REFUSING):
+            # "Type 2 is not caused by X" is right, and says nothing about type 1.
+            negated = any(flip.kind != TURNED for flip in turned)
+            return found._replace(contradicts=found.contradicts and not negated)
+        for flip in turned:
+            fit = self._fit(point, flip.point_clause, sentence.key_set)
+            if self._is_reply(point, sentence):
+                fit = max(fit, CONTRADICTING)
+            if fit >= REFUSING and self._own(point, sentence, flip.sentence_clause) >= ON_POINT:
+                found = self._flipped(flip, fit, point, sentence)
+                # Two opposites in one clause may be right again: "apart from the other pole".
+                twice = [f.scale for f in turned if f.sentence_clause == flip.sentence_clause]
+                return found._replace(contradicts=found.contradicts and twice != [False, False])
+        if self._is_swapped(row, sentence):
+            return Check(0, self._share(point.key_set, sentence.key_set) >= REFUSING, SWAPPED)
+        # In "A does X and B does Y" all the words may be right, and each in the wrong half.
+        best = max(sentence.clauses, key=lambda clause: self._weight(clause.keys & point.key_set))
+        is_half = best.keys != sentence.key_set and len(best.keys) >= PHRASE and not turned
+        if is_half and (
+            found := self._substituted(point, sentence.part(best), WHOLE, point.key_set)
+        ):
+            return found
+        if self._is_other_doer(row, sentence):
+            return Check(0, reason=SWAPPED)
+        doing = point.key_set & (self._verbs | {d.group for d in point.directions if d.scale})
+        other = 2 * len(sentence.key_set - point.key_set - self._asked) > len(sentence.key_set)
+        only_names = other and bool(doing) and doing.isdisjoint(sentence.key_set)
+        return Check(self._kept(point, sentence) * (ONLY_NAMES if only_names else 1))
+
+    def _substituted(
+        self, point: Claim, sentence: Claim, least: float, needed: Set[str] = frozenset()
+    ) -> Check | None:
+        replaced = substitutes(point, sentence, self._rivals, self._mixed_up)
+        filled = sentence.key_set.union(*(substitute.keys for substitute in replaced))
+        others = sentence.keys_in(substitute.other for substitute in replaced)
+        for substitute in replaced:
+            fit = self._fit(point, point.clause_at(substitute.place), filled)
+            fit = self._share(needed, filled) if needed else fit
+            own = self._own(point, sentence, sentence.clause_at(substitute.other), others)
+            if fit >= least and own >= ON_POINT:
+                sure = fit >= CONTRADICTING and not sentence.key_set.isdisjoint(point.key_set)
+                return Check(0, sure, f"wrong {substitute.kind}")
+        return None
+
+    def _is_reply(self, point: Claim, sentence: Claim) -> bool:
+        """A short answer, such as "they are not connected", leaves its subject to the question."""
+        shared = sentence.key_set & point.key_set
+        foreign = sentence.key_set - shared - self._asked
+        return 2 * len(foreign) <= len(shared) and self._whole(point, shared) >= REPLY
+
+    def _whole(self, point: Claim, present: Set[str]) -> float:
+        """How much of the point is present. One weighty word is not most of a long point."""
+        new = point.key_set - self._asked or point.key_set
+        return min(self._share(point.key_set, present), 2 * len(new & present) / (len(new) or 1))
+
+    def _fit(self, point: Claim, clause: int, present: Set[str]) -> float:
+        """How much of a clause of the point is present, and of the point as a whole."""
+        of_clause = self._share(point.keys_around(clause) - {AMOUNT}, present)
+        return min(of_clause, self._whole(point, present) / PART_OF_POINT)
+
+    def _flipped(self, flip: Flip, fit: float, point: Claim, sentence: Claim) -> Check:
+        unclear = flip.kind == AFFIRMED and self._may_deny(flip, point, sentence)
+        if unclear or (flip.kind != TURNED and flip.conditional):
+            return Check(NOT_DENIED * (not self._asked >= point.key_set), reason=flip.kind)
+        if flip.kind == NEGATED and self._is_afterthought(flip, point, sentence):
+            return Check(NOT_DENIED, reason=flip.kind)
+        # A supposition asserts nothing, unless the point makes the same one.
+        supposed = [c.keys for c in sentence.clauses if c.link in CONDITIONAL]
+        shared = any(c.link in CONDITIONAL for c in point.clauses)
+        asserted = shared or not (supposed or flip.conditional)
+        return Check(0, fit >= CONTRADICTING and asserted, flip.kind)
+
+    def _is_afterthought(self, flip: Flip, point: Claim, sentence: Claim) -> bool:
+        """The sentence states most of the point, verb and all, and then denies a detail."""
+        denial = next(d for d in sentence.denials if d.clause == flip.sentence_clause)
+        clause = sentence.clauses[denial.clause]
+        start = 0 if clause.link in ("contrasts", "results") else clause.start
+        stated = sentence.keys_in(range(start, denial.place)) & point.key_set
+        late = self._senses.late_negation
+        return not late and bool(stated & self._verbs) and 2 * len(stated) > len(point.key_set)
+
+    def _may_deny(self, flip: Flip, point: Claim, sentence: Claim) -> bool:
+        """It may have the negation in other words, such as "stops" or "elsewhere"."""
+        clause = sentence.clauses[flip.sentence_clause]
+        if sentence.denials or len(point.denials) > 1 or clause.link == "contrasts":
+            return True
+        senses = self._senses
+        other = [
+            t
+            for t in sentence.tokens[clause.start : clause.end]
+            if senses.is_content(t) and t not in point.tokens
+        ]
+        lessening = any((sense := senses.of(token)) and sense.side < 0 for token in other)
+        hindering = not senses.roles["hindering"].isdisjoint(other)
+        return lessening or hindering or flip.head not in clause.keys
+
+    def _own(
+        self, point: Claim, sentence: Claim, clause: int, also: Set[str] = frozenset()
+    ) -> float:
+        """How much of a clause of the sentence is about the point."""
+        keys = sentence.keys_around(clause)
+        own = keys & (point.key_set | also)
+        return len(own) / (len(own) + len(keys - own - self._asked) or 1)
+
+    def _kept(self, point: Claim, sentence: Claim) -> float:
+        """Words under a negation are no support, unless the point has a negation too."""
+        shared = point.key_set & sentence.key_set
+        if any(point.clauses[denial.clause].link != "asides" for denial in point.denials):
+            if sentence.denials or not point.key_set:
+                return 1.0
+            return NOT_DENIED * (not self._asked >= point.key_set)
+        if not sentence.denials:
+            agreeing = {(d.group, d.side) for d in sentence.directions}
+            agreeing &= {(d.group, d.side) for d in point.directions}
+            opposed = {d.group for d in point.directions if not d.scale} & shared
+            return 1 - self._share(shared, opposed - {group for group, _ in agreeing})
+        if len(sentence.denials) > 1:
+            return 1.0
+        sides = {(d.group, d.side) for d in point.directions}
+        turned = (d.group for d in sentence.directions if d.scale or (d.group, -d.side) in sides)
+        if not denied_keys(sentence).isdisjoint(turned):
+            return 1.0  # "not as fast as"
+        lost = denied_keys(sentence) - denied_keys(point)
+        return 1 - self._share(shared, lost)
+
+    def _is_swapped(self, row: int, sentence: Claim) -> bool:
+        theirs = list(sentence.frames(self._verbs)) if self._frames[row] else []
+        for ours in self._frames[row]:
+            both = (ours.source & ours.target) | {AMOUNT, CAUSE}
+            source, target = ours.source - both, ours.target - both
+            straight = crossed = 0.0
+            for other in (frame for frame in theirs if frame.link == ours.link):
+                first, second = other.source - other.target, other.target - other.source
+                same = _part(source, first), _part(target, second)
+                across = min(_part(source, second), _part(target, first))
+                moved = len(source & second) + len(target & first)
+                stayed = len(source & first) + len(target & second)
+                needed = SWAP if ours.firm and other.firm else LOOSE_SWAP
+                straight = max(straight, min(same))
+                if (ours.firm or other.firm) and across >= needed and moved > 2 * stayed:
+                    crossed = max(crossed, across)
+            if crossed > straight:
+                return True
+        return False
+
+    def _is_other_doer(self, row: int, sentence: Claim) -> bool:
+        """The point's object is the sentence's subject, and the point's subject is not there."""
+        return any(
+            ours.link == other.link != CAUSE
+            and ours.source
+            and other.target
+            and ours.source.isdisjoint(sentence.key_set)
+            and ours.target & other.source
+            and not ours.target & other.target
+            for ours in self._frames[row]
+            for other in sentence.frames(self._verbs)
+        )
+
+    def _is_hedge(self, point: Claim, sentence: Claim) -> bool:
+        """The point's own words are one of several guesses: "A or B or C"."""
+        roles = self._senses.roles
+        ors = [n for n, token in enumerate(sentence.tokens) if token in roles["alternatives"]]
+        if not ors or sentence.denials or not roles["alternatives"].isdisjoint(point.tokens):
+            return False
+        if not roles["examples"].isdisjoint(sentence.tokens[: ors[0]]):
+            return False
+        breaks = roles["alternatives"] | {PAUSE}
+        runs = groupby(range(len(sentence.tokens)), lambda n: sentence.tokens[n] in breaks)
+        choices = [[n for n in run if sentence.keys[n]] for is_break, run in runs if not is_break]
+        choices = [places for places in choices if places]
+        new = point.key_set - self._asked
+        for place in ors:  # "rises or falls", "4 or 5"
+            ends = [sentence.keys[place - 1], sentence.neighbour(place, 1)]
+            sides = {d.side for d in sentence.directions if abs(d.place - place) <= 2}
+            once = sentence.keys.count(ends[0]) == 2 and point.keys.count(ends[0]) == 1
+            opposed = ends[0] == ends[1] and len(sides) > 1 and once
+            values = all(end and is_value(end) for end in ends) and len(new.intersection(ends)) == 1
+            mixed = ends[1] in self._mixed_up.get(ends[0], ()) and not new.issuperset(ends)
+            if opposed or ((values or mixed) and not new.isdisjoint(ends)):
+                return True
+        listed = all(places[-1] - places[0] < PHRASE for places in choices[1:])
+        if len(choices) < 3 or (len(ors) < 2 and not (listed and choices[-1][0] > ors[0])):
+            return False
+        choices[0] = choices[0][-max(map(len, choices[1:])) :]
+        holding = [keys for places in choices if (keys := sentence.keys_in(places) & new)]
+        everywhere = frozenset.intersection(*holding) if len(holding) > 1 else frozenset()
+        holding = [keys - everywhere for keys in holding if keys - everywhere]
+        return len(holding) == 1 and self._share(new & sentence.key_set, holding[0]) >= 1 / 4
+
+
+def _part(ours: Set[str], theirs: Set[str]) -> float:
+    """How much the smaller of two sets of keys shares with the other."""
+    return len(ours & theirs) / (min(len(ours), len(theirs), PHRASE) or 1)

@@ -1,0 +1,135 @@
+"""Reads the teacher's verdicts, marks and comments from tables, such as an edited --by-point."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lsa_index.base.errors import InputError, listing, notes
+from lsa_index.base.files import StrPath
+from lsa_index.base.tables import Column, ReadOptions, Row, parse_number, read_table, unescaped
+from lsa_index.essays.grades import note_disagreements
+from lsa_index.essays.identity import participant_id
+from lsa_index.essays.read import ESSAY_ID, QUESTION_ID
+from lsa_index.judges.verdicts import JUDGE, Correction, Status
+
+_COLUMNS = (
+    ESSAY_ID,
+    Column("point_id", ("criterion id|key point id", "point|criterion|key point")),
+    QUESTION_ID,
+    Column("verdict", ("status",), required=False),
+    Column("mark", ("marks|points", "score"), required=False),
+    Column("comment", ("comments|feedback",), required=False),
+    Column("source", required=False),
+    Column("as_written", required=False),
+)
+_VERDICTS = {
+    **dict.fromkeys(("covered", "yes", "y", "true", "met", "present", "✓", "✔"), Status.COVERED),
+    **dict.fromkeys(("missing", "no", "n", "false", "not met", "absent", "✗"), Status.MISSING),
+    **dict.fromkeys(("contradicted", "wrong"), Status.CONTRADICTED),
+    **dict.fromkeys(("", "-", "unmarked"), Status.UNMARKED),
+}
+
+
+def _correction(row: Row) -> Correction:
+    """A row that a judge wrote and the teacher left as it was is not confirmed."""
+    verdict, typed = (
+        _VERDICTS.get(row["verdict"].casefold()),
+        row["mark"].strip("-") and row["mark"],
+    )
+    mark = parse_number(typed)
+    if verdict is None:
+        raise InputError(f"{row['verdict']!r} is not covered, missing or contradicted")
+    if typed and mark is None:
+        raise InputError(f"the mark {typed!r} is not a number")
+    if not (row["essay_id"] and row["point_id"]):
+        raise InputError("it needs an essay_id and a point_id")
+    confirmed = True
+    if row["as_written"]:
+        was, _, had = row["as_written"].partition(" ")
+        new_verdict, new_mark = verdict is not _VERDICTS.get(was), mark != parse_number(had)
+        confirmed = new_verdict or new_mark or row["source"].casefold() != JUDGE
+        # She changed one of the two, so the other one is out of date.
+        if new_verdict and verdict and not new_mark:
+            mark = None
+        elif new_mark and mark is not None and not new_verdict:
+            verdict = Status.UNMARKED
+    return Correction(
+        participant_id(unescaped(row["essay_id"])),
+        unescaped(row["point_id"]),
+        verdict.value,
+        mark,
+        unescaped(row["comment"]),
+        unescaped(row["question_id"]),
+        confirmed,
+    )
+
+
+def _decides(correction: Correction) -> bool:
+    return bool(correction.verdict) or correction.mark is not None
+
+
+def _read(path: StrPath, options: ReadOptions) -> list[Correction]:
+    found: dict[tuple[str, str, str], Correction] = {}
+    bad, left = [], 0
+    for row in read_table(path, _COLUMNS, options):
+        if row.cells.keys().isdisjoint(("verdict", "mark", "comment")):
+            raise InputError(f"{path}: it needs a column verdict, mark or comment")
+        try:
+            new = _correction(row)
+        except InputError as error:
+            bad.append(f"row {row.number}: {error}")
+            continue
+        key = new.essay_id, new.question_id, new.point_id
+        if (_decides(new) or new.comment) and found.setdefault(key, new) != new:
+            bad.append(f"row {row.number}: a second, different row for {key[0]}, point {key[2]}")
+    if bad:
+        raise InputError(f"{path}: {listing(bad, 3)}")
+    # In an essay that she has corrected, she has seen the other rows too, so those are kept.
+    seen = {key[:2] for key, c in found.items() if c.confirmed and _decides(c)}
+    kept = []
+    for key, correction in found.items():
+        left += not correction.confirmed
+        if key[:2] in seen:
+            kept.append(correction)
+        elif correction.comment:
+            kept.append(replace(correction, verdict="", mark=None))
+    if left:
+        notes.info(
+            f"{path}: yours: {len(found) - left} of {len(found)} rows. The others are as the judge "
+            'wrote them; to confirm one, put "teacher" in its column source'
+        )
+    if not found:
+        raise InputError(f"{path}: it has no verdict, mark or comment; fill some in")
+    return kept
+
+
+def _shown(correction: Correction) -> str:
+    mark = "" if correction.mark is None else f"{correction.mark:g}"
+    return f"{correction.verdict} {mark}".strip()
+
+
+def _differ(one: Correction, other: Correction) -> bool:
+    verdicts, marks = {one.verdict, other.verdict} - {""}, {one.mark, other.mark} - {None}
+    mixed = one.mark is None or other.mark is None
+    at_odds = mixed and len(marks) == 1 and (0 in marks) == (Status.COVERED in verdicts)
+    return len(verdicts) > 1 or len(marks) > 1 or at_odds
+
+
+def read_corrections(paths: Sequence[StrPath], options: ReadOptions) -> list[Correction]:
+    """Where two files disagree, the first one stands, and the disagreement is listed."""
+    merged: dict[tuple[str, str, str], tuple[StrPath, Correction]] = {}
+    read = [(path, correction) for path in paths for correction in _read(path, options)]
+    questions = {c.question_id for _, c in read} - {""}
+    disagreements = []
+    for path, new in read:
+        key = new.essay_id, new.question_id * (len(questions) > 1), new.point_id.casefold()
+        first, old = merged.setdefault(key, (path, new))
+        comment = " ".join(dict.fromkeys(filter(None, (old.comment, new.comment))))
+        if not (old.confirmed and _decides(old)) and new.confirmed and _decides(new):
+            first, old = path, new
+        elif new.confirmed and _decides(new) and _differ(old, new):
+            where = " ".join(filter(None, key[:2]))
+            sides = f"{_shown(old)} in {first}, {_shown(new)} in {path}"
+            disagreements.append(f"{where}, point {new.point_id}: {sides}")
+        merged[key] = first, replace(old, comment=comment)
+    note_disagreements(disagreements)
+    return [correction for _, correction in merged.values()]

@@ -1,0 +1,137 @@
+"""A judge examines essays once, and then decides as often as the teacher corrects it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from lsa_index.base.records import Record
+from lsa_index.base.store import Array
+from lsa_index.judges.checking import REASONS
+from lsa_index.judges.findings import Findings
+from lsa_index.judges.learning import Lesson, Passages
+from lsa_index.judges.meaning import MeaningFinder
+from lsa_index.judges.relations import RelationFinder
+from lsa_index.judges.verdicts import JUDGE, Status, Verdict
+from lsa_index.judges.words import WordFinder
+from lsa_index.rubric.model import KeyPoint, Kind
+from lsa_index.text.analysis import AnalysedText, Span
+
+MOST_EXAMPLES = 1000  # for each point, as the kernel's cost is cubic
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    covered: float = 0.38  # lower credits near misses, and higher misses paraphrases
+    misconception: float = 0.7  # higher, as it has many of the right answer's words
+    full: float = 0.9  # earns all of a point's credit: nobody uses every word of a model answer
+    near: float = 0.2  # a passage with less is not shown as the nearest to a missing point
+    steepness: float = 8  # of the probability, as the support passes its threshold
+    surest: float = 0.95  # no judge is surer
+    against: float = 0.8  # the probability that a contradiction is a real one
+
+
+@dataclass(frozen=True)
+class Judge(Record):
+    """The finders search, and are the same for every correction. `lessons` are by point id."""
+
+    words: WordFinder
+    meaning: MeaningFinder | None
+    relations: RelationFinder
+    thresholds: Thresholds = field(default_factory=Thresholds)
+    lessons: Mapping[str, Lesson] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return "meaning" if self.meaning else "words"
+
+    @cached_property
+    def points(self) -> tuple[KeyPoint, ...]:
+        return (*self.words.points, *self.relations.points)
+
+    def examine(self, texts: Sequence[AnalysedText]) -> Findings:
+        found = (
+            self.meaning.examine(self.words, texts) if self.meaning else self.words.examine(texts)
+        )
+        related = self.relations.examine(texts, found.vectors.shape[2])
+        return Findings.joined([found, related], axis=1)
+
+    def _priors(self, findings: Findings, place: int) -> tuple[Passages, Array]:
+        """For each essay, the probabilities that it states the point and that it denies it."""
+        limits, against = self.thresholds, findings.against[:, place]
+        is_wrong = self.points[place].kind is Kind.MISCONCEPTION
+        threshold = limits.misconception if is_wrong else limits.covered
+        margins = np.where(against >= threshold, -against, findings.support[:, place]) - threshold
+        stated = 1 / (1 + np.exp(-limits.steepness * margins))
+        contradicted = limits.against * (against >= threshold)
+        return Passages(margins, findings.vectors[:, place]), np.c_[stated, contradicted]
+
+    def taught(
+        self, findings: Findings, given: Mapping[str, Mapping[int, Status]]
+    ) -> tuple["Judge", dict[str, Array]]:
+        """Learn from the teacher's verdicts: for each point id, by row of the findings.
+
+        Also gives, for each point, whether she and the judge found it in each of those essays.
+        The judge's side is worked out without that essay's own verdict.
+        """
+        lessons, compared = {}, {}
+        for place, point in enumerate(self.points):
+            if not (own := dict(list(given.get(point.point_id, {}).items())[-MOST_EXAMPLES:])):
+                continue
+            rows, statuses = np.array(list(own)), list(own.values())
+            passages, priors = self._priors(findings, place)
+            wrong = np.array([status is Status.CONTRADICTED for status in statuses])
+            stated = np.array([status is Status.COVERED for status in statuses])
+            if point.kind is Kind.MISCONCEPTION:
+                stated, wrong = stated | wrong, np.zeros_like(wrong)
+            errors = np.c_[stated, wrong] - priors[rows]
+            errors[:, 1] *= stated | wrong.any()  # she may not tell "contradicted" from "missing"
+            lessons[point.point_id], unseen = Lesson.fit(passages[rows], errors)
+            compared[point.point_id] = np.c_[stated, priors[rows, 0] + unseen[:, 0] >= 0.5]
+        return replace(self, lessons=lessons), compared
+
+    def verdicts(self, findings: Findings) -> list[list[Verdict]]:
+        """For each essay, one for each point."""
+        columns = [self._verdicts(findings, place) for place in range(len(self.points))]
+        return [[column[row] for column in columns] for row in range(len(findings.support))]
+
+    def _verdicts(self, findings: Findings, place: int) -> list[Verdict]:
+        point, limits = self.points[place], self.thresholds
+        if point.kind is Kind.BY_HAND:
+            return [Verdict(point.point_id, Status.UNMARKED, 0, "")] * len(findings.support)
+        passages, priors = self._priors(findings, place)
+        lesson = self.lessons.get(point.point_id)
+        chances = (priors + (lesson(passages) if lesson else 0)).clip(0, 1).round(4)
+        support = findings.support[:, place]
+        # What the teacher taught moves the credit as it moves the probability.
+        some = (2 * support / limits.near - 1).clip(0, 1)  # a trace of likeness earns nothing
+        credits = (some * support / limits.full + chances[:, 0] - priors[:, 0].round(4)).clip(0, 1)
+        verdicts = []
+        for row, (stated, contradicted) in enumerate(chances.tolist()):
+            best = _span(findings.support_spans[row, place])
+            refused = _span(findings.refused_spans[row, place])
+            reason = REASONS[findings.reasons[row, place]]
+            verdict = Verdict(point.point_id, Status.MISSING, 0, JUDGE, credit=float(credits[row]))
+            if stated >= 0.5 and (best or refused):
+                is_wrong = point.kind is Kind.MISCONCEPTION
+                status, sure = Status.CONTRADICTED if is_wrong else Status.COVERED, stated
+                evidence = best if support[row] >= limits.near else refused or best
+                verdict = replace(verdict, status=status, evidence=evidence)
+            elif contradicted >= 0.5 and (best or refused):
+                status, evidence, sure = Status.CONTRADICTED, refused or best, contradicted
+                verdict = replace(
+                    verdict, status=status, evidence=evidence, reason=reason, credit=0
+                )
+            else:
+                doubted = findings.refused[row, place] >= limits.covered
+                nearest = refused if doubted else best if support[row] >= limits.near else None
+                sure = min(1 - stated, limits.against if doubted else 1)
+                verdict = replace(verdict, nearest=nearest, reason=reason * bool(doubted))
+            confidence = 0.5 + (2 * limits.surest - 1) * max(sure - 0.5, 0)
+            verdicts.append(replace(verdict, confidence=round(confidence, 2)))
+        return verdicts
+
+
+def _span(numbers: Array) -> Span | None:
+    return Span(*numbers.tolist()) if numbers[0] else None

@@ -1,0 +1,39 @@
+"""Words in random order, which have a key point's words and make no claim."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from lsa_index.text.language import Language
+from lsa_index.text.lexicon import listed_tokens
+from lsa_index.text.tokens import PUNCTUATION, is_term, is_value
+
+FEWEST_TOKENS = 10
+BORROWED = 0.75  # of the words of a shuffled key point and of the point itself are shared, and
+KEPT_PAIRS = 0.3  # no more of its pairs of neighbours are
+BROKEN, FEWEST_BROKEN = 0.07, 3  # of any shuffled text's pairs are impossible, such as "the of"
+
+
+class ShuffleTest:
+    def __init__(self, points: Iterable[Sequence[str]], language: Language) -> None:
+        """`points` are the tokens of the key points."""
+        each = [[token for token in point if not is_value(token)] for point in points]
+        tokens = [token for point in each for token in point]
+        self._sources, self._pairs = [set(tokens), *map(set, each)], set(pairwise(tokens))
+        grammar = language.grammar
+        self._openers = listed_tokens(language, grammar.articles)
+        followers = f"{grammar.articles} {grammar.prepositions} {grammar.be} {grammar.additions}"
+        self._not_next = {t for t in listed_tokens(language, followers) if not is_term(t)}
+
+    def __call__(self, marked: Sequence[str]) -> bool:
+        tokens = [token for token in marked if token not in PUNCTUATION and not is_value(token)]
+        if len(tokens) < FEWEST_TOKENS:
+            return False
+        broken = sum(a in self._openers and b in self._not_next for a, b in pairwise(marked))
+        if broken >= max(FEWEST_BROKEN, BROKEN * len(tokens)):
+            return True
+        own = set(tokens)
+        if all(len(own & source) < BORROWED * len(own | source) for source in self._sources):
+            return False
+        kept = sum(pair in self._pairs for pair in pairwise(tokens)) / (len(tokens) - 1)
+        # An honest rewording may keep few pairs too, but has no broken ones.
+        return kept <= KEPT_PAIRS * (1 if broken else 0.5)

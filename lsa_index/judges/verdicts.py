@@ -1,0 +1,53 @@
+"""What a judge or a teacher says about one key point in one essay."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from lsa_index.text.analysis import Span
+
+JUDGE, TEACHER = "judge", "teacher"
+
+
+class Status(StrEnum):
+    COVERED = "covered"
+    MISSING = "missing"
+    CONTRADICTED = "contradicted"  # for a misconception: the essay states it
+    UNMARKED = ""  # only a person can mark it, and no one has
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    point_id: str
+    status: Status
+    confidence: float  # from 0.5, a guess, to 1
+    source: str
+    evidence: Span | None = None
+    credit: float = 0.0  # how much of the point is there, from 0 to 1, even if it is not covered
+    reason: str = ""  # why a passage with the point's words was refused
+    nearest: Span | None = None  # for a missing point, the passage that came closest
+    comment: str = ""
+
+    @property
+    def is_open(self) -> bool:
+        """True until the teacher has decided it."""
+        return self.source != TEACHER
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A teacher's word on one key point of one essay: a `verdict`, a `mark`, a `comment`, or all.
+
+    `verdict` is "covered", "missing" or "contradicted". `mark` runs from 0 to the point's weight.
+    `question_id` is needed only if the essay answers several questions. `confirmed` is False for
+    a suggestion that the teacher saw and left as it was.
+
+    >>> Correction("essay-03", "2", verdict="covered", comment="Well put.")
+    """
+
+    essay_id: str
+    point_id: str
+    verdict: str = ""
+    mark: float | None = None
+    comment: str = ""
+    question_id: str = ""
+    confirmed: bool = True

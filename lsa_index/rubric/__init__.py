@@ -1,0 +1,1 @@
+"""Rubrics: criteria and key points, with a reader for each form that teachers write."""

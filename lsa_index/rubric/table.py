@@ -1,0 +1,161 @@
+"""A rubric with a row for each criterion: a plain table, a grid of levels, or Canvas's CSV."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from lsa_index.base.errors import InputError, listing
+from lsa_index.base.grids import Grid, Rows
+from lsa_index.base.tables import Column, ReadOptions, Row, Table, header_key, parse_number
+from lsa_index.rubric.entries import MISCONCEPTION, TOTAL, Entry, RubricBuilder, choice
+from lsa_index.rubric.model import Kind, Level, Rubric
+from lsa_index.text.language import Language
+from lsa_index.text.segments import tidy
+
+_DESCRIPTION = "criteria description|description|descriptor|details|model answer"
+COLUMNS = (
+    Column(
+        "key_point",
+        (
+            "key points|criterion|criteria|criteria name|rubric|criterio|critère|kriterium",
+            "category|aspect|dimension|skill",
+            "point",
+            "description|text",
+        ),
+    ),
+    *(
+        Column(name, (headers,), required=False)
+        for name, headers in {
+            "weight": "points|pts|marks|mark|score|max points|max marks|max|maximum|weighting"
+            "|out of|points possible|marks available|punti|punkte|puntos|pontos|punten",
+            "description": _DESCRIPTION,
+            "point_id": "id|criterion id",
+            "kind": "type|marked by",
+            "accept": "also accept|alternatives|alternative wordings|wordings",
+            "misconception": "misconceptions|do not accept|reject",
+            "rubric_name": "rubric name",
+        }.items()
+    ),
+)
+_KINDS = {
+    **dict.fromkeys(("content", "keypoint", "point", "judge", "auto"), Kind.CONTENT),
+    **dict.fromkeys(("byhand", "teacher", "manual", "person", "style"), Kind.BY_HAND),
+    **dict.fromkeys(("misconception", "mistake", "error", "wrong"), Kind.MISCONCEPTION),
+}
+_LEVEL_NAME = re.compile(
+    r"excellent|exemplary|outstanding|good|fair|poor|weak|strong|proficient|competent|advanced"
+    r"|basic|developing|emerging|beginning|satisfactory|adequate|exceeds|meets|below|pass|fail"
+    r"|merit|distinction|\d",
+    re.IGNORECASE,
+)
+_RANGE = r"(\d+(?:[.,]\d+)?)(?:\s*(?:[-–]|to)\s*(\d+(?:[.,]\d+)?))?\s*(?:points?|pts?|marks?|%)?"
+_MARK_IN_HEADER = re.compile(rf"[(\[]?{_RANGE}[)\]]?", re.IGNORECASE)
+_MARK_IN_CELL = re.compile(
+    rf"[(\[]{_RANGE}[)\]]\W*$|^[(\[]{_RANGE}[)\]]|^{_RANGE}(?:(?<=[a-z])\b:?|:|\n|$)", re.IGNORECASE
+)
+
+
+def _take_mark(text: str, pattern: re.Pattern[str]) -> tuple[str, float | None]:
+    """The text without its mark, and the mark. A range such as 3-4 gives its top."""
+    if not (found := pattern.search(text)):
+        return tidy(text), None
+    mark = max(float(number.replace(",", ".")) for number in found.groups() if number)
+    return tidy(text[: found.start()] + text[found.end() :]).strip(":-– "), mark
+
+
+def _canvas_levels(others: Sequence[tuple[str, str]]) -> list[Level]:
+    def cells(name: str) -> list[str]:
+        return [cell for header, cell in others if header_key(header) == name]
+
+    names, descriptions = cells("ratingname"), cells("ratingdescription")
+    padded = zip(names, [*descriptions, *[""] * len(names)], cells("ratingpoints"), strict=False)
+    return [
+        Level(tidy(name), mark, tidy(description))
+        for name, description, points in padded
+        if (mark := parse_number(points)) is not None
+    ]
+
+
+def _grid_levels(row: Row, builder: RubricBuilder) -> list[Level]:
+    columns = [(header, cell) for header, cell in row.others if header]
+    if sum(bool(_LEVEL_NAME.search(header)) for header, _ in columns) < 2:
+        return []
+    read = []
+    for header, cell in columns:
+        name, of_column = _take_mark(header, _MARK_IN_HEADER)
+        description, own = _take_mark(cell, _MARK_IN_CELL)
+        if cell and (_LEVEL_NAME.search(header) or own is not None):
+            read.append((name, of_column if own is None else own, description))
+    if read and any(mark is None for _, mark, _ in read):
+        if re.search("poor|weak|basic|begin|emerg|below|fail|^un|^in", read[0][0], re.IGNORECASE):
+            read.reverse()
+        remark = "the levels have no marks, so they are spaced evenly from the weight down to 0"
+        builder.remarks += [remark] * (remark not in builder.remarks)
+        steps = max(len(read) - 1, 1)
+        return [Level(name, steps - n, text) for n, (name, _, text) in enumerate(read)]
+    return [Level(name, mark or 0, text) for name, mark, text in read]
+
+
+def _entry(row: Row, builder: RubricBuilder) -> Entry:
+    source, text = f"row {row.number}", row["key_point"]
+    typed = re.sub(r"^/|\s*(points?|pts?|marks?|%)$", "", row["weight"], flags=re.IGNORECASE)
+    weight = parse_number(typed)
+    if (typed and weight is None) or not text:
+        raise InputError(f"{source} needs a key point, and a number as its weight")
+    entry = Entry(source, text, weight, _KINDS.get(header_key(row["kind"])))
+    entry.point_id, entry.alternatives = row["point_id"], re.split("[;|\n]", row["accept"])
+    levels = _canvas_levels(row.others) or _grid_levels(row, builder)
+    levels.sort(key=lambda level: -level.mark)
+    if levels and weight is None:
+        entry.text, entry.weight = _take_mark(text, re.compile(rf"[(\[]{_RANGE}[)\]]$"))
+    if levels and levels[0].mark > 0:
+        entry.weight = levels[0].mark if entry.weight is None else entry.weight
+        scale = entry.weight / levels[0].mark
+        entry.levels = tuple(replace(level, mark=round(level.mark * scale, 4)) for level in levels)
+        if scale != 1:
+            builder.remarks.append(f"{source}: the levels were scaled to its weight")
+    described = row["description"] if row["description"] != text else ""
+    if described := described or (levels[0].description if levels else ""):
+        entry.title, entry.text = entry.text, described
+    if (found := MISCONCEPTION.match(entry.text)) and found.end() < len(entry.text):
+        entry.text, entry.kind = entry.text[found.end() :], Kind.MISCONCEPTION
+    elif weight is not None and weight < 0:
+        entry.kind = Kind.MISCONCEPTION
+    elif (listed := choice(entry.text)) and len(listed[2]) > 1:
+        entry.options = [Entry(source, option) for option in listed[2]]
+    return entry
+
+
+def _with_corner(grid: Grid, lenient: bool) -> Rows:
+    """A grid often has nothing in its top left cell."""
+    for number, cells in grid.rows(lenient=lenient):
+        levels = sum(bool(_LEVEL_NAME.search(cell)) and len(cell) < 40 for cell in cells[1:])
+        is_header = number < 10 and levels > 1 and not cells[0].strip()
+        yield number, ["criterion", *cells[1:]] if is_header else cells
+
+
+def rubric_from_table(
+    grids: Sequence[Grid], name: str, language: Language, options: ReadOptions
+) -> Rubric:
+    cornered = [replace(grid, read=partial(_with_corner, grid)) for grid in grids]
+    rows = list(Table(cornered, name, COLUMNS, options).rows(with_others=True))
+    if len(names := list(dict.fromkeys(filter(None, (r["rubric_name"] for r in rows))))) > 1:
+        raise InputError(f"{name}: it has the rubrics {listing(names)}; keep the rows of one")
+    builder = RubricBuilder(language)
+    try:
+        for row in rows:
+            source = f"row {row.number}"
+            if TOTAL.match(row["key_point"]):
+                builder.stated_total = parse_number(row["weight"].rstrip("%"))
+                builder.leave_out(source, row["key_point"], "the total")
+                continue
+            builder.entries.append(_entry(row, builder))
+            wrong = filter(str.strip, re.split("[;|\n]", row["misconception"]))
+            builder.entries += [Entry(source, text, kind=Kind.MISCONCEPTION) for text in wrong]
+        unweighted = [e.source for e in builder.entries if e.weight is None and not e.kind]
+        if unweighted and any(entry.weight is not None for entry in builder.entries):
+            builder.remarks.append(f"{listing(unweighted)}: no weight is given, so it counts 1")
+        return builder.rubric(by_row=True)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error

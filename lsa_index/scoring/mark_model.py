@@ -1,0 +1,86 @@
+"""Predicts the marks on a criterion, where the teacher gives part marks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lsa_index.base.store import Array
+from lsa_index.judges.verdicts import Correction
+from lsa_index.rubric.model import KeyPoint, Rubric
+from lsa_index.scoring.agreement import pearson
+from lsa_index.scoring.calibration import Calibration, Described
+from lsa_index.scoring.grading import FEWEST_GRADES, MOST_GRADES
+from lsa_index.scoring.marks import mark_of
+from lsa_index.scoring.profiles import Profiles
+from lsa_index.space.weighting import reciprocal
+
+# How a mark may follow the essay's likeness to good answers, its support for all the points, and
+# its support for this one. A criterion such as "discusses the errors" follows the whole essay.
+MIXES = ((0.75, 0.25, 0.0), (0.35, 0.15, 0.5), (0.0, 0.0, 1.0))
+CLEARLY = 0.1  # how much better a later mix must correlate with her marks, to be chosen
+
+
+def _signs(profiles: Profiles, place: int) -> Array:
+    support = profiles.findings.support.clip(0, 1) * (profiles.findings.against == 0)
+    likeness = profiles.figures[:, 0].clip(0)
+    return np.column_stack([np.sqrt(likeness), np.sqrt(support.mean(axis=1)), support[:, place]])
+
+
+@dataclass(frozen=True)
+class MarkModel:
+    place: int
+    weights: Array
+    offset: float
+    calibration: Calibration
+    levels: tuple[float, ...]
+
+    @classmethod
+    def fit(
+        cls, point: KeyPoint, place: int, profiles: Profiles, rows: list[int], marks: Array
+    ) -> "MarkModel":
+        signs = _signs(profiles, place)
+        mixes = np.array(MIXES) * reciprocal(signs.std(axis=0))
+        fits = [pearson(signs[rows] @ mix, marks) - CLEARLY * n for n, mix in enumerate(mixes)]
+        mix = mixes[np.argmax(fits)]
+        weights = mix * reciprocal(np.array((signs @ mix).std()))
+        offset = -float((signs @ weights).mean())
+        described = Described(signs @ weights + offset, profiles.vectors)
+        calibration = Calibration.fit(described[rows], marks, described)
+        levels = {0.0, *(level.mark for level in point.levels), *marks.tolist()}
+        return cls(place, weights, offset, calibration, tuple(sorted(levels)) * bool(point.levels))
+
+    def predict(self, profiles: Profiles) -> list[float]:
+        signs = _signs(profiles, self.place)
+        described = Described(signs @ self.weights + self.offset, profiles.vectors)
+        marks = self.calibration.predict(described)[:, 0] * (signs[:, 1] > 0)
+        if self.levels:
+            marks = np.take(self.levels, np.abs(np.subtract.outer(marks, self.levels)).argmin(1))
+        return list(map(float, marks))
+
+
+@dataclass(frozen=True)
+class MarkModels:
+    by_point: Mapping[str, MarkModel] = field(default_factory=dict)
+
+    @classmethod
+    def fit(
+        cls, rubric: Rubric, profiles: Profiles, given: Mapping[str, Mapping[int, Correction]]
+    ) -> "MarkModels":
+        """`given` has the teacher's corrections for each point id, by row of the profiles."""
+        models = {}
+        for place, point in enumerate(rubric.points):
+            own = dict(list(given.get(point.point_id, {}).items())[-MOST_GRADES:])
+            typed = [c.mark for c in own.values() if c.mark is not None and c.confirmed]
+            marks = np.array([mark_of(correction, point) for correction in own.values()])
+            in_parts = any(0 < mark < round(point.weight, 4) for mark in typed)
+            if len(typed) >= FEWEST_GRADES and in_parts and np.ptp(marks):
+                models[point.point_id] = MarkModel.fit(point, place, profiles, list(own), marks)
+        return cls(models)
+
+    def kappa(self, point_id: str, otherwise: float | None) -> float | None:
+        model = self.by_point.get(point_id)
+        return model.calibration.kappa if model else otherwise
+
+    def predict(self, profiles: Profiles) -> dict[str, list[float]]:
+        return {point_id: model.predict(profiles) for point_id, model in self.by_point.items()}

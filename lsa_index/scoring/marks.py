@@ -1,0 +1,80 @@
+"""From verdicts to marks by criterion. The teacher's own verdicts and marks stand as given."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lsa_index.judges.verdicts import JUDGE, TEACHER, Correction, Status, Verdict
+from lsa_index.rubric.model import KeyPoint, Kind, Rubric
+
+PASS = 0.5  # of a point's weight: a mark from here on means that the point is covered
+MARK_STEP = 0.25  # of a point's weight, if it has no levels
+
+
+def status_of(correction: Correction, point: KeyPoint) -> Status:
+    if correction.verdict or correction.mark is None:
+        return Status(correction.verdict)
+    return Status.COVERED if correction.mark >= PASS * point.weight > 0 else Status.MISSING
+
+
+def mark_of(correction: Correction, point: KeyPoint) -> float:
+    """With only a verdict, a covered point gets all its marks."""
+    if correction.mark is None:
+        return round(point.weight, 4) * (correction.verdict == Status.COVERED)
+    return correction.mark
+
+
+def suggested_mark(point: KeyPoint, verdict: Verdict) -> float | None:
+    """A covered point gets the nearest level to how much of it is there, and half at least."""
+    if verdict.status is not Status.COVERED:
+        return 0.0 if verdict.status else None
+    if point.kind is Kind.RELATION:
+        return round(point.weight, 4)
+    steps = [point.weight * MARK_STEP * n for n in range(1, round(1 / MARK_STEP) + 1)]
+    marks = [m for m in [lv.mark for lv in point.levels] or steps if m >= PASS * point.weight]
+    return round(min(marks, key=lambda mark: abs(mark - verdict.credit * point.weight)), 4)
+
+
+def with_mark(point: KeyPoint, verdict: Verdict, mark: float) -> Verdict:
+    """The verdict that goes with a predicted mark."""
+    verdict = replace(verdict, credit=mark / point.weight)
+    covered, passage = mark >= PASS * point.weight, verdict.evidence or verdict.nearest
+    if covered == (verdict.status is Status.COVERED):
+        return verdict
+    if covered:
+        verdict = replace(verdict, status=Status.COVERED, evidence=passage, nearest=None)
+    else:
+        verdict = replace(verdict, status=Status.MISSING, evidence=None, nearest=passage)
+    return replace(verdict, confidence=0.5, reason="")
+
+
+def corrected(
+    point: KeyPoint, verdict: Verdict, mark: float | None, correction: Correction | None
+) -> tuple[Verdict, float | None]:
+    if correction is None:
+        return verdict, mark
+    verdict = replace(verdict, comment=correction.comment)
+    if not (status := status_of(correction, point)):
+        return verdict, mark
+    mark = mark_of(correction, point)
+    if status is not verdict.status:
+        # The judge's passage is evidence only for the judge's own verdict.
+        nearest = verdict.evidence or verdict.nearest
+        verdict = replace(verdict, status=status, evidence=None, nearest=nearest, reason="")
+    source, confidence = (TEACHER, 1.0) if correction.confirmed else (JUDGE, verdict.confidence)
+    credit = mark / point.weight if point.weight else 0
+    return replace(verdict, source=source, confidence=confidence, credit=credit), mark
+
+
+def total(rubric: Rubric, earned: Sequence[float | None]) -> tuple[float, float]:
+    """The sum of what each point earned, and the most that it could be.
+
+    Relations do not count, and nor does a criterion that still waits for the teacher.
+    """
+    got = possible = 0.0
+    start = 0
+    for criterion in rubric.criteria:
+        own, start = earned[start : start + len(criterion.points)], start + len(criterion.points)
+        if criterion.points[0].kind is not Kind.RELATION and own.count(None) < len(own):
+            got += min(sum(filter(None, own)), criterion.weight)
+            possible += criterion.weight
+    return got, possible

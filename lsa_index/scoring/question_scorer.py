@@ -1,0 +1,229 @@
+"""Scores the answers to one question: profile, verdicts, marks, score and grade, in that order."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from lsa_index.base.records import Record
+from lsa_index.base.store import Array
+from lsa_index.essays.model import Essay
+from lsa_index.judges.checking import HEDGED
+from lsa_index.judges.judge import Judge
+from lsa_index.judges.verdicts import Correction, Status, Verdict
+from lsa_index.measures.ranking import rounded
+from lsa_index.rubric.model import Kind, Rubric
+from lsa_index.scoring.agreement import PointAgreement, quadratic_kappa
+from lsa_index.scoring.calibration import Described
+from lsa_index.scoring.formula import Score, ScoreFormula, on_points
+from lsa_index.scoring.grading import Grading
+from lsa_index.scoring.mark_model import MarkModels
+from lsa_index.scoring.marks import corrected, status_of, suggested_mark, total, with_mark
+from lsa_index.scoring.profiles import Profiler, Profiles
+from lsa_index.scoring.relation_points import RelationScore
+from lsa_index.scoring.results import EssayScore, essay_score, sources_in_words
+from lsa_index.scoring.teacher import MarkedEssay, merged, text_digest
+from lsa_index.text.language import Language
+
+
+class Outcome(NamedTuple):
+    verdicts: Sequence[Verdict]
+    marks: Sequence[float | None]
+    score: Score
+
+
+@dataclass(frozen=True)
+class QuestionScorer(Record):
+    # Fitted to the class's texts.
+    question_id: str
+    rubric: Rubric
+    judge: Judge
+    profiler: Profiler
+    formula: ScoreFormula
+    known: Profiles  # of the class, or a sample of it, and of every marked essay
+    known_ids: tuple[str, ...]
+    # Fitted to the teacher's marking, by `taught`.
+    marked: tuple[MarkedEssay, ...] = ()
+    mark_models: MarkModels = field(default_factory=MarkModels)
+    agreement: Mapping[str, PointAgreement] = field(default_factory=dict)
+    centre: float = 0.0  # of the class's square-rooted scores, as is `spread`
+    spread: float = 1.0
+    grading: Grading = field(default_factory=Grading)
+
+    @property
+    def question(self) -> str:
+        return self.profiler.reader.question
+
+    @property
+    def language(self) -> Language:
+        return self.profiler.reader.lexicon.language
+
+    @property
+    def handed_out(self) -> Sequence[str]:
+        return self.profiler.reader.handed_out
+
+    @property
+    def uses_models(self) -> bool:
+        return bool(self.judge.meaning)
+
+    @property
+    def relation_score(self) -> RelationScore | None:
+        return self.profiler.relation_score
+
+    @property
+    def _by_relations(self) -> bool:
+        return bool(self.relation_score and self.relation_score.space.is_score)
+
+    @property
+    def sources(self) -> str:
+        ontology, others = bool(self.relation_score), bool(self.formula.class_share)
+        return sources_in_words(
+            self.rubric, ontology=ontology, others=others, paper=self._by_relations
+        )
+
+    def _knowing(self, essays: Sequence[Essay]) -> tuple[Profiles, tuple[str, ...]]:
+        """The known profiles and their ids, with those of any new texts."""
+        new = {d: e for e in essays if (d := text_digest(e)) not in self.known.rows}
+        if not new:
+            return self.known, self.known_ids
+        texts = [self.profiler.reader.analyse(essay.paragraphs) for essay in new.values()]
+        profiles = self.profiler(list(new), texts, self.judge.examine(texts))
+        return self.known + profiles, (*self.known_ids, *(e.essay_id for e in new.values()))
+
+    def _outcomes(
+        self, profiles: Profiles, corrections: Sequence[Sequence[Correction]]
+    ) -> list[Outcome]:
+        points = self.rubric.points
+        predicted = self.mark_models.predict(profiles)
+        outcomes = []
+        for row, verdicts in enumerate(self.judge.verdicts(profiles.findings)):
+            given, marks = {c.point_id: c for c in corrections[row]}, []
+            for place, point in enumerate(points):
+                verdict = verdicts[place]
+                if point.point_id in predicted and verdict.status is not Status.CONTRADICTED:
+                    mark: float | None = predicted[point.point_id][row]
+                    verdict = with_mark(point, verdict, mark or 0)
+                else:
+                    mark = suggested_mark(point, verdict)
+                verdicts[place], mark = corrected(point, verdict, mark, given.get(point.point_id))
+                marks.append(mark)
+            outcomes.append(Outcome(verdicts, marks, self._score(profiles, row, verdicts, marks)))
+        return outcomes
+
+    def _score(
+        self, profiles: Profiles, row: int, verdicts: list[Verdict], marks: list[float | None]
+    ) -> Score:
+        likeness, substance, by_relations = profiles.figures[row].tolist()
+        if self._by_relations:
+            return Score(min(max(by_relations, 0), 1), 0)
+        credit = on_points(self.rubric, verdicts) if verdicts else substance
+        return self.formula(self.rubric, verdicts, marks, credit, likeness)
+
+    def _described(self, scores: Array, profiles: Profiles) -> Described:
+        # The root, as teachers part weak answers more finely than strong ones.
+        return Described((np.sqrt(scores) - self.centre) / self.spread, profiles.vectors)
+
+    def taught(self, marking: Sequence[tuple[Essay, MarkedEssay]]) -> "QuestionScorer":
+        """With more of the teacher's grades and corrections. Only new texts are read."""
+        known, known_ids = self._knowing([essay for essay, _ in marking])
+        marked = merged(self.marked, (essay for _, essay in marking))
+        taken = {essay.digest for essay in marked}
+        rest = [row for row, digest in enumerate(known.digests) if digest not in taken]
+        profiles = known.of([*(e.digest for e in marked), *(known.digests[row] for row in rest)])
+        ids = [*(essay.essay_id for essay in marked), *(known_ids[row] for row in rest)]
+        scorer = replace(self, known=known, known_ids=known_ids, marked=marked)._learned(profiles)
+        corrections = [*(essay.corrections for essay in marked), *[()] * len(rest)]
+        scores = _values(scorer._outcomes(profiles, corrections))
+        roots = np.sqrt(scores) if len(scores) else np.zeros(1)
+        scorer = replace(scorer, centre=float(roots.mean()), spread=max(float(roots.std()), 0.01))
+        grading = Grading.fit(ids, marked, scores, scorer._described(scores, profiles))
+        return replace(scorer, grading=grading)
+
+    def _learned(self, profiles: Profiles) -> "QuestionScorer":
+        """The first rows of `profiles` are those of the marked essays."""
+        points = {p.point_id: p for p in self.rubric.points if p.kind is not Kind.BY_HAND}
+        statuses: dict[str, dict[int, Status]] = defaultdict(dict)
+        marks: dict[str, dict[int, Correction]] = defaultdict(dict)
+        for row, essay in enumerate(self.marked):
+            for c in (c for c in essay.corrections if c.point_id in points and essay.is_read):
+                if status := status_of(c, points[c.point_id]):
+                    statuses[c.point_id][row] = status
+                    marks[c.point_id][row] = c
+        judge, compared = self.judge.taught(profiles.findings, statuses)
+        mark_models = MarkModels.fit(self.rubric, profiles, marks)
+        agreement = {}
+        for point_id, sides in compared.items():
+            hers, ours = sides.T.astype(float)
+            kappa = quadratic_kappa(ours, hers) if np.ptp(hers) else None
+            kappa = mark_models.kappa(point_id, kappa)
+            agreement[point_id] = PointAgreement(len(hers), float(np.mean(hers == ours)), kappa)
+        return replace(self, judge=judge, mark_models=mark_models, agreement=agreement)
+
+    @cached_property
+    def _corrections(self) -> dict[tuple[str, str], Sequence[Correction]]:
+        return {(e.essay_id, e.digest): e.corrections for e in self.marked if e.corrections}
+
+    def results(self, essays: Sequence[Essay]) -> list[EssayScore]:
+        digests = list(map(text_digest, essays))
+        profiles = self._knowing(essays)[0].of(digests)
+        keys = [(essay.essay_id, digest) for essay, digest in zip(essays, digests, strict=True)]
+        outcomes = self._outcomes(profiles, [self._corrections.get(key, ()) for key in keys])
+        scores = _values(outcomes)
+        grades = self.grading.grades(essays, scores, self._described(scores, profiles))
+        corrected_ids = {essay_id for essay_id, _ in self._corrections}
+        results = []
+        for row, (essay, outcome) in enumerate(zip(essays, outcomes, strict=True)):
+            if essay.unreadable:
+                outcome = _only_the_teachers(outcome)
+            result = essay_score(essay, self, outcome.verdicts, outcome.marks, grades[row])
+            changed = essay.essay_id in corrected_ids and keys[row] not in self._corrections
+            if not essay.unreadable or (outcome.marks and None not in outcome.marks):
+                result = self._scored(result, outcome, profiles, row, changed=changed)
+            results.append(result)
+        return results
+
+    def _scored(
+        self, result: EssayScore, outcome: Outcome, profiles: Profiles, row: int, *, changed: bool
+    ) -> EssayScore:
+        signs, (value, from_verdicts) = profiles.signs[row], rounded(np.array(outcome.score))
+        wrong = {p.kind for p in result.points if p.verdict == Status.CONTRADICTED}
+        raised = {
+            **dict.fromkeys(signs.flags, result.words is not None),
+            "contradiction": bool(wrong - {Kind.MISCONCEPTION.value}),
+            "misconception": Kind.MISCONCEPTION in wrong,
+            "hedging": any(verdict.reason == HEDGED for verdict in outcome.verdicts),
+            "changed-since-graded": changed,
+            **dict.fromkeys(result.flags, True),
+        }
+        if any(p.verdict == Status.COVERED and p.kind == Kind.CONTENT for p in result.points):
+            raised["restates-question"] = False  # a yes-or-no question is answered in its own words
+        got, possible = total(self.rubric, outcome.marks)
+        has_ontology = bool(self.relation_score)
+        return replace(
+            result,
+            score=float(value),
+            from_verdicts=float(from_verdicts),
+            from_likeness=round(float(value - from_verdicts), 6),
+            marks=round(got, 4) if possible else None,
+            relation_score=float(profiles.figures[row, 2]) if has_ontology else None,
+            flags=tuple(flag for flag, is_raised in raised.items() if is_raised),
+            paragraph_relevance=signs.relevance,
+            set_aside=tuple(zip(signs.set_aside, signs.why_set_aside, strict=True)),
+        )
+
+
+def _values(outcomes: Sequence[Outcome]) -> Array:
+    return rounded(np.array([outcome.score.value for outcome in outcomes], float))
+
+
+def _only_the_teachers(outcome: Outcome) -> Outcome:
+    """A judge has nothing to say about an essay that was not read."""
+    verdicts = [
+        Verdict(v.point_id, Status.UNMARKED, 0, "", comment=v.comment) if v.is_open else v
+        for v in outcome.verdicts
+    ]
+    marks = [mark if v.status else None for v, mark in zip(verdicts, outcome.marks, strict=True)]
+    return Outcome(verdicts, marks, outcome.score)

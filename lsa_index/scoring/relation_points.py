@@ -1,0 +1,100 @@
+"""What an ontology adds to a question: relations to look for, and the paper's relation score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lsa_index.base.store import Array
+from lsa_index.judges.reading import EssayReader
+from lsa_index.judges.relations import IS_A, RelationFinder
+from lsa_index.measures.ranking import rounded
+from lsa_index.measures.relations import RelationRanker, relation_score
+from lsa_index.ontology import model
+from lsa_index.questions.model import Question
+from lsa_index.questions.parse import parse_question
+from lsa_index.rubric.model import KeyPoint, Kind
+from lsa_index.space.lsa import Lsa
+from lsa_index.space.texts import Texts
+from lsa_index.text.analysis import AnalysedText
+from lsa_index.text.language import Language, split_name
+
+CANDIDATES = 15  # for each relation of the question
+MOST_RELATIONS = 8
+RELATION_SHARE = 0.2  # of the credit missed on key points can be made up by relations in full use
+IN_USE = 0.2  # of the class must state a relation for it to be listed beside a reference
+UNUSED = 0.1  # what a relation that no one states keeps of its weight
+
+
+def candidate_relations(question: Question, ranker: RelationRanker) -> list[KeyPoint]:
+    """The question's top-ranked relations, weighted by their similarity to it."""
+    documents = ranker.space.documents
+    similarity: dict[int, float] = {}
+    for ranking in ranker.rank(question, CANDIDATES):
+        pairs = zip(ranking.relations.tolist(), ranking.similarities.tolist(), strict=True)
+        for place, value in pairs:
+            similarity[place] = max(value, similarity.get(place, 0))
+    points: dict[frozenset[str], KeyPoint] = {}
+    for place in sorted(similarity, key=lambda place: (-similarity[place], place)):
+        relation = documents.relations[place]
+        subject, link, end = (split_name(documents.labels[iri]) for iri in relation)
+        parts = subject, IS_A if relation.predicate == model.IS_A else link, end
+        text = documents.describe(relation)
+        point = KeyPoint("", text, similarity[place], Kind.RELATION, relation=parts)
+        points.setdefault(frozenset((subject, end)), point)
+    return list(points.values())
+
+
+def relation_finder(
+    candidates: Sequence[KeyPoint], reader: EssayReader, texts: Sequence[AnalysedText]
+) -> RelationFinder:
+    """For the best relations, by their similarity to the question and the class's use of them."""
+    terms, beside_reference = reader.lexicon.terms, bool(reader.points)
+    new = [
+        p for p in candidates if not reader.echoes.terms >= set(terms(" ".join(p.relation[::2])))
+    ]
+    if not new:
+        return RelationFinder(reader, (), frozenset())
+    parts = parse_question(reader.question, reader.lexicon.language)
+    subjects = frozenset(terms(" ".join(name for part in parts for name in part.subjects)))
+    finder = RelationFinder(reader, tuple(new), subjects)
+    # Two imagined essays, one stating each relation, keep a small class from deciding alone.
+    use = ((finder.examine(texts).support == 1).sum(axis=0) + 1) / (len(texts) + 2)
+    weights = np.array([point.weight for point in new]) ** 2 * (use + UNUSED)
+    ranked = np.argsort(-weights, kind="stable")
+    chosen = (ranked[use[ranked] >= IN_USE] if beside_reference else ranked)[:MOST_RELATIONS]
+    total = RELATION_SHARE * use[chosen].mean() if beside_reference and len(chosen) else 1
+    # A relation's id stays the same in another class, where other relations are in use.
+    points = (
+        replace(
+            new[n], point_id=f"rel{n + 1}", weight=float(total * weights[n] / weights[chosen].sum())
+        )
+        for n in chosen.tolist()
+    )
+    return replace(finder, points=tuple(points))
+
+
+@dataclass(frozen=True)
+class RelationSpace:
+    """The ontologies' space, which all the questions share."""
+
+    lsa: Lsa
+    is_score: bool  # with the paper's method, the relation score is the essay's score
+
+
+@dataclass(frozen=True)
+class RelationScore:
+    """The figure of Burek et al.: a paragraph's mean cosine with the top-ranked relations."""
+
+    space: RelationSpace
+    top_relations: Array
+
+    def by_paragraph(self, essays: Sequence[Sequence[str]], language: Language) -> list[Array]:
+        texts = Texts([paragraph for essay in essays for paragraph in essay], language)
+        vectors = self.space.lsa.fold_in(texts.terms).astype(np.float64)
+        scores = relation_score(vectors, self.top_relations)
+        return np.split(scores, np.cumsum(list(map(len, essays))))[:-1]
+
+
+def essay_means(by_paragraph: Sequence[Array]) -> Array:
+    return rounded(np.array([scores.mean() if len(scores) else 0 for scores in by_paragraph]))

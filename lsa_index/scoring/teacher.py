@@ -1,0 +1,140 @@
+"""The teacher's grades and corrections, each with the essay that it is for."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import isfinite
+from numbers import Real
+
+from lsa_index.base.errors import InputError, each_of, listing
+from lsa_index.essays.batch import Batch, fingerprint
+from lsa_index.essays.grades import GradeKey
+from lsa_index.essays.model import Essay
+from lsa_index.judges.verdicts import Correction, Status
+from lsa_index.rubric.model import Kind, Rubric
+from lsa_index.scoring.agreement import place_keys
+
+Grades = Mapping[str, float] | Mapping[GradeKey, float]
+
+
+def text_fingerprint(essay: Essay) -> int:
+    """Tells a changed text from the one that the teacher marked. It is 0 for no text."""
+    return fingerprint("\n".join(essay.paragraphs))
+
+
+def text_digest(essay: Essay) -> str:
+    """Tells any two texts apart."""
+    text = "\n".join(essay.paragraphs).encode(errors="replace")
+    return hashlib.blake2b(text, digest_size=10).hexdigest()
+
+
+@dataclass(frozen=True)
+class MarkedEssay:
+    """What the teacher said about one answer. It holds none of the answer's text."""
+
+    essay_id: str
+    fingerprint: int
+    digest: str
+    is_read: bool
+    grade: float | None = None
+    corrections: tuple[Correction, ...] = ()
+
+    @classmethod
+    def of(cls, essay: Essay) -> "MarkedEssay":
+        return cls(
+            essay.essay_id, text_fingerprint(essay), text_digest(essay), not essay.unreadable
+        )
+
+    def updated(self, later: "MarkedEssay") -> "MarkedEssay":
+        by_point = {c.point_id: c for c in self.corrections}
+        for new in later.corrections:
+            old = by_point.get(new.point_id, new)
+            decides = (new.verdict or new.mark is not None) and new.confirmed >= old.confirmed
+            by_point[new.point_id] = replace(
+                new if decides else old, comment=new.comment or old.comment
+            )
+        grade = self.grade if later.grade is None else later.grade
+        return replace(self, grade=grade, corrections=tuple(by_point.values()))
+
+
+Marking = dict[str, list[tuple[Essay, MarkedEssay]]]  # by question id
+
+
+def marking_of(
+    batch: Batch, rubrics: Mapping[str, Rubric], grades: Grades, verdicts: Iterable[Correction]
+) -> Marking:
+    """Finds the essay and the question for each grade and correction, and checks them."""
+    keyed = {(k if isinstance(k, tuple) else (str(k), "")): grade for k, grade in grades.items()}
+    if bad := [key[0] for key, grade in keyed.items() if not _is_number(grade)]:
+        raise InputError(f"the grades of {listing(bad)} are not numbers; correct or remove them")
+    corrections = list(each_of(verdicts, Correction, "Correction(essay_id, point_id, verdict)"))
+    wanted = [(str(c.essay_id), c.question_id) for c in corrections]
+    names = {name for name, _ in (*keyed, *wanted)}
+    own_id = _ids_by_name(batch, names)
+    ids = {own_id.get(name, name) for name in names}
+    essays = {
+        (essay.essay_id, question_id): essay
+        for essay in (batch if ids else ())
+        if essay.essay_id in ids
+        for question_id in filter(essay.meets, rubrics)
+    }
+
+    def placed(keys: Iterable[GradeKey], what: str) -> list[GradeKey]:
+        return place_keys([(own_id.get(name, name), q) for name, q in keys], essays, what)
+
+    given = dict(zip(placed(keyed, "grades"), map(float, keyed.values()), strict=True))
+    said: dict[GradeKey, list[Correction]] = defaultdict(list)
+    for key, correction in zip(placed(wanted, "verdicts"), corrections, strict=True):
+        said[key].append(_checked(correction, key, rubrics[key[1]]))
+    marking: Marking = {question_id: [] for question_id in rubrics}
+    for key in sorted({*given, *said}):
+        blank = MarkedEssay.of(essays[key])
+        marked = blank.updated(replace(blank, grade=given.get(key), corrections=tuple(said[key])))
+        marking[key[1]].append((essays[key], marked))
+    return marking
+
+
+def _ids_by_name(batch: Batch, given: set[str]) -> dict[str, str]:
+    """A teacher may go by the names that the report shows, where only one student has each."""
+    essays = batch if given else ()
+    named = {(e.name, e.essay_id) for e in essays if e.name in given and e.essay_id not in given}
+    bearers = Counter(name for name, _ in named)
+    return {name: essay_id for name, essay_id in named if bearers[name] == 1}
+
+
+def _checked(correction: Correction, key: GradeKey, rubric: Rubric) -> Correction:
+    where = f"{key[0]}, point {correction.point_id}"
+    wanted, mark = str(correction.point_id).casefold(), correction.mark
+    point = next((p for p in rubric.points if p.point_id.casefold() == wanted), None)
+    if point is None:
+        known = listing(point.point_id for point in rubric.points) or "none"
+        raise InputError(f"{where}: the rubric has no such point; its point ids are {known}")
+    if correction.verdict not in list(Status):
+        raise InputError(f"{where}: a verdict is covered, missing or contradicted")
+    if mark is not None and not (_is_number(mark) and 0 <= mark <= round(point.weight, 4)):
+        raise InputError(f"{where}: a mark must be from 0 to {point.weight:g}, not {mark}")
+    verdict = correction.verdict
+    if point.kind is Kind.MISCONCEPTION and verdict == Status.COVERED:
+        verdict = Status.CONTRADICTED
+    return replace(
+        correction,
+        essay_id=key[0],
+        question_id=key[1],
+        point_id=point.point_id,
+        verdict=str(verdict),
+        mark=None if mark is None or point.kind is Kind.MISCONCEPTION else float(mark),
+    )
+
+
+def merged(earlier: Sequence[MarkedEssay], later: Iterable[MarkedEssay]) -> tuple[MarkedEssay, ...]:
+    """Another year's essay may have the same id. Its text tells it apart."""
+    found = {(essay.essay_id, essay.digest): essay for essay in earlier}
+    for essay in later:
+        key = essay.essay_id, essay.digest
+        found[key] = found.pop(key, essay).updated(essay)
+    return tuple(found.values())
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and isfinite(value)

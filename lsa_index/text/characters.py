@@ -1,0 +1,24 @@
+"""Characters that hide a word from a program, though a reader still sees it."""
+
+import re
+import unicodedata
+
+_INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164"
+    "\ufe00-\ufe0f\ufeff\U000e0000-\U000e007f]"
+)
+# Cyrillic and Greek letters, and the Latin letters that they look like.
+_LOOK_ALIKES = str.maketrans(
+    "аеорсухіјѕһԁԛԝАВЕКМНОРСТУХІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧɑɡıօ",
+    "aeopcyxijshdqwABEKMHOPCTYXIJSoABEZHIKMNOPTYXagio",
+)
+
+
+def visible(text: str) -> str:
+    """Without invisible characters, and with wide or styled letters as plain ones."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+
+
+def as_latin(text: str) -> str:
+    """Visible text, with look-alike letters as the Latin ones that they imitate."""
+    return text if text.isascii() else visible(text).translate(_LOOK_ALIKES)

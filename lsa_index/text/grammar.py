@@ -1,0 +1,86 @@
+"""What is known about the words of a language. The lists are in `languages/CODE.toml`.
+
+Write a word in any one of its regular forms, and each irregular form too. In a phrase, `_` joins
+the words, `*` stands for any one word, and `,` for the end of a clause.
+"""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+_FOLDER = Path(__file__).with_name("languages")
+LANGUAGES = ("en", "de", "es", "fr", "it", "nl", "pt")
+
+
+@dataclass(frozen=True)
+class Grammar:
+    stop_words: str = ""  # kept short on purpose: "small" may be the answer
+
+    negations: str = ""
+    hindering: str = ""  # words that may do the work of a negation
+    neutral: str = ""  # phrases with a negation or a direction in them that does not count
+    unless: str = ""  # a condition with a negation in it
+    without: str = ""
+    nor: str = ""  # goes on with a negation, and is not a second one
+    one_negation: bool = False  # several negations in a clause are one, as in "ne ... pas"
+    late_negation: bool = False  # a negation may come after what it denies
+
+    articles: str = ""  # those that cannot stand alone, as a pronoun can
+    determiners: str = ""
+    prepositions: str = ""
+    of: str = ""
+    by: str = ""  # before the agent of a passive
+    than: str = ""
+    into: str = ""  # before the result of a change
+    to: str = ""  # the same, but only after one of the `changes`
+    changes: str = ""
+    be: str = ""
+    pronouns: str = ""
+
+    # Words that start a clause.
+    additions: str = ""
+    alternatives: str = ""
+    contrasts: str = ""
+    conditions: str = ""
+    reasons: str = ""  # a cause follows
+    results: str = ""  # an effect follows
+    relatives: str = ""
+    asides: str = ""  # a remark follows, which an answer need not repeat
+    examples: str = ""
+
+    causes: str = ""  # verbs whose subject is the cause
+    caused_by: str = ""  # verbs whose subject is the effect
+    mutual: str = ""  # verbs whose subject and object can change places
+    verb_endings: str = ""  # of dictionary forms, for a language that has no tagger
+
+    # Each entry is "words | their opposites". The first scale is that of plain amounts.
+    scales: tuple[str, ...] = ()  # the first side means more of something
+    opposites: tuple[str, ...] = ()
+    degrees: str = ""  # words of the first scale that are never verbs
+    synonyms: tuple[str, ...] = ()
+    opposite_prefixes: tuple[str, ...] = ()
+    negative_prefixes: str = ""
+    spellings: tuple[str, ...] = ()  # "pattern > replacement", to make two spellings equal
+
+    numbers: str = ""  # from zero up; "-" skips a word that has another meaning too
+    tens: str = ""  # from twenty up
+    multipliers: str = ""  # hundred, thousand, million, billion
+    minus: str = ""
+    percent: str = ""
+    approximately: str = ""
+
+    reported: tuple[str, ...] = ()  # patterns of a sentence that reports what others believe
+    instructions: str = ""  # words with which a criterion starts, such as "explains"
+    bibliography: str = ""  # its headings
+    cover: str = ""  # labels on a title page
+    style: str = ""  # words in the titles of criteria that only a person can mark
+
+
+@cache
+def get_grammar(code: str) -> Grammar:
+    """An empty grammar for a language that has no file."""
+    if code not in LANGUAGES:
+        return Grammar()
+    lists = tomllib.loads((_FOLDER / f"{code}.toml").read_text(encoding="utf-8"))
+    return Grammar(**{k: tuple(v) if isinstance(v, list) else v for k, v in lists.items()})  # type: ignore[arg-type]

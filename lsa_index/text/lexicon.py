@@ -1,0 +1,199 @@
+"""Turns text into tokens, with one token for the different ways to write a word or a number."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+from lsa_index.base.records import Record
+from lsa_index.text.characters import as_latin, visible
+from lsa_index.text.grammar import LANGUAGES
+from lsa_index.text.language import LONGEST_WORD, MEMO_WORDS, Language, words
+from lsa_index.text.numbers import TIMES, WORD, number_token, number_words, with_numbers
+from lsa_index.text.spelling import Speller
+from lsa_index.text.tokens import CLOSE, OPEN, PAUSE, PUNCTUATION, STOP, is_term
+
+ANY = "*"  # in a phrase, any one word
+_CAPITAL = "^"  # before a capital letter that is also a stop word, until its neighbours are known
+_PARTS = re.compile(
+    r"(?P<number>(?:(?<![\w.,)\]])[-−])?(?<![^\W\d])\d+(?:[.,]\d+)*(?!\d|st\b|nd\b|rd\b|th\b))"
+    r"|(?P<word>[A-Z]{2,}-\d+\b|[CcFf](?:\+\+|#)|[^\W_](?:[^\W_]|[\u0300-\u036f\u064b-\u065f"
+    r"\u0900-\u0963\u0b82-\u0bcd]|['’`´](?=\w))*)"
+    r"|(?P<mark>[(\[)\];:—%<>]|[,.!?](?!\w)|^[-–]$|(?:(?<=[A-Z\d])|(?<=[A-Z][a-z]))[-+−](?![\w+-]))"
+)
+_ABBREVIATED = re.compile(r"\(?(e\.?g|i\.e)\.?[,:]?", re.IGNORECASE)
+_LIST = re.compile(r"\d\d?,\d\d?,")  # 1,2,3
+_LIST_NUMBER = re.compile(r"^\(?\d{1,2}[.)](?= ?[^\W\d])")
+_MARKS = {
+    **dict.fromkeys("([", (OPEN,)),
+    **dict.fromkeys(")]", (CLOSE,)),
+    "%": ("percent",),
+    "<": ("less", STOP + "than"),
+    ">": ("more", STOP + "than"),
+}
+_SIGNS = {"+": "positive", "-": "negative", "−": "negative"}
+_GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "λ": "lambda", "π": "pi"}
+_ROMAN = {numeral: str(n) for n, numeral in enumerate("II III IV - VI VII VIII IX".split(), 2)}
+_CLAUSE_PHRASES = """negations neutral unless than additions contrasts conditions reasons
+    results examples""".split()
+
+
+@dataclass(frozen=True)
+class Lexicon(Record):
+    language: Language
+    spellings: tuple[str, ...] = ()  # the topic's words, the likeliest first
+    lettered: frozenset[str] = frozenset()  # terms that a letter follows, such as "vitamin"
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.language, self.spellings)
+
+    @cached_property
+    def _read(self) -> Callable[[str], tuple[str, ...]]:
+        return lru_cache(MEMO_WORDS)(lambda chunk: tuple(self._chunk_tokens(chunk)))
+
+    def _chunk_tokens(self, chunk: str) -> Iterator[str]:
+        """The tokens of the text between two spaces."""
+        chunk = as_latin(chunk) if self.language.code in LANGUAGES else visible(chunk)
+        if _ABBREVIATED.fullmatch(chunk):
+            yield from [OPEN] * (chunk[0] == "(")
+            yield STOP + "".join(filter(str.isalpha, chunk.lower()))
+            return
+        for part in _PARTS.finditer(chunk.replace(",", ", ") if _LIST.match(chunk) else chunk):
+            text = part[0]
+            if part["number"]:
+                yield number_token(text.replace("−", "-"), self.language.code != "en")
+            elif part["mark"] in _SIGNS and part.start():
+                yield self.language.stem(_SIGNS[text])
+            elif part["mark"]:
+                yield from _MARKS.get(text, (PAUSE,))
+            elif text in _ROMAN:
+                yield _ROMAN[text]
+            elif len(text) == 1 and text.isupper() and text.lower() in self.language.stop_words:
+                yield _CAPITAL + text.lower()
+            else:
+                yield from map(self._word_token, words(_GREEK.get(text, text.replace("-", ""))))
+
+    def _word_token(self, word: str) -> str:
+        table = _table(self.language)
+        if word in table.numbers:
+            return table.numbers[word]
+        if word in self.language.stop_words or len(word) > LONGEST_WORD:
+            return STOP + word
+        stem = self.language.stem(word)
+        return stem if stem in table.listed else self._speller.term(word)
+
+    def tokens(self, text: str) -> list[str]:
+        """With punctuation, and a pause at the end."""
+        read = self._read
+        tokens = [token for chunk in _LIST_NUMBER.sub("", text, 1).split() for token in read(chunk)]
+        if tokens[-1:] != [PAUSE]:
+            tokens.append(PAUSE)
+        initials = {token[0] for token in tokens}
+        if _CAPITAL in initials or not self.lettered.isdisjoint(tokens):
+            tokens = self._with_letters(tokens)
+        if WORD in initials or TIMES in initials:
+            tokens = with_numbers(tokens)
+        return _table(self.language).with_phrases(tokens)
+
+    def _with_letters(self, tokens: list[str]) -> list[str]:
+        """Tells the letter in "vitamin A" from the article, and "War I" from the pronoun."""
+        found, before = [], PAUSE
+        for token, after in zip(tokens, [*tokens[1:], PAUSE], strict=True):
+            if token[0] == _CAPITAL or (
+                len(token) == 2 and token[0] == STOP and token[1].isalpha()
+            ):
+                letter = token[1]
+                if token[0] == STOP:
+                    names = before in self.lettered and letter == "a"
+                elif letter == "i":
+                    names = before in self.lettered or (is_term(before) and not is_term(after))
+                else:
+                    names = before not in (PAUSE, OPEN) or not is_term(after)
+                token = ("1" if letter == "i" else letter) if names else STOP + letter
+            found.append(before := token)
+        return found
+
+    def terms(self, text: str) -> list[str]:
+        return list(filter(is_term, self.tokens(text)))
+
+    def names(self, text: str) -> frozenset[str]:
+        """The terms of words that start with a capital, and not just because they come first."""
+        plain = any(chunk.islower() for chunk in text.split())
+        if self.language.code == "de" or not plain:  # every noun does, or every word
+            return frozenset()
+        first, *chunks = text.split()
+        chunks = [chunk for chunk in chunks if chunk[0].isupper()]
+        if first.istitle() and first.isalpha() and self.language.is_name(first):
+            chunks.append(first)
+        return frozenset(t for c in chunks for t in self._read(c) if t[0].isalpha())
+
+
+class _Table:
+    """A language's number words, and its phrases that count as one token."""
+
+    def __init__(self, language: Language) -> None:
+        grammar, self._language = language.grammar, language
+        self.numbers = number_words(grammar)
+        groups = (*grammar.scales, *grammar.opposites, *grammar.synonyms)
+        content = " ".join([*groups, grammar.causes, grammar.caused_by]).split()
+        function = " ".join(getattr(grammar, name) for name in _CLAUSE_PHRASES).split()
+        self._function = set(function)
+        self.listed = {language.stem(word) for word in (*content, *function)}
+        self._phrases: dict[str, list[tuple[list[str], str]]] = defaultdict(list)
+        for entry in sorted({*content, *function, *grammar.percent.split()}, key=_longest_first):
+            parts = list(map(self._part, entry.split("_")))
+            if len(parts) > 1 or entry in grammar.percent.split():
+                self._phrases[parts[0]].append((parts, self.token(entry)))
+        self._openers = frozenset(self._phrases)
+        self._than = set(map(self.token, grammar.than.split()))  # "as fast as" is "fast than"
+
+    def _part(self, word: str) -> str:
+        if word in self._language.stop_words or word in (",", "eg"):
+            return STOP + word
+        return word if word == ANY else self._language.stem(word)
+
+    def token(self, entry: str) -> str:
+        if entry in self._language.grammar.percent.split():
+            return "percent"
+        if "_" not in entry:
+            return self._part(entry)
+        return STOP * (entry in self._function) + entry.replace("_*", "").replace("_,", "")
+
+    def with_phrases(self, tokens: list[str]) -> list[str]:
+        places = [place for place, token in enumerate(tokens) if token in self._openers]
+        done = 0
+        found: list[str] = []
+        for place in places:
+            for parts, phrase in self._phrases[tokens[place]] if place >= done else ():
+                run = tokens[place : place + len(parts)]
+                if run == parts or (ANY in parts and _fits(parts, run)):
+                    kept = [t for p, t in zip(parts, run, strict=True) if p in (ANY, PAUSE)]
+                    joined = [*kept, phrase] if phrase in self._than else [phrase, *kept]
+                    found += [*tokens[done:place], *joined]
+                    done = place + len(parts)
+                    break
+        return found + tokens[done:] if done else tokens
+
+
+def _longest_first(entry: str) -> tuple[int, str]:
+    return -entry.count("_"), entry
+
+
+def _fits(parts: Sequence[str], run: Sequence[str]) -> bool:
+    return len(run) == len(parts) and all(
+        part == token or (part == ANY and token not in PUNCTUATION)
+        for part, token in zip(parts, run, strict=True)
+    )
+
+
+@cache
+def _table(language: Language) -> _Table:
+    return _Table(language)
+
+
+def listed_tokens(language: Language, entries: str | Iterable[str]) -> frozenset[str]:
+    """The tokens of one of the grammar's lists."""
+    listed = entries.split() if isinstance(entries, str) else entries
+    return frozenset(map(_table(language).token, listed))
