@@ -1,8 +1,9 @@
 """Times whole processes beside their peers, in one run. It prints docs/performance.md's figures.
 
-Usage: python scripts/benchmark.py DATA [index|scale|build|load|score|align|search|start|shard]...
+Usage: python scripts/benchmark.py DATA [NAME]...
 
-It needs the extra `benchmark`. DATA is the folder of public data that docs/quality.md describes.
+A NAME is index, scale, build, load, score, meaning, align, search, start or shard. It needs the
+extras `benchmark` and `meaning`. DATA is the public data that docs/quality.md describes.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from functools import cached_property
 from pathlib import Path
 
 import psutil
-from measure.workloads import essay_table, query_table, submissions_zip
+from measure.workloads import PENDULUM_POINTS, essay_table, query_table, submissions_zip
 
 from lsa_index.base.workers import BLAS_THREADS
 
@@ -144,6 +145,25 @@ class Benchmarks:
         asked = "--questions", folder / "questions.csv", "--ontology", folder / "ontology.ttl"
         ours = timed("score", *OURS, "score", export, *asked, "-o", self.scratch / "report.html")
         timed("the floor: paragraphs", *OURS, "paragraphs", export, "-o", self.out, against=ours)
+        command = [sys.executable, "-m", "measure.correction", export, folder / "questions.csv"]
+        subprocess.run(command, cwd=Path(__file__).parent, check=True)
+
+    def meaning(self) -> None:
+        """One-page essays with 8 key points, by the judge by meaning"""
+        answers, rubric = self.data / "essays/pendulum/answers.csv", self.scratch / "rubric.txt"
+        rubric.write_text(PENDULUM_POINTS, encoding="utf-8")
+        os.environ["LSA_INDEX_CACHE"] = str(self.scratch / "cache")
+
+        def score(count: int, judge: str) -> list[object]:
+            essays = essay_table(self.scratch / f"{count}.csv", answers, 5 * count)
+            asked = "--question", "What affects the period of a pendulum?", "--reference", rubric
+            return [*OURS, "score", essays, *asked, "--judge", judge, "-o", self.out]
+
+        ours = timed("100 essays", *score(100, "meaning"))
+        timed("  again", *score(100, "meaning"), against=ours)
+        timed("  by words", *score(100, "words"), against=ours)
+        os.environ["LSA_INDEX_CACHE"] = str(self.scratch / "another cache")
+        timed("1,000 essays", *score(1000, "meaning"), against=ours)
 
     def align(self) -> None:
         """Aligning two ontologies"""
@@ -213,7 +233,7 @@ class Benchmarks:
 
 
 def main() -> None:
-    every = ["index", "scale", "build", "load", "score", "align", "search", "start", "shard"]
+    every = "index scale build load score meaning align search start shard".split()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="*", default=every)

@@ -1,7 +1,8 @@
 """Prints the tables of docs/quality.md.
 
-Usage: python scripts/quality.py DATA [index|score|calibrate|align|search]... [--encoder NAME]
+Usage: python scripts/quality.py DATA [TABLE]... [--encoder NAME] [--meaning]
 
+A TABLE is index, verdicts, contradictions, criteria, score, calibrate, align or search.
 DATA is the folder of public data that docs/quality.md describes.
 """
 
@@ -9,10 +10,13 @@ import argparse
 import logging
 from pathlib import Path
 
-from measure import alignment, essays, search
+from measure import alignment, essays, search, verdicts
 
 TABLES = {
     "index": essays.index,
+    "verdicts": verdicts.verdicts,
+    "contradictions": verdicts.contradictions,
+    "criteria": verdicts.criteria,
     "score": essays.score,
     "calibrate": essays.calibrate,
     "align": alignment.align,
@@ -25,6 +29,10 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("tables", nargs="*", default=list(TABLES))
     parser.add_argument("--encoder", help="also measure with this sentence encoder")
+    parser.add_argument(
+        "--meaning", dest="judges", action="store_const", const=["words", "meaning"], default=["words"],
+        help="also measure the verdicts of the judge by meaning",
+    )
     parser.add_argument("--wordnet", default="/usr/share/wordnet", help="an English dict folder")
     arguments = parser.parse_args()
     logging.getLogger("lsa_index").setLevel(logging.ERROR)

@@ -19,11 +19,15 @@ ESSAYS, QUESTIONS, GRADES, QUERIES = (
 )
 DATA = ROOT.parent / "shared" / "data"
 ENCODER = os.environ.get("LSA_INDEX_TEST_ENCODER")
+ENTAILMENT = os.environ.get("LSA_INDEX_TEST_ENTAILMENT")
 
 needs_data = pytest.mark.skipif(
     not DATA.is_dir(), reason="the public data is not in ../shared/data"
 )
 needs_encoder = pytest.mark.skipif(not ENCODER, reason="LSA_INDEX_TEST_ENCODER names no model")
+needs_meaning = pytest.mark.skipif(
+    not ENTAILMENT, reason="LSA_INDEX_TEST_ENTAILMENT names no model"
+)
 
 EX = "http://example.org/t#"
 PREFIXES = """@prefix owl: <http://www.w3.org/2002/07/owl#> .

@@ -28,14 +28,30 @@ class MeaningSettings:
     not_entailed: float = 0.9  # of its likeness is left to a passage that entails nothing, and
     entailed: float = 0.3  # this is added for one that surely does
     refusing: float = 0.8  # from this probability of contradiction, a passage is no evidence
-    # It contradicts the point from these probabilities: in a short answer, and in a longer one.
-    # There it must also be about the point, as the model takes any other subject for a denial.
-    denying: tuple[float, ...] = (0.7, 0.95)
+    # It contradicts the point from this probability, if it has this likeness too. The model takes
+    # a sentence on another subject for a denial.
+    denying: float = 0.95
     on_point: float = 0.5
+    # A short answer is a reply to the point that it is most like, from this cosine on. For it, the
+    # model is asked both ways. The rules' vote is added to the mean, and the likeness taken off.
+    reply: float = 0.1
+    rules_vote: float = 0.3
+    likeness_vote: float = 0.8
+    denying_reply: float = 0.1
     # Passages are checked from the best down, while one could still change the verdict.
     rounds: int = 3
     hopeless: float = 0.15  # likeness
     settled: float = 0.5  # support
+
+
+@dataclass(eq=False)
+class _Case:
+    """A candidate that waits for the entailment model."""
+
+    candidate: Candidate
+    pair: tuple[str, str]  # the passage and the key point
+    is_reply: bool
+    is_wrong: bool  # the point is a misconception
 
 
 @dataclass(frozen=True)
@@ -93,7 +109,7 @@ class MeaningFinder:
         likeness = replace(likeness, values=values, vectors=both)
         candidates = words.candidates(likeness, self.settings.rounds if self.entailment else 1)
         if self.entailment:
-            self._check(words, texts, likeness, candidates)
+            self._check(words, texts, likeness, cosines, candidates)
         return words.findings(likeness, candidates)
 
     def _check(
@@ -101,45 +117,56 @@ class MeaningFinder:
         words: WordFinder,
         texts: Sequence[AnalysedText],
         likeness: Likeness,
+        cosines: Array,
         candidates: Candidates,
     ) -> None:
         """Changes the candidates in place. One that the rules have refused stays refused."""
-        settings = self.settings
-        waiting = []
-        for text, essay in zip(texts, candidates, strict=True):
-            is_short = len(text.sentences) <= words.settings.short_answer
-            for own in essay:
-                left = [
-                    c for c in own if c.check.kept and (is_short or c.likeness >= settings.hopeless)
-                ]
-                waiting.append((text, is_short, sorted(left, key=lambda c: c.support)))
-        for _ in range(settings.rounds):
-            cases = []
-            for text, is_short, left in (case for case in waiting if case[2]):
-                c = left.pop()
-                if likeness.sentences[c.sentence].tokens == words.wordings[c.wording].tokens:
-                    left.clear()
-                else:
-                    cases.append((c.span.text(text.paragraphs), c, is_short, left))
-            pairs = [(passage, words.wordings[c.wording].text) for passage, c, *_ in cases]
-            answers = get_entailment(self.entailment)(pairs).tolist()
-            for (_, c, is_short, left), chances in zip(cases, answers, strict=True):
-                self._apply(c, *chances, is_short=is_short, is_wrong=words.is_wrong[c.wording])
-                if c.support >= settings.settled and not words.is_wrong[c.wording]:
-                    for other in left:
-                        other.likeness = min(other.likeness, c.support) * settings.not_entailed
-                    left.clear()
+        settings, model = self.settings, get_entailment(self.entailment)
 
-    def _apply(
-        self, c: Candidate, entails: float, denies: float, *, is_short: bool, is_wrong: bool
-    ) -> None:
-        settings = self.settings
-        sure = settings.denying[0] if is_short else settings.denying[1]
-        contradicts = denies >= sure and (is_short or c.likeness >= settings.on_point)
-        if is_wrong:
+        def case(text: AnalysedText, c: Candidate) -> _Case:
+            own, is_wrong = cosines[c.sentence], bool(words.is_wrong[c.wording])
+            is_short = len(text.sentences) <= words.settings.short_answer and not is_wrong
+            is_reply = is_short and own[c.wording] >= max(own.max(), settings.reply)
+            pair = c.span.text(text.paragraphs), words.wordings[c.wording].text
+            return _Case(c, pair, is_reply, is_wrong)
+
+        def is_open(c: Candidate) -> bool:
+            same = likeness.sentences[c.sentence].tokens == words.wordings[c.wording].tokens
+            return not same and bool(c.check.kept or c.check.contradicts)
+
+        queues = []
+        for text, essay in zip(texts, candidates, strict=True):
+            for own in essay:
+                ranked = sorted(own, key=lambda c: c.support)
+                if ranked and (is_open(ranked[-1]) or not ranked[-1].check.kept):
+                    cases = (case(text, c) for c in ranked if is_open(c))
+                    queues.append(
+                        [c for c in cases if c.is_reply or c.candidate.support >= settings.hopeless]
+                    )
+        for _ in range(settings.rounds):
+            queues = [queue for queue in queues if queue]
+            now = [queue.pop() for queue in queues]
+            answers = model([c.pair for c in now]).tolist()
+            doubted = [c for c, (yes, _) in zip(now, answers, strict=True) if c.is_reply and yes < 0.5]
+            back = dict(zip(doubted, model([c.pair[::-1] for c in doubted])[:, 1], strict=True))
+            for c, queue, (entails, denies) in zip(now, queues, answers, strict=True):
+                self._apply(c, entails, denies, float(back.get(c, 0)))
+                if c.candidate.support >= settings.settled and not c.is_wrong:
+                    for other in queue:  # so that one that was not checked cannot be the evidence
+                        other.candidate.likeness *= settings.not_entailed
+                    queue.clear()
+
+    def _apply(self, case: _Case, entails: float, denies: float, denies_back: float) -> None:
+        settings, c = self.settings, case.candidate
+        contradicts = denies >= settings.denying and c.likeness >= settings.on_point
+        if case.is_reply:
+            votes = (denies + denies_back) / 2 + settings.rules_vote * c.check.contradicts
+            votes -= settings.likeness_vote * min(c.likeness, 1)
+            contradicts = votes >= settings.denying_reply
+        if case.is_wrong:
             c.likeness = max(c.likeness * settings.not_entailed, entails) * (1 - denies)
-        elif contradicts or denies >= settings.refusing:
-            c.check = Check(0, contradicts, MODEL)
+        elif contradicts or denies >= settings.refusing or not c.check.kept:
+            c.check = Check(0, contradicts, c.check.reason or MODEL)
             c.likeness = max(c.likeness, settings.on_point * contradicts)
         else:
             c.likeness = c.likeness * settings.not_entailed + settings.entailed * entails

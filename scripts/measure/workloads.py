@@ -11,6 +11,15 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 _WORD_NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+PENDULUM_POINTS = """A longer string gives a longer period.
+The mass of the bob does not affect the period.
+The angle of release has little effect on the period.
+The period is proportional to the square root of the length.
+Each measurement was repeated to reduce random error.
+Human reaction time is a source of error in the timing.
+Overlapping error bars show that a difference is not significant.
+The results may not hold for very large angles.
+"""
 
 
 def paragraphs(answers: Path) -> Iterator[str]:
