@@ -30,7 +30,11 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", default=list(TABLES))
     parser.add_argument("--encoder", help="also measure with this sentence encoder")
     parser.add_argument(
-        "--meaning", dest="judges", action="store_const", const=["words", "meaning"], default=["words"],
+        "--meaning",
+        dest="judges",
+        action="store_const",
+        const=["words", "meaning"],
+        default=["words"],
         help="also measure the verdicts of the judge by meaning",
     )
     parser.add_argument("--wordnet", default="/usr/share/wordnet", help="an English dict folder")

@@ -128,9 +128,13 @@ def test_the_judge_learns_a_wording_from_her_and_reports_its_agreement(caplog):
 
 def test_agreement_does_not_count_what_the_judge_was_told(caplog):
     caplog.set_level("INFO")
-    given = [Correction("e0", "1", "covered"), Correction("e1", "1", "missing")]
-    score_essays(essays_of(LUNAR[0], TIDES.reference), TIDES, verdicts=given)
-    assert "agreement: 0% of 2" in caplog.text
+    given = [
+        Correction("e0", "1", "covered"),
+        Correction("e1", "1", "missing"),
+        Correction("e2", "1", "missing"),
+    ]
+    score_essays(essays_of(LUNAR[0], TIDES.reference, OTHERS[2]), TIDES, verdicts=given)
+    assert "agreement: 33% of 3" in caplog.text
 
 
 def test_part_marks_are_predicted_on_her_scale():
@@ -205,3 +209,34 @@ def test_the_doubtful_verdicts_are_named(score):
 def test_a_path_in_place_of_corrections_is_refused(essays, question):
     with pytest.raises(InputError, match="Correction"):
         score_essays(essays, question, verdicts="verdicts.csv")
+
+
+def test_her_verdict_follows_its_point_when_the_rubric_is_edited(cli, write):
+    write("essays.csv", "id,text\n007,They doze.")
+    command = "score", "essays.csv", "--question", "Why?", "--reference", "r.txt", "--by-point"
+    write("r.txt", "They nap.")
+    [row] = cli(*command).rows
+    edited = save([row | {"verdict": "covered", "essay_id": "7"}])  # as a spreadsheet saves 007
+    write("r.txt", "They climb. They nap.")
+    assert [row["source"] for row in cli(*command, "--verdicts", edited).rows] == [
+        "judge",
+        "teacher",
+    ]
+    write("r.txt", "They climb.")
+    assert "is for 'They nap.', but that point is now" in cli(*command, "--verdicts", edited).error
+
+
+def test_a_table_that_she_has_edited_is_not_written_over(score, tmp_path):
+    rows = score("--by-point").rows
+    assert score("--by-point", "-o", save(rows)).status == 0
+    rows[0]["comment"] = "Good."
+    assert "give it as --verdicts" in score("--by-point", "-o", save(rows)).error
+    assert "Good." in (tmp_path / "edited.csv").read_text(encoding="utf-8")
+    for _ in range(2):
+        assert score("--by-point", "--verdicts", "edited.csv", "-o", "new.csv").status == 0
+
+
+def test_her_tick_gets_no_passage_that_the_judge_did_not_find_and_lifts_no_empty_essay():
+    texts = essays_of("Whales swim. It is lunar.", "")
+    hers, empty = score_essays(texts, TIDES, verdicts=[Correction("e0", "1", "covered")])
+    assert (hers.points[0].evidence, hers.score, empty.score) == ("", 1, 0)

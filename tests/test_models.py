@@ -27,7 +27,9 @@ def judged(reference, *texts, **options):
     )
 
 
-@given(st.lists(st.text("ab", min_size=1, max_size=30), min_size=1, max_size=60), st.integers(8, 40))
+@given(
+    st.lists(st.text("ab", min_size=1, max_size=30), min_size=1, max_size=60), st.integers(8, 40)
+)
 def test_windows_are_short_enough_and_lose_nothing(words, most):
     text = " ".join(f"{word}{n}" for n, word in enumerate(words))
     parts = batches.windows(text, most, len)
@@ -60,7 +62,11 @@ def lengths(asked):
 def test_the_cache_keeps_results_by_text_and_model_but_no_text(cli):
     asked = []
     cache.cached("one", ["secret", "b"], lengths(asked))
-    assert np.ravel(cache.cached("one", ["cc", "secret", "cc"], lengths(asked))).tolist() == [2, 6, 2]
+    assert np.ravel(cache.cached("one", ["cc", "secret", "cc"], lengths(asked))).tolist() == [
+        2,
+        6,
+        2,
+    ]
     cache.cached("two", ["b"], lengths(asked))
     assert asked == ["secret", "b", "cc", "b"]
     assert b"secret" not in cache.cache_file().read_bytes()

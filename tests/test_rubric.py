@@ -37,6 +37,12 @@ def weighted(rubric):
         ("Do not allow guests in the lab.\nWear gloves.", [("Do not allow guests in the lab.", 1), ("Wear gloves.", 1)]),
         ("Do not accept gifts. (2 marks)", [("Do not accept gifts.", 2)]),
         ("Sea covers most of it (71%)\nLand covers the rest (29%)", [("Sea covers most of it (71%)", 1), ("Land covers the rest (29%)", 1)]),
+        ("Peace came (1945)\nThe wall fell (1989)", [("Peace came (1945)", 1), ("The wall fell (1989)", 1)]),
+        ("They nap (two marks)\nThey eat (½ mark)\nThey dig (1-3 marks) at night", [("They nap", 2), ("They eat", 0.5), ("They dig at night", 3)]),
+        ("## Habits (6 marks)\n- They nap.\n- They eat.\n## Homes (2 marks)\n- They dig.", [("They nap.", 3), ("They eat.", 3), ("They dig.", 2)]),
+        ("Explains habits (4 marks)\n  - They nap (1)\n  - They eat (3)", [("They nap", 1), ("They eat", 3)]),
+        ("They nap (1) in trees (2).\nALLOW they doze\nIGNORE spelling\nDeduct 1 mark for no units.", [("They nap", 1), ("in trees", 2)]),
+        ("EITHER\nThey nap. (2 marks)\nOR\nThey doze. (2 marks)", [("They nap.", 2)]),
         ("They climb (60%)\nThey nap (40%)", [("They climb", 60), ("They nap", 40)]),
         ("They nap. (1 mark)\nThey nap. (2 marks)\nThey eat. (0 marks)", [("They nap.", 1), ("They nap.", 2), ("They eat.", 0)]),
     ],
@@ -53,6 +59,8 @@ def test_key_points_are_sentences_bullets_or_weighted_lines(reference, expected)
         ("Any two from: climbing; napping; eating (1 mark)\nThey are grey. (2 marks)", [0.5, 0.5, 0.5, 2], 3),
         ("Any one of (3 marks each):\nThey climb.\nThey nap.\n\nThey are grey.", [3, 3, 1], 4),
         ("1. Any one of:\na) They climb.\nb) They nap.\n2. They are grey.", [1, 1, 1], 2),
+        ("Any one of:\n- They climb.\n- They nap.\n\n- They are grey. (3 marks)", [1, 1, 3], 4),
+        ("Name two habits (max 2 marks)\n- They climb.\n- They nap.\n- They eat.", [1, 1, 1], 2),
         ("Any two of them may share a tree.", [1], 1),
     ],
 )  # fmt: skip
@@ -168,6 +176,24 @@ def test_a_grid_gives_a_criterion_for_each_row(write, suffix):
     assert (diet.weight, diet.looked_for) == (4, ("Explains that they eat gum leaves",))
     assert list(map(str, diet.levels)) == ["Excellent (4)", "Fair (2)", "Poor (1)"]
     assert presentation.kind == "by hand"
+
+
+def test_a_second_header_gives_the_levels_under_it_their_marks(write):
+    rows = "Criterion,Poor,Good\n,0-3,4-8\nDiet (x2),No,Gum\nCriterion,Poor (0),Good (5)\nSleep,No,Long"
+    assert [point.weight for point in read_rubric(write("r.csv", rows)).points] == [16, 5]
+
+
+def test_a_table_may_list_its_choices_in_rows_and_unread_columns_are_named(write):
+    rows = "Part,Key point,Marks\nA,Any one of:,2\n,They nap,\n,They eat,\nB,They dig,1-3\nTotal,,5"
+    rubric = read_rubric(write("r.csv", rows))
+    assert [(p.point_id, p.weight) for p in rubric.points] == [("1a", 2), ("1b", 2), ("2", 3)]
+    assert rubric.remarks == ("these columns were not read: Part",)
+
+
+def test_a_rubric_may_use_the_keywords_of_its_language():
+    text = "Deux réponses parmi :\n- Ils dorment.\n- Ils mangent.\n- Ils grimpent.\nErreur fréquente : Ils volent."
+    rubric = rubric_from_text(text, get_language("fr"))
+    assert (rubric.total, rubric.points[-1].kind) == (2, "misconception")
 
 
 CANVAS = (

@@ -112,7 +112,7 @@ def score(
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct, check_new, paths_in, with_progress
     from lsa_index.essays.grades import read_grades
-    from lsa_index.judges.corrections import read_corrections
+    from lsa_index.judges.corrections import check_no_edits_lost, read_corrections
     from lsa_index.reports.gradebook import fill_gradebook
     from lsa_index.reports.pages import page_essays
     from lsa_index.reports.score_page import write_feedback, write_score_page
@@ -137,6 +137,8 @@ def score(
     gradebook = Worksheet(returning.gradebook, options) if returning.gradebook else None
     grades = read_grades(teaching.grades, options) if teaching.grades else None
     verdicts = read_corrections(teaching.verdicts or (), options)
+    if output and destination.format in (".csv", ".tsv", ".xlsx"):
+        check_no_edits_lost(output, verdicts, options)
     reader = inputs.EssayReader(
         essays, common, paths_in(given[1:], output, save, returning, filled)
     )

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
-from itertools import groupby
 from typing import NamedTuple
 
 from lsa_index.judges.claims import CONDITIONAL, PHRASE, Claim
+from lsa_index.judges.hedges import hedged_keys
 from lsa_index.judges.polarity import AFFIRMED, NEGATED, TURNED, Flip, denied_keys, flips
 from lsa_index.judges.reading import EssayReader
+from lsa_index.judges.roles import has_other_doer, is_swapped
 from lsa_index.judges.senses import AMOUNT, CAUSE, Senses
 from lsa_index.judges.substitutes import easily_mixed_up, substitutes
 from lsa_index.text.analysis import Sentence
-from lsa_index.text.tokens import PAUSE, is_value
 
 # A conflict counts by how much of its clause the sentence has. From the first share it refuses
 # the sentence as evidence, and from the second it contradicts the point.
@@ -22,8 +22,7 @@ ON_POINT = 0.5  # of the sentence's clause is about the point; the rules misread
 REPLY = 0.25  # of the point is enough, in a sentence that has almost nothing else
 ONLY_NAMES = 0.75  # is left to a sentence on something else, with none of the point's verbs
 LONG = 16  # different terms: a longer sentence makes too many claims to tell them apart
-# Of the terms on each side must have changed sides: of a verb, and of "when".
-SWAP, LOOSE_SWAP = 0.5, 0.8
+HEDGE = 0.25  # of what the sentence has of the point is only one of several guesses
 NOT_DENIED = 0.7  # of its strength is left to a sentence that lacks the point's negation
 SWAPPED, HEDGED, NOT_CLAIMED = "swapped roles", "one of several guesses", "not claimed"
 MISCONCEPTION, MODEL = "misconception", "different meaning"
@@ -58,13 +57,12 @@ class Checker:
         mutual = set(map(senses.key, senses.roles["mutual"]))
         self._verbs = ({CAUSE} | set(map(senses.key, verbs))) - mutual
         self._points = list(map(self.claim, points))
-        self._frames = [list(point.frames(self._verbs)) for point in self._points]
         self._mixed_up = easily_mixed_up(self._points, verbs, self._asked)
         self._reported = re.compile("|".join(lexicon.language.grammar.reported) or "(?!)", re.I)
 
     def claim(self, sentence: Sentence) -> Claim:
         names = self._lexicon.names(sentence.text)
-        return Claim(sentence.marked, sentence.mentions, names, self._senses)
+        return Claim(sentence.marked, sentence.mentions, names, self._senses, self._verbs)
 
     def _weight(self, keys: Iterable[str]) -> float:
         return sum(self._weights.get(key, 0) for key in sorted(keys))
@@ -77,19 +75,23 @@ class Checker:
         point = self._points[row]
         if not point.clauses or not sentence.clauses:
             return Check()
-        found = self._conflict(row, point, sentence)
+        found = self._conflict(point, sentence)
         if len(sentence.key_set) > max(LONG, 2 * len(point.key_set)) and found.kept < NOT_DENIED:
             return Check(NOT_DENIED)
         if self._is_question(text, sentence) or (found.contradicts and self._reported.search(text)):
             return Check(0, reason=NOT_CLAIMED)
-        return Check(0, reason=HEDGED) if self._is_hedge(point, sentence) else found
+        hedged = hedged_keys(point, sentence, self._asked, self._mixed_up)
+        is_hedge = (
+            self._share((point.key_set & sentence.key_set) - self._asked | hedged, hedged) >= HEDGE
+        )
+        return Check(0, reason=HEDGED) if is_hedge else found
 
     def _is_question(self, text: str, sentence: Claim) -> bool:
         roles, first = self._senses.roles, sentence.tokens[0]
         statement = sentence.keys[0] or first in roles["determiners"] | roles["pronouns"]
         return text.endswith("?") and (not statement or text.startswith("¿"))
 
-    def _conflict(self, row: int, point: Claim, sentence: Claim) -> Check:
+    def _conflict(self, point: Claim, sentence: Claim) -> Check:
         turned = flips(point, sentence, self._asked)
         if found := self._substituted(point, sentence, REFUSING):
             # "Type 2 is not caused by X" is right, and says nothing about type 1.
@@ -104,16 +106,21 @@ class Checker:
                 # Two opposites in one clause may be right again: "apart from the other pole".
                 twice = [f.scale for f in turned if f.sentence_clause == flip.sentence_clause]
                 return found._replace(contradicts=found.contradicts and twice != [False, False])
-        if self._is_swapped(row, sentence):
+        if is_swapped(point, sentence):
             return Check(0, self._share(point.key_set, sentence.key_set) >= REFUSING, SWAPPED)
         # In "A does X and B does Y" all the words may be right, and each in the wrong half.
-        best = max(sentence.clauses, key=lambda clause: self._weight(clause.keys & point.key_set))
-        is_half = best.keys != sentence.key_set and len(best.keys) >= PHRASE and not turned
-        if is_half and (
-            found := self._substituted(point, sentence.part(best), WHOLE, point.key_set)
-        ):
-            return found
-        if self._is_other_doer(row, sentence):
+        things = point.key_set - {d.group for d in point.directions}
+        best = max(sentence.clauses, key=lambda clause: self._weight(clause.keys & things))
+        if best.keys != sentence.key_set and len(best.keys) >= PHRASE and not turned:
+            half = sentence.part(best)
+            if found := self._substituted(point, half, WHOLE, point.key_set):
+                return found
+            alone = (
+                best.keys == point.key_set and not sentence.denials and best.link not in CONDITIONAL
+            )
+            if alone and any(not flip.scale for flip in flips(point, half, self._asked)):
+                return Check(0, True, TURNED)
+        if has_other_doer(point, sentence):
             return Check(0, reason=SWAPPED)
         doing = point.key_set & (self._verbs | {d.group for d in point.directions if d.scale})
         other = 2 * len(sentence.key_set - point.key_set - self._asked) > len(sentence.key_set)
@@ -175,6 +182,9 @@ class Checker:
     def _may_deny(self, flip: Flip, point: Claim, sentence: Claim) -> bool:
         """It may have the negation in other words, such as "stops" or "elsewhere"."""
         clause = sentence.clauses[flip.sentence_clause]
+        is_plain = all(d.conditional or d.clause != flip.sentence_clause for d in sentence.denials)
+        if is_plain and clause.keys == point.key_set:
+            return False
         if sentence.denials or len(point.denials) > 1 or clause.link == "contrasts":
             return True
         senses = self._senses
@@ -215,72 +225,3 @@ class Checker:
             return 1.0  # "not as fast as"
         lost = denied_keys(sentence) - denied_keys(point)
         return 1 - self._share(shared, lost)
-
-    def _is_swapped(self, row: int, sentence: Claim) -> bool:
-        theirs = list(sentence.frames(self._verbs)) if self._frames[row] else []
-        for ours in self._frames[row]:
-            both = (ours.source & ours.target) | {AMOUNT, CAUSE}
-            source, target = ours.source - both, ours.target - both
-            straight = crossed = 0.0
-            for other in (frame for frame in theirs if frame.link == ours.link):
-                first, second = other.source - other.target, other.target - other.source
-                same = _part(source, first), _part(target, second)
-                across = min(_part(source, second), _part(target, first))
-                moved = len(source & second) + len(target & first)
-                stayed = len(source & first) + len(target & second)
-                needed = SWAP if ours.firm and other.firm else LOOSE_SWAP
-                straight = max(straight, min(same))
-                if (ours.firm or other.firm) and across >= needed and moved > 2 * stayed:
-                    crossed = max(crossed, across)
-            if crossed > straight:
-                return True
-        return False
-
-    def _is_other_doer(self, row: int, sentence: Claim) -> bool:
-        """The point's object is the sentence's subject, and the point's subject is not there."""
-        return any(
-            ours.link == other.link != CAUSE
-            and ours.source
-            and other.target
-            and ours.source.isdisjoint(sentence.key_set)
-            and ours.target & other.source
-            and not ours.target & other.target
-            for ours in self._frames[row]
-            for other in sentence.frames(self._verbs)
-        )
-
-    def _is_hedge(self, point: Claim, sentence: Claim) -> bool:
-        """The point's own words are one of several guesses: "A or B or C"."""
-        roles = self._senses.roles
-        ors = [n for n, token in enumerate(sentence.tokens) if token in roles["alternatives"]]
-        if not ors or sentence.denials or not roles["alternatives"].isdisjoint(point.tokens):
-            return False
-        if not roles["examples"].isdisjoint(sentence.tokens[: ors[0]]):
-            return False
-        breaks = roles["alternatives"] | {PAUSE}
-        runs = groupby(range(len(sentence.tokens)), lambda n: sentence.tokens[n] in breaks)
-        choices = [[n for n in run if sentence.keys[n]] for is_break, run in runs if not is_break]
-        choices = [places for places in choices if places]
-        new = point.key_set - self._asked
-        for place in ors:  # "rises or falls", "4 or 5"
-            ends = [sentence.keys[place - 1], sentence.neighbour(place, 1)]
-            sides = {d.side for d in sentence.directions if abs(d.place - place) <= 2}
-            once = sentence.keys.count(ends[0]) == 2 and point.keys.count(ends[0]) == 1
-            opposed = ends[0] == ends[1] and len(sides) > 1 and once
-            values = all(end and is_value(end) for end in ends) and len(new.intersection(ends)) == 1
-            mixed = ends[1] in self._mixed_up.get(ends[0], ()) and not new.issuperset(ends)
-            if opposed or ((values or mixed) and not new.isdisjoint(ends)):
-                return True
-        listed = all(places[-1] - places[0] < PHRASE for places in choices[1:])
-        if len(choices) < 3 or (len(ors) < 2 and not (listed and choices[-1][0] > ors[0])):
-            return False
-        choices[0] = choices[0][-max(map(len, choices[1:])) :]
-        holding = [keys for places in choices if (keys := sentence.keys_in(places) & new)]
-        everywhere = frozenset.intersection(*holding) if len(holding) > 1 else frozenset()
-        holding = [keys - everywhere for keys in holding if keys - everywhere]
-        return len(holding) == 1 and self._share(new & sentence.key_set, holding[0]) >= 1 / 4
-
-
-def _part(ours: Set[str], theirs: Set[str]) -> float:
-    """How much the smaller of two sets of keys shares with the other."""
-    return len(ours & theirs) / (min(len(ours), len(theirs), PHRASE) or 1)

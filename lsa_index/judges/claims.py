@@ -11,7 +11,6 @@ from lsa_index.text.tokens import CLOSE, OPEN, PAUSE, is_term
 
 REACH = 4  # terms after a negation that it may be about; more take in the next thing said
 PHRASE = 3  # terms in the phrase that a word of direction describes
-LINKS = "unless contrasts conditions reasons results relatives asides additions".split()
 CONDITIONAL = ("unless", "conditions")
 
 
@@ -56,6 +55,7 @@ class Claim:
     mentions: Sequence[Mention]
     names: Set[str]
     senses: Senses
+    verbs: Set[str]  # the keys whose subject and object cannot change places
 
     def _is(self, place: int, role: str) -> bool:
         return 0 <= place < len(self.tokens) and self.tokens[place] in self.senses.roles[role]
@@ -75,7 +75,7 @@ class Claim:
 
     @cached_property
     def clauses(self) -> list[Clause]:
-        links = {token: role for role in reversed(LINKS) for token in self.senses.roles[role]}
+        links = self.senses.links
         found, start, link = [], 0, ""
         for place, token in enumerate(self.tokens):
             opens = "asides" if token == OPEN else links.get(token, "")
@@ -117,7 +117,9 @@ class Claim:
             if outright and again and (senses.one_negation or self._is(place, "nor")):
                 continue
             start = clause.start if senses.late_negation and outright else place
-            reach = tuple(filter(None, self.keys[start : clause.end]))
+            ahead = range(place + 1, clause.end)
+            end = next((n for n in ahead if self._is(n, "without")), clause.end)
+            reach = tuple(filter(None, self.keys[start:end]))
             reach = reach if senses.late_negation else reach[:REACH] + self._listed(number)
             if found and found[-1].place >= place - 2 and found[-1].reach == reach and again:
                 found.pop()  # "not impossible"
@@ -163,9 +165,12 @@ class Claim:
         for place, number, clause in self._places():
             if not (sense := self.senses.of(self.tokens[place])) or not sense.side:
                 continue
-            side = sense.side
-            if sense.scale and sense.group != AMOUNT and found and found[-1].place == place - 1:
-                side *= found.pop().side if found[-1].group == AMOUNT else 1  # "less expensive"
+            earlier, later = (self.senses.of(self.tokens[place + step]) for step in (-1, 1))
+            if sense.group == AMOUNT and later and later.scale and later.group != AMOUNT:
+                continue
+            is_graded = sense.scale and sense.group != AMOUNT and earlier
+            side = sense.side  # "less expensive" is one direction
+            side *= earlier.side if is_graded and earlier and earlier.group == AMOUNT else 1
             ahead = range(place, min(place + 2 * PHRASE, clause.end))
             than = next((n for n in ahead if self._is(n, "than")), None)
             after, before = self._after(place, clause), self._before(place, clause)
@@ -200,24 +205,50 @@ class Claim:
             return None  # "In the forest live koalas"
         before = self.keys_in(range(self.clauses[first].start, place)) - {key}
         after = self.keys_in(range(place + 1, clause.end)) - {key}
+        if not after and not self._is(place + 1, "pronouns"):
+            return None
         link = CAUSE if key in (CAUSE, AMOUNT) else key
         backwards = passive or self._is(place, "caused_by")
         return (
             Frame(link, after, before, passive=passive) if backwards else Frame(link, before, after)
         )
 
+    def _journey(self, place: int, clause: Clause) -> Iterator[Frame]:
+        """ "From A to B". Here "hot" and "cold" must differ, so the sides are added to the keys."""
+
+        def sided(places: range) -> frozenset[str]:
+            senses = (
+                (self.keys[n], self.senses.of(self.tokens[n])) for n in places if self.keys[n]
+            )
+            return frozenset(key + "-" * bool(sense and sense.side < 0) for key, sense in senses)
+
+        ahead = range(place, min(place + 2 * PHRASE, clause.end))
+        if to := next((n for n in ahead if self._is(n, "to") or self._is(n, "into")), 0):
+            yield Frame(
+                "from", sided(range(place, to)), sided(range(to, min(2 * to - place, clause.end)))
+            )
+
     def _changes(self, place: int, clause: Clause) -> bool:
         return any(self._is(n, "changes") for n in range(clause.start, place))
 
-    def frames(self, verbs: Set[str]) -> Iterator[Frame]:
-        """`verbs` are the keys whose subject and object cannot change places."""
+    @cached_property
+    def frames(self) -> list[Frame]:
+        return list(self._frames())
+
+    def _frames(self) -> Iterator[Frame]:
+        verbs, roles = self.verbs, self.senses.roles
+        links = roles["origin"] | roles["into"] | roles["to"]
         for place, number, clause in self._places():
-            if clause.link == "asides":
+            if clause.link == "asides" or not (
+                self.keys[place] in verbs or self.tokens[place] in links
+            ):
                 continue
             if self.keys[place] in verbs and (frame := self._verb_frame(place, number)):
                 yield frame
                 near = self._before(place, clause) | self._after(place + frame.passive, clause)
                 yield frame._replace(source=frame.source & near, target=frame.target & near)
+            elif self._is(place, "origin"):
+                yield from self._journey(place, clause)
             elif self._is(place, "into") or (
                 self._is(place, "to") and self._changes(place, clause)
             ):
@@ -241,7 +272,9 @@ class Claim:
         start, end = clause.start, clause.end
         inside = (m for m in self.mentions if start <= m.start and m.end <= end)
         mentions = [Mention(m.concept, m.start - start, m.end - start) for m in inside]
-        return Claim([*self.tokens[start:end], PAUSE], mentions, self.names, self.senses)
+        return Claim(
+            [*self.tokens[start:end], PAUSE], mentions, self.names, self.senses, self.verbs
+        )
 
     def neighbour(self, place: int, step: int) -> str:
         """The next token in one direction that is no determiner, as its key if it has one."""

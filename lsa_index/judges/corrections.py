@@ -1,11 +1,21 @@
 """Reads the teacher's verdicts, marks and comments from tables, such as an edited --by-point."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.files import StrPath
-from lsa_index.base.tables import Column, ReadOptions, Row, parse_number, read_table, unescaped
+from lsa_index.base.tables import (
+    Column,
+    HeaderNotFoundError,
+    ReadOptions,
+    Row,
+    parse_number,
+    read_table,
+    unescaped,
+)
 from lsa_index.essays.grades import note_disagreements
 from lsa_index.essays.identity import participant_id
 from lsa_index.essays.read import ESSAY_ID, QUESTION_ID
@@ -18,6 +28,8 @@ _COLUMNS = (
     Column("verdict", ("status",), required=False),
     Column("mark", ("marks|points", "score"), required=False),
     Column("comment", ("comments|feedback",), required=False),
+    Column("point", required=False),
+    Column("weight", required=False),
     Column("source", required=False),
     Column("as_written", required=False),
 )
@@ -49,7 +61,8 @@ def _correction(row: Row) -> Correction:
         confirmed = new_verdict or new_mark or row["source"].casefold() != JUDGE
         # She changed one of the two, so the other one is out of date.
         if new_verdict and verdict and not new_mark:
-            mark = None
+            weight = parse_number(row["weight"])
+            mark = weight and weight * (verdict is Status.COVERED)
         elif new_mark and mark is not None and not new_verdict:
             verdict = Status.UNMARKED
     return Correction(
@@ -60,6 +73,7 @@ def _correction(row: Row) -> Correction:
         unescaped(row["comment"]),
         unescaped(row["question_id"]),
         confirmed,
+        unescaped(row["point"]) if row["point"] != row["point_id"] else "",
     )
 
 
@@ -67,9 +81,9 @@ def _decides(correction: Correction) -> bool:
     return bool(correction.verdict) or correction.mark is not None
 
 
-def _read(path: StrPath, options: ReadOptions) -> list[Correction]:
+def _rows(path: StrPath, options: ReadOptions) -> dict[tuple[str, str, str], Correction]:
     found: dict[tuple[str, str, str], Correction] = {}
-    bad, left = [], 0
+    bad = []
     for row in read_table(path, _COLUMNS, options):
         if row.cells.keys().isdisjoint(("verdict", "mark", "comment")):
             raise InputError(f"{path}: it needs a column verdict, mark or comment")
@@ -83,6 +97,11 @@ def _read(path: StrPath, options: ReadOptions) -> list[Correction]:
             bad.append(f"row {row.number}: a second, different row for {key[0]}, point {key[2]}")
     if bad:
         raise InputError(f"{path}: {listing(bad, 3)}")
+    return found
+
+
+def _read(path: StrPath, options: ReadOptions) -> list[Correction]:
+    found, left = _rows(path, options), 0
     # In an essay that she has corrected, she has seen the other rows too, so those are kept.
     seen = {key[:2] for key, c in found.items() if c.confirmed and _decides(c)}
     kept = []
@@ -133,3 +152,23 @@ def read_corrections(paths: Sequence[StrPath], options: ReadOptions) -> list[Cor
         merged[key] = first, replace(old, comment=comment)
     note_disagreements(disagreements)
     return [correction for _, correction in merged.values()]
+
+
+def check_no_edits_lost(output: Path, given: Sequence[Correction], options: ReadOptions) -> None:
+    """An earlier --by-point table may hold the teacher's work."""
+    if not output.is_file():
+        return
+    try:
+        earlier = _rows(output, ReadOptions(options.encoding)).values()
+    except HeaderNotFoundError:
+        return
+    kept = defaultdict(list)
+    for c in given:
+        kept[c.essay_id, c.point_id].append(c)
+    for c in (c for c in earlier if c.confirmed or c.comment):
+        same = (other for other in kept[c.essay_id, c.point_id] if c.comment in other.comment)
+        if all(c.confirmed and _differ(c, other) for other in same):
+            raise InputError(
+                f"{output}: it has your verdicts or comments, as for {c.essay_id}; "
+                "give it as --verdicts, and write to another file"
+            )

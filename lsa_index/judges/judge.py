@@ -106,7 +106,9 @@ class Judge(Record):
         support = findings.support[:, place]
         # What the teacher taught moves the credit as it moves the probability.
         some = (2 * support / limits.near - 1).clip(0, 1)  # a trace of likeness earns nothing
-        credits = (some * support / limits.full + chances[:, 0] - priors[:, 0].round(4)).clip(0, 1)
+        shift = chances[:, 0] - priors[:, 0].round(4)
+        credits = some * support / limits.full + shift * np.maximum(some, chances[:, 0] >= 0.5)
+        credits = credits.clip(0, 1)
         verdicts = []
         for row, (stated, contradicted) in enumerate(chances.tolist()):
             best = _span(findings.support_spans[row, place])
@@ -117,7 +119,8 @@ class Judge(Record):
                 is_wrong = point.kind is Kind.MISCONCEPTION
                 status, sure = Status.CONTRADICTED if is_wrong else Status.COVERED, stated
                 evidence = best if support[row] >= limits.near else refused or best
-                verdict = replace(verdict, status=status, evidence=evidence)
+                taught = bool(priors[row, 0] < 0.5)
+                verdict = replace(verdict, status=status, evidence=evidence, is_taught=taught)
             elif contradicted >= 0.5 and (best or refused):
                 status, evidence, sure = Status.CONTRADICTED, refused or best, contradicted
                 verdict = replace(

@@ -147,7 +147,9 @@ class MeaningFinder:
             queues = [queue for queue in queues if queue]
             now = [queue.pop() for queue in queues]
             answers = model([c.pair for c in now]).tolist()
-            doubted = [c for c, (yes, _) in zip(now, answers, strict=True) if c.is_reply and yes < 0.5]
+            doubted = [
+                c for c, (yes, _) in zip(now, answers, strict=True) if c.is_reply and yes < 0.5
+            ]
             back = dict(zip(doubted, model([c.pair[::-1] for c in doubted])[:, 1], strict=True))
             for c, queue, (entails, denies) in zip(now, queues, answers, strict=True):
                 self._apply(c, entails, denies, float(back.get(c, 0)))

@@ -115,6 +115,11 @@ def _direction_flips(point: Claim, sentence: Claim) -> Iterator[Flip]:
             and _nearness(other, theirs, point, sentence) >= nearness
             for other in point.directions
         )
+        # In "which lowers it", we cannot tell what is lowered.
+        taken |= any(
+            agrees and sentence.tokens[d.place + 1] in point.senses.roles["pronouns"]
+            for _, agrees, d in near
+        )
         compared = point.tokens[ours.place] in point.senses.roles["than"]
         if nearness and not agrees and not taken and not (compared and ours.clause in flipped):
             flipped[ours.clause] = ours

@@ -38,7 +38,11 @@ class RelationFinder(Record):
 
     @cached_property
     def _senses(self) -> Senses:
-        return Senses(self.reader.lexicon.language, self._wordings)
+        return Senses(self.reader.lexicon.language, self._wordings, self._links)
+
+    @cached_property
+    def _links(self) -> set[str]:
+        return {t for point in self.points for t in self.reader.sentence(point.relation[1]).terms}
 
     @cached_property
     def _relations(self) -> list[_Relation]:
@@ -52,8 +56,7 @@ class RelationFinder(Record):
     @cached_property
     def _checker(self) -> Checker:
         weights = {term: 1.0 for wording in self._wordings for term in wording.terms}
-        links = {t for point in self.points for t in self.reader.sentence(point.relation[1]).terms}
-        return Checker(self._wordings, self.reader, self._senses, weights, links)
+        return Checker(self._wordings, self.reader, self._senses, weights, self._links)
 
     def _candidate(self, place: int, sentence: Sentence, terms: Set[str]) -> Candidate | None:
         relation, roles = self._relations[place], self._senses.roles
@@ -62,9 +65,6 @@ class RelationFinder(Record):
         )
         if not (by_pronoun or terms >= relation.subject):
             return None
-        claim = self._checker.claim(sentence)
-        check = self._checker.check(place, sentence.text, claim)
-        check = Check(0) if check.reason.startswith("wrong") else check
         if relation.is_a:
             sides = [
                 (set(sentence.marked[:n]), set(sentence.marked[n : n + 6]))
@@ -76,11 +76,13 @@ class RelationFinder(Record):
                 for before, after in sides
             )
             if not linked and any(b >= relation.object and a >= relation.subject for b, a in sides):
-                check = Check(0, reason=SWAPPED)
+                return Candidate(0, place, sentence.span, ONLY_NAMED, Check(0, reason=SWAPPED))
         else:
-            linked = not relation.link or not relation.link.isdisjoint(claim.key_set)
+            linked = not relation.link or not relation.link.isdisjoint(map(self._senses.key, terms))
         if not linked:
-            return Candidate(0, place, sentence.span, ONLY_NAMED, check._replace(contradicts=False))
+            return Candidate(0, place, sentence.span, ONLY_NAMED)
+        check = self._checker.check(place, sentence.text, self._checker.claim(sentence))
+        check = Check(0) if check.reason.startswith("wrong") else check
         return Candidate(0, place, sentence.span, 1.0, check)
 
     def examine(self, texts: Sequence[AnalysedText], dimensions: int = 0) -> Findings:

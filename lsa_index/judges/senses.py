@@ -1,6 +1,7 @@
 """Which words mean the same, and which mean the opposite, for the words of one rubric."""
 
 from collections.abc import Sequence, Set
+from itertools import pairwise
 from typing import NamedTuple
 
 from lsa_index.text.analysis import Sentence
@@ -11,10 +12,11 @@ from lsa_index.text.tokens import is_term
 AMOUNT, CAUSE = "~0", "~cause"  # the groups of "more" and "less", and of "lead to"
 SHORTEST_ROOT = 5  # letters after a prefix: "inform" is no opposite of "form"
 
+_LINKS = "unless contrasts conditions reasons results relatives asides additions".split()
 _NO_CONTENT = "negations unless contrasts additions prepositions".split()
 ROLES = """negations neutral unless without nor hindering determiners prepositions of by than into
-    to changes be pronouns additions alternatives contrasts conditions reasons results relatives
-    asides examples causes caused_by mutual approximately degrees instructions""".split()
+    to origin changes be pronouns additions alternatives contrasts conditions reasons results
+    relatives asides examples causes caused_by mutual approximately degrees instructions""".split()
 
 
 class Sense(NamedTuple):
@@ -24,10 +26,11 @@ class Sense(NamedTuple):
 
 
 class Senses:
-    def __init__(self, language: Language, texts: Sequence[Sentence]) -> None:
-        """`texts` are the rubric's wordings."""
+    def __init__(self, language: Language, texts: Sequence[Sentence], verbs: Set[str]) -> None:
+        """`texts` are the rubric's wordings, and `verbs` are their terms that are verbs."""
         grammar = language.grammar
         self.roles = {name: listed_tokens(language, getattr(grammar, name)) for name in ROLES}
+        self.links = {token: role for role in reversed(_LINKS) for token in self.roles[role]}
         self.one_negation, self.late_negation = grammar.one_negation, grammar.late_negation
         self._of = dict.fromkeys(self.roles["causes"] | self.roles["caused_by"], Sense(CAUSE, 0))
         for number, entry in enumerate((*grammar.scales, *grammar.opposites, *grammar.synonyms)):
@@ -38,10 +41,16 @@ class Senses:
                     self._of.setdefault(token, sense)
         self._function = frozenset().union(*(self.roles[name] for name in _NO_CONTENT))
         for text in texts:
-            for thing in self._things(text.marked):
+            for thing in self._things(text.marked) - verbs:
                 del self._of[thing]
+        than = self.roles["than"]
+        compared = {one for t in texts for one, other in pairwise(t.marked) if other in than}
         for word in (word for text in texts for word in language.content_words(text.text)):
             self._add_prefixed(word, language)
+            if language.stem(word) in compared:  # "denser" and "dense" make a scale of their own
+                sense = self._of.get(language.stem(word), Sense(language.stem(word), 1))
+                for form in (word, language.lemma(word)) if sense.side else ():
+                    self._of.setdefault(language.stem(form), sense._replace(scale=True))
 
     def _things(self, tokens: Sequence[str]) -> Set[str]:
         """Words of direction that name a thing here, as in "the initial drop"."""

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from lsa_index.text.language import Language
 from lsa_index.text.lexicon import listed_tokens
-from lsa_index.text.tokens import PUNCTUATION, is_term, is_value
+from lsa_index.text.tokens import PUNCTUATION, is_term
 
 FEWEST_TOKENS = 10
 BORROWED = 0.75  # of the words of a shuffled key point and of the point itself are shared, and
@@ -13,10 +13,15 @@ KEPT_PAIRS = 0.3  # no more of its pairs of neighbours are
 BROKEN, FEWEST_BROKEN = 0.07, 3  # of any shuffled text's pairs are impossible, such as "the of"
 
 
+def _words(tokens: Sequence[str]) -> list[str]:
+    """Without letters and numbers, as a formula is no sentence."""
+    return [t for t in tokens if t not in PUNCTUATION and len(t) > 1 and not t[-1].isdigit()]
+
+
 class ShuffleTest:
     def __init__(self, points: Iterable[Sequence[str]], language: Language) -> None:
         """`points` are the tokens of the key points."""
-        each = [[token for token in point if not is_value(token)] for point in points]
+        each = list(map(_words, points))
         tokens = [token for point in each for token in point]
         self._sources, self._pairs = [set(tokens), *map(set, each)], set(pairwise(tokens))
         grammar = language.grammar
@@ -25,9 +30,10 @@ class ShuffleTest:
         self._not_next = {t for t in listed_tokens(language, followers) if not is_term(t)}
 
     def __call__(self, marked: Sequence[str]) -> bool:
-        tokens = [token for token in marked if token not in PUNCTUATION and not is_value(token)]
+        tokens = _words(marked)
         if len(tokens) < FEWEST_TOKENS:
-            return False
+            is_same = len(tokens) > FEWEST_TOKENS / 2 and set(tokens) in self._sources
+            return is_same and self._pairs.isdisjoint(pairwise(tokens))
         broken = sum(a in self._openers and b in self._not_next for a, b in pairwise(marked))
         if broken >= max(FEWEST_BROKEN, BROKEN * len(tokens)):
             return True

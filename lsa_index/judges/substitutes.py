@@ -20,14 +20,17 @@ class Substitute(NamedTuple):
     other: int  # the place in the sentence of what replaced them
 
 
+def _is_year(number: float) -> bool:
+    return number.is_integer() and 1000 <= number <= 2100
+
+
 def _equal(ours: str, theirs: str, *, roughly: bool) -> bool:
     """9.8 is 9.81, rounded."""
     if ours == theirs or not (is_number(ours) and is_number(theirs)):
         return ours == theirs
     one, other = float(ours), float(theirs)
     digits = min(len(number.partition(".")[2]) for number in (ours, theirs))
-    is_year = one.is_integer() and 1000 <= one <= 2100
-    near = roughly and not is_year and abs(one - other) <= ROUGHLY * abs(one)
+    near = roughly and not _is_year(one) and abs(one - other) <= ROUGHLY * abs(one)
     return near or (round(one, digits) == round(other, digits) and (digits > 0 or abs(one) >= 10))
 
 
@@ -51,7 +54,8 @@ def _values_of(claim: Claim, left_out: Sequence[str]) -> list[tuple[int, str]]:
 def _values(point: Claim, sentence: Claim) -> Iterator[Substitute]:
     # An answer need not repeat the point's condition, and then the condition's values are not used.
     supposes = any(clause.link in CONDITIONAL for clause in sentence.clauses)
-    ours = _values_of(point, ("asides",) if supposes else ("asides", *CONDITIONAL))
+    if not (ours := _values_of(point, ("asides",) if supposes else ("asides", *CONDITIONAL))):
+        return
     theirs = _values_of(sentence, ())
     about = point.senses.roles["approximately"]
     roughly = not (about.isdisjoint(point.tokens) and about.isdisjoint(sentence.tokens))
@@ -69,12 +73,22 @@ def _values(point: Claim, sentence: Claim) -> Iterator[Substitute]:
         bounds = [float(k) for n, k in ours if is_number(k) and _slot(point, n) == slot]
         inside = len(bounds) == 2 and is_number(other) and bounds[0] < float(other) < bounds[1]
         has_units = is_number(value) and point.keys[place + 1] and sentence.keys[other_place + 1]
-        converted = has_units and after != slot[1] and slot[1] not in sentence.key_set
+        units = set(filter(None, point.keys[place + 1 : place + 3]))
+        their_units = set(filter(None, sentence.keys[other_place + 1 : other_place + 3]))
+        converted = has_units and units - sentence.key_set and their_units - point.key_set
+        is_day = (
+            is_number(value)
+            and _is_year(float(value))
+            and len(other) < 3
+            and not point.keys[place + 1]
+        )
         # One value for one, of the same form, as a year for a year.
-        alike = len(value) == len(other) and is_number(value) == is_number(other)
+        alike = len(value.lstrip("-")) == len(other.lstrip("-")) and is_number(value) == is_number(
+            other
+        )
         exchanged = alike and len(missing) == len(extra) == 1 and len(value) + len(ours) > 2
         same_slot = before == slot[0] != "" or (after == slot[1] != "" and is_number(value))
-        if (same_slot or exchanged) and not inside and not converted:
+        if (same_slot or exchanged) and not (inside or converted or is_day):
             kind = "number" if is_number(value) else "letter"
             yield Substitute(kind, place, frozenset([value]), other_place)
 
@@ -102,7 +116,8 @@ def _words(point: Claim, sentence: Claim, mixed_up: Mapping[str, Set[str]]) -> I
             continue
         around = point.neighbour(place, -1), point.neighbour(place, 1)
         for other_place, other in enumerate(sentence.keys):
-            named = key in point.names and other in sentence.names
+            is_unit = any(map(is_number, point.tokens[max(place - 2, 0) : place]))
+            named = key in point.names and other in sentence.names and not is_unit
             if other not in point.key_set and (named or other in mixed_up.get(key, ())):
                 beside = sentence.neighbour(other_place, -1), sentence.neighbour(other_place, 1)
                 same = [a for a, b in zip(around, beside, strict=True) if a == b]

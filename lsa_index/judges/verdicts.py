@@ -26,6 +26,7 @@ class Verdict:
     reason: str = ""  # why a passage with the point's words was refused
     nearest: Span | None = None  # for a missing point, the passage that came closest
     comment: str = ""
+    is_taught: bool = False  # the judge says so only because of the teacher's other verdicts
 
     @property
     def is_open(self) -> bool:
@@ -39,7 +40,8 @@ class Correction:
 
     `verdict` is "covered", "missing" or "contradicted". `mark` runs from 0 to the point's weight.
     `question_id` is needed only if the essay answers several questions. `confirmed` is False for
-    a suggestion that the teacher saw and left as it was.
+    a suggestion that the teacher saw and left as it was. `point` is the point's text, if known:
+    the correction then follows the point when the rubric's order changes.
 
     >>> Correction("essay-03", "2", verdict="covered", comment="Well put.")
     """
@@ -51,3 +53,4 @@ class Correction:
     comment: str = ""
     question_id: str = ""
     confirmed: bool = True
+    point: str = ""

@@ -86,16 +86,15 @@ class WordFinder(Record):
         """`background` is what the ontology says, and `notes` has the corpus's terms."""
         language = reader.lexicon.language
         wordings = [reader.sentence(text) for point in points for text in point.looked_for]
-        senses = Senses(language, wordings)
+        doing = " ".join(verb for wording in wordings for verb in verbs(wording.text, language))
+        senses = Senses(language, wordings, known := frozenset(reader.lexicon.terms(doing)))
         teacher = [*wordings, *map(reader.sentence, background)]
         finder = cls(
             reader,
             tuple(points),
             WordSettings(),
             term_weights([_wanted(w, senses) for w in wordings], texts, reader.echoes.terms),
-            frozenset(
-                reader.lexicon.terms(" ".join(v for w in wordings for v in verbs(w.text, language)))
-            ),
+            known,
             TopicSpace.fit(texts, teacher, notes, senses),
         )
         plain = finder.likeness(texts)
@@ -124,7 +123,7 @@ class WordFinder(Record):
 
     @cached_property
     def _senses(self) -> Senses:
-        return Senses(self.reader.lexicon.language, self.wordings)
+        return Senses(self.reader.lexicon.language, self.wordings, self.verbs)
 
     @cached_property
     def _overlap(self) -> Overlap:

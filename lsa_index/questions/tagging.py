@@ -111,7 +111,13 @@ def verbs(sentence: str, language: Language) -> list[str]:
     code = language.code
     if code not in MODELS:
         endings = tuple(language.grammar.verb_endings.split())
-        return [token for token in tokens if language.lemma(token.lower()).endswith(endings)]
+        determiners = language.grammar.determiners.split()
+        return [
+            token
+            for token, after in zip(tokens, [*tokens[1:], ""], strict=False)
+            if language.lemma(token.lower()).endswith(endings)
+            or (re.split("['’]", after)[0] in determiners and token != tokens[0])
+        ]
     tagged = _tagger(code).tag_sent(tokens) if tokens else []
     kinds = [_kind(label, code) for _, _, label in tagged]
     if {"V", "B", "H"}.isdisjoint(kinds):  # it takes "Wolves hunt deer" for three nouns

@@ -13,22 +13,19 @@ TOTAL = re.compile(
     r"((marks?|points?|pts|score|possible|punti|punkte|\d+)\W*)*$",
     re.IGNORECASE,
 )
-_COUNTS = "one two three four five six seven eight nine ten".split()
-_COUNT = rf"(\d{{1,2}}|{'|'.join(_COUNTS)})"
-_CHOICE = re.compile(
-    rf"\b(?:any|at least|up to|max(?:imum)?(?: of)?) {_COUNT}"
-    r"(?:(?: \w+){0,2} (?:of|from)(?: these| the following| the list| below)?(?: \w+)?\s*(?::|$)"
-    r"|(?: \w+)?\s*:)"
-    rf"|^{_COUNT} (?:of|from)(?: these| the following)?\s*(?::|$)",
-    re.IGNORECASE,
+_ANY = "any|at least|up to|max(?:imum)?(?: of)?|cualesquiera|quaisquer|beliebige|noem"
+_AMONG = (
+    "(?:of|from)(?: these| the following| the list| below)?|parmi|de (?:l[ao]s )?siguientes"
+    "|d[ao]s seguintes|van de volgende|der folgenden|tra"
 )
 _BY_HAND = re.compile(r"\s*[(\[](?:marked )?(?:by hand|teacher|manual(?:ly)?)[)\]]", re.IGNORECASE)
 _ACCEPT = re.compile(r"\s*[(\[](?:also )?(?:accept|allow)\b:?\s*([^()\[\]]+)[)\]]", re.IGNORECASE)
 _REJECT = re.compile(r"\s*[(\[](?:do not accept|reject)\b:?\s*([^()\[\]]+)[)\]]", re.IGNORECASE)
 MISCONCEPTION = re.compile(
-    r"(?:(?:common )?(?:misconception|mistake)s?|common errors?|watch (?:out )?for|reject"
-    r"|(?:do not|don['’]t) (?:accept|allow|credit))\s*(?::|$)\s*",
-    re.IGNORECASE,
+    r"(?i:(?:common )?(?:misconception|mistake)s?|common errors?|watch (?:out )?for|reject"
+    r"|(?:do not|don['’]t) (?:accept|allow|credit)|erreurs? fréquentes?|errore comune|misvatting"
+    r"|error común|erro comum|häufiger fehler)\s*(?::|$)\s*"
+    r"|(?:REJECT|DO NOT (?:ACCEPT|ALLOW|CREDIT)) (?=.*[a-z])"
 )
 
 
@@ -45,14 +42,20 @@ class Entry:
     alternatives: list[str] = field(default_factory=list)
     levels: tuple[Level, ...] = ()
     options: list["Entry"] = field(default_factory=list)  # of a list such as "any two of"
+    needed: int = 0  # of the options, if the text does not say
 
 
-def choice(text: str) -> tuple[int, str, list[str]] | None:
+def choice(text: str, language: Language) -> tuple[int, str, list[str]] | None:
     """For "any two of: a; b; c", how many are needed, the words up to the list, and the list."""
-    if not (found := _CHOICE.search(text)):
+    counts = language.grammar.numbers.split()[:11]
+    count = "|".join([r"\d{1,2}", *filter(str.isalpha, counts)])
+    listed = rf"(?: \w+){{0,2}} (?:{_AMONG})(?: \w+)?\s*(?::|$)"
+    pattern = rf"\b(?:{_ANY}) ({count})(?:{listed}|(?: \w+)?\s*:)"
+    pattern += rf"|^({count})(?: \w+)? (?:{_AMONG})\s*(?::|$)"
+    if not (found := re.search(pattern, text, re.IGNORECASE)):
         return None
-    count = (found[1] or found[2]).lower()
-    needed = int(count) if count.isdigit() else _COUNTS.index(count) + 1
+    typed = (found[1] or found[2]).lower()
+    needed = int(typed) if typed.isdigit() else counts.index(typed)
     rest = text[found.end() :]
     separator = next((mark for mark in ("\n", "•", ";", " / ") if mark in rest.strip()), ",")
     options = [without_bullet(tidy(part)).strip(";,") for part in rest.split(separator)]
@@ -66,7 +69,7 @@ def without_bullet(line: str) -> str:
 
 class RubricBuilder:
     def __init__(self, language: Language) -> None:
-        self._language = language
+        self.language = language
         self._style = set(language.terms(language.grammar.style))
         self.entries: list[Entry] = []
         self.left_out: list[LeftOut] = []
@@ -78,7 +81,8 @@ class RubricBuilder:
 
     def _is_about_style(self, entry: Entry) -> bool:
         """A whole model answer may be "Structure." It takes marks or levels to be a criterion."""
-        terms = set(self._language.terms(entry.title or entry.text.partition(":")[0]))
+        terms = set(self.language.terms(entry.title or entry.text.partition(":")[0]))
+        terms -= set(self.language.grammar.numbers.split())
         return bool(terms) and terms <= self._style and (entry.weight is not None)
 
     def _point(self, entry: Entry, point_id: str, weight: float) -> KeyPoint:
@@ -99,13 +103,19 @@ class RubricBuilder:
         return KeyPoint(point_id, shown, weight, kind or Kind.CONTENT, kept, entry.levels)
 
     def _list(self, entry: Entry, ids: list[str]) -> Criterion:
-        needed, title, _ = choice(entry.text) or (len(ids), entry.text, [])
+        needed, title, _ = choice(entry.text, self.language) or (
+            entry.needed or len(ids),
+            entry.text,
+            [],
+        )
         if len(ids) < needed:
             raise InputError(
                 f"{entry.source}: {title!r} is followed by only {len(ids)}; "
                 "write each choice on its own line, after a dash"
             )
         each = 1.0 if entry.weight is None else entry.weight / needed
+        if self._is_about_style(entry):
+            entry.options = [replace(option, kind=Kind.BY_HAND) for option in entry.options]
         points = [
             self._point(option, name, each if option.weight is None else option.weight)
             for option, name in zip(entry.options, ids, strict=True)

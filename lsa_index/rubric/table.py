@@ -1,17 +1,19 @@
 """A rubric with a row for each criterion: a plain table, a grid of levels, or Canvas's CSV."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from lsa_index.base.errors import InputError, listing
+from lsa_index.base.errors import InputError, listing, quoted
 from lsa_index.base.grids import Grid, Rows
 from lsa_index.base.tables import Column, ReadOptions, Row, Table, header_key, parse_number
 from lsa_index.rubric.entries import MISCONCEPTION, TOTAL, Entry, RubricBuilder, choice
 from lsa_index.rubric.model import Kind, Level, Rubric
 from lsa_index.text.language import Language
 from lsa_index.text.segments import tidy
+
+LONGEST_LEVEL = 40  # characters in the name of a level
 
 _DESCRIPTION = "criteria description|description|descriptor|details|model answer"
 COLUMNS = (
@@ -100,15 +102,19 @@ def _grid_levels(row: Row, builder: RubricBuilder) -> list[Level]:
 def _entry(row: Row, builder: RubricBuilder) -> Entry:
     source, text = f"row {row.number}", row["key_point"]
     typed = re.sub(r"^/|\s*(points?|pts?|marks?|%)$", "", row["weight"], flags=re.IGNORECASE)
-    weight = parse_number(typed)
-    if (typed and weight is None) or not text:
-        raise InputError(f"{source} needs a key point, and a number as its weight")
+    weight = parse_number(re.sub(r"^\d+ ?[-–] ?(?=\d)", "", typed))  # a range gives its top
+    if not text:
+        raise InputError(f"{source} has no key point; write one, or remove the row")
+    if typed and weight is None:
+        raise InputError(f"{source}: the weight {quoted(typed)} is not one number; correct it")
     entry = Entry(source, text, weight, _KINDS.get(header_key(row["kind"])))
     entry.point_id, entry.alternatives = row["point_id"], re.split("[;|\n]", row["accept"])
     levels = _canvas_levels(row.others) or _grid_levels(row, builder)
     levels.sort(key=lambda level: -level.mark)
     if levels and weight is None:
         entry.text, entry.weight = _take_mark(text, re.compile(rf"[(\[]{_RANGE}[)\]]$"))
+    if levels and weight is None and (times := re.search(r"\s*[(\[][x×] ?(\d)[)\]]$", text)):
+        entry.text, entry.weight = text[: times.start()], int(times[1]) * levels[0].mark
     if levels and levels[0].mark > 0:
         entry.weight = levels[0].mark if entry.weight is None else entry.weight
         scale = entry.weight / levels[0].mark
@@ -122,7 +128,7 @@ def _entry(row: Row, builder: RubricBuilder) -> Entry:
         entry.text, entry.kind = entry.text[found.end() :], Kind.MISCONCEPTION
     elif weight is not None and weight < 0:
         entry.kind = Kind.MISCONCEPTION
-    elif (listed := choice(entry.text)) and len(listed[2]) > 1:
+    elif (listed := choice(entry.text, builder.language)) and len(listed[2]) > 1:
         entry.options = [Entry(source, option) for option in listed[2]]
     return entry
 
@@ -130,9 +136,30 @@ def _entry(row: Row, builder: RubricBuilder) -> Entry:
 def _with_corner(grid: Grid, lenient: bool) -> Rows:
     """A grid often has nothing in its top left cell."""
     for number, cells in grid.rows(lenient=lenient):
-        levels = sum(bool(_LEVEL_NAME.search(cell)) and len(cell) < 40 for cell in cells[1:])
+        levels = sum(map(_is_level, cells[1:]))
         is_header = number < 10 and levels > 1 and not cells[0].strip()
         yield number, ["criterion", *cells[1:]] if is_header else cells
+
+
+def _under_their_headers(rows: Sequence[Row], builder: RubricBuilder) -> Iterator[Row]:
+    """A grid may have a second header: with its levels' marks, or at the top of another table."""
+    names = {header_key(name) for group in COLUMNS[0].headers[:2] for name in group.split("|")}
+    headers = [header for header, _ in rows[0].others] if rows else []
+    for row in rows:
+        cells = [cell for _, cell in row.others]
+        if header_key(row["key_point"]) in names and sum(map(_is_level, cells)) > 1:
+            builder.leave_out(f"row {row.number}", " ".join(cells), "a header")
+            only_marks = [_MARK_IN_HEADER.fullmatch(cell) for cell in cells]
+            headers = [
+                f"{_take_mark(old, _MARK_IN_HEADER)[0]} {new}" if is_mark else new
+                for old, new, is_mark in zip(headers, cells, only_marks, strict=True)
+            ]
+        else:
+            yield replace(row, others=list(zip(headers, cells, strict=True)))
+
+
+def _is_level(cell: str) -> bool:
+    return len(cell) < LONGEST_LEVEL and bool(_LEVEL_NAME.search(cell))
 
 
 def rubric_from_table(
@@ -144,15 +171,23 @@ def rubric_from_table(
         raise InputError(f"{name}: it has the rubrics {listing(names)}; keep the rows of one")
     builder = RubricBuilder(language)
     try:
-        for row in rows:
-            source = f"row {row.number}"
-            if TOTAL.match(row["key_point"]):
+        for row in _under_their_headers(rows, builder):
+            source, cells = f"row {row.number}", [row["key_point"], *dict(row.others).values()]
+            if TOTAL.match(name_of_row := next(filter(None, cells), "")):
                 builder.stated_total = parse_number(row["weight"].rstrip("%"))
-                builder.leave_out(source, row["key_point"], "the total")
+                builder.leave_out(source, name_of_row, "the total")
                 continue
-            builder.entries.append(_entry(row, builder))
+            entry, above = _entry(row, builder), (builder.entries or [Entry("", "")])[-1]
+            listed = choice(above.text, language)
+            if listed and not listed[2] and entry.weight is None and not entry.kind:
+                above.options.append(entry)  # "Any two of:", with a row for each choice
+            else:
+                builder.entries.append(entry)
             wrong = filter(str.strip, re.split("[;|\n]", row["misconception"]))
             builder.entries += [Entry(source, text, kind=Kind.MISCONCEPTION) for text in wrong]
+        unread = dict.fromkeys(header for row in rows for header, cell in row.others if cell)
+        if unread and not any(entry.levels for entry in builder.entries):
+            builder.remarks.append(f"these columns were not read: {listing(unread)}")
         unweighted = [e.source for e in builder.entries if e.weight is None and not e.kind]
         if unweighted and any(entry.weight is not None for entry in builder.entries):
             builder.remarks.append(f"{listing(unweighted)}: no weight is given, so it counts 1")

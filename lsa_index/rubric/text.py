@@ -17,12 +17,14 @@ from lsa_index.text.segments import BULLET, NARROWEST_WRAP, ends_sentence, split
 
 TITLE_WORDS = 8  # a longer line is no heading
 
-_NUMBER = r"([-−]?\d+(?:[.,]\d+)?)"
+_NUMBER = r"([-−]?(?:\d{1,2}|100)(?:[.,]\d+)?)"  # a larger one is a year or a fact
 _UNIT = r"(?:points?|pts?|p|marks?|punt[oi]|puntos|pontos?|punt(?:en)?|punkte?)\.?"
+_IN_WORDS = {"½": 0.5, "half a": 0.5, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+_BRACKETED = rf"\s[(\[]\s*(?:\d+ ?[-–] ?)?(?:{_NUMBER}|({'|'.join(_IN_WORDS)}))\s*{_UNIT}\s*[)\]]"
 _WEIGHTS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"\s[(\[]\s*{_NUMBER}\s*{_UNIT}\s*[)\]](?=:$)|\s[(\[]\s*{_NUMBER}\s*{_UNIT}\s*[)\]]\.?$",
+        rf"{_BRACKETED}(?:\.$)?",  # text (2 points)
         rf"(?:\s[-–|]|:|(?<=[.!?]))\s+{_NUMBER}\s*{_UNIT}$",  # text - 2 points
         rf"^[(\[]?\s*{_NUMBER}\s*{_UNIT}\s*[)\]:|–-]\s*[:–-]?",  # 2 points: text
     )
@@ -30,8 +32,17 @@ _WEIGHTS = [
 # A bare number is a weight only if most lines have one: "O (1)" and a citation "[3]" are not.
 _BARE_WEIGHTS = [
     re.compile(pattern)
-    for pattern in (rf"\s[(\[]{_NUMBER}[)\]]\.?$", rf"^\[{_NUMBER}\]\s", rf"\s\|\s{_NUMBER}$")
+    for pattern in (
+        rf"\s[(\[]{_NUMBER}[)\]]\.?$",
+        rf"^\[{_NUMBER}\]\s",
+        rf"(?:\s\|\s|\s/ ?|\s?\.{{4,}} ?){_NUMBER}$",
+    )
 ]
+_PART = re.compile(r"(?<=\w) [(\[]([1-5])[)\]][.,;]?")  # "by osmosis (1) through a membrane (1)"
+_MOST = re.compile(rf"\s*[(\[](?:max(?:imum)?\.?|up to) (\d\d?)(?: {_UNIT})?[)\]]", re.IGNORECASE)
+_LIKE_A_WEIGHT = re.compile(r"\d\W*marks?\b|\s[(\[]\+?\d\d?[)\]]\.?$")
+_ADVICE = re.compile(r"(?i:ignore:|(deduct|award) (\w+ ){1,3}(marks?|points?)\b)|IGNORE |EITHER:?$")
+_LEVEL = re.compile(r"(level|band) \d\b", re.IGNORECASE)
 _PERCENTS = [
     re.compile(rf"\s[(\[]\s*{_NUMBER}\s*%\s*[)\]]\.?$"),
     re.compile(rf"^[(\[]?\s*{_NUMBER}\s*%\s*[)\]:|–-]\s*[:–-]?"),
@@ -39,10 +50,13 @@ _PERCENTS = [
 _EACH = re.compile(rf"\s*[(\[]{_NUMBER}\s*(?:{_UNIT} )?each\b[^()\[\]]*[)\]]", re.IGNORECASE)
 _LABEL = re.compile(
     r"(model answer|answer|rubric|key points?|mark(ing)? scheme|criteri(on|a)"
-    r"|points|marks|weight)\W*$",
+    r"|points|marks|weight|indicative content)\W*$",
     re.IGNORECASE,
 )
-_ALTERNATIVE = re.compile(r"(?i:(?:also )?(?:accept|allow)|or|alternative(?:ly)?):\s*|OR\s+")
+_ALTERNATIVE = re.compile(
+    r"(?i:(?:also )?(?:accept|allow)|or|alternative(?:ly)?|accepter|aceptar|aceitar|ook goed) ?:\s*"
+    r"|(?:OR|ALLOW|ACCEPT) (?=.*[a-z])|OR$"
+)
 # With no colon this may also be a rule that students should know, so the teacher is told.
 _PERHAPS_MISCONCEPTION = re.compile(r"(?:do not|don['’]t) (?:accept|credit) ", re.IGNORECASE)
 
@@ -52,6 +66,7 @@ class _Line:
     number: int
     typed: str
     after_gap: bool
+    is_heading: bool = False  # it had # before it
 
     @property
     def source(self) -> str:
@@ -66,7 +81,8 @@ class _Line:
 
 def _weighed(text: str, patterns: list[re.Pattern[str]]) -> tuple[str, float | None]:
     for found in filter(None, (pattern.search(text) for pattern in patterns)):
-        weight = float(found[found.lastindex or 1].replace(",", ".").replace("−", "-"))
+        typed = found[found.lastindex or 1].lower().replace(",", ".").replace("−", "-")
+        weight = float(_IN_WORDS.get(typed, typed))
         return (text[: found.start()] + text[found.end() :]).strip(), weight
     return text, None
 
@@ -111,14 +127,17 @@ class _TextReader:
 
     def _is_content(self, line: _Line) -> bool:
         plain = " ".join(words(_weighed(without_bullet(line.typed), _WEIGHTS)[0]))
-        if TOTAL.match(line.typed) and (total := re.search(_NUMBER, line.typed)):
+        if TOTAL.match(line.typed) and (total := re.search(r"(\d+(?:[.,]\d+)?)", line.typed)):
             self._builder.stated_total, reason = float(total[1].replace(",", ".")), "the total"
+        elif _LEVEL.match(line.typed):
+            reason = "a level"
+            self._builder.remarks.append(f"{line.source}: levels are read only from a grid")
         elif _LABEL.match(line.typed) or re.match("#+ ", line.typed) or not plain:
-            if MISCONCEPTION.match(line.typed.lstrip("# ")):
-                line.typed = line.typed.lstrip("# ")
+            if plain and (MISCONCEPTION.match(line.typed.lstrip("# ")) or _has_weight(line.typed)):
+                line.typed, line.is_heading = line.typed.lstrip("# "), True
                 return True
             reason = "a heading"
-        elif re.match("ignore:", line.typed, re.IGNORECASE):
+        elif _ADVICE.match(line.typed):
             reason = "advice for the marker"
         elif self._asked and re.fullmatch(rf"(\w* ?\d+ )?{re.escape(self._asked)}", plain):
             reason = "the question"
@@ -151,7 +170,9 @@ class _TextReader:
         while self._waiting and (line := self._waiting[-1]).bullet == style:
             entry = self._entry(line)
             ends = (line.after_gap and options) or entry.weight is not None
-            if (not style and ends) or choice(entry.text) or MISCONCEPTION.match(entry.text):
+            unlike = options and (entry.weight is None) != (options[0].weight is None)
+            opens = choice(entry.text, self._language) or MISCONCEPTION.match(entry.text)
+            if (not style and ends) or (unlike and ends) or opens:
                 break
             if style and style == head.bullet and entry.weight is not None:
                 break
@@ -161,7 +182,11 @@ class _TextReader:
 
     def _read(self, line: _Line) -> list[Entry]:
         each = _EACH.search(line.typed)
-        line.typed = _EACH.sub("", line.typed)
+        most = _MOST.search(line.typed)
+        line.typed = _MOST.sub("", _EACH.sub("", line.typed))
+        if len(parts := _PART.split(without_bullet(line.typed))) > 3 and not parts[-1]:
+            pairs = zip(parts[:-1:2], parts[1::2], strict=True)
+            return [Entry(line.source, text.strip(), float(weight)) for text, weight in pairs]
         entry, entries = self._entry(line), self._builder.entries
         if found := MISCONCEPTION.match(entry.text):
             entry.text = entry.text[found.end() :]
@@ -177,20 +202,42 @@ class _TextReader:
             return [Entry(line.source, entry.text[found.end() :], kind=Kind.MISCONCEPTION)]
         if entries and entry.weight is None and (found := _ALTERNATIVE.match(entry.text)):
             above = (entries[-1].options or entries)[-1]
-            above.alternatives += entry.text[found.end() :].split(";")
+            other = entry.text[found.end() :] or (
+                self._entry(self._waiting.pop()).text if self._waiting else ""
+            )
+            above.alternatives += other.split(";")
             return []
-        if listed := choice(entry.text):
+        if listed := choice(entry.text, self._language):
             inline = [Entry(line.source, text) for text in listed[2]]
             entry.options = inline if len(inline) > 1 else [] if inline else self._list_under(line)
             if each and entry.weight is None:
                 entry.weight = float(each[1].replace(",", ".")) * listed[0]
             if entry.options:
                 return [entry]
+        entry.weight, entry.needed = (float(most[1]), int(most[1])) if most else (entry.weight, 0)
+        below = self._waiting[-1].bullet if self._waiting else ""
+        several = len(self._waiting) > 1 and self._waiting[-2].bullet == below
+        is_title = line.is_heading or (several and not entry.text.endswith((".", "!")))
+        is_section = entry.weight is not None and is_title
+        if (most or is_section) and below not in ("", line.bullet):
+            entry.options = self._list_under(line)
+            if entry.options and not most:
+                self._builder.remarks.append(
+                    f"{line.source}: its marks are shared by the lines under it"
+                )
+        if entry.weight is None and _LIKE_A_WEIGHT.search(entry.text):
+            self._builder.remarks.append(
+                f"{line.source} seems to give marks, but counts 1; write a weight as (2 marks)"
+            )
         if entry.weight is not None or line.bullet:
             return [entry]
-        short = len(line.typed.split()) <= TITLE_WORDS and _is_plain(line)
+        short = len(line.typed.split()) <= TITLE_WORDS and _is_plain(line) and self._waiting
         if short and (self._is_rubric or line is self._first) and not self._mostly_plain:
             self._builder.leave_out(line.source, line.typed, "a heading")
+            if line is not self._first:
+                self._builder.remarks.append(
+                    f"{line.source} was read as a heading; if it is a key point, give it a weight"
+                )
             return []
         sentences = split_sentences(entry.text, self._language.code)
         if len(sentences) > 1 and self._is_rubric:

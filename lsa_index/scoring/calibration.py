@@ -23,6 +23,7 @@ NOISE = 0.25  # the variance of a standardised grade that nothing explains
 STRETCH = 1.1
 UNEXPLAINED = 1.0  # variance of grades that scores miss, for each part that they explain
 STEPS = (10, 5, 1, 0.5, 0.25, 0.125, 0.1, 0.05, 0.01)
+DENSE, DENSE_ROWS = 0.01, 64  # from this share of filled cells, and so many rows at a time
 FEWEST_STEPS = 4  # a step of 5 or 10 is believed only if the grades span this many
 
 
@@ -37,6 +38,15 @@ class Described:
         return Described(self.scores[rows], self.vectors[rows])
 
 
+def _cosines(one: csr_array, other: csr_array) -> Array:
+    """Long essays share so many features that a dense product is several times as fast."""
+    if other.nnz < DENSE * other.shape[0] * other.shape[1]:
+        return np.asarray((one @ other.T).toarray(), np.float64)
+    starts = range(0, other.shape[0], DENSE_ROWS)
+    blocks = (one @ other[start : start + DENSE_ROWS].T.toarray() for start in starts)
+    return np.hstack([np.zeros((one.shape[0], 0)), *blocks])
+
+
 @dataclass(frozen=True)
 class Kernel:
     """The prior variances of a standardised grade, by their source."""
@@ -48,7 +58,7 @@ class Kernel:
 
     def __call__(self, one: Described, other: Described) -> Array:
         bend = np.exp(-(np.subtract.outer(one.scores, other.scores) ** 2) / 2)
-        cosines = (one.vectors @ other.vectors.T).toarray().astype(np.float64)
+        cosines = _cosines(one.vectors, other.vectors)
         line = np.outer(one.scores, other.scores)
         return np.asarray(
             1 + self.line * line + self.bend * bend + (self.words + self.near * cosines) * cosines

@@ -56,7 +56,7 @@ def corrected(
     if not (status := status_of(correction, point)):
         return verdict, mark
     mark = mark_of(correction, point)
-    if status is not verdict.status:
+    if status is not verdict.status or (correction.confirmed and verdict.is_taught):
         # The judge's passage is evidence only for the judge's own verdict.
         nearest = verdict.evidence or verdict.nearest
         verdict = replace(verdict, status=status, evidence=None, nearest=nearest, reason="")

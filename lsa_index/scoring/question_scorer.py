@@ -28,6 +28,8 @@ from lsa_index.scoring.results import EssayScore, essay_score, sources_in_words
 from lsa_index.scoring.teacher import MarkedEssay, merged, text_digest
 from lsa_index.text.language import Language
 
+FEWEST_COMPARED = 3  # essays: with fewer, a figure for agreement would mislead
+
 
 class Outcome(NamedTuple):
     verdicts: Sequence[Verdict]
@@ -156,6 +158,8 @@ class QuestionScorer(Record):
         mark_models = MarkModels.fit(self.rubric, profiles, marks)
         agreement = {}
         for point_id, sides in compared.items():
+            if len(sides) < FEWEST_COMPARED:
+                continue
             hers, ours = sides.T.astype(float)
             kappa = quadratic_kappa(ours, hers) if np.ptp(hers) else None
             kappa = mark_models.kappa(point_id, kappa)

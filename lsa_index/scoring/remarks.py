@@ -44,12 +44,13 @@ def note_agreement(scales: Sequence[QuestionScale]) -> None:
     for scale in scales:
         if any(other.grading.given for other in scales):
             scale.grading.note_agreement(scale.question_id)
+        start = f"{scale.question_id}, " * (len(scales) > 1)
         for point_id, found in scale.agreement.items():
-            text = f"{scale.question_id}, point {point_id}: cross-validated agreement: {found}"
+            text = f"{start}point {point_id}: cross-validated agreement: {found}"
             if (
-                found.essays >= FEWEST_GRADES
-                and found.kappa is not None
+                found.kappa is not None
                 and found.kappa < WEAK_KAPPA
+                and found.essays >= FEWEST_GRADES
             ):
                 notes.warning(f"{text}. That is weak; check this point in each essay")
             else:

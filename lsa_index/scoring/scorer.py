@@ -1,5 +1,6 @@
 """Fits every question of an assignment, and scores a batch in shards."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,14 +20,14 @@ from lsa_index.scoring.duplicates import Signatures
 from lsa_index.scoring.fitting import Course, fit_question
 from lsa_index.scoring.question_scorer import QuestionScorer
 from lsa_index.scoring.results import EssayScore, QuestionScale
-from lsa_index.scoring.teacher import Grades, marking_of
+from lsa_index.scoring.teacher import Grades, marking_of, text_digest
 
 
 @dataclass(frozen=True)
 class AssignmentScorer:
     scales: Sequence[QuestionScale]  # one for each question
     signatures: Signatures  # of the class, so that a late essay is compared with it
-    _signed: Batch | None = None
+    _signed: bytes = b""  # a digest of the essays whose signatures were added last
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers do not look for near-duplicates."""
@@ -70,7 +71,7 @@ class AssignmentScorer:
         marking = marking_of(batch, rubrics, {} if grades is None else grades, verdicts)
         scales = [scorer.taught(marking[scorer.question_id]) for scorer in scorers]
         remarks.note_agreement(scales)
-        return AssignmentScorer(scales, self._with_signatures(batch, workers), batch)
+        return replace(self, scales=scales)._with_signatures(batch, workers)
 
     @property
     def question_ids(self) -> list[str]:
@@ -84,19 +85,23 @@ class AssignmentScorer:
                 rows += zip(places, scale.results([essays[n] for n in places]), strict=True)
         return [result for _, result in sorted(rows, key=lambda row: row[0])]
 
-    def _with_signatures(self, batch: Batch, workers: Workers) -> Signatures:
-        if batch is self._signed:
-            return self.signatures
+    def _with_signatures(self, batch: Batch, workers: Workers) -> "AssignmentScorer":
+        digest = hashlib.sha256()
+        for essay in batch:
+            digest.update(ascii((essay.essay_id, essay.question_id, text_digest(essay))).encode())
+        if digest.digest() == self._signed:
+            return self
         given = [text for scale in self.scales for text in (scale.question, *scale.handed_out)]
         sign = partial(Signatures.of, given, self.scales[0].language)
         new = Signatures.joined(
             [found for _, found in workers.run(sign, batch.shards(), batch.shard_count)]
         )
-        return Signatures.joined([self.signatures.without(new), new])
+        signatures = Signatures.joined([self.signatures.without(new), new])
+        return AssignmentScorer(self.scales, signatures, digest.digest())
 
     def run(self, batch: Batch, workers: Workers) -> Run[EssayScore]:
         remarks.note_sources(self.scales)
-        twins = self._with_signatures(batch, workers).twins()
+        twins = self._with_signatures(batch, workers).signatures.twins()
 
         if any(scale.uses_models for scale in self.scales):
             workers = workers.for_models()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from math import isfinite
 from numbers import Real
 
-from lsa_index.base.errors import InputError, each_of, listing
+from lsa_index.base.errors import InputError, each_of, listing, quoted
 from lsa_index.essays.batch import Batch, fingerprint
 from lsa_index.essays.grades import GradeKey
 from lsa_index.essays.model import Essay
@@ -86,7 +86,7 @@ def marking_of(
     given = dict(zip(placed(keyed, "grades"), map(float, keyed.values()), strict=True))
     said: dict[GradeKey, list[Correction]] = defaultdict(list)
     for key, correction in zip(placed(wanted, "verdicts"), corrections, strict=True):
-        said[key].append(_checked(correction, key, rubrics[key[1]]))
+        said[key] += filter(None, [_checked(correction, key, rubrics[key[1]])])
     marking: Marking = {question_id: [] for question_id in rubrics}
     for key in sorted({*given, *said}):
         blank = MarkedEssay.of(essays[key])
@@ -96,22 +96,43 @@ def marking_of(
 
 
 def _ids_by_name(batch: Batch, given: set[str]) -> dict[str, str]:
-    """A teacher may go by the names that the report shows, where only one student has each."""
-    essays = batch if given else ()
-    named = {(e.name, e.essay_id) for e in essays if e.name in given and e.essay_id not in given}
+    """A teacher may go by the names that the report shows, where only one student has each. And a
+    spreadsheet may have saved the id 007 as 7.
+    """
+    ids = {(e.name, e.essay_id) for e in (batch if given else ())}
+    unknown = given - {essay_id for _, essay_id in ids}
+    named = {
+        (name, essay_id)
+        for own, essay_id in ids
+        for name in (own, essay_id.lstrip("0"))
+        if name in unknown
+    }
     bearers = Counter(name for name, _ in named)
     return {name: essay_id for name, essay_id in named if bearers[name] == 1}
 
 
-def _checked(correction: Correction, key: GradeKey, rubric: Rubric) -> Correction:
+def _checked(correction: Correction, key: GradeKey, rubric: Rubric) -> Correction | None:
+    """None for a suggestion on a point that the rubric has lost."""
     where = f"{key[0]}, point {correction.point_id}"
     wanted, mark = str(correction.point_id).casefold(), correction.mark
     point = next((p for p in rubric.points if p.point_id.casefold() == wanted), None)
+    if correction.point and not (point and point.text == correction.point):
+        moved = next((p for p in rubric.points if p.text == correction.point), None)
+        if not moved and point and correction.confirmed:
+            raise InputError(
+                f"{where}: the verdict is for {quoted(correction.point)}, but that point is now "
+                f"{quoted(point.text)}; if it still applies, empty the table's column point"
+            )
+        if not moved and not correction.confirmed:
+            return None
+        point = moved
     if point is None:
         known = listing(point.point_id for point in rubric.points) or "none"
         raise InputError(f"{where}: the rubric has no such point; its point ids are {known}")
     if correction.verdict not in list(Status):
         raise InputError(f"{where}: a verdict is covered, missing or contradicted")
+    if point.kind is Kind.MISCONCEPTION and mark:
+        raise InputError(f"{where}: a misconception has no marks; give it a verdict")
     if mark is not None and not (_is_number(mark) and 0 <= mark <= round(point.weight, 4)):
         raise InputError(f"{where}: a mark must be from 0 to {point.weight:g}, not {mark}")
     verdict = correction.verdict
@@ -122,6 +143,7 @@ def _checked(correction: Correction, key: GradeKey, rubric: Rubric) -> Correctio
         essay_id=key[0],
         question_id=key[1],
         point_id=point.point_id,
+        point="",
         verdict=str(verdict),
         mark=None if mark is None or point.kind is Kind.MISCONCEPTION else float(mark),
     )

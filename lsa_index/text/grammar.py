@@ -34,6 +34,7 @@ class Grammar:
     than: str = ""
     into: str = ""  # before the result of a change
     to: str = ""  # the same, but only after one of the `changes`
+    origin: str = ""  # the same too, in "from A to B"
     changes: str = ""
     be: str = ""
     pronouns: str = ""
@@ -66,6 +67,7 @@ class Grammar:
     numbers: str = ""  # from zero up; "-" skips a word that has another meaning too
     tens: str = ""  # from twenty up
     multipliers: str = ""  # hundred, thousand, million, billion
+    fractions: str = ""  # half, quarter
     minus: str = ""
     percent: str = ""
     approximately: str = ""

@@ -23,6 +23,7 @@ _PARTS = re.compile(
     r"|(?P<mark>[(\[)\];:—%<>]|[,.!?](?!\w)|^[-–]$|(?:(?<=[A-Z\d])|(?<=[A-Z][a-z]))[-+−](?![\w+-]))"
 )
 _ABBREVIATED = re.compile(r"\(?(e\.?g|i\.e)\.?[,:]?", re.IGNORECASE)
+_ADDRESS = re.compile(r"https?://|\bwww\.")
 _LIST = re.compile(r"\d\d?,\d\d?,")  # 1,2,3
 _LIST_NUMBER = re.compile(r"^\(?\d{1,2}[.)](?= ?[^\W\d])")
 _MARKS = {
@@ -56,6 +57,8 @@ class Lexicon(Record):
     def _chunk_tokens(self, chunk: str) -> Iterator[str]:
         """The tokens of the text between two spaces."""
         chunk = as_latin(chunk) if self.language.code in LANGUAGES else visible(chunk)
+        if _ADDRESS.search(chunk):
+            return
         if _ABBREVIATED.fullmatch(chunk):
             yield from [OPEN] * (chunk[0] == "(")
             yield STOP + "".join(filter(str.isalpha, chunk.lower()))

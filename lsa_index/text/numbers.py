@@ -32,6 +32,7 @@ def number_words(grammar: Grammar) -> Mapping[str, str]:
     words |= {word: f"{WORD}{10 * n}" for n, word in enumerate(grammar.tens.split(), 2)}
     sizes = (100, 10**3, 10**6, 10**9)
     words |= {w: f"{TIMES}{n}" for w, n in zip(grammar.multipliers.split(), sizes, strict=False)}
+    words |= {w: f"{WORD}{n}" for w, n in zip(grammar.fractions.split(), (0.5, 0.25), strict=False)}
     return words | dict.fromkeys(grammar.minus.split(), MINUS)
 
 
@@ -44,7 +45,7 @@ def with_numbers(tokens: list[str]) -> list[str]:
             joined.append("minus")
         elif token[0] == TIMES and last is not None:
             joined[-1] = _written(last * int(token[1:]))
-        elif token[0] == WORD and last and 20 <= last < 1000 and _adds(last, int(token[1:])):
+        elif token[0] == WORD and last and 20 <= last < 1000 and _adds(last, token[1:]):
             joined[-1] = _written(last + int(token[1:]))
         else:
             value = token[1:] if token[0] in (WORD, TIMES) else token
@@ -57,5 +58,5 @@ def with_numbers(tokens: list[str]) -> list[str]:
     return joined
 
 
-def _adds(round_number: Decimal, rest: int) -> bool:
-    return not round_number % (10 if rest < 10 else 100)
+def _adds(round_number: Decimal, rest: str) -> bool:
+    return rest.isdigit() and not round_number % 10 ** len(rest)

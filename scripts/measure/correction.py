@@ -18,7 +18,9 @@ if __name__ == "__main__":
     fitted = Assignment.fit(essays, questions)
     whole, marked = time.perf_counter() - start, fitted.score(essays[:50])
     given = [Correction(p.essay_id, p.point_id, mark=p.mark) for r in marked for p in r.points]
-    fitted = fitted.corrected(essays, verdicts=given, grades={r.essay_id: r.marks or 0 for r in marked})
+    fitted = fitted.corrected(
+        essays, verdicts=given, grades={r.essay_id: r.marks or 0 for r in marked}
+    )
     start = time.perf_counter()
     fitted = fitted.corrected(essays, verdicts=[Correction(essays[-1].essay_id, "1", "missing")])
     refit = time.perf_counter() - start

@@ -43,17 +43,28 @@ def labelled(
     question = Question(text, reference=read_rubric(folder / "rubric.csv"))
     files = (folder / name for name in ("map.csv", "glossary.csv"))
     space = SemanticSpace.build(map(read_ontology, files)) if ontology else None
-    fitted, rows, draws = Assignment.fit(essays, question, space, **options), rows_of(folder / labels), []
+    fitted, rows, draws = (
+        Assignment.fit(essays, question, space, **options),
+        rows_of(folder / labels),
+        [],
+    )
     for seed in range(DRAWS if shown else 1):
         chosen = random.Random(seed).sample(sorted({row["essay_id"] for row in rows}), shown)
         given = [
-            Correction(r["essay_id"], r["point_id"], r.get("verdict", ""), float(r["mark"]) if "mark" in r else None)
+            Correction(
+                r["essay_id"],
+                r["point_id"],
+                r.get("verdict", ""),
+                float(r["mark"]) if "mark" in r else None,
+            )
             for r in rows
             if r["essay_id"] in chosen
         ]
         results = fitted.corrected(essays, verdicts=given).score(essays)
         ours = {(p.essay_id, p.point_id): p for result in results for p in result.points}
-        draws.append([(ours[r["essay_id"], r["point_id"]], r) for r in rows if r["essay_id"] not in chosen])
+        draws.append(
+            [(ours[r["essay_id"], r["point_id"]], r) for r in rows if r["essay_id"] not in chosen]
+        )
     return draws
 
 
@@ -68,14 +79,25 @@ def verdicts(arguments: Namespace) -> Table:
     for judge in arguments.judges:
         cases = {"": {}, ", with the glossary and map": {"ontology": True}}
         for name, options in cases.items():
-            [one], [other] = (labelled(f, "verdicts.csv", judge=judge, **options) for f in (coaster, glucose))
-            refused = fmean(p.verdict != "covered" for p, r in other if r["verdict"] == "contradicted")
+            [one], [other] = (
+                labelled(f, "verdicts.csv", judge=judge, **options) for f in (coaster, glucose)
+            )
+            refused = fmean(
+                p.verdict != "covered" for p, r in other if r["verdict"] == "contradicted"
+            )
             yield [f"{judge}{name}", covered_kappa(one), covered_kappa(other), refused]
-        [noted] = labelled(glucose, "verdicts.csv", judge=judge, corpus=read_essays(glucose / "notes.md"))
+        [noted] = labelled(
+            glucose, "verdicts.csv", judge=judge, corpus=read_essays(glucose / "notes.md")
+        )
         yield [f"{judge}, with the notes", "", covered_kappa(noted), ""]
         for shown in (20, 50):
             draws = labelled(coaster, "verdicts.csv", shown, judge=judge)
-            yield [f"{judge}, after {shown} corrected essays", fmean(map(covered_kappa, draws)), "", ""]
+            yield [
+                f"{judge}, after {shown} corrected essays",
+                fmean(map(covered_kappa, draws)),
+                "",
+                "",
+            ]
 
 
 def contradictions(arguments: Namespace) -> Table:
@@ -88,7 +110,8 @@ def contradictions(arguments: Namespace) -> Table:
     made_up = [
         Essay.from_text(f"made-up {q.question_id}", text, question_id=q.question_id)
         for q in questions
-        if (text := re.sub(r"\b(is|are|can|will)\b(?! no)", r"\1 not", str(q.reference))) != q.reference
+        if (text := re.sub(r"\b(is|are|can|will)\b(?! no)", r"\1 not", str(q.reference)))
+        != q.reference
     ]
     yield ["Flagged", 'Made up: "not" put in', "Real contradictions", "Right answers", "Spearman"]
     for judge in arguments.judges:
