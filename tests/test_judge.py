@@ -41,7 +41,7 @@ def judged(point, text, space=None, question="Explain.", **options):
         ("The nucleus has a positive charge.", "The shell has a positive charge and the nucleus has a negative charge.", "opposite word"),
         ("Vaccines do not cause autism.", "Vaccines cause autism but not fever.", "missing negation"),
         ("Fire does not burn without oxygen.", "Fire burns without oxygen.", "missing negation"),
-        ("Half of the seeds sprout.", "A quarter of the seeds sprout.", "wrong number"),
+        ("Half of the seeds sprout.", "A quarter of the seeds sprout.", "opposite word"),
         ("The root is x = -3.", "The root is x = 3.", "wrong number"),
         ("Wind blows from the cold sea to the warm land.", "Wind blows from the warm land to the cold sea.", "swapped roles"),
         ("Light is converted to heat.", "Heat is converted to light.", "swapped roles"),
@@ -79,6 +79,8 @@ def test_the_right_words_in_a_wrong_claim_contradict_the_point(point, text, reas
         ("The allies took Paris in 1944.", "Nobody doubts that the allies took Paris on 25 August."),
         ("Ice melts at 0 degrees Celsius.", "Ice melts at 32 degrees Fahrenheit."),
         ("Gravity pulls the Moon.", "Gravity never stops pulling the Moon."),
+        ("Whales breathe air.", "No, whales breathe air."),
+        ("Whales do not lay eggs.", "No, whales do not lay eggs."),
         ("France borders Spain.", "Spain borders France."),
         ("Gravity is 9.81 m/s2.", "Gravity is about 9.8 m/s2."),
         ("The army had 25,000 men.", "The army had twenty-five thousand men."),
@@ -296,3 +298,8 @@ def test_evidence_is_always_the_text_at_its_offsets(point, paragraphs):
         assert bool(p.evidence) == (p.verdict != "missing")
         assert not p.evidence or essay.paragraphs[p.paragraph - 1][p.start : p.end] == p.evidence
         assert 0 <= p.mark <= p.weight and 0.5 <= p.confidence <= 1
+
+
+def test_a_bare_list_of_words_states_no_point():
+    result = judged(POINT, "coal water steam deep mines pumps engines drained north")
+    assert (result.points[0].verdict, result.points[0].reason) == ("missing", "not claimed")

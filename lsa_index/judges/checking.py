@@ -5,8 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from lsa_index.judges.claims import CONDITIONAL, PHRASE, Claim
-from lsa_index.judges.hedges import hedged_keys
-from lsa_index.judges.polarity import AFFIRMED, NEGATED, TURNED, Flip, denied_keys, flips
+from lsa_index.judges.hedges import hedged_keys, is_list_of
+from lsa_index.judges.polarity import (
+    AFFIRMED,
+    NEGATED,
+    TURNED,
+    Flip,
+    added_negations,
+    denied_keys,
+    flips,
+)
 from lsa_index.judges.reading import EssayReader
 from lsa_index.judges.roles import has_other_doer, is_swapped
 from lsa_index.judges.senses import AMOUNT, CAUSE, Senses
@@ -75,6 +83,8 @@ class Checker:
         point = self._points[row]
         if not point.clauses or not sentence.clauses:
             return Check()
+        if is_list_of(point, sentence):
+            return Check(0, reason=NOT_CLAIMED)
         found = self._conflict(point, sentence)
         if len(sentence.key_set) > max(LONG, 2 * len(point.key_set)) and found.kept < NOT_DENIED:
             return Check(NOT_DENIED)
@@ -92,6 +102,10 @@ class Checker:
         return text.endswith("?") and (not statement or text.startswith("¿"))
 
     def _conflict(self, point: Claim, sentence: Claim) -> Check:
+        if added := added_negations(point, sentence):
+            # "If not A, not B" does not deny "if A, B", and does not quite state it.
+            is_inverse = added > 1 and len({d.conditional for d in sentence.denials}) > 1
+            return Check(NOT_DENIED, reason=NEGATED) if is_inverse else Check(0, True, NEGATED)
         turned = flips(point, sentence, self._asked)
         if found := self._substituted(point, sentence, REFUSING):
             # "Type 2 is not caused by X" is right, and says nothing about type 1.

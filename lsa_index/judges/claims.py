@@ -191,7 +191,7 @@ class Claim:
         helped = self._is(place - 1, "be") or (
             self._is(place - 2, "be") and not self._is(place - 1, "determiners")
         )
-        passive = agent is not None and (helped or agent == place + 1)
+        passive = agent is not None and (helped or (agent == place + 1 and key != AMOUNT))
         if not passive and helped + (key == AMOUNT) + self._is(place + 1, "prepositions") > 1:
             return None  # it has no object: "is kept in", "is rising", "rises with"
         # A subject may be a list, or stand before "which".

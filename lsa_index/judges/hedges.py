@@ -1,10 +1,21 @@
-"""Finds a key point's words where they are only one of several guesses: "A or B or C"."""
+"""Finds a key point's words where they claim nothing: in a bare list, or in "A or B or C"."""
 
 from collections.abc import Mapping, Set
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from lsa_index.judges.claims import PHRASE, Claim
-from lsa_index.text.tokens import PAUSE, is_value
+from lsa_index.text.tokens import PAUSE, is_term, is_value
+
+LIST_TERMS, LIST_SHARE = 8, 0.9  # a bare list has this many terms, and hardly any other words
+
+
+def is_list_of(point: Claim, sentence: Claim) -> bool:
+    """The point is a statement, and the sentence has its words in a list, in another order."""
+    words = [token for token in sentence.tokens if token != PAUSE]
+    if sum(map(is_term, words)) < max(LIST_TERMS, LIST_SHARE * len(words)) or not point.frames:
+        return False
+    ours, theirs = (set(pairwise(filter(None, claim.keys))) for claim in (point, sentence))
+    return 2 * len(ours & theirs) <= len(ours)
 
 
 def hedged_keys(

@@ -6,7 +6,7 @@ unless" for "when".
 """
 
 from collections.abc import Iterator, Set
-from itertools import combinations
+from itertools import combinations, compress
 from typing import NamedTuple
 
 from lsa_index.judges.claims import CONDITIONAL, Claim, Denial, Direction
@@ -72,13 +72,13 @@ def _negation_flips(point: Claim, sentence: Claim, asked: Set[str]) -> Iterator[
         same = [d for d in theirs if not reach.isdisjoint(_subject(sentence, d))]
         for matched in same:
             theirs.remove(matched)
-        said = 2 * len(reach & sentence.key_set) >= len(reach) > 0
+        said = 2 * len(reach & sentence.key_set) > len(reach) - (len(reach) > 2) > 0
         optional = point.tokens[denial.place - 1] in point.senses.roles["alternatives"]
         if said and not same and not optional and clause.link != "asides":
             where, head = _clause_with(sentence, reach), "".join(denial.reach[:1])
             yield Flip(AFFIRMED, denial.clause, where, denial.conditional, head=head)
     for denial in theirs:
-        if _denies(denial, sentence, point, asked):
+        if denial in _in_clauses(sentence) and _denies(denial, sentence, point, asked):
             where = _clause_with(point, _subject(sentence, denial))
             yield Flip(NEGATED, where, denial.clause, denial.conditional)
 
@@ -166,6 +166,24 @@ def _has_spare_flip(flip: Flip, point: Claim, sentence: Claim) -> bool:
     if flip.kind == NEGATED:
         return any(denial.conditional and denial.place for denial in elsewhere)
     return flip.kind == TURNED and flip.scale and lessened
+
+
+def _in_clauses(claim: Claim) -> list[Denial]:
+    """Without an opening "No,", which answers the question and does not deny what follows."""
+    return [d for d in claim.denials if d.clause or claim.clauses[0].keys]
+
+
+def added_negations(point: Claim, sentence: Claim) -> int:
+    """How many, if the sentence has only the point's own terms, in their order."""
+    if sentence.key_set != point.key_set:
+        return 0
+    ours, theirs = (list(compress(claim.tokens, claim.keys)) for claim in (point, sentence))
+    plain = point.senses.roles["negations"] - point.senses.roles["without"]
+    before, after = (
+        sum(c.tokens[d.place] in plain for d in _in_clauses(c)) for c in (point, sentence)
+    )
+    has_unless = len(_in_clauses(sentence)) - after > len(_in_clauses(point)) - before
+    return max(after - before, 0) * (ours == theirs and not has_unless)
 
 
 def flips(point: Claim, sentence: Claim, asked: Set[str]) -> list[Flip]:

@@ -67,7 +67,7 @@ def _values(point: Claim, sentence: Claim) -> Iterator[Substitute]:
             (n, v) for n, v in values if not any(_equal(v, k, roughly=roughly) for _, k in among)
         ]
 
-    missing, extra = lacking(ours, theirs), lacking(theirs, ours)
+    missing, extra = lacking(ours, theirs), lacking(_values_of(sentence, ("asides",)), ours)
     for (place, value), (other_place, other) in product(missing, extra):
         slot, (before, after) = _slot(point, place), _slot(sentence, other_place)
         bounds = [float(k) for n, k in ours if is_number(k) and _slot(point, n) == slot]

@@ -16,7 +16,7 @@ from lsa_index.scoring.agreement import quadratic_kappa, spearman
 INTERVAL = 0.8  # the share of true grades that an interval aims to hold
 SLOPE = 0.8  # of grade on score, both standardised, before any grade is seen
 REVERSED = -0.6  # a correlation below this means that lower grades are better, as in Germany
-NOISE = 0.25  # the variance of a standardised grade that nothing explains
+NOISE = 0.4  # the variance of a standardised grade that nothing explains
 # Regression pulls every grade towards the mean, so predictions are stretched back to the
 # teacher's spread. That costs a little error, and stops weak essays from being marked up and
 # strong ones down. It is above 1 as the ends of the scale clip some of it off again.
@@ -52,9 +52,9 @@ class Kernel:
     """The prior variances of a standardised grade, by their source."""
 
     line: float = 0.02  # the slope on the score
-    bend: float = 0.1  # a bend in that line
-    words: float = 0.4  # the cosine of two essays
-    near: float = 2.0  # its square, which counts for essays that are much alike
+    bend: float = 0.2  # a bend in that line
+    words: float = 0.6  # the cosine of two essays
+    near: float = 1.5  # its square, which counts for essays that are much alike
 
     def __call__(self, one: Described, other: Described) -> Array:
         bend = np.exp(-(np.subtract.outer(one.scores, other.scores) ** 2) / 2)
@@ -63,6 +63,9 @@ class Kernel:
         return np.asarray(
             1 + self.line * line + self.bend * bend + (self.words + self.near * cosines) * cosines
         )
+
+
+FOR_GRADES = Kernel()
 
 
 @dataclass(frozen=True)
@@ -99,11 +102,17 @@ class Calibration:
     kernel: Kernel
 
     @classmethod
-    def fit(cls, graded: Described, grades: Array, whole_class: Described) -> "Calibration":
-        kernel = Kernel()
+    def fit(
+        cls,
+        graded: Described,
+        grades: Array,
+        whole_class: Described,
+        kernel: Kernel = FOR_GRADES,
+        slope: float = SLOPE,
+    ) -> "Calibration":
         standard = (grades - grades.mean()) / grades.std()
         inverse = np.linalg.inv(kernel(graded, graded) + NOISE * np.eye(len(grades)))
-        slope = -SLOPE if spearman(graded.scores, grades) < REVERSED else SLOPE
+        slope *= -1 if spearman(graded.scores, grades) < REVERSED else 1
         dual = inverse @ (standard - slope * graded.scores)
         left_out = standard - dual / np.diag(inverse)
         predicted = slope * whole_class.scores + kernel(whole_class, graded) @ dual
@@ -147,7 +156,7 @@ def _step(grades: Array) -> float:
 
 def most_informative(essays: Described, graded: Sequence[int], count: int) -> list[int]:
     """Greedily, the essays whose grades would most reduce the uncertainty about all the others."""
-    covariance = Kernel()(essays, essays)
+    covariance = FOR_GRADES(essays, essays)
     chosen, seen = list(graded), list(graded)
     while len(chosen) < min(len(graded) + count, len(covariance)):
         rows = covariance[seen]

@@ -121,7 +121,7 @@ def fit_question(
                 for text, verdicts in zip(ordinary, judge.verdicts(usual), strict=True)
             ]
         )
-        having = profiler.features(ordinary, usual)
+        having = profiler.features(ordinary)
         model = ClassModel.fit(having, credits if taught else None, reader.echoes.features)
         profiler = replace(profiler, class_model=model)
         formula = ScoreFormula(

@@ -14,6 +14,7 @@ from lsa_index.scoring.marks import total
 class Score(NamedTuple):
     value: float
     from_verdicts: float
+    for_grading: float  # without the cut for stating no point, which the teacher's grades can set
 
 
 @dataclass(frozen=True)
@@ -40,18 +41,20 @@ class ScoreFormula:
         """`credit` is from `on_points`. What the teacher has decided is not left to likeness."""
         pairs = zip(rubric.points, verdicts, strict=True)
         judged = [(p.weight, v) for p, v in pairs if v.status and p.kind is not Kind.RELATION]
-        share, kept = self.class_share * (1 - credit**self.complete), 1.0
+        share, cut = self.class_share * (1 - credit**self.complete), 1.0
         if whole := sum(weight for weight, _ in judged):
             undecided = sum(weight for weight, verdict in judged if verdict.is_open) / whole
             if not undecided:
                 got, possible = total(rubric, marks)
-                return Score(got / (possible or 1), got / (possible or 1))
+                return Score(*[got / (possible or 1)] * 3)
             wrong = sum(weight for weight, v in judged if v.status is Status.CONTRADICTED) / whole
             best = max(verdict.credit for weight, verdict in judged if weight)
-            kept = float(np.interp(best, self.near_point, (self.no_point, 1)))
-            share, kept = share * undecided, kept * (1 - (1 - self.contradicted) * wrong)
-        value = min(1.0, (1 - share) * credit + share * self.level * likeness * kept)
-        return Score(value, min(value, (1 - share) * _with_relations(rubric, marks)))
+            cut = float(np.interp(best, self.near_point, (self.no_point, 1)))
+            share, likeness = share * undecided, likeness * (1 - (1 - self.contradicted) * wrong)
+        own, from_class = (1 - share) * credit, share * self.level * likeness
+        value = min(1.0, own + cut * from_class)
+        from_verdicts = min(value, (1 - share) * _with_relations(rubric, marks))
+        return Score(value, from_verdicts, min(1.0, own + from_class))
 
 
 def on_points(rubric: Rubric, verdicts: Sequence[Verdict]) -> float:

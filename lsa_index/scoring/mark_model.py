@@ -9,7 +9,7 @@ from lsa_index.base.store import Array
 from lsa_index.judges.verdicts import Correction
 from lsa_index.rubric.model import KeyPoint, Rubric
 from lsa_index.scoring.agreement import pearson
-from lsa_index.scoring.calibration import Calibration, Described
+from lsa_index.scoring.calibration import Calibration, Described, Kernel
 from lsa_index.scoring.grading import FEWEST_GRADES, MOST_GRADES
 from lsa_index.scoring.marks import mark_of
 from lsa_index.scoring.profiles import Profiles
@@ -17,8 +17,10 @@ from lsa_index.space.weighting import reciprocal
 
 # How a mark may follow the essay's likeness to good answers, its support for all the points, and
 # its support for this one. A criterion such as "discusses the errors" follows the whole essay.
-MIXES = ((0.75, 0.25, 0.0), (0.35, 0.15, 0.5), (0.0, 0.0, 1.0))
-CLEARLY = 0.1  # how much better a later mix must correlate with her marks, to be chosen
+MIXES = ((0.9, 0.1, 0.0), (0.35, 0.15, 0.5), (0.0, 0.0, 1.0))
+# One criterion's marks are noisier than a total, so a straight and flatter line suits them.
+KERNEL, SLOPE = Kernel(bend=0), 0.6
+CLEARLY = 0.2  # how much better a later mix must correlate with her marks, to be chosen
 
 
 def _signs(profiles: Profiles, place: int) -> Array:
@@ -46,7 +48,7 @@ class MarkModel:
         weights = mix * reciprocal(np.array((signs @ mix).std()))
         offset = -float((signs @ weights).mean())
         described = Described(signs @ weights + offset, profiles.vectors)
-        calibration = Calibration.fit(described[rows], marks, described)
+        calibration = Calibration.fit(described[rows], marks, described, KERNEL, SLOPE)
         levels = {0.0, *(level.mark for level in point.levels), *marks.tolist()}
         return cls(place, weights, offset, calibration, tuple(sorted(levels)) * bool(point.levels))
 

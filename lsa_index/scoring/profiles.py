@@ -92,14 +92,8 @@ class Profiler(Record):
             return linked(new, asked)
         return on_topic(new, self.topic, self.weights.keys() - asked)
 
-    def features(self, texts: Sequence[AnalysedText], findings: Findings) -> Counts:
-        """A sentence that contradicts a key point is not like a good answer."""
-
-        def of(text: AnalysedText, against: Array, spans: Array) -> list[str]:
-            wrong = {Span(*span) for span in spans[against > 0].tolist()}
-            return features([s for s in self.counted(text) if s.span not in wrong])
-
-        return Counts.of(map(of, texts, findings.against, findings.refused_spans))
+    def features(self, texts: Sequence[AnalysedText]) -> Counts:
+        return Counts.of(features(self.counted(text)) for text in texts)
 
     def _signs(self, text: AnalysedText, by_relations: Array | None) -> TextSigns:
         asked, counted = self.reader.echoes.terms, self.counted(text)
@@ -127,7 +121,7 @@ class Profiler(Record):
     def __call__(
         self, digests: Sequence[str], texts: Sequence[AnalysedText], findings: Findings
     ) -> Profiles:
-        echoes, having = self.reader.echoes, self.features(texts, findings)
+        echoes, having = self.reader.echoes, self.features(texts)
         figures = np.zeros((len(texts), 3))
         figures[:, 0] = self.class_model.likeness(having, echoes.features)
         figures[:, 1] = [substance(self.counted(text), echoes.terms) for text in texts]

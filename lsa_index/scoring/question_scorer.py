@@ -120,7 +120,7 @@ class QuestionScorer(Record):
     ) -> Score:
         likeness, substance, by_relations = profiles.figures[row].tolist()
         if self._by_relations:
-            return Score(min(max(by_relations, 0), 1), 0)
+            return Score(value := min(max(by_relations, 0), 1), 0, value)
         credit = on_points(self.rubric, verdicts) if verdicts else substance
         return self.formula(self.rubric, verdicts, marks, credit, likeness)
 
@@ -138,7 +138,7 @@ class QuestionScorer(Record):
         ids = [*(essay.essay_id for essay in marked), *(known_ids[row] for row in rest)]
         scorer = replace(self, known=known, known_ids=known_ids, marked=marked)._learned(profiles)
         corrections = [*(essay.corrections for essay in marked), *[()] * len(rest)]
-        scores = _values(scorer._outcomes(profiles, corrections))
+        scores = _for_grading(scorer._outcomes(profiles, corrections))
         roots = np.sqrt(scores) if len(scores) else np.zeros(1)
         scorer = replace(scorer, centre=float(roots.mean()), spread=max(float(roots.std()), 0.01))
         grading = Grading.fit(ids, marked, scores, scorer._described(scores, profiles))
@@ -175,7 +175,7 @@ class QuestionScorer(Record):
         profiles = self._knowing(essays)[0].of(digests)
         keys = [(essay.essay_id, digest) for essay, digest in zip(essays, digests, strict=True)]
         outcomes = self._outcomes(profiles, [self._corrections.get(key, ()) for key in keys])
-        scores = _values(outcomes)
+        scores = _for_grading(outcomes)
         grades = self.grading.grades(essays, scores, self._described(scores, profiles))
         corrected_ids = {essay_id for essay_id, _ in self._corrections}
         results = []
@@ -192,7 +192,7 @@ class QuestionScorer(Record):
     def _scored(
         self, result: EssayScore, outcome: Outcome, profiles: Profiles, row: int, *, changed: bool
     ) -> EssayScore:
-        signs, (value, from_verdicts) = profiles.signs[row], rounded(np.array(outcome.score))
+        signs, (value, from_verdicts, _) = profiles.signs[row], rounded(np.array(outcome.score))
         wrong = {p.kind for p in result.points if p.verdict == Status.CONTRADICTED}
         raised = {
             **dict.fromkeys(signs.flags, result.words is not None),
@@ -219,8 +219,8 @@ class QuestionScorer(Record):
         )
 
 
-def _values(outcomes: Sequence[Outcome]) -> Array:
-    return rounded(np.array([outcome.score.value for outcome in outcomes], float))
+def _for_grading(outcomes: Sequence[Outcome]) -> Array:
+    return rounded(np.array([outcome.score.for_grading for outcome in outcomes], float))
 
 
 def _only_the_teachers(outcome: Outcome) -> Outcome:

@@ -67,7 +67,6 @@ class Grammar:
     numbers: str = ""  # from zero up; "-" skips a word that has another meaning too
     tens: str = ""  # from twenty up
     multipliers: str = ""  # hundred, thousand, million, billion
-    fractions: str = ""  # half, quarter
     minus: str = ""
     percent: str = ""
     approximately: str = ""

@@ -32,7 +32,6 @@ def number_words(grammar: Grammar) -> Mapping[str, str]:
     words |= {word: f"{WORD}{10 * n}" for n, word in enumerate(grammar.tens.split(), 2)}
     sizes = (100, 10**3, 10**6, 10**9)
     words |= {w: f"{TIMES}{n}" for w, n in zip(grammar.multipliers.split(), sizes, strict=False)}
-    words |= {w: f"{WORD}{n}" for w, n in zip(grammar.fractions.split(), (0.5, 0.25), strict=False)}
     return words | dict.fromkeys(grammar.minus.split(), MINUS)
 
 
@@ -59,4 +58,4 @@ def with_numbers(tokens: list[str]) -> list[str]:
 
 
 def _adds(round_number: Decimal, rest: str) -> bool:
-    return rest.isdigit() and not round_number % 10 ** len(rest)
+    return not round_number % 10 ** len(rest)
