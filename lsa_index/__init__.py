@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from lsa_index.search.search import search_concepts
     from lsa_index.space.semantic import SemanticSpace
 
-__version__ = "1.0.0"
+__version__ = "2.0.0.dev0"
 
 _HOMES = {
     "Assignment": "scoring.assignment",
