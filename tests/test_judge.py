@@ -20,6 +20,7 @@ def judged(point, text, space=None, question="Explain.", **options):
     [
         ("Copper conducts electricity.", "Copper doesn't conduct electricity.", "added negation"),
         ("Metals expand in heat.", "It is false that metals expand in heat.", "added negation"),
+        ("If a seed is wet, it will grow a root that is white.", "If a seed is not wet, it will not grow a root that is not white.", "added negation"),
         ("Sound cannot travel through a vacuum.", "Sound can travel through a vacuum.", "missing negation"),
         ("Exercise raises the pulse.", "Exercise lowers the pulse.", "opposite word"),
         ("Prices go up when supply falls.", "Prices go down when supply falls.", "opposite word"),
@@ -70,6 +71,7 @@ def test_the_right_words_in_a_wrong_claim_contradict_the_point(point, text, reas
         ("Mars is smaller than Earth.", "Mars is not as big as Earth."),
         ("The higher the voltage, the higher the current.", "The lower the voltage, the lower the current."),
         ("Seeds sprout when the soil is warm.", "Seeds do not sprout unless the soil is warm."),
+        ("Seeds will sprout if the soil is warm.", "Seeds will not sprout if the soil is not warm."),
         ("Chlorophyll lets leaves absorb light.", "Without chlorophyll, leaves cannot absorb light."),
         ("The valve is closed.", "The valve is not open."),
         ("Sand is insoluble in water.", "Sand is not soluble in water."),

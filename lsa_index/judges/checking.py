@@ -103,8 +103,8 @@ class Checker:
 
     def _conflict(self, point: Claim, sentence: Claim) -> Check:
         if added := added_negations(point, sentence):
-            # "If not A, not B" does not deny "if A, B", and does not quite state it.
-            is_inverse = added > 1 and len({d.conditional for d in sentence.denials}) > 1
+            # "Not B if not A" is "not B unless A", so it does not deny "B if A".
+            is_inverse = added == 2 and len({d.conditional for d in sentence.denials}) > 1
             return Check(NOT_DENIED, reason=NEGATED) if is_inverse else Check(0, True, NEGATED)
         turned = flips(point, sentence, self._asked)
         if found := self._substituted(point, sentence, REFUSING):
