@@ -95,11 +95,12 @@ def test_a_missing_resource_says_how_to_get_it(cli, measure, how):
     assert how in cli("search", "koala", "--ontology", KOALA, "--measure", measure).error
 
 
-def test_a_missing_extra_names_its_install_command(cli, monkeypatch):
+def test_a_missing_extra_names_its_install_command(cli, monkeypatch, write):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    folder = write("model.onnx", "").parent
     assert (
         'pip install ".[encoder]"'
-        in cli("search", "koala", "--ontology", KOALA, "--encoder", "absent").error
+        in cli("search", "koala", "--ontology", KOALA, "--encoder", folder).error
     )
 
 
