@@ -11,9 +11,11 @@ import numpy as np
 
 from lsa_index.base.store import Array
 from lsa_index.judges.checking import MODEL, Check
+from lsa_index.judges.choosing import Candidates
 from lsa_index.judges.feedback import Feedback, by_chance
 from lsa_index.judges.findings import Candidate, Findings
-from lsa_index.judges.words import Candidates, Likeness, WordFinder
+from lsa_index.judges.likeness import Likeness
+from lsa_index.judges.words import WordFinder
 from lsa_index.models.encoder import get_encoder
 from lsa_index.models.entailment import get_entailment
 from lsa_index.text.analysis import AnalysedText
@@ -72,7 +74,7 @@ class MeaningFinder:
         vectors, cosines = finder._encoded(words, likeness)
         chance = by_chance(cosines, likeness.starts).clip(finder.settings.unrelated)
         finder = replace(finder, revisions=finder._revisions(), chance=chance)
-        seeds = words.supports(likeness, finder._blend(likeness, cosines).clip(0, 1))
+        seeds = words.chooser.supports(likeness, finder._blend(likeness, cosines).clip(0, 1))
         return replace(finder, feedback=Feedback.fit(vectors, seeds, likeness.starts))
 
     def _revisions(self) -> tuple[str, ...]:
@@ -107,7 +109,9 @@ class MeaningFinder:
         values = np.maximum(values, likeness.overlap**8)  # the teacher's own words always do
         both = np.hstack([likeness.vectors, vectors]) / np.float32(2**0.5)
         likeness = replace(likeness, values=values, vectors=both)
-        candidates = words.candidates(likeness, self.settings.rounds if self.entailment else 1)
+        candidates = words.chooser.candidates(
+            likeness, self.settings.rounds if self.entailment else 1
+        )
         if self.entailment:
             self._check(words, texts, likeness, cosines, candidates)
         return words.findings(likeness, candidates)

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 import numpy as np
 
 from lsa_index.base.records import Record
 from lsa_index.base.store import Array
-from lsa_index.judges.checking import MISCONCEPTION, Check, Checker
-from lsa_index.judges.claims import Claim
-from lsa_index.judges.feedback import Feedback, above, best_rows, by_chance
-from lsa_index.judges.findings import Candidate, Findings
+from lsa_index.judges.checking import Checker
+from lsa_index.judges.choosing import Candidates, Chooser
+from lsa_index.judges.feedback import Feedback, above, by_chance
+from lsa_index.judges.findings import Findings
+from lsa_index.judges.likeness import Likeness, WordSettings
 from lsa_index.judges.overlap import Overlap, term_weights
 from lsa_index.judges.reading import EssayReader
 from lsa_index.judges.senses import Senses
@@ -21,45 +22,7 @@ from lsa_index.questions.tagging import verbs
 from lsa_index.rubric.model import KeyPoint, Kind
 from lsa_index.space.counts import Counts
 from lsa_index.space.weighting import unit
-from lsa_index.text.analysis import AnalysedText, Sentence, Span
-
-Candidates = list[list[list[Candidate]]]  # for each essay, for each point
-EXPLAINED = 0.8  # a sentence that is nearly as like another point, which it states, is no error
-STATED = (
-    0.7  # of a misconception's words: a sentence with these supports no point that it is less like
-)
-
-
-@dataclass(frozen=True)
-class WordSettings:
-    # A sentence's likeness to a point is a mean of three figures. The rest of it is the overlap.
-    feedback: float = 0.35
-    latent: float = 0.15  # the cosine with the point in the LSA space
-    # Each of those gets half of its share with this many essays, or with this many documents.
-    half_trust_essays: int = 6
-    half_trust_documents: int = 60
-    half_trust_notes: int = 10  # paragraphs
-    fewest_essays: int = 3  # with no more, there is no feedback
-    only_asked: float = 0.3  # the most likeness for a sentence with none of the point's own words
-    long_point: int = 7  # terms: from here on, the sentences on each side count more and more
-    candidates: int = 4  # sentences that are checked, for each essay and point
-    # In a longer answer a sentence may be about anything, so it contradicts only with this overlap.
-    short_answer: int = 2  # sentences
-    plainly: float = 0.7
-    contradiction: float = 0.5  # the least likeness of a sentence that the checker finds wrong
-    weakest: float = 0.1  # a sentence with less likeness is not checked
-
-
-@dataclass(frozen=True)
-class Likeness:
-    """The sentences of some essays, beside the wordings of the key points."""
-
-    sentences: Sequence[Sentence]
-    starts: Array  # each essay's first row, and then the number of rows
-    present: Array  # sentences x terms
-    overlap: Array  # sentences x wordings, as is `values`
-    values: Array
-    vectors: Array
+from lsa_index.text.analysis import AnalysedText, Sentence
 
 
 @dataclass(frozen=True)
@@ -99,7 +62,7 @@ class WordFinder(Record):
         )
         plain = finder.likeness(texts)
         figures = plain.overlap, plain.vectors @ finder._wording_vectors.T
-        seeds = finder.supports(plain, plain.overlap)
+        seeds = finder.chooser.supports(plain, plain.overlap)
         return replace(
             finder,
             essays=len(texts),
@@ -138,15 +101,24 @@ class WordFinder(Record):
         return self.space.vectors(self.wordings, self._senses)
 
     @cached_property
-    def _checker(self) -> Checker:
-        return Checker(self.wordings, self.reader, self._senses, self.weights, self.verbs)
-
-    @cached_property
     def _context(self) -> Array:
         """For each wording, what a term counts if it is in the sentence before or after."""
         terms = (self._shares > 0).sum(axis=0)
         several = [len(w.text.rstrip(".").split(". ")) > 1 for w in self.wordings]
         return np.asarray(np.maximum((terms / self.settings.long_point - 1).clip(0, 0.8), several))
+
+    @cached_property
+    def chooser(self) -> Chooser:
+        checker = Checker(self.wordings, self.reader, self._senses, self.weights, self.verbs)
+        return Chooser(
+            checker,
+            self.settings,
+            len(self.points),
+            self.owners,
+            self.is_wrong,
+            self._context,
+            self._shares,
+        )
 
     def _with_context(self, present: Array, sentences: Sequence[Sentence], starts: Array) -> Array:
         alone = present @ self._shares
@@ -197,91 +169,9 @@ class WordFinder(Record):
         echoes = (present @ new == 0) & new.any(axis=0)
         return np.where(echoes, values.clip(max=self.settings.only_asked), values)
 
-    def supports(self, likeness: Likeness, values: Array) -> Array:
-        """`values`, but 0 for each essay's best sentence where that makes a wrong claim."""
-        found, claims = values.copy(), dict[int, Claim]()
-        for rows in best_rows(values, likeness.starts).tolist():
-            for wording, row in enumerate(rows):
-                if values[row, wording] >= self.settings.weakest:
-                    found[row, wording] *= self._check(likeness, row, wording, claims).kept
-        return found
-
-    def _check(self, likeness: Likeness, row: int, wording: int, claims: dict[int, Claim]) -> Check:
-        sentence = likeness.sentences[row]
-        if row not in claims:
-            claims[row] = self._checker.claim(sentence)
-        return self._checker.check(wording, sentence.text, claims[row])
-
-    def _span(self, likeness: Likeness, row: int, wording: int, rows: range) -> Span:
-        """The sentence, with each neighbour that adds to a long point."""
-        span = likeness.sentences[row].span
-        for other in (row - 1, row + 1) if self._context[wording] else ():
-            if (
-                other in rows
-                and (beside := likeness.sentences[other].span).paragraph == span.paragraph
-            ):
-                added = (likeness.present[other] - likeness.present[row]).clip(0)
-                if (
-                    self._context[wording] * added @ self._shares[:, wording]
-                    > self.settings.weakest
-                ):
-                    span = span._replace(
-                        start=min(span.start, beside.start), end=max(span.end, beside.end)
-                    )
-        return span
-
-    def candidates(self, likeness: Likeness, enough: int = 1) -> Candidates:
-        """From the best down, until there are `enough` for each wording that the rules accept."""
-        found, settings = [], self.settings
-        for start, end in zip(
-            likeness.starts[:-1].tolist(), likeness.starts[1:].tolist(), strict=True
-        ):
-            values, claims = likeness.values[start:end].round(4), dict[int, Claim]()
-            essay: list[list[Candidate]] = [[] for _ in self.points]
-            ranked = np.argsort(-values, axis=0, kind="stable")[: self.settings.candidates]
-            for wording, places in enumerate(ranked.T.tolist()):
-                accepted = 0
-                for place in places:
-                    row, value = start + place, max(float(values[place, wording]), 0)
-                    span = self._span(likeness, row, wording, range(start, end))
-                    overlap = float(likeness.overlap[row, wording])
-                    weak = max(value, overlap) < self.settings.weakest
-                    check = Check() if weak else self._check(likeness, row, wording, claims)
-                    if end - start > settings.short_answer and overlap < settings.plainly:
-                        check = check._replace(contradicts=False)
-                    if check.contradicts:
-                        value = max(value, overlap, settings.contradiction)
-                    essay[self.owners[wording]].append(Candidate(row, wording, span, value, check))
-                    accepted += check.kept == 1
-                    if weak or (accepted >= enough and not self.is_wrong.any()):
-                        break  # the weaker ones cannot change the verdict
-            self._settle([candidate for own in essay for candidate in own], likeness)
-            found.append(essay)
-        return found
-
-    def _settle(self, candidates: list[Candidate], likeness: Likeness) -> None:
-        """A sentence that states one point is no error about another that it is less like."""
-        best: dict[tuple[int, bool], float] = {}
-        for c in candidates:
-            key = c.sentence, bool(self.is_wrong[c.wording])
-            best[key] = max(
-                best.get(key, 0), likeness.overlap[c.sentence, c.wording] * c.check.kept
-            )
-        for c in candidates:
-            overlap = likeness.overlap[c.sentence, c.wording]
-            right, wrong = (best.get((c.sentence, kind), 0) for kind in (False, True))
-            if self.is_wrong[c.wording]:
-                c.check = Check(0) if right >= max(overlap, STATED) or c.check.reason else c.check
-            elif c.check.reason and right >= EXPLAINED * overlap > 0 and not c.check.kept:
-                c.check = Check(0)
-            elif wrong > max(overlap, STATED) and c.check.kept:
-                c.check = Check(0, reason=MISCONCEPTION)
-
     def findings(self, likeness: Likeness, candidates: Candidates) -> Findings:
         vectors = np.zeros((len(candidates), len(self.points), likeness.vectors.shape[1]))
-        for essay, (start, end) in enumerate(
-            zip(likeness.starts[:-1], likeness.starts[1:], strict=True)
-        ):
+        for essay, (start, end) in enumerate(pairwise(likeness.starts)):
             if end > start:
                 weights = likeness.values[start:end].clip(self.settings.weakest) ** 4
                 np.add.at(vectors[essay], self.owners, weights.T @ likeness.vectors[start:end])
@@ -290,7 +180,7 @@ class WordFinder(Record):
 
     def examine(self, texts: Sequence[AnalysedText]) -> Findings:
         likeness = self.likeness(texts)
-        return self.findings(likeness, self.candidates(likeness))
+        return self.findings(likeness, self.chooser.candidates(likeness))
 
 
 def _wanted(wording: Sentence, senses: Senses) -> list[str]:
