@@ -89,9 +89,7 @@ def score(arguments: Namespace) -> Table:
     wrong = SemanticSpace.build(read_ontology(arguments.data / "ontologies" / "pizza.owl"))
     concept_map = SemanticSpace.build(read_ontology(examples / "pendulum-map.csv"))
 
-    def row(
-        reference: bool, ontology: str, column: str = "score", encoder: str | None = None
-    ) -> list[str | float]:
+    def row(reference: bool, ontology: str, column: str = "score") -> list[str | float]:
         figures: list[str | float] = []
         for name, (essays, questions, grades, space) in zip(SETS, sets, strict=True):
             if ontology == "concept map" and name != "pendulum":
@@ -104,13 +102,8 @@ def score(arguments: Namespace) -> Table:
                 "concept map": concept_map,
             }
             asked = [q if reference else replace(q, reference="") for q in questions]
-            figures.append(
-                agreement(
-                    score_essays(essays, asked, spaces.get(ontology), encoder=encoder),
-                    grades,
-                    column,
-                )
-            )
+            results = score_essays(essays, asked, spaces.get(ontology))
+            figures.append(agreement(results, grades, column))
         return figures
 
     yield ["Spearman, no grades shown", *SETS]
@@ -123,11 +116,6 @@ def score(arguments: Namespace) -> Table:
                 f"{'Reference' if reference else 'No reference'}, {kind}",
                 *row(reference, ontology),
             ]
-    if arguments.encoder:
-        yield [
-            "Reference, matching ontology, `--encoder`",
-            *row(True, "matching", encoder=arguments.encoder),
-        ]
 
 
 def calibration(folder: Path, seed: int, *, suggested: bool) -> list[float]:
