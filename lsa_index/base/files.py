@@ -3,6 +3,8 @@
 import os
 import secrets
 import shutil
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +18,16 @@ StrPath = str | os.PathLike[str]
 
 PAGE_MARK = b'<meta name="generator" content="lsa-index">'  # near the top of each of our pages
 UNFINISHED = (".partial", ".resume")  # after an output's name: its rows so far, and their record
+# What reading a damaged or encrypted zip can raise.
+ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    RuntimeError,
+    OSError,
+    ValueError,
+)
 
 
 def is_our_page(head: bytes) -> bool:

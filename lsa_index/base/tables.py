@@ -17,10 +17,12 @@ HEADER_ROWS = 30  # how far down a header may stand, under titles and empty rows
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What the user says about their files: an encoding, and the header of each column."""
+    """What the user says about their files: an encoding, columns' headers, and whether to OCR."""
 
     encoding: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
+    ocr: bool = False
+    language: str = "en"  # for OCR
 
     @classmethod
     def of(cls, encoding: str | None, columns: Mapping[str, str] | None) -> "ReadOptions":

@@ -39,7 +39,7 @@ def read_options(common: Common) -> ReadOptions:
             raise InputError(f"--column {entry}: write it as FIELD=HEADER, such as text=Answer")
         check_choice("--column field", field.strip().lower(), FIELDS)
         columns[field.strip().lower()] = header
-    return ReadOptions(common.encoding, columns)
+    return ReadOptions(common.encoding, columns, common.ocr, common.language or "en")
 
 
 def stop_words(common: Common) -> list[str] | None:

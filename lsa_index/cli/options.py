@@ -55,6 +55,9 @@ class Common:
     encoding: Annotated[
         str | None, option("NAME", "Of text files, if it is not found rightly.", READING)
     ] = None
+    ocr: Annotated[
+        bool, option(None, "Read scans and photos. It needs Tesseract.", READING, "--ocr")
+    ] = False
     workers: Annotated[
         int | None, option("N", "Cores to use. Default: all, if the job gains by it.", BATCH, min=1)
     ] = None

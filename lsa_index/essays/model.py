@@ -11,6 +11,7 @@ class Essay:
     """One student's text. With a `question_id` it meets that question only.
 
     `problem` says what could not be read; if nothing could, there are no paragraphs.
+    `flags` say what was odd about its files, such as "hidden-text".
     """
 
     essay_id: str
@@ -18,6 +19,7 @@ class Essay:
     question_id: str = ""
     name: str = ""
     problem: str = ""
+    flags: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if isinstance(self.paragraphs, str):

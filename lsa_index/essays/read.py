@@ -7,14 +7,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from lsa_index.base.errors import InputError, listing, notes
-from lsa_index.base.files import StrPath, is_our_page
+from lsa_index.base.files import ZIP_ERRORS, StrPath, is_our_page
 from lsa_index.base.grids import TABLE_SUFFIXES
 from lsa_index.base.runs import batched
 from lsa_index.base.tables import Column, HeaderNotFoundError, ReadOptions, table_rows
-from lsa_index.essays.documents import document_paragraphs
+from lsa_index.documents.read import read_document
 from lsa_index.essays.identity import Submission, is_submitted, submissions
 from lsa_index.essays.model import Essay
-from lsa_index.essays.office import ZIP_ERRORS
 from lsa_index.essays.sources import Source, find_sources
 from lsa_index.text.segments import split_paragraphs
 
@@ -107,7 +106,7 @@ def _joined(submission: Submission, options: ReadOptions) -> Essay:
     problems = []
     for source in submission.sources:
         try:
-            paragraphs += document_paragraphs(source.read(), source.shown, options.encoding)
+            paragraphs += read_document(source.read(), source.shown, options).paragraphs
         except InputError as error:
             problems.append((source.suffix in _PICTURES, str(error)))
     for is_picture, problem in problems if paragraphs else ():

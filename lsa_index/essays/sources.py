@@ -13,8 +13,7 @@ from typing import IO
 
 from lsa_index.base import limits
 from lsa_index.base.errors import InputError
-from lsa_index.base.files import open_binary
-from lsa_index.essays.office import ZIP_ERRORS
+from lsa_index.base.files import ZIP_ERRORS, open_binary
 
 _UTF8_FLAG = 0x800
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}

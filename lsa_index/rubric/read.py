@@ -11,7 +11,7 @@ from lsa_index.base.files import StrPath, decode, read_bytes
 from lsa_index.base.grids import TABLE_SUFFIXES, Grid, grids
 from lsa_index.base.limits import DOCUMENT_BYTES, RUBRIC_CHARACTERS
 from lsa_index.base.tables import HeaderNotFoundError, ReadOptions
-from lsa_index.essays.documents import document_paragraphs, document_tables
+from lsa_index.documents.read import document_paragraphs, document_tables
 from lsa_index.rubric.model import LeftOut, Rubric
 from lsa_index.rubric.table import rubric_from_table
 from lsa_index.rubric.text import rubric_from_text

@@ -7,7 +7,7 @@ from typing import Any
 
 from lsa_index.base.errors import InputError
 from lsa_index.base.limits import PDF_PAGES
-from lsa_index.essays.layout import Line, page_paragraphs
+from lsa_index.documents.layout import Line, page_paragraphs
 
 _LINE = re.compile(r"[^\r\n\x02\ufffe]+[\x02\ufffe]?")  # PDFium marks a line-end hyphen so
 _LIGATURE = re.compile("[\ufb00-\ufb06]")

@@ -2,7 +2,7 @@
 
 from lsa_index.base.errors import InputError
 from lsa_index.base.xml import Element, local_tag, parse_xml
-from lsa_index.essays.office import flat, package_parts, xml_paragraphs, xml_tables
+from lsa_index.documents.office import flat, package_parts, xml_paragraphs, xml_tables
 
 _MANIFEST = "META-INF/manifest.xml"
 _UNSEEN = {"tracked-changes", "annotation", "note-citation", "desc", "title", "binary-data"}

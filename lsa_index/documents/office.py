@@ -2,23 +2,13 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Callable, Collection
 
 from lsa_index.base.errors import InputError
+from lsa_index.base.files import ZIP_ERRORS
 from lsa_index.base.limits import DOCUMENT_BYTES, check_size
 from lsa_index.base.xml import Element, local_tag
 from lsa_index.text.segments import split_paragraphs
-
-ZIP_ERRORS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    NotImplementedError,
-    RuntimeError,
-    OSError,
-    ValueError,
-)
 
 
 def package_parts(data: bytes, name: str, wanted: Callable[[str], object]) -> dict[str, bytes]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lsa_index.base.errors import InputError
 from lsa_index.base.xml import Element, local_tag, parse_xml
-from lsa_index.essays.office import flat, package_parts, xml_paragraphs, xml_tables
+from lsa_index.documents.office import flat, package_parts, xml_paragraphs, xml_tables
 
 _PARTS = re.compile(r"word/(document\d*|footnotes|endnotes)\.xml")
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr"}  # Fallback repeats a text box

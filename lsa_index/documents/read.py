@@ -6,10 +6,12 @@ from pathlib import PurePath
 from lsa_index.base.errors import InputError
 from lsa_index.base.files import decode
 from lsa_index.base.limits import ESSAY_CHARACTERS
-from lsa_index.essays.docx import docx_paragraphs, docx_tables
-from lsa_index.essays.html import html_paragraphs, markdown_paragraphs
-from lsa_index.essays.odt import odt_paragraphs, odt_tables
-from lsa_index.essays.pdf import pdf_paragraphs
+from lsa_index.base.tables import ReadOptions
+from lsa_index.documents.docx import docx_paragraphs, docx_tables
+from lsa_index.documents.html import html_paragraphs, markdown_paragraphs
+from lsa_index.documents.model import Document
+from lsa_index.documents.odt import odt_paragraphs, odt_tables
+from lsa_index.documents.pdf import pdf_paragraphs
 from lsa_index.text.segments import split_paragraphs
 
 TEXT_FORMATS: dict[str, Callable[[str], list[str]]] = {
@@ -62,6 +64,11 @@ def document_paragraphs(data: bytes, name: str, encoding: str | None) -> list[st
             f"{name}: longer than the limit of {ESSAY_CHARACTERS:,} characters; split it up"
         )
     return paragraphs
+
+
+def read_document(data: bytes, name: str, options: ReadOptions) -> Document:
+    """Raises if none of the file can be read."""
+    return Document(tuple(document_paragraphs(data, name, options.encoding)))
 
 
 def document_tables(data: bytes, name: str) -> list[list[list[str]]]:
