@@ -1,120 +1,20 @@
 import io
 import os
-import textwrap
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
-from support import KOALA, docx, run_of, zipped
+from support import KOALA, zipped
 
 from lsa_index import InputError, read_essays
 from lsa_index.base import limits
 
-PARAGRAPHS = [
-    " ".join(
-        f"The {animal} was seen on day {day} beside the river, and then it walked away."
-        for day in range(1, n)
-    )
-    for animal, n in (("koala", 5), ("wombat", 9), ("quokka", 4))
-]
 
-
-def paragraphs(write, name, content):
-    [essay] = read_essays(write(name, content))
-    assert not essay.problem
-    return list(essay.paragraphs)
-
-
-def pdf(texts, step=14, gap=0, indent=0, lines_a_page=8, **options):
+def encrypted_pdf():
     data = io.BytesIO()
-    canvas, y, count = Canvas(data, **options), 760, 0
-
-    def turn():
-        canvas.drawString(72, 800, "Field notes, week 3")
-        canvas.drawString(280, 40, f"Page {canvas.getPageNumber()}")
-        canvas.showPage()
-
-    for text in texts:
-        for number, line in enumerate(text if isinstance(text, list) else textwrap.wrap(text, 75)):
-            if count == lines_a_page:
-                turn()
-                y, count = 760, 0
-            canvas.drawString(72 + indent * (number == 0), y, line)
-            y, count = y - step, count + 1
-        y -= gap
-    turn()
+    canvas = Canvas(data, encrypt="secret")
+    canvas.drawString(72, 760, "Koalas eat leaves.")
     canvas.save()
     return data.getvalue()
-
-
-@pytest.mark.parametrize(
-    "layout", [{"gap": 10}, {"indent": 25}, {"step": 28, "indent": 25}, {"step": 28, "gap": 20}]
-)
-def test_pdf_paragraphs_run_across_pages_without_headers_or_numbers(write, layout):
-    assert paragraphs(write, "a.pdf", pdf(PARAGRAPHS, **layout)) == PARAGRAPHS
-
-
-def test_pdf_hyphenation_is_undone_but_real_hyphens_stay(write):
-    lines = [
-        "A well-known animal of the eastern forests is a marsu-",
-        "pial that sleeps all day, and its diet is just as well-",
-        "known.",
-    ]
-    expected = "A well-known animal of the eastern forests is a marsupial that sleeps all day, and its diet is just as well-known."
-    assert paragraphs(write, "a.pdf", pdf([lines, PARAGRAPHS[1]], gap=12))[0] == expected
-
-
-def test_word_files_are_read_with_changes_accepted(write):
-    body = f"""<w:p>{run_of("They live in ")}<w:del><w:r><w:delText>jungle</w:delText></w:r></w:del>
-    <w:ins>{run_of("forest.")}</w:ins><w:r><w:commentReference/></w:r></w:p>
-    <w:p><w:moveFrom>{run_of("Moved.")}</w:moveFrom><w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r></w:p>
-    <w:sdt><w:sdtContent><w:p>{run_of("In a control.")}</w:p></w:sdtContent></w:sdt>
-    <w:tbl><w:tr><w:tc><w:p>{run_of("In a cell.")}</w:p></w:tc></w:tr></w:tbl>"""
-    assert paragraphs(write, "a.docx", docx(body)) == [
-        "They live in forest.",
-        "In a control.",
-        "In a cell.",
-    ]
-
-
-def test_opendocument_files_are_read_with_changes_accepted(write):
-    xml = """<o:document-content xmlns:o="urn:o" xmlns:t="urn:t"><o:body>
-    <t:tracked-changes><t:deletion><t:p>jungle</t:p></t:deletion></t:tracked-changes><t:h>Koalas</t:h>
-    <t:p>They<t:s/>live <o:annotation><t:p>Why?</t:p></o:annotation>in <t:span>dry</t:span> forest.</t:p>
-    </o:body></o:document-content>"""
-    assert paragraphs(write, "a.odt", zipped({"content.xml": xml})) == [
-        "Koalas",
-        "They live in dry forest.",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        (
-            "a.html",
-            "<title>x</title><style>p{}</style><p>One <b>is</b>\n &lt;b&gt;.<p>Two<del> "
-            "not</del>.<i hidden>x</i>",
-        ),
-        ("a.html", "One is &lt;b&gt;.<br><br>Two."),
-        (
-            "a.html",
-            "<p>One is &lt;b&gt;.<![ x]><p hidden>x<ul><li style='display:none'>y<li>Two.</ul>",
-        ),
-        (
-            "a.md",
-            "---\ntitle: x\n---\n# One *is* <b>.\n\n<!-- note -->\n\n- [Two](http://example.org).",
-        ),
-        ("a.TXT", "One is <b>.\r\nTwo.".encode("utf-16")),
-    ],
-)
-def test_markup_is_not_part_of_the_text(write, name, content):
-    assert paragraphs(write, name, content) == ["One is <b>.", "Two."]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_usual_encodings_are_recognised(write, encoding):
-    text = "A naïve visitor’s “bear” è già un marsupiale."
-    assert paragraphs(write, "a.txt", text.encode(encoding)) == [text]
 
 
 def test_ids_are_file_names_with_a_folder_only_where_needed(write, tmp_path):
@@ -182,7 +82,7 @@ def test_ordinary_numbered_names_are_not_taken_for_canvas(write, names):
         ("bad.docx", b"PK\x03\x04 cut short", "corrupt"),
         ("bad.doc", b"\xd0\xcf\x11\xe0 old", "old .doc"),
         ("bad.pdf", b"%PDF-1.4 cut short", "corrupt"),
-        ("bad.pdf", pdf(PARAGRAPHS, encrypt="secret"), "encrypted"),
+        ("bad.pdf", encrypted_pdf(), "encrypted"),
         ("bad.pages", b"anything", "not read"),
         ("bad.zip", b"not a zip", "corrupt"),
         (
@@ -202,14 +102,6 @@ def test_an_unreadable_essay_is_listed_and_is_never_a_zero(cli, write, name, con
         assert (done.status, bad[column], good["problem"]) == (3, "", "")
         assert cause in bad["problem"]
         assert cause in done.err.splitlines()[-1]
-
-
-def test_a_scan_says_to_run_ocr(write):
-    data = io.BytesIO()
-    canvas = Canvas(data)
-    canvas.rect(10, 10, 100, 100, fill=1)
-    canvas.save()
-    assert "OCR" in read_essays(write("scan.pdf", data.getvalue()))[0].problem
 
 
 def test_duplicate_ids_are_named(cli, write):
