@@ -1,6 +1,7 @@
 """Reading users' files, and writing ours so that no half-written one is ever seen."""
 
 import os
+import re
 import secrets
 import shutil
 import zipfile
@@ -10,14 +11,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from lsa_index.base.errors import InputError
+from lsa_index.base.errors import InputError, listing
 from lsa_index.base.limits import check_size
+from lsa_index.base.locks import sole_writer
 
 StrPath = str | os.PathLike[str]
 
 
 PAGE_MARK = b'<meta name="generator" content="lsa-index">'  # near the top of each of our pages
 UNFINISHED = (".partial", ".resume")  # after an output's name: its rows so far, and their record
+DRAFT_NAME_CHARACTERS = 50  # kept of a file's name, so that its draft's name fits in 255 bytes
 # What reading a damaged or encrypted zip can raise.
 ZIP_ERRORS = (
     zipfile.BadZipFile,
@@ -79,7 +82,18 @@ def check_writable(path: Path) -> None:
 
 
 def _beside(path: Path, suffix: str) -> Path:
-    return path.with_name(f".{path.name}.{secrets.token_hex(4)}.{suffix}")
+    return path.with_name(f".{path.name[:DRAFT_NAME_CHARACTERS]}.{secrets.token_hex(4)}.{suffix}")
+
+
+def drafted_name(name: str) -> str:
+    """The name that a draft of `atomic_file` was to take, or "" if it is no such draft."""
+    draft = re.fullmatch(r"\.(.+)\.[0-9a-f]{8}\.partial", name)
+    return draft[1] if draft else ""
+
+
+def is_plain_file(path: Path) -> bool:
+    """We make no links and no inner folders, so those are the user's, whatever their names."""
+    return path.is_file() and not path.is_symlink()
 
 
 def sync(file: IO[bytes]) -> None:
@@ -97,6 +111,10 @@ def atomic_file(path: Path) -> Iterator[IO[bytes]]:
             yield file
             sync(file)
         draft.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(draft)):  # the user knows nothing of the draft
+            error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 
@@ -106,25 +124,35 @@ def write_text(path: Path, text: str) -> None:
         file.write(text.encode())
 
 
+def _check_replaceable(path: Path, is_ours: Callable[[Path], bool]) -> None:
+    if path.is_file():
+        raise InputError(f"{path}: it exists and is a file; name a new folder")
+    entries = sorted(path.iterdir()) if path.is_dir() else []
+    if others := [e.name for e in entries if not (is_ours(e) or e.name == ".DS_Store")]:
+        raise InputError(
+            f"{path}: it exists and holds other things ({listing(others, 3)}); name a new folder"
+        )
+
+
 @contextmanager
 def atomic_folder(path: Path, is_ours: Callable[[Path], bool]) -> Iterator[Path]:
     """A folder that takes the place of `path` once it is whole.
 
     An existing folder is replaced only if `is_ours` holds for every entry in it.
     """
-    entries = path.iterdir() if path.is_dir() else ()
-    if path.is_file() or not all(is_ours(e) or e.name == ".DS_Store" for e in entries):
-        raise InputError(f"{path}: it exists and holds other things; name a new folder")
-    path = path.resolve()
-    draft, old = _beside(path, "partial"), _beside(path, "old")
-    draft.mkdir(parents=True)
-    try:
-        yield draft
-        if path.exists():
-            path.rename(old)
-        draft.rename(path)
-    finally:
-        if old.exists() and not path.exists():
-            old.rename(path)
-        shutil.rmtree(draft, ignore_errors=True)
-        shutil.rmtree(old, ignore_errors=True)
+    with sole_writer(path):
+        _check_replaceable(path, is_ours)
+        target = path.resolve()
+        draft, old = _beside(target, "partial"), _beside(target, "old")
+        draft.mkdir(parents=True)
+        try:
+            yield draft
+            _check_replaceable(path, is_ours)  # the user may have added a file meanwhile
+            if target.exists():
+                target.rename(old)
+            draft.rename(target)
+        finally:
+            if old.exists() and not target.exists():
+                old.rename(target)
+            shutil.rmtree(draft, ignore_errors=True)
+            shutil.rmtree(old, ignore_errors=True)

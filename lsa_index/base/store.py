@@ -19,7 +19,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from lsa_index.base.errors import InputError
-from lsa_index.base.files import StrPath, atomic_file, write_text
+from lsa_index.base.files import StrPath, atomic_file, drafted_name, is_plain_file, write_text
+from lsa_index.base.locks import sole_writer
 
 Array = NDArray[Any]
 Json = dict[str, Any]
@@ -79,8 +80,8 @@ def _header(kind: str) -> Json:
 
 
 def _is_ours(path: Path, kind: str) -> bool:
-    draft = path.name.startswith(".") and path.suffix == ".partial"
-    return draft or path.name == f"{kind}.json" or bool(_ARRAY_FILE.fullmatch(path.name))
+    name = drafted_name(path.name) or path.name
+    return is_plain_file(path) and (name == f"{kind}.json" or bool(_ARRAY_FILE.fullmatch(name)))
 
 
 def _may_save_in(folder: Path, kind: str) -> bool:
@@ -96,16 +97,18 @@ def _may_save_in(folder: Path, kind: str) -> bool:
 def saving(path: StrPath, kind: str) -> Iterator[tuple[Json, Writer]]:
     """Fill the JSON and write arrays; the folder changes when the block ends."""
     folder = Path(path)
-    if folder.exists() and not _may_save_in(folder, kind):
-        raise InputError(f"{folder}: it exists and is no saved {kind}; name a new folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    content, writer = _header(kind), Writer(folder)
-    yield content, writer
-    write_text(folder / f"{kind}.json", json.dumps(content, separators=(",", ":")))
-    for entry in folder.iterdir():
-        if _is_ours(entry, kind) and entry.name not in {*writer.written, f"{kind}.json"}:
-            with suppress(PermissionError):  # Windows, while it is mapped; the next save clears it
-                entry.unlink()
+    with sole_writer(folder):  # or each of two saves would clear the other's arrays
+        if folder.exists() and not _may_save_in(folder, kind):
+            raise InputError(f"{folder}: it exists and is no saved {kind}; name a new folder")
+        folder.mkdir(parents=True, exist_ok=True)
+        content, writer = _header(kind), Writer(folder)
+        yield content, writer
+        write_text(folder / f"{kind}.json", json.dumps(content, separators=(",", ":")))
+        for entry in folder.iterdir():
+            if _is_ours(entry, kind) and entry.name not in {*writer.written, f"{kind}.json"}:
+                # Windows refuses while it is mapped; the next save clears it.
+                with suppress(PermissionError):
+                    entry.unlink()
 
 
 @contextmanager

@@ -4,10 +4,26 @@ from pathlib import Path
 
 import numpy as np
 
-from lsa_index.base.files import atomic_folder
+from lsa_index.base.files import atomic_folder, is_plain_file
 from lsa_index.space.semantic import SemanticSpace
 
 FILES = ("terms.dict", "log_entropy.model", "lsi.model", "terms.kv", "classes.kv")
+# What gensim writes beside them: the projection always, and an array if it is large.
+_COMPANIONS = (
+    "lsi.model.projection",
+    "lsi.model.projection.u.npy",
+    "terms.kv.vectors.npy",
+    "classes.kv.vectors.npy",
+)
+
+
+def _is_exported(entry: Path) -> bool:
+    """An export has all of `FILES`. A lone lsi.model is the user's own model."""
+    return (
+        entry.name in (*FILES, *_COMPANIONS)
+        and is_plain_file(entry)
+        and all(entry.with_name(name).exists() for name in FILES)
+    )
 
 
 def export_gensim(space: SemanticSpace, path: Path) -> None:
@@ -27,6 +43,6 @@ def export_gensim(space: SemanticSpace, path: Path) -> None:
     classes.add_vectors(
         [c.iri for c in space.documents.classes], lsa.fold_in(space.documents.of_classes())
     )
-    with atomic_folder(path, lambda entry: entry.name.startswith(FILES)) as folder:
+    with atomic_folder(path, _is_exported) as folder:
         for name, model in zip(FILES, (dictionary, weighting, lsi, terms, classes), strict=True):
             model.save(str(folder / name))

@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from lsa_index.base.errors import InputError, notes
 from lsa_index.base.files import UNFINISHED, sync, write_text
+from lsa_index.base.locks import sole_writer
 from lsa_index.base.runs import Run
 from lsa_index.reports.tables import Format
 
@@ -46,6 +47,13 @@ def write_stream(run: Run[Any], form: Format, file: IO[bytes]) -> None:
 
 
 def write_file(
+    run: Run[Any], form: Format, path: Path, digest: Callable[[], str], *, resume: bool
+) -> None:
+    with sole_writer(path):  # two runs would share the partial file
+        _write_resumably(run, form, path, digest, resume=resume)
+
+
+def _write_resumably(
     run: Run[Any], form: Format, path: Path, digest: Callable[[], str], *, resume: bool
 ) -> None:
     partial, record = (path.with_name(path.name + suffix) for suffix in UNFINISHED)
