@@ -1,13 +1,55 @@
-"""Lets commands share options: a parameter that is a dataclass stands for its fields."""
+"""What all commands share: groups of options, and the checks made before any work."""
 
 import inspect
 from collections.abc import Callable
+from contextlib import ExitStack
+from copy import copy
 from dataclasses import is_dataclass
 from functools import wraps
+from pathlib import Path
 from typing import Any, cast
+
+from typer.core import TyperCommand, TyperOption
+
+from lsa_index.base.errors import quoted
+from lsa_index.base.locks import sole_writer
+
+OUTPUT_OPTIONS = ("output", "save", "feedback", "gradebook_output", "near_misses")
+
+
+class CheckedCommand(TyperCommand):
+    """Refuses an option with two values, and an output that another run is writing."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        # The parser keeps only an option's last value, so a copy that keeps all is asked first.
+        collector = copy(self)
+        collector.params = [copy(parameter) for parameter in self.params]
+        single = [
+            option
+            for option in collector.params
+            if isinstance(option, TyperOption) and not (option.multiple or option.is_flag)
+        ]
+        for option in single:
+            option.multiple = True
+        given, _, _ = collector.make_parser(ctx).parse_args(list(args))
+        for option in single:
+            if len(values := list(dict.fromkeys(given.get(option.name or "", ())))) > 1:
+                ctx.fail(
+                    f"{' / '.join(option.opts)} takes one value, but was given "
+                    f"{' and '.join(map(quoted, values))}; keep one."
+                )
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        # Held for the whole run, so that a table, its pages and its gradebook come from one run.
+        with ExitStack() as locks:
+            for path in filter(None, map(ctx.params.get, OUTPUT_OPTIONS)):
+                locks.enter_context(sole_writer(Path(path)))
+            return super().invoke(ctx)
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Lets commands share options: a parameter that is a dataclass stands for its fields."""
     own = inspect.signature(command).parameters
     groups = {
         name: inspect.signature(cast(type, parameter.annotation)).parameters

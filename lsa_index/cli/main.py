@@ -21,7 +21,7 @@ from lsa_index.cli import (
     searching,
     spaces,
 )
-from lsa_index.cli.groups import with_groups
+from lsa_index.cli.groups import CheckedCommand, with_groups
 from lsa_index.cli.progress import say, show_notes
 
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
@@ -49,7 +49,7 @@ app = typer.Typer(
 )
 for panel, commands in COMMANDS.items():
     for command in commands:
-        app.command(rich_help_panel=panel)(with_groups(command))
+        app.command(cls=CheckedCommand, rich_help_panel=panel)(with_groups(command))
 
 
 def _version(asked: bool) -> None:

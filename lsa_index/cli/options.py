@@ -27,6 +27,19 @@ def output_option(formats: str = "") -> Any:
     return option("FILE", text, None, "--output", "-o")
 
 
+def _one_header_each(entries: list[str] | None) -> list[str] | None:
+    """`--column` is repeatable, but only for different fields."""
+    first: dict[str, str] = {}
+    for entry in entries or ():
+        field, _, header = (part.strip() for part in entry.partition("="))
+        earlier = first.setdefault(field.lower(), header)
+        if earlier.casefold() != header.casefold():
+            raise typer.BadParameter(
+                f"{field} was given both {earlier!r} and {header!r}; keep one."
+            )
+    return entries
+
+
 Essays = Annotated[list[Path], argument("ESSAYS...", "Files, folders, zips or tables.")]
 Output = Annotated[Path | None, output_option()]
 PageOutput = Annotated[Path | None, output_option(".html, ")]
@@ -50,7 +63,12 @@ class Common:
     ] = None
     column: Annotated[
         list[str] | None,
-        option("FIELD=HEADER", "Name a table's column, as in text=Answer. Repeatable.", READING),
+        option(
+            "FIELD=HEADER",
+            "Name a table's column, as in text=Answer. Repeatable.",
+            READING,
+            callback=_one_header_each,
+        ),
     ] = None
     encoding: Annotated[
         str | None, option("NAME", "Of text files, if it is not found rightly.", READING)

@@ -14,10 +14,13 @@ QUIET_SECONDS = 1  # quick work shows nothing
 REDRAW_SECONDS, LOG_SECONDS = 0.2, 10  # on a terminal, and in a log
 
 
+def _one_line(text: str) -> str:
+    """Whatever a file name or a library put in it."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
 def say(text: str) -> None:
-    """One line, whatever a file name or a library put in it."""
-    line = "".join(char if char.isprintable() else " " for char in text)
-    print("\r\x1b[K" * sys.stderr.isatty() + line, file=sys.stderr)
+    print("\r\x1b[K" * sys.stderr.isatty() + _one_line(text), file=sys.stderr)
 
 
 class _Line:
@@ -45,7 +48,7 @@ class _Notes(logging.Handler):
             kind = "warning" if record.levelno >= logging.WARNING else "note"
             say(f"{kind}: {record.getMessage()}")
         elif self._line.is_due():
-            self._line.show(record.getMessage())
+            self._line.show(_one_line(record.getMessage()))
 
 
 def show_notes() -> None:
