@@ -1,11 +1,9 @@
-"""Delimited text, workbooks and JSON Lines as rows of strings."""
+"""Delimited text, workbooks and JSON as rows of strings."""
 
 import csv
 import io
 import json
-import re
-import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
@@ -13,12 +11,16 @@ from typing import IO, Any
 
 from lsa_index.base.errors import InputError
 from lsa_index.base.files import find_encoding, not_text
-from lsa_index.base.limits import ESSAY_CHARACTERS, MB, WORKBOOK_BYTES, check_size
+from lsa_index.base.limits import DOCUMENT_BYTES, ESSAY_CHARACTERS, MB, check_size
+from lsa_index.base.sheets import Sheet, visible_sheets
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".jsonl", ".ndjson")
 DELIMITERS = ",;\t|"
 
 Rows = Iterator[tuple[int, list[str]]]
+Records = Iterable[tuple[int, dict[str, Any]]]
+
+_parse_json = partial(json.loads, parse_int=str, parse_float=str)  # numbers stay as written
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Grid:
 def grids(file: IO[bytes], name: str, encoding: str | None) -> list[Grid]:
     head = file.read(8 * MB)
     if head.startswith(b"PK\x03\x04"):
-        return _sheets(file, name)
+        return [_sheet_grid(sheet) for sheet in visible_sheets(file, name)]
     if head.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name}: an old or encrypted workbook; save it as .xlsx or CSV")
     while len(head) > 7 * MB and head[-1] >= 0x80:  # the sample must not end inside a character
@@ -45,7 +47,11 @@ def grids(file: IO[bytes], name: str, encoding: str | None) -> list[Grid]:
     encoding = encoding or find_encoding(head, name)
     lines = partial(_lines, file, name, encoding)
     if PurePath(name).suffix.lower() in (".jsonl", ".ndjson", ".json"):
-        return [_json_grid(lines, name)]
+        if not next(filter(str.strip, lines()), "").lstrip().startswith("["):
+            return [_json_grid(partial(_json_lines, lines, name))]
+        check_size(name, file.seek(0, io.SEEK_END), DOCUMENT_BYTES)  # an array is read whole
+        records = list(_json_array("".join(lines()), name))
+        return [_json_grid(lambda: records)]
     return [
         Grid(partial(_delimited_rows, lines, name, delimiter), delimiter)
         for delimiter in DELIMITERS
@@ -84,17 +90,27 @@ def _delimited_rows(
             ) from error
 
 
-def _json_grid(lines: Callable[[], Iterator[str]], name: str) -> Grid:
-    def records() -> Iterator[tuple[int, dict[str, Any]]]:
-        for number, line in enumerate(lines(), 1):
-            if line.strip():
-                try:
-                    yield number, {**json.loads(line, parse_int=str, parse_float=str)}
-                except (ValueError, TypeError, RecursionError) as error:
-                    raise InputError(
-                        f"{name}: line {number} is not a JSON object; write one object a line"
-                    ) from error
+def _json_lines(lines: Callable[[], Iterator[str]], name: str) -> Records:
+    for number, line in enumerate(lines(), 1):
+        if line.strip():
+            try:
+                yield number, {**_parse_json(line)}
+            except (ValueError, TypeError, RecursionError) as error:
+                raise InputError(
+                    f"{name}: line {number} is not a JSON object; write one object a line"
+                ) from error
 
+
+def _json_array(text: str, name: str) -> Records:
+    try:
+        return enumerate([{**record} for record in _parse_json(text)], 1)
+    except (ValueError, TypeError, RecursionError) as error:
+        raise InputError(
+            f"{name}: not a whole JSON array of objects ({error}); correct it or write it again"
+        ) from error
+
+
+def _json_grid(records: Callable[[], Records]) -> Grid:
     def cell(key: str, value: Any) -> str:
         if isinstance(value, list):  # paragraphs, or a list of names
             value = ("\n\n" if key == "text" else "|").join(map(str, value))
@@ -111,34 +127,5 @@ def _json_grid(lines: Callable[[], Iterator[str]], name: str) -> Grid:
     return Grid(rows)
 
 
-def _sheets(file: IO[bytes], name: str) -> list[Grid]:
-    import openpyxl
-
-    def rows(sheet: Any, _: bool) -> Rows:
-        sheet.reset_dimensions()  # some writers record a wrong extent
-        try:
-            for number, cells in enumerate(sheet.iter_rows(), 1):
-                yield number, [_shown(cell) for cell in cells]
-        except (SyntaxError, ValueError, LookupError, zipfile.BadZipFile) as error:
-            raise damaged from error
-
-    damaged = InputError(f"{name}: not a readable .xlsx workbook; save it again as .xlsx or CSV")
-    try:
-        size = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
-        check_size(name, size, WORKBOOK_BYTES)
-        book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl lets any kind of error through
-        raise damaged from error
-    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    return [Grid(partial(rows, sheet), sheet=sheet.title) for sheet in visible]
-
-
-def _shown(cell: Any) -> str:
-    """A cell as the spreadsheet shows it: 12 is not 12.0, and 7 in the format 000 is 007."""
-    value = cell.value
-    if isinstance(value, int | float) and value == int(value):
-        padded = re.fullmatch("0+", cell.number_format or "")
-        return str(int(value)).zfill(len(padded[0]) if padded else 0)
-    return "" if value is None else str(value).replace("_x000D_", "")
+def _sheet_grid(sheet: Sheet) -> Grid:
+    return Grid(lambda _: sheet.rows(), sheet=sheet.title)

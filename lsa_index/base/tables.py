@@ -1,18 +1,21 @@
 """One reader for every table that users give: finds the header, and names the columns."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
-from math import isfinite
+from itertools import islice, zip_longest
 from typing import IO
 from unicodedata import normalize
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.files import StrPath, open_binary
 from lsa_index.base.grids import Grid, grids
+from lsa_index.base.sheets import MergedDown, Uncalculated
 
 HEADER_ROWS = 30  # how far down a header may stand, under titles and empty rows
+LARGEST_NUMBER = 1e9  # no grade or weight is larger, and sums of squares stay far from overflow
+# A spreadsheet may trim spaces first, and in East Asia it takes the full-width signs too.
+FORMULA_START = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*[-=+@\uff0d\uff1d\uff0b\uff20]")
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Row:
     number: int
     cells: dict[str, str]
     others: Sequence[tuple[str, str]] = ()  # the header and cell of each other column, if asked for
+    merged: frozenset[str] = frozenset()  # the columns whose cell is shared with the row above
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -74,11 +78,49 @@ def _candidates(column: Column, header: Sequence[str], options: ReadOptions) -> 
 def _find_header(
     grid: Grid, columns: Sequence[Column], options: ReadOptions
 ) -> tuple[int, list[str]] | None:
+    """The header's last row, and its cells. It goes as far down as its cells are merged."""
     required = [column for column in columns if column.required]
-    for number, cells in islice(grid.rows(lenient=True), HEADER_ROWS):
-        if all(_candidates(column, cells, options) for column in required):
-            return number, cells
-    return None
+    rows = islice(grid.rows(lenient=True), HEADER_ROWS)
+    lone = None  # a row with one cell, such as "Rubric", is a title if a wider header follows
+    for number, cells in rows:
+        places = [_candidates(column, cells, options) for column in required]
+        if not all(places):
+            continue
+        if sum(bool(cell.strip()) for cell in cells) == 1 and (grid.sheet or len(cells) > 1):
+            lone = lone or (number, cells)
+            continue
+        last, header = number, cells
+        for lower_number, lower in rows if grid.sheet else ():
+            if not any(isinstance(cell, MergedDown) for n, *_ in places for cell in lower[n:][:1]):
+                break
+            last, header = lower_number, _stacked(header, lower)
+        if all(_candidates(column, header, options) for column in required):
+            return last, header
+    return lone
+
+
+def _stacked(upper: list[str], lower: list[str]) -> list[str]:
+    """Two rows of a header as one: "Grade" over "out of 10" is "Grade (out of 10)".
+
+    A caption over several columns gives way to their own headers.
+    """
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    header = []
+    for (above, below), (next_above, next_below) in zip(pairs, [*pairs[1:], ("", "")], strict=True):
+        if not below or isinstance(below, MergedDown):
+            header.append(above)
+        elif not above or (next_below and not next_above):
+            header.append(below)
+        else:
+            header.append(f"{above} ({below})")
+    return header
+
+
+def check_calculated(cells: Iterable[str]) -> None:
+    """A workbook's formula with no stored value must not pass for an empty cell."""
+    for cell in cells:
+        if isinstance(cell, Uncalculated):
+            raise InputError(cell.problem)
 
 
 def _places(
@@ -129,19 +171,39 @@ class Table:
     ) -> None:
         headed = [(g, found) for g in choices if (found := _find_header(g, columns, options))]
         if not headed:
+            for grid in (grid for grid in choices if grid.sheet):  # a header may be a formula
+                first = (cells for _, cells in grid.rows(lenient=True) if any(cells))
+                check_calculated(next(first, ()))
             raise _no_header(name, choices, columns, options)
         if len(sheets := [grid.sheet for grid, _ in headed if grid.sheet]) > 1:
             raise InputError(f"{name}: the sheets {listing(sheets)} all fit; keep one in the file")
         self._grid, (self._top, self._header) = max(headed, key=lambda choice: len(choice[1][1]))
+        check_calculated(self._header)
         self._name, self._places = name, _places(name, self._header, columns, options)
 
-    def rows(self, *, with_others: bool = False) -> Iterator[Row]:
-        """The non-empty rows under the header, streamed."""
+    def rows(self, *, with_others: bool = False, check_others: bool = True) -> Iterator[Row]:
+        """The non-empty rows under the header, streamed.
+
+        A formula with no stored value is refused in any column that is given back. A caller that
+        uses only some of the others turns `check_others` off, and calls `check_calculated`.
+        """
         grid, header, places = self._grid, self._header, self._places
         width = max(place for place, cell in enumerate(header, 1) if cell.strip())
         rest = [n for n in range(width) if with_others and n not in places.values()]
         for number, cells in grid.rows(lenient=False):
-            if number <= self._top or cells == header or not any(map(str.strip, cells)):
+            if number <= self._top:
+                continue
+            merged: frozenset[str] = frozenset()
+            if grid.sheet:
+                # A title that is merged down from the header, or from above it, is no data.
+                cells = ["" if _is_from(self._top, cell) else cell for cell in cells]
+                cells += [""] * (width - len(cells))
+                check_calculated(cells[n] for n in (*places.values(), *rest * check_others))
+                merged = frozenset(c for c, n in places.items() if isinstance(cells[n], MergedDown))
+                own = (cells[n] for n in (*places.values(), *rest))
+                if merged and all(isinstance(cell, MergedDown) or not cell.strip() for cell in own):
+                    continue  # only a column that is not read tells it from the row above
+            if cells[: len(header)] == header or not any(map(str.strip, cells)):
                 continue
             if len(cells) == 1 and cells[0].strip() == "```":  # pasted from a chat, with its fence
                 continue
@@ -153,9 +215,18 @@ class Table:
             cells += [""] * (width - len(cells))
             yield Row(
                 number,
-                {column: normalize("NFC", cells[n].strip()) for column, n in places.items()},
-                [(header[n].strip(), normalize("NFC", cells[n].strip())) for n in rest],
+                {column: _tidied(cells[n]) for column, n in places.items()},
+                [(header[n].strip(), _tidied(cells[n])) for n in rest],
+                merged,
             )
+
+
+def _is_from(header_row: int, cell: str) -> bool:
+    return isinstance(cell, MergedDown) and cell.top <= header_row
+
+
+def _tidied(cell: str) -> str:
+    return cell if isinstance(cell, Uncalculated) else normalize("NFC", cell.strip())
 
 
 def table_rows(
@@ -171,12 +242,12 @@ def read_table(path: StrPath, columns: Sequence[Column], options: ReadOptions) -
 
 def unescaped(cell: str) -> str:
     """Without the apostrophe that our own tables put before what would be a formula."""
-    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
+    return cell[1:] if cell.startswith("'") and FORMULA_START.match(cell, 1) else cell
 
 
 def parse_number(cell: str) -> float | None:
-    """A number with a decimal point or comma; None for anything else."""
+    """A number with a decimal point or comma; None for anything else, or past `LARGEST_NUMBER`."""
     text = cell.strip().replace(",", ".").replace("\u2212", "-")
     if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text):
         return None
-    return float(text) if isfinite(float(text)) else None
+    return float(text) if abs(float(text)) <= LARGEST_NUMBER else None

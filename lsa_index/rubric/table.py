@@ -7,7 +7,15 @@ from functools import partial
 
 from lsa_index.base.errors import InputError, listing, quoted
 from lsa_index.base.grids import Grid, Rows
-from lsa_index.base.tables import Column, ReadOptions, Row, Table, header_key, parse_number
+from lsa_index.base.tables import (
+    Column,
+    ReadOptions,
+    Row,
+    Table,
+    check_calculated,
+    header_key,
+    parse_number,
+)
 from lsa_index.rubric.entries import MISCONCEPTION, TOTAL, Entry, RubricBuilder, choice
 from lsa_index.rubric.model import Kind, Level, Rubric
 from lsa_index.text.language import Language
@@ -99,14 +107,22 @@ def _grid_levels(row: Row, builder: RubricBuilder) -> list[Level]:
     return [Level(name, mark or 0, text) for name, mark, text in read]
 
 
-def _entry(row: Row, builder: RubricBuilder) -> Entry:
-    source, text = f"row {row.number}", row["key_point"]
+def _weight(row: Row) -> float | None:
     typed = re.sub(r"^/|\s*(points?|pts?|marks?|%)$", "", row["weight"], flags=re.IGNORECASE)
     weight = parse_number(re.sub(r"^\d+ ?[-–] ?(?=\d)", "", typed))  # a range gives its top
+    if typed and weight is None:
+        raise InputError(
+            f"row {row.number}: the weight {quoted(typed)} is not one number of a usual size; "
+            "correct it"
+        )
+    return weight
+
+
+def _entry(row: Row, builder: RubricBuilder) -> Entry:
+    source, text = f"row {row.number}", row["key_point"]
     if not text:
         raise InputError(f"{source} has no key point; write one, or remove the row")
-    if typed and weight is None:
-        raise InputError(f"{source}: the weight {quoted(typed)} is not one number; correct it")
+    weight = _weight(row)
     entry = Entry(source, text, weight, _KINDS.get(header_key(row["kind"])))
     entry.point_id, entry.alternatives = row["point_id"], re.split("[;|\n]", row["accept"])
     levels = _canvas_levels(row.others) or _grid_levels(row, builder)
@@ -158,6 +174,51 @@ def _under_their_headers(rows: Sequence[Row], builder: RubricBuilder) -> Iterato
             yield replace(row, others=list(zip(headers, cells, strict=True)))
 
 
+def _joined_levels(rows: Sequence[Row]) -> list[Row]:
+    """In a grid, a criterion may be merged down over its levels' descriptions and their marks."""
+    is_grid = bool(rows) and sum(_is_level(header) for header, _ in rows[0].others) > 1
+    joined: list[Row] = []
+    for row in rows:
+        has_own_text = row["description"] and "description" not in row.merged
+        if joined and is_grid and "key_point" in row.merged and not has_own_text:
+            pairs = zip(joined[-1].others, row.others, strict=True)
+            others = [(header, _one_level(above, below)) for (header, above), (_, below) in pairs]
+            cells = {name: cell or row[name] for name, cell in joined[-1].cells.items()}
+            joined[-1] = replace(joined[-1], cells=cells, others=others)
+        else:
+            joined.append(row)
+    return joined
+
+
+def _one_level(above: str, below: str) -> str:
+    if below in ("", above):
+        return above
+    is_mark = re.fullmatch(_RANGE, below, re.IGNORECASE)
+    return f"{above} ({below})" if is_mark else f"{above}\n{below}".strip()
+
+
+def _with_merged_weights(rows: Sequence[Row], builder: RubricBuilder) -> Iterator[Row]:
+    """A weight that is merged down is each row's, unless the rows are parts of one criterion."""
+    blocks: list[list[Row]] = []
+    for row in rows:
+        if blocks and "weight" in row.merged:
+            blocks[-1].append(row)
+        else:
+            blocks.append([row])
+    for first, *rest in blocks:
+        where = f"rows {first.number} to {(first, *rest)[-1].number}"
+        listed = choice(first["key_point"], builder.language)
+        if rest and listed and not listed[2]:  # "Any two of:" has the weight, not its choices
+            rest = [replace(row, cells={**row.cells, "weight": ""}) for row in rest]
+        elif rest and all("key_point" in row.merged for row in rest) and (weight := _weight(first)):
+            builder.remarks.append(f"{where} are one criterion, so they share its weight evenly")
+            share = {"weight": str(weight / (len(rest) + 1))}
+            first, *rest = (replace(row, cells=row.cells | share) for row in (first, *rest))
+        elif rest:
+            builder.remarks.append(f"{where}: the merged weight counts for each row")
+        yield from (first, *rest)
+
+
 def _is_level(cell: str) -> bool:
     return len(cell) < LONGEST_LEVEL and bool(_LEVEL_NAME.search(cell))
 
@@ -166,11 +227,13 @@ def rubric_from_table(
     grids: Sequence[Grid], name: str, language: Language, options: ReadOptions
 ) -> Rubric:
     cornered = [replace(grid, read=partial(_with_corner, grid)) for grid in grids]
-    rows = list(Table(cornered, name, COLUMNS, options).rows(with_others=True))
+    rows = list(Table(cornered, name, COLUMNS, options).rows(with_others=True, check_others=False))
     if len(names := list(dict.fromkeys(filter(None, (r["rubric_name"] for r in rows))))) > 1:
         raise InputError(f"{name}: it has the rubrics {listing(names)}; keep the rows of one")
+    check_calculated(cell for row in rows for header, cell in row.others if _is_level(header))
     builder = RubricBuilder(language)
     try:
+        rows = list(_with_merged_weights(_joined_levels(rows), builder))
         for row in _under_their_headers(rows, builder):
             source, cells = f"row {row.number}", [row["key_point"], *dict(row.others).values()]
             if TOTAL.match(name_of_row := next(filter(None, cells), "")):
