@@ -4,10 +4,11 @@ import re
 from dataclasses import asdict, fields, is_dataclass
 from typing import Any
 
+from lsa_index.base.tables import FORMULA_START
+
 SEPARATOR = " | "
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NUMBER = re.compile(r"[+-]\d+([.,]\d+)?")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 def columns_of(kind: Any) -> list[str]:
@@ -19,19 +20,24 @@ def joined(value: Any) -> Any:
 
 
 def inert(value: Any) -> Any:
-    """A cell that a spreadsheet shows as text, and never runs as a formula."""
+    """A cell that a spreadsheet shows as text, in one row, and never runs as a formula."""
     if type(value) is float:
         return int(value) if value.is_integer() else value
     if type(value) is tuple:
         value = joined(value)
-    if type(value) is str and value.startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(value):
-        return "'" + value
+    if type(value) is str:
+        value = printable(value)
+        if FORMULA_START.match(value) and not _NUMBER.fullmatch(value):
+            return "'" + value
     return value
 
 
 def printable(text: str) -> str:
-    """Without the characters that command a terminal, or that XML forbids."""
-    return _CONTROL.sub(" ", text)
+    """With a space for each character that commands a terminal, ends a row, or XML forbids.
+
+    Offsets into the text stay right. Tabs and line feeds are kept, as a table quotes them.
+    """
+    return text if text.isprintable() else _CONTROL.sub(" ", text)
 
 
 def as_json(value: Any) -> Any:

@@ -1,6 +1,10 @@
 """Results as an .xlsx workbook, in which users' text is always text."""
 
+import errno
+import io
+import tempfile
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +16,7 @@ MOST_ROWS, LONGEST_CELL = 1_048_575, 32_767  # Excel's limits
 
 
 def write_workbook(path: Path, columns: Sequence[str], results: Iterable[Any]) -> None:
+    from lxml.etree import LxmlError
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -28,14 +33,21 @@ def write_workbook(path: Path, columns: Sequence[str], results: Iterable[Any]) -
         text.data_type = "s"
         return text
 
-    sheet.append(list(columns))
+    # Packed in memory: a zip that fails half way complains again when it is collected.
+    packed = io.BytesIO()
     try:
+        sheet.append(list(columns))
         for number, result in enumerate(results, 1):
             if number > MOST_ROWS:
                 raise InputError(f"{path}: more rows than a workbook holds; write .csv")
             sheet.append([cell(joined(getattr(result, name))) for name in columns])
-    except BaseException:
-        sheet.close()
+        book.save(packed)
+    except BaseException as error:
+        with suppress(Exception):  # after a failed write, closing fails too
+            sheet.close()
+        if isinstance(error, LxmlError):  # how a full disk shows while the rows are kept there
+            cause = f"its rows cannot be kept in {tempfile.gettempdir()} ({error})"
+            raise OSError(errno.EIO, cause, str(path)) from error
         raise
     with atomic_file(path) as file:
-        book.save(file)
+        file.write(packed.getbuffer())
