@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from support import ESSAYS, KOALA, NEWSPAPER, QUESTIONS, ROOT, UNIVERSITY
+from support import ESSAYS, GRADES, KOALA, NEWSPAPER, QUESTIONS, ROOT, UNIVERSITY
 
 from lsa_index.cli.main import COMMANDS
 
@@ -43,6 +43,11 @@ def test_help_loads_nothing_heavy():
         (["score", ESSAYS, "--questions", QUESTIONS, "-o", QUESTIONS], "also an input"),
         (["paragraphs", ESSAYS, "--column", "text"], "FIELD=HEADER"),
         (["search", "--ontology", KOALA], "TEXT"),
+        (["paragraphs", ESSAYS, "-o", "a.csv", "--output=b.csv"], "--output / -o takes one"),
+        (["evaluate", GRADES, "--grades", "a", "--grades", "b"], "--grades takes one"),
+        (["build", KOALA, "-o", "s", "--rank", "2", "--rank", "3"], "given '2' and '3'"),
+        (["paragraphs", ESSAYS, "--column", "text=A", "--column", "Text =B"], "'A' and 'B'"),
+        (["evaluate", "report.html", "--grades", GRADES], "a page is not a table"),
         (["scroe"], "score"),
     ],
 )
@@ -50,6 +55,12 @@ def test_a_mistake_gets_one_line_and_no_output(cli, tmp_path, arguments, cause):
     done = cli(*arguments)
     assert cause in done.error
     assert (done.out, list(tmp_path.iterdir())) == ("", [])
+
+
+def test_an_option_may_be_repeated_if_nothing_is_lost(cli, write):
+    path = write("a.csv", "who,what\n1,One.\n")
+    twice = ["--encoding", "utf-8", "--column", "essay_id=who", "--column", "text=what"] * 2
+    assert [row["text"] for row in cli("paragraphs", path, *twice).rows] == ["One."]
 
 
 def test_the_commands_other_files_are_not_essays(cli, write):
