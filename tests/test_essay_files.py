@@ -106,8 +106,38 @@ def test_an_unreadable_essay_is_listed_and_is_never_a_zero(cli, write, name, con
 
 def test_duplicate_ids_are_named(cli, write):
     write("class/same.txt", "One.")
-    write("class/same.md", "Two.")
-    assert "same (class/same.md and class/same.txt)" in cli("paragraphs", "class").error
+    write("class/more.csv", "id,text\nsame,Two.")
+    assert "same (class/more.csv row 2 and class/same.txt)" in cli("paragraphs", "class").error
+
+
+@pytest.mark.parametrize("folder", ["", "A_41_assignsubmission_file/"])
+def test_the_same_essay_in_two_formats_is_read_once(write, folder):
+    files = {f"{folder}a.txt": "Koalas eat leaves.", f"{folder}a.html": "<p>Koalas eat leaves.</p>"}
+    [essay] = read_essays(write("c.zip", zipped(files)))
+    assert (essay.paragraphs, essay.problem) == (("Koalas eat leaves.",), "")
+
+
+def test_two_texts_under_one_name_are_reported_and_do_not_stop_the_class(write):
+    a, b = read_essays(write("c.zip", zipped({"a.txt": "One.", "a.md": "Two.", "b.txt": "Three."})))
+    assert a.unreadable and "a.md, c.zip/a.txt have one name but different texts" in a.problem
+    assert b.paragraphs == ("Three.",)
+
+
+def test_a_name_may_start_with_a_dot_but_system_files_are_no_essays(write):
+    essays = ["...And Why.txt", ".net essay.txt", ".notes.md", "..Drafts/b.txt"]
+    litter = [".DS_Store", "._a.txt", ".~lock.a.odt#", ".git/config", "~$a.docx", ".a.txt.swp"]
+    found = read_essays(write("c.zip", zipped(dict.fromkeys(essays + litter, "One."))))
+    assert {essay.essay_id for essay in found} == {"...And Why", ".net essay", ".notes", "b"}
+
+
+@pytest.mark.parametrize("table", ["not a workbook", "id,text\n,No id.", "x,y\n1,2"])
+def test_one_bad_table_in_a_folder_does_not_stop_the_class(write, tmp_path, table):
+    write("a.txt", "One.")
+    write("c.xlsx" if table.startswith("not") else "c.csv", table)
+    assert [(e.essay_id, e.unreadable) for e in read_essays(tmp_path)] == [
+        ("a", False),
+        ("c", True),
+    ]
 
 
 def test_a_zip_is_refused_past_the_limit_and_is_never_unpacked(write, tmp_path, monkeypatch):
@@ -119,17 +149,15 @@ def test_a_zip_is_refused_past_the_limit_and_is_never_unpacked(write, tmp_path, 
         read_essays(path)
 
 
-def test_a_picture_beside_an_essay_is_noted_but_alone_is_a_problem(write, caplog):
+def test_a_picture_or_a_link_beside_some_text_is_work_that_was_not_read(write):
     export = {
-        "A_1_assignsubmission_file/a.txt": "One.",
-        "A_1_assignsubmission_file/a.png": "",
-        "B_2_assignsubmission_file/b.jpg": "",
+        "A_1_assignsubmission_file/a.txt": "Page one.",
+        "A_1_assignsubmission_file/page two.png": "",
+        "B_2_assignsubmission_onlinetext/t.html": "<p>Here it is: https://example.org/d/1</p>",
     }
-    assert [bool(essay.problem) for essay in read_essays(write("m.zip", zipped(export)))] == [
-        False,
-        True,
-    ]
-    assert "a.png" in caplog.text
+    a, b = read_essays(write("m.zip", zipped(export)))
+    assert a.paragraphs == ("Page one.",) and "page two.png" in a.problem
+    assert "a link" in b.problem
 
 
 def test_a_file_named_inside_a_moodle_folder_keeps_its_student(write):

@@ -190,42 +190,51 @@ class Table:
         grid, header, places = self._grid, self._header, self._places
         width = max(place for place, cell in enumerate(header, 1) if cell.strip())
         rest = [n for n in range(width) if with_others and n not in places.values()]
-        for number, cells in grid.rows(lenient=False):
-            if number <= self._top:
-                continue
+        for number, cells in rows_under(grid, self._top, header, self._name):
             merged: frozenset[str] = frozenset()
             if grid.sheet:
-                # A title that is merged down from the header, or from above it, is no data.
-                cells = ["" if _is_from(self._top, cell) else cell for cell in cells]
-                cells += [""] * (width - len(cells))
                 check_calculated(cells[n] for n in (*places.values(), *rest * check_others))
                 merged = frozenset(c for c, n in places.items() if isinstance(cells[n], MergedDown))
+                if not any(map(str.strip, cells)):
+                    continue
                 own = (cells[n] for n in (*places.values(), *rest))
                 if merged and all(isinstance(cell, MergedDown) or not cell.strip() for cell in own):
                     continue  # only a column that is not read tells it from the row above
-            if cells[: len(header)] == header or not any(map(str.strip, cells)):
-                continue
-            if len(cells) == 1 and cells[0].strip() == "```":  # pasted from a chat, with its fence
-                continue
-            if grid.delimiter and any(map(str.strip, cells[len(header) :])):
-                raise InputError(
-                    f"{self._name}: row {number} has more cells than the header; "
-                    f"put quotes around text that holds {grid.delimiter!r}"
-                )
-            cells += [""] * (width - len(cells))
             yield Row(
                 number,
-                {column: _tidied(cells[n]) for column, n in places.items()},
-                [(header[n].strip(), _tidied(cells[n])) for n in rest],
+                {column: tidied(cells[n]) for column, n in places.items()},
+                [(header[n].strip(), tidied(cells[n])) for n in rest],
                 merged,
             )
+
+
+def rows_under(
+    grid: Grid, top: int, header: list[str], name: str
+) -> Iterator[tuple[int, list[str]]]:
+    """The numbered, non-empty rows under the header in row `top`, each at least as wide as it."""
+    for number, cells in grid.rows(lenient=False):
+        if number <= top:
+            continue
+        if grid.sheet:  # a title that is merged down from the header, or from above it, is no data
+            cells = ["" if _is_from(top, cell) else cell for cell in cells]
+        is_empty = not any(map(str.strip, cells)) and Uncalculated not in map(type, cells)
+        if is_empty or cells[: len(header)] == header:
+            continue
+        if len(cells) == 1 and cells[0].strip() == "```":  # pasted from a chat, with its fence
+            continue
+        if grid.delimiter and any(map(str.strip, cells[len(header) :])):
+            raise InputError(
+                f"{name}: row {number} has more cells than the header; "
+                f"put quotes around text that holds {grid.delimiter!r}"
+            )
+        yield number, cells + [""] * (len(header) - len(cells))
 
 
 def _is_from(header_row: int, cell: str) -> bool:
     return isinstance(cell, MergedDown) and cell.top <= header_row
 
 
-def _tidied(cell: str) -> str:
+def tidied(cell: str) -> str:
     return cell if isinstance(cell, Uncalculated) else normalize("NFC", cell.strip())
 
 

@@ -1,6 +1,7 @@
 """The commands that read paragraphs and questions, and index the one against the other."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 from lsa_index.cli.options import (
@@ -25,13 +26,21 @@ class _Paragraph:
     problem: str
 
 
-def paragraphs(essays: Essays, *, output: Output = None, common: Common) -> None:
+def paragraphs(
+    essays: Essays,
+    *,
+    questions: Annotated[
+        Path | None, option("TABLE", "Show how an exam's answers are matched to these questions.")
+    ] = None,
+    output: Output = None,
+    common: Common,
+) -> None:
     """Show how essays are read: a row for each paragraph.
 
     Example: lsa-index paragraphs essays/koalas
     """
     from lsa_index.base.runs import Run
-    from lsa_index.cli.inputs import EssayReader
+    from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, paths_in
     from lsa_index.essays.model import Essay
 
@@ -49,9 +58,9 @@ def paragraphs(essays: Essays, *, output: Output = None, common: Common) -> None
             for number, text in enumerate(e.paragraphs or [""], 1)
         ]
 
-    destination = Destination(output, (essays, common))
-    reader = EssayReader(essays, common, paths_in(output))
-    batch = reader.batch()
+    destination = Destination(output, (essays, questions, common))
+    reader = inputs.EssayReader(essays, common, paths_in(output, questions))
+    batch = reader.batch(inputs.questions(Asking(questions=questions), common, required=False))
     destination.write(
         _Paragraph, Run(batch.shard_count, lambda start: map(rows, batch.shards(start)))
     )
@@ -113,7 +122,7 @@ def index(
     questions = inputs.questions(asking, common, required=False)
     space = inputs.space(source, common)
     reader = inputs.EssayReader(essays, common, paths_in(output, source, asking, common))
-    batch = reader.batch([question.question_id for question in questions])
+    batch = reader.batch(questions, split=False)
     run = index_batch(batch, space, questions, best, Workers(common.workers, batching.scheduler))
     if output and destination.format == ".html":
         write_index_page(output, with_progress(run), page_essays(batch, len(questions)), questions)

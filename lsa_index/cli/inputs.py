@@ -1,20 +1,22 @@
 """From a command's options to the library's objects."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import typer
 
-from lsa_index.base.errors import InputError, check_choice, notes
+from lsa_index.base.errors import InputError, check_choice, listing, notes
 from lsa_index.base.files import UNFINISHED, decode, read_bytes
 from lsa_index.base.limits import DOCUMENT_BYTES
 from lsa_index.base.tables import ReadOptions
 from lsa_index.cli.options import Asking, Common, Source, Tuning
 from lsa_index.cli.progress import progress, say
+from lsa_index.documents.model import OCR
 from lsa_index.essays.batch import Batch
 from lsa_index.essays.corpus import read_corpus
 from lsa_index.essays.model import Essay
-from lsa_index.essays.read import essays_in
+from lsa_index.essays.read import asked_of, essays_in
 from lsa_index.ontology.mappings import read_mapping
 from lsa_index.ontology.read import OntologyFiles
 from lsa_index.questions.asking import batch_for
@@ -146,19 +148,25 @@ class EssayReader:
     def __init__(self, paths: list[Path], common: Common, others: Iterable[Path]) -> None:
         """`others` are the command's other files: no essays, even in the essays' folder."""
         skip = {Path(f"{path.resolve()}{end}") for path in others for end in ("", *UNFINISHED)}
-        self._essays = essays_in(paths, read_options(common), skip)
-        self._problems: list[str] = []
+        self._essays = partial(essays_in, paths, read_options(common), skip=skip)
+        self._problems: dict[str, None] = {}
+        self._by_ocr: dict[str, None] = {}
 
-    def _read(self) -> Iterator[Essay]:
-        for essay in progress(self._essays, "reading essays"):
+    def _read(self, essays: Iterable[Essay]) -> Iterator[Essay]:
+        for essay in progress(essays, "reading essays"):
             if essay.problem:
-                self._problems.append(f"{essay.essay_id}: {essay.problem}")
+                self._problems[f"{essay.essay_id}: {essay.problem}"] = None
+            if OCR in essay.flags:
+                self._by_ocr[essay.essay_id] = None
             yield essay
 
-    def batch(self, question_ids: Sequence[str] = ()) -> Batch:
-        return batch_for(self._read(), question_ids)
+    def batch(self, asked: Sequence[Question] = (), *, split: bool = True) -> Batch:
+        essays = self._essays(asked=asked_of(asked), split=split)
+        return batch_for(self._read(essays), [question.question_id for question in asked])
 
     def finish(self) -> None:
+        if self._by_ocr:
+            notes.warning(f"read by OCR, which makes mistakes: {listing(self._by_ocr)}")
         for problem in self._problems:
             say(f"not read: {problem}")
         if self._problems:

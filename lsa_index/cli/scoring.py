@@ -27,14 +27,15 @@ SHOWN_BY_POINT = "essay_id question_id point_id verdict mark confidence source e
 class Returning:
     gradebook: Annotated[
         Path | None,
-        option("CSV", "A Moodle grading worksheet or Canvas gradebook to fill in.", HANDING_BACK),
+        option("CSV", "A course system's gradebook or grading worksheet to fill in.", HANDING_BACK),
     ] = None
     gradebook_output: Annotated[
         Path | None,
         option("CSV", "The filled copy. Default: NAME-marked.csv beside it.", HANDING_BACK),
     ] = None
     feedback: Annotated[
-        Path | None, option("DIR", "Write a page for each student.", HANDING_BACK)
+        Path | None,
+        option("DIR", "A page for each student: a folder, or a .zip for Moodle.", HANDING_BACK),
     ] = None
 
     def filled(self, *, late: bool) -> Path | None:
@@ -107,16 +108,20 @@ def score(
     Example: lsa-index score essays/koalas --questions essays/koala-question.csv -o report.html
     """
     from lsa_index.base.errors import InputError
+    from lsa_index.base.files import read_bytes
+    from lsa_index.base.limits import DOCUMENT_BYTES
     from lsa_index.base.runs import Run
     from lsa_index.base.workers import Workers
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct, check_new, paths_in, with_progress
+    from lsa_index.course_systems.gradebook import Gradebook
     from lsa_index.essays.grades import read_grades
     from lsa_index.judges.corrections import check_no_edits_lost, read_corrections
+    from lsa_index.questions.model import Question
+    from lsa_index.reports.feedback import check_feedback_place, write_feedback
     from lsa_index.reports.gradebook import fill_gradebook
     from lsa_index.reports.pages import page_essays
-    from lsa_index.reports.score_page import write_feedback, write_score_page
-    from lsa_index.reports.worksheet import Worksheet
+    from lsa_index.reports.score_page import write_score_page
     from lsa_index.scoring import remarks
     from lsa_index.scoring.results import EssayScore, PointResult
     from lsa_index.scoring.scorer import AssignmentScorer
@@ -129,19 +134,19 @@ def score(
         raise InputError("--resume continues a table only; leave out --gradebook and --feedback")
     filled = returning.filled(late=bool(assignment))
     check_distinct(output, filled, save, returning.feedback)
+    if returning.feedback:
+        check_feedback_place(returning.feedback)
     if filled:
         if not returning.gradebook:
             raise InputError("--gradebook-output needs --gradebook, the file that you exported")
         check_new(filled, given)
     options, workers = inputs.read_options(common), Workers(common.workers, batching.scheduler)
-    gradebook = Worksheet(returning.gradebook, options) if returning.gradebook else None
-    grades = read_grades(teaching.grades, options) if teaching.grades else None
     verdicts = read_corrections(teaching.verdicts or (), options)
     if output and destination.format in (".csv", ".tsv", ".xlsx"):
         check_no_edits_lost(output, verdicts, options)
-    reader = inputs.EssayReader(
-        essays, common, paths_in(given[1:], output, save, returning, filled)
-    )
+    # Essays may lie in the folder for feedback. Its pages are known by their content.
+    pages = returning.feedback if returning.feedback and returning.feedback.is_file() else None
+    reader = inputs.EssayReader(essays, common, paths_in(given[1:], output, save, filled, pages))
 
     if assignment:
         if (source, asking, judging) != (Source(), Asking(), Judging()):
@@ -150,14 +155,20 @@ def score(
                 "to change them, score the whole class again"
             )
         scorer = load_scorer(assignment)
-        batch = reader.batch(scorer.question_ids)
-        if teaching != Teaching():
-            scorer = scorer.taught(batch, grades, verdicts, workers)
+        questions = [Question(s.question, question_id=s.question_id) for s in scorer.scales]
     else:
         course = _course(source, judging, common)
         questions = inputs.questions(asking, common, course.language, required=True)
-        batch = reader.batch([question.question_id for question in questions])
+    batch = reader.batch(questions)
+    grades = read_grades(teaching.grades, options, batch.names()) if teaching.grades else None
+    gradebook = None
+    if path := returning.gradebook:
+        gradebook = Gradebook(read_bytes(path, DOCUMENT_BYTES), str(path), options, batch.names())
+        gradebook.matches()  # the wrong gradebook should not wait for the slow part
+    if not assignment:
         scorer = AssignmentScorer.fit(batch, questions, course, grades, verdicts, workers)
+    elif teaching != Teaching():
+        scorer = scorer.taught(batch, grades, verdicts, workers)
     if save:
         save_scorer(save, scorer)
 
@@ -169,6 +180,8 @@ def score(
         run = Run.of(results := list(with_progress(run)))
     else:
         results = []
+    if gradebook and filled:  # first, as it checks the marks
+        fill_gradebook(gradebook, results, scales, filled)
     if output and is_page:
         write_score_page(output, results, shown, scales)
     elif by_point:
@@ -177,9 +190,7 @@ def score(
     else:
         destination.write(EssayScore, run, SHOWN)
     if returning.feedback:
-        write_feedback(returning.feedback, results, shown, scales)
-    if gradebook and filled:
-        fill_gradebook(gradebook, results, scales, filled)
+        write_feedback(returning.feedback, results, shown, scales, gradebook)
     doubts.note()
     if not (assignment or by_point):
         remarks.note_suggestions(scales)

@@ -84,6 +84,10 @@ class Batch:
                 f"the essays do not seem to be in {language.code!r}; try --language {likelier}"
             )
 
+    def names(self) -> dict[str, str]:
+        """The name on each essay, by its id."""
+        return {essay.essay_id: essay.name for essay in self}
+
     @property
     def shard_count(self) -> int:
         return len(self._spool)

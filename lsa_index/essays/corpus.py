@@ -8,9 +8,9 @@ from pathlib import Path
 from lsa_index.base.errors import InputError, notes
 from lsa_index.base.files import StrPath, open_binary
 from lsa_index.base.grids import TABLE_SUFFIXES
+from lsa_index.base.sources import find_sources
 from lsa_index.base.tables import Column, ReadOptions, table_rows
 from lsa_index.documents.read import document_paragraphs
-from lsa_index.essays.sources import find_sources
 from lsa_index.text.segments import split_paragraphs
 
 _COLUMNS = (Column("text", ("body|content|abstract|essay",)), Column("title", required=False))

@@ -1,18 +1,32 @@
 """A teacher's grades."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from lsa_index.base.errors import InputError, listing, notes
-from lsa_index.base.files import StrPath
-from lsa_index.base.tables import Column, ReadOptions, parse_number, read_table, unescaped
-from lsa_index.essays.identity import participant_id
-from lsa_index.essays.read import ESSAY_ID, QUESTION_ID
+from lsa_index.base.files import StrPath, read_bytes
+from lsa_index.base.limits import DOCUMENT_BYTES
+from lsa_index.base.tables import (
+    LARGEST_NUMBER,
+    Column,
+    HeaderNotFoundError,
+    ReadOptions,
+    parse_number,
+    read_table,
+    unescaped,
+)
+from lsa_index.course_systems.gradebook import Gradebook
+from lsa_index.course_systems.matching import Names
+from lsa_index.course_systems.moodle import MAXIMA, participant_id
+from lsa_index.essays.tabular import ESSAY_ID, QUESTION_ID
 
 GradeKey = tuple[str, str]  # essay id, and question id or ""
 
 GRADE = Column(
     "grade", ("mark|marks|grades|voto|valutazione|note|bewertung|punkte", "points|score|result")
 )
+_MAXIMUM = Column("maximum", ("|".join([*MAXIMA, "max|out of"]),), required=False)
 
 
 def note_disagreements(disagreements: Sequence[str]) -> None:
@@ -22,9 +36,14 @@ def note_disagreements(disagreements: Sequence[str]) -> None:
         notes.warning(f"  {line}")
 
 
-def read_grades(paths: Sequence[StrPath], options: ReadOptions) -> dict[GradeKey, float]:
-    """Where two files disagree, the first one stands, and the disagreement is listed."""
-    read = [(path, *item) for path in paths for item in _read(path, options).items()]
+def read_grades(
+    paths: Sequence[StrPath], options: ReadOptions, essays: Names
+) -> dict[GradeKey, float]:
+    """Where two files disagree, the first one stands, and the disagreement is listed.
+
+    A course system's gradebook is matched to the `essays`, and may have other students too.
+    """
+    read = [(path, *item) for path in paths for item in _read(path, options, essays).items()]
     questions = {key[1] for _, key, _ in read} - {""}
     merged: dict[GradeKey, tuple[StrPath, GradeKey, float]] = {}
     disagreements = []
@@ -38,22 +57,45 @@ def read_grades(paths: Sequence[StrPath], options: ReadOptions) -> dict[GradeKey
     return {key: grade for _, key, grade in merged.values()}
 
 
-def _read(path: StrPath, options: ReadOptions) -> dict[GradeKey, float]:
+def _read(path: StrPath, options: ReadOptions, essays: Names) -> dict[GradeKey, float]:
+    gradebook = None
+    with suppress(HeaderNotFoundError):
+        chosen = {"gradebook": options.columns.get("grade", ""), **options.columns}
+        data = read_bytes(path, DOCUMENT_BYTES)
+        gradebook = Gradebook(
+            data, str(path), replace(options, columns=chosen), essays, plain=False
+        )
+    if gradebook:
+        grades = {(essay_id, ""): grade for essay_id, grade in gradebook.grades().items()}
+    else:
+        grades = _from_table(path, options)
+    if not grades:
+        raise InputError(f"{path}: the grade column is empty; fill some in")
+    return grades
+
+
+def _from_table(path: StrPath, options: ReadOptions) -> dict[GradeKey, float]:
     """An empty grade means not marked yet."""
     grades: dict[GradeKey, float] = {}
     bad, twice = [], []
-    for row in read_table(path, (ESSAY_ID, GRADE, QUESTION_ID), options):
-        if row["grade"] in ("", "-"):
-            continue
+    rows = read_table(path, (ESSAY_ID, GRADE, QUESTION_ID, _MAXIMUM), options)
+    filled = [row for row in rows if row["grade"] not in ("", "-")]
+    unit = "%" if all(row["grade"].endswith("%") for row in filled) else ""
+    for row in filled:
         key = participant_id(unescaped(row["essay_id"])), unescaped(row["question_id"])
-        if (grade := parse_number(row["grade"])) is None or not key[0]:
+        if (grade := parse_number(row["grade"].removesuffix(unit))) is None or not key[0]:
             bad.append(f"row {row.number} ({key[0] or 'no id'}: {row['grade']!r})")
+        elif (most := parse_number(row["maximum"])) is not None and grade > most:
+            raise InputError(
+                f"{path}: row {row.number} has {grade:g}, above the maximum of {most:g}; correct it"
+            )
         elif grades.setdefault(key, grade) != grade:
             twice.append(f"row {row.number} ({key[0]})")
     if bad:
-        raise InputError(f"{path}: each grade must be a number, with an id: {listing(bad)}")
+        raise InputError(
+            f"{path}: each grade must be a number up to {LARGEST_NUMBER:,.0f}, with an id: "
+            f"{listing(bad)}"
+        )
     if twice:
         raise InputError(f"{path}: a second, different grade in {listing(twice)}; keep one")
-    if not grades:
-        raise InputError(f"{path}: the grade column is empty; fill some in")
     return grades

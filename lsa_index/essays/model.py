@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from lsa_index.base.errors import InputError, expect
+from lsa_index.documents.model import Document
 from lsa_index.text.segments import split_paragraphs
 
 
@@ -31,6 +32,11 @@ class Essay:
         expect(text, str, 'a string, such as "" for an empty cell')
         whole = text.encode(errors="replace").decode()  # without halves of characters
         return cls(str(essay_id), tuple(split_paragraphs(whole)), question_id)
+
+    @classmethod
+    def of(cls, essay_id: str, name: str, document: Document) -> "Essay":
+        problem = " | ".join(document.unread)
+        return cls(essay_id, document.paragraphs, "", name, problem, document.flags)
 
     @property
     def unreadable(self) -> bool:

@@ -2,45 +2,40 @@
 
 import os
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import Protocol
 
 from lsa_index.base.errors import InputError, listing, notes
-from lsa_index.base.files import ZIP_ERRORS, StrPath, is_our_page
+from lsa_index.base.files import StrPath, is_our_page
 from lsa_index.base.grids import TABLE_SUFFIXES
 from lsa_index.base.runs import batched
-from lsa_index.base.tables import Column, HeaderNotFoundError, ReadOptions, table_rows
-from lsa_index.documents.read import read_document
-from lsa_index.essays.identity import Submission, is_submitted, submissions
+from lsa_index.base.sources import Source, find_sources
+from lsa_index.base.tables import ReadOptions
+from lsa_index.course_systems.systems import is_submitted, read_download
+from lsa_index.documents.ocr import check_ocr
+from lsa_index.essays.identity import by_path
+from lsa_index.essays.joining import read_submission
+from lsa_index.essays.labels import Asked
 from lsa_index.essays.model import Essay
-from lsa_index.essays.sources import Source, find_sources
-from lsa_index.text.segments import split_paragraphs
+from lsa_index.essays.scripts import Splitter
+from lsa_index.essays.tabular import Found, table_essays
 
-ESSAY_ID = Column(
-    "essay_id",
-    (
-        "student id|participant id|user id|candidate id|student number|student no|candidate number"
-        "|id number|matricola|matrikelnummer",
-        "id|identifier|identificativo|submission id|answer id|response id",
-        "student|participant|candidate|username|user|studente",
-        "name|full name|student name|nome",
-        "email|email address",
-    ),
-)
-QUESTION_ID = Column(
-    "question_id", ("qid|question no|question number|prompt id|item id",), required=False
-)
-_TEXT = Column(
-    "text",
-    (
-        "essay|response|answer|essay text|answer text|response text|student answer|student response"
-        "|full text|online text|testo|risposta|tema|antwort|aufsatz",
-        "submission|body|content",
-    ),
-)
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".svg", ".bmp", ".webp")
-_NAME = Column("name", ("full name|student name",), required=False)
+
+class _Question(Protocol):
+    @property
+    def question_id(self) -> str: ...
+    @property
+    def text(self) -> str: ...
+
+
+def asked_of(questions: Sequence[_Question]) -> Asked:
+    """A question with no id is q1, q2 and so on, as it is when it is scored."""
+    if isinstance(questions, str) or any(isinstance(each, str) for each in questions):
+        raise InputError("questions must be a list of Question")
+    ids = [each.question_id or f"q{number}" for number, each in enumerate(questions, 1)]
+    return Asked(ids, [each.text for each in questions])
 
 
 def read_essays(
@@ -48,12 +43,20 @@ def read_essays(
     *,
     encoding: str | None = None,
     columns: Mapping[str, str] | None = None,
+    questions: Sequence[_Question] = (),
+    ocr: str | None = None,
 ) -> list[Essay]:
-    """Read files, folders, zips and tables. An unreadable essay has its cause in `problem`.
+    """Read files, folders, zips and tables. What was not read is in an essay's `problem`.
 
     `columns` names a table's headers, as {"essay_id": "Candidate", "text": "Part B"}.
+    With `questions`, an exam's table or script gives an essay for each of them.
+    `ocr` is a language code, such as "en": scans and photos are then read with Tesseract.
+
+    >>> essays = read_essays("responses.csv", questions=[Question("Why does ice float?")])
     """
-    return list(iter_essays(paths, encoding=encoding, columns=columns))
+    return list(
+        iter_essays(paths, encoding=encoding, columns=columns, questions=questions, ocr=ocr)
+    )
 
 
 def iter_essays(
@@ -61,37 +64,78 @@ def iter_essays(
     *,
     encoding: str | None = None,
     columns: Mapping[str, str] | None = None,
+    questions: Sequence[_Question] = (),
+    ocr: str | None = None,
 ) -> Iterator[Essay]:
     """As `read_essays`, one at a time. Duplicate ids are raised after the last essay."""
     given = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    return essays_in(given, ReadOptions.of(encoding, columns))
+    options = ReadOptions(encoding, dict(columns or {}), bool(ocr), ocr or "en")
+    return essays_in(given, options, asked_of(questions))
 
 
 def essays_in(
-    paths: list[Path], options: ReadOptions, skip: Collection[Path] = ()
+    paths: list[Path],
+    options: ReadOptions,
+    asked: Asked,
+    skip: Collection[Path] = (),
+    *,
+    split: bool = True,
 ) -> Iterator[Essay]:
-    """`skip` holds resolved paths that are no essays, should a folder hold them."""
+    """`skip` holds resolved paths that are no essays, should a folder hold them.
+
+    Without `split`, a document stays whole even if it answers several questions.
+    """
     sources = [source for path in paths for source in find_sources(path, skip)]
-    return _distinct(_essays(sources, options), listing(paths))
+    if not sources:
+        raise _no_essay(listing(paths))
+    return (found.essay for found in found_in(sources, options, asked, split=split))
 
 
-def _essays(sources: list[Source], options: ReadOptions) -> Iterator[tuple[Essay, str]]:
-    """Each essay, and where it came from."""
-    tables = [s for s in sources if s.suffix in TABLE_SUFFIXES and not is_submitted(s)]
-    apart = set(map(id, [*tables, *filter(_is_our_page, sources)]))
-    for submission in submissions([source for source in sources if id(source) not in apart]):
-        yield _joined(submission, options), submission.sources[0].shown
+def found_in(
+    sources: Sequence[Source], options: ReadOptions, asked: Asked, *, split: bool = True
+) -> Iterator[Found]:
+    """Each essay, with the files that it came from."""
+    if options.ocr:
+        check_ocr(options.language)
+    splitter = Splitter(asked if split else Asked())
+
+    def parts() -> Iterator[Found]:
+        for found in _whole(sources, options, asked):
+            essays = splitter(found.essay, found.document)
+            yield from (Found(essay, found.where, found.files) for essay in essays)
+        splitter.note()
+
+    return _distinct(parts(), listing({s.parts[s.depth - 1]: None for s in sources}))
+
+
+def _whole(sources: Sequence[Source], options: ReadOptions, asked: Asked) -> Iterator[Found]:
+    def is_table(source: Source) -> bool:
+        is_given = source.depth == len(source.parts)
+        return source.suffix in TABLE_SUFFIXES and (is_given or not is_submitted(source))
+
+    download = read_download([s for s in sources if not (is_table(s) or _is_our_page(s))])
+    tables, loose = list(filter(is_table, sources)), by_path(download.others)
+    for submissions, is_one_file in ((download.submissions, False), (loose, True)):
+        for each in submissions:
+            document = read_submission(each, options, is_one_file=is_one_file)
+            where = each.sources[0].shown if each.sources else each.essay_id
+            yield Found(Essay.of(each.essay_id, each.name, document), where, each.sources, document)
+    taken = {each.essay_id for each in (*download.submissions, *loose)}
     for source in tables:
         try:
-            yield from _table(source, options)
-        except HeaderNotFoundError as error:
-            if source.depth == len(source.parts):  # named by the user, not merely found
+            yield from table_essays(source, options, asked)
+        except InputError as error:
+            # One bad table among a class's files does not stop the class.
+            if source.depth == len(source.parts):
                 raise
-            yield Essay(source.shown, (), problem=str(error)), source.shown
+            stem = PurePosixPath(source.parts[-1]).stem
+            essay = Essay(source.shown if stem in taken else stem, (), problem=str(error))
+            taken.add(stem)
+            yield Found(essay, source.shown, [source])
 
 
 def _is_our_page(source: Source) -> bool:
-    """An earlier report or feedback page, left among the essays."""
+    """An earlier report or feedback page, left in a folder of essays."""
     if source.suffix != ".html" or is_submitted(source):
         return False
     with suppress(InputError):  # reading it as an essay will say what is wrong
@@ -101,51 +145,16 @@ def _is_our_page(source: Source) -> bool:
     return False
 
 
-def _joined(submission: Submission, options: ReadOptions) -> Essay:
-    paragraphs: list[str] = []
-    problems = []
-    for source in submission.sources:
-        try:
-            paragraphs += read_document(source.read(), source.shown, options).paragraphs
-        except InputError as error:
-            problems.append((source.suffix in _PICTURES, str(error)))
-    for is_picture, problem in problems if paragraphs else ():
-        if is_picture:
-            notes.warning(
-                f"{problem.rpartition(': ')[0]}: a picture beside the essay, which is not read"
-            )
-    causes = [problem for is_picture, problem in problems if not (is_picture and paragraphs)]
-    return Essay(submission.essay_id, tuple(paragraphs), "", submission.name, " | ".join(causes))
-
-
-def _table(source: Source, options: ReadOptions) -> Iterator[tuple[Essay, str]]:
-    shown = source.shown
-    try:
-        with source.open() as file:
-            for row in table_rows(file, shown, (ESSAY_ID, _TEXT, QUESTION_ID, _NAME), options):
-                if not (essay_id := row["essay_id"]):
-                    raise InputError(f"{shown}: row {row.number} has no essay_id; fill it in")
-                name = row["name"] if row["name"] != essay_id else ""
-                essay = Essay(
-                    essay_id, tuple(split_paragraphs(row["text"])), row["question_id"], name
-                )
-                yield essay, f"{shown} row {row.number}"
-    except InputError:
-        raise
-    except ZIP_ERRORS as error:
-        raise InputError(f"{shown}: it cannot be read ({error}); save it again") from error
-
-
-def _distinct(essays: Iterable[tuple[Essay, str]], shown: str) -> Iterator[Essay]:
+def _distinct(essays: Iterable[Found], shown: str) -> Iterator[Found]:
     """One id may answer several questions, each once. Ids go to disk: there may be millions."""
     with closing(sqlite3.connect("")) as seen:
         seen.execute("CREATE TABLE essays (id, question, place)")
         count = 0
         for batch in batched(essays, 200):
-            rows = ((e.essay_id, e.question_id, place) for e, place in batch)
+            rows = ((f.essay.essay_id, f.essay.question_id, f.where) for f in batch)
             seen.executemany("INSERT INTO essays VALUES (?, ?, ?)", rows)
             count += len(batch)
-            yield from (essay for essay, _ in batch)
+            yield from batch
         repeated = seen.execute(
             """SELECT id, min(place), max(place) FROM essays GROUP BY id
                HAVING count(*) > 1
@@ -155,4 +164,8 @@ def _distinct(essays: Iterable[tuple[Essay, str]], shown: str) -> Iterator[Essay
         names = listing((f"{name} ({one} and {other})" for name, one, other in repeated), 5)
         raise InputError(f"duplicate essay ids: {names}; give each essay its own id")
     if not count:
-        raise InputError(f"{shown}: no essay found; give files, or a table with essay_id and text")
+        raise _no_essay(shown)
+
+
+def _no_essay(shown: str) -> InputError:
+    return InputError(f"{shown}: no essay found; give files, or a table with essay_id and text")

@@ -16,9 +16,9 @@ from lsa_index.base.tables import (
     read_table,
     unescaped,
 )
+from lsa_index.course_systems.moodle import participant_id
 from lsa_index.essays.grades import note_disagreements
-from lsa_index.essays.identity import participant_id
-from lsa_index.essays.read import ESSAY_ID, QUESTION_ID
+from lsa_index.essays.tabular import ESSAY_ID, QUESTION_ID
 from lsa_index.judges.verdicts import JUDGE, Correction, Status
 
 _COLUMNS = (

@@ -1,14 +1,11 @@
-"""The marking page, and each student's feedback."""
+"""The marking page."""
 
 import hashlib
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lsa_index.base.errors import InputError
-from lsa_index.base.files import is_our_page
 from lsa_index.essays.model import Essay
 from lsa_index.judges.verdicts import TEACHER, Status
 from lsa_index.reports.pages import Paragraph, passages, shade, write_page
@@ -27,11 +24,13 @@ FLAGS = {
     "empty": "It has no text.",
     "below-graded": "It scores far under every essay that you graded, so its grade is a guess.",
     "changed-since-graded": "Its text is not the one that you graded, so that grade was set aside.",
+    "hidden-text": "Its file has text that a reader would not see. That text was left out.",
+    "ocr": "It was read from a picture by OCR, which makes mistakes.",
+    "garbled-text": "Part of its text came out as nonsense characters.",
     "near-duplicate": "Much of its wording is the same as another essay's.",
 }
 BINS = 10
 FAINTEST = 0.3  # the relevance that gets the darkest shade, in an essay that has no higher one
-_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|", re.IGNORECASE)  # file names, on Windows
 
 Essays = Mapping[tuple[str, str], Essay]
 
@@ -71,7 +70,7 @@ def _row(result: EssayScore, essay: Essay, scale: QuestionScale, *, for_student:
     return _Row(result, paragraphs, hashlib.sha256(identity.encode()).hexdigest()[:20])
 
 
-def _sheets(
+def sheets_of(
     results: Sequence[EssayScore],
     essays: Essays,
     scales: Sequence[QuestionScale],
@@ -102,29 +101,5 @@ def _sheets(
 def write_score_page(
     path: Path, results: Sequence[EssayScore], essays: Essays, scales: Sequence[QuestionScale]
 ) -> None:
-    sheets = _sheets(results, essays, scales, for_students=False)
+    sheets = sheets_of(results, essays, scales, for_students=False)
     write_page(path, "score.html", sheets=sheets, flags=FLAGS, interval=INTERVAL, weak=WEAK_KAPPA)
-
-
-def write_feedback(
-    folder: Path, results: Sequence[EssayScore], essays: Essays, scales: Sequence[QuestionScale]
-) -> None:
-    """A page for each student, with no flag, no predicted grade and nothing of the others.
-
-    Other students' pages in the folder stay, as after a late essay.
-    """
-    students = defaultdict(list)
-    for sheet in _sheets(results, essays, scales, for_students=True):
-        for row in sheet.rows:
-            students[row.result.essay_id].append((sheet.scale, row))
-    safe = {essay_id: re.sub(r"[^\w-]", "_", essay_id)[:80] for essay_id in students}
-    taken = Counter(name.casefold() for name in safe.values())
-    folder.mkdir(parents=True, exist_ok=True)
-    for essay_id, answers in students.items():
-        name = safe[essay_id]
-        if name != essay_id or taken[name.casefold()] > 1 or _RESERVED.fullmatch(name):
-            name += "-" + hashlib.sha256(essay_id.encode()).hexdigest()[:6]
-        path = folder / f"{name}.html"
-        if path.exists() and not is_our_page(path.read_bytes()):
-            raise InputError(f"{path}: it exists and is no feedback page; name a new folder")
-        write_page(path, "feedback.html", essay_id=essay_id, answers=answers)

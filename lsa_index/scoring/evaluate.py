@@ -1,5 +1,7 @@
 """Compares a table of scores with a teacher's grades."""
 
+from pathlib import Path
+
 from lsa_index.base.errors import InputError, listing
 from lsa_index.base.files import StrPath
 from lsa_index.base.tables import Column, ReadOptions, parse_number, read_table, unescaped
@@ -11,17 +13,20 @@ _COLUMNS = (
     *(Column(name) for name in ("essay_id", "score", "words")),
     *(
         Column(name, required=False)
-        for name in ("question_id", "grade", "graded_by", "relation_score")
+        for name in ("question_id", "grade", "graded_by", "relation_score", "name")
     ),
 )
 
 
 def evaluate_scores(results: StrPath, grades: StrPath, options: ReadOptions) -> list[Agreement]:
     """Essays whose grades `score` was shown are left out, as they would flatter it."""
+    if Path(results).suffix.lower() == ".html":
+        raise InputError(f"{results}: a page is not a table; score again with -o scores.csv")
     measures: dict[str, dict[GradeKey, float]] = {name: {} for name in MEASURES}
-    answered, bad = [], []
+    answered, bad, names = [], [], {}
     for row in read_table(results, _COLUMNS, ReadOptions(options.encoding)):
         answered.append(key := (unescaped(row["essay_id"]), unescaped(row["question_id"])))
+        names[key[0]] = unescaped(row["name"])
         for name in (name for name in MEASURES if row[name] and row["graded_by"] != "teacher"):
             if (value := parse_number(row[name])) is None:
                 bad.append(row.number)
@@ -31,6 +36,6 @@ def evaluate_scores(results: StrPath, grades: StrPath, options: ReadOptions) -> 
         raise InputError(
             f"{results}: row {listing(bad)} has a figure that is not a number; score again"
         )
-    given = read_grades([grades], options)
+    given = read_grades([grades], options, names)
     keys = place_keys(list(given), answered, "grades")
     return agreement(measures, dict(zip(keys, given.values(), strict=True)))

@@ -65,6 +65,11 @@ class Grading:
             alike=float(values[0]) if enough and not differ else None,
         )
 
+    @property
+    def is_weak(self) -> bool:
+        """Whether the predictions agree with the teacher too little to be handed out."""
+        return bool(self.calibration and self.calibration.kappa < WEAK_KAPPA)
+
     def problem(self, question_id: str) -> str:
         """Why the grades given cannot calibrate."""
         start = f"{question_id}: the grades given, for {listing(sorted(self.given))},"
@@ -91,7 +96,7 @@ class Grading:
             f"{question_id}: cross-validated agreement with your {len(found.dual)} grades: "
             f"kappa {found.kappa:.2f}, Spearman {found.spearman:.2f}"
         )
-        if found.kappa < WEAK_KAPPA:
+        if self.is_weak:
             notes.warning(f"{text}. That is too weak to use; mark more essays")
         else:
             notes.info(text)
@@ -108,7 +113,7 @@ class Grading:
             ):
                 found.append(Grade(given, by="teacher"))
                 continue
-            grade = Grade() if essay.unreadable else self._predicted(essay, score, estimate)
+            grade = Grade() if essay.problem else self._predicted(essay, score, estimate)
             changed = ("changed-since-graded",) * (given is not None)
             found.append(grade._replace(flags=grade.flags + changed))
         return found

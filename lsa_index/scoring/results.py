@@ -192,7 +192,7 @@ def essay_score(
             for point in points
             if point.verdict not in (Status.COVERED, "") and point.kind != Kind.MISCONCEPTION
         ),
-        flags=grade.flags * is_read,
+        flags=(*essay.flags, *grade.flags * is_read),
         contradicted=evidence(Status.CONTRADICTED),
         mark_next=suggested.index(essay.essay_id) + 1 if essay.essay_id in suggested else None,
         words=sum(len(paragraph.split()) for paragraph in essay.paragraphs) if is_read else None,

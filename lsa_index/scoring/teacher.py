@@ -4,10 +4,10 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import isfinite
 from numbers import Real
 
 from lsa_index.base.errors import InputError, each_of, listing, quoted
+from lsa_index.base.tables import LARGEST_NUMBER
 from lsa_index.essays.batch import Batch, fingerprint
 from lsa_index.essays.grades import GradeKey
 from lsa_index.essays.model import Essay
@@ -42,9 +42,7 @@ class MarkedEssay:
 
     @classmethod
     def of(cls, essay: Essay) -> "MarkedEssay":
-        return cls(
-            essay.essay_id, text_fingerprint(essay), text_digest(essay), not essay.unreadable
-        )
+        return cls(essay.essay_id, text_fingerprint(essay), text_digest(essay), not essay.problem)
 
     def updated(self, later: "MarkedEssay") -> "MarkedEssay":
         by_point = {c.point_id: c for c in self.corrections}
@@ -67,7 +65,10 @@ def marking_of(
     """Finds the essay and the question for each grade and correction, and checks them."""
     keyed = {(k if isinstance(k, tuple) else (str(k), "")): grade for k, grade in grades.items()}
     if bad := [key[0] for key, grade in keyed.items() if not _is_number(grade)]:
-        raise InputError(f"the grades of {listing(bad)} are not numbers; correct or remove them")
+        raise InputError(
+            f"the grades of {listing(bad)} are not numbers, or are larger than "
+            f"{LARGEST_NUMBER:,.0f}; correct or remove them"
+        )
     corrections = list(each_of(verdicts, Correction, "Correction(essay_id, point_id, verdict)"))
     wanted = [(str(c.essay_id), c.question_id) for c in corrections]
     names = {name for name, _ in (*keyed, *wanted)}
@@ -159,4 +160,4 @@ def merged(earlier: Sequence[MarkedEssay], later: Iterable[MarkedEssay]) -> tupl
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and isfinite(value)
+    return isinstance(value, Real) and value <= LARGEST_NUMBER and not value < -LARGEST_NUMBER

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Collection, Iterator
@@ -17,6 +18,12 @@ from lsa_index.base.files import ZIP_ERRORS, open_binary
 
 _UTF8_FLAG = 0x800
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
+# Hidden files and folders such as .DS_Store and .git, macOS's ._ files, locks and backups. An
+# essay's name may start with a dot too, as in "...And Why.txt".
+_SYSTEM_FILE = re.compile(
+    r"\.[a-z][a-z\d-]*(_[a-z]+)?|\._.*|\.~lock\..*|~\$.*|.*~|\..+\.(swp|partial|old|lock)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -49,9 +56,7 @@ class Source:
 
 
 def _is_litter(name: str) -> bool:
-    return name != ".." and (
-        name.startswith((".", "~$")) or name.endswith("~") or name.lower() in _LITTER
-    )
+    return name.lower() in _LITTER or bool(_SYSTEM_FILE.fullmatch(name))
 
 
 def _parts(path: Path | str) -> tuple[str, ...]:

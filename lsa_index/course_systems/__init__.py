@@ -1,0 +1,1 @@
+"""What course systems export and import: a module for each, and the gradebook that they share."""

@@ -1,0 +1,121 @@
+"""Blackboard Learn: its zip of attempts, each with a receipt, and its Grade Centre."""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from itertools import takewhile
+
+from lsa_index.base.errors import InputError
+from lsa_index.base.files import decode
+from lsa_index.base.sources import Source
+from lsa_index.course_systems.model import (
+    Download,
+    Layout,
+    Rows,
+    Student,
+    Submission,
+    cells,
+    last_attempts,
+    places,
+)
+from lsa_index.course_systems.times import parse_time
+
+NAME = "Blackboard"
+
+# ASSIGNMENT_USERNAME_attempt_TIME_FILE, and for the receipt ASSIGNMENT_USERNAME_attempt_TIME.txt.
+# "attempt" is in the teacher's language, and both names may have underscores.
+_FILE = re.compile(
+    r"(?P<stem>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:(?P<receipt>\.txt)|_.+)"
+)
+_SUBMITTER = re.compile(r"[^:\n]+: *(?P<name>.*) \((?P<user>[^()\n]+)\)")
+_LABEL = re.compile(r"^([^\s:][^:\n]{0,40}):[ \t]*$", re.MULTILINE)
+_NOTHING_TYPED = re.compile(r"There is no student submission text data\b.*", re.IGNORECASE)
+_LISTED_FILE = re.compile(r"^\s+Filename: ", re.MULTILINE)
+STOCK_SENTENCE = 120  # characters, at most: what a receipt says when nothing was typed
+_COLUMN = re.compile(r".+ \[[^\]:]*: *(?P<maximum>\d[\d.,]*) [^\]]*\] ?\|\d+")
+_UNMARKED = re.compile(r"(needs (grading|marking)|in progress|-*)", re.IGNORECASE)
+
+
+def _typed(receipt: str, has_files: bool) -> str:
+    """The submission field. After it come the student's comments, and the list of files."""
+    labels = list(_LABEL.finditer(receipt))
+    if len(labels) < 3:
+        return ""
+    comments = [label for label in labels if label[1] == "Comments"][-1:] or labels[-2:]
+    text = receipt[labels[0].end() : comments[0].start()].strip()
+    is_foreign = labels[0][1] != "Submission Field"
+    is_stock = is_foreign and has_files and len(text) <= STOCK_SENTENCE
+    return "" if is_stock or _NOTHING_TYPED.fullmatch(text) else text
+
+
+def _attempt(username: str, files: list[Source], receipts: list[Source]) -> Submission:
+    found = Submission(username, "", list(files))
+    for source in receipts:
+        try:
+            text = decode(source.read(), source.shown).replace("\r\n", "\n")
+        except InputError as error:
+            found.problem = str(error)
+            continue
+        if submitter := _SUBMITTER.match(text):
+            found.essay_id, found.name = submitter["user"], submitter["name"]
+        if typed := _typed(text, bool(files)).encode():
+            suffix = ".html" if re.search(rb"</\w+>|<br", typed) else ".txt"
+            parts = (*source.parts[:-1], source.parts[-1].removesuffix(".txt") + suffix)
+            found.sources.append(
+                Source(parts, source.depth, len(typed), partial(io.BytesIO, typed))
+            )
+        if len(_LISTED_FILE.findall(text)) > len(files):
+            found.problem = f"{source.shown}: a file that it lists is missing; download it again"
+        elif not found.sources:
+            found.problem = f"{source.shown}: the attempt has no file and no typed answer"
+    return found
+
+
+def download(sources: Sequence[Source]) -> Download:
+    # By the start of the name, and then by time: the student's files, and the receipt.
+    found: dict[str, dict[str, tuple[list[Source], list[Source]]]] = defaultdict(dict)
+    others = []
+    for source in sources:
+        parts = source.parts[source.depth - 1 :]
+        if named := next(filter(None, map(_FILE.fullmatch, parts)), None):
+            attempt = found[named["stem"]].setdefault(named["time"], ([], []))
+            attempt[bool(named["receipt"])].append(source)
+        else:
+            others.append(source)
+    # With no receipt, the username is what follows the words that all the names start with.
+    columns = zip(*(stem.split("_")[:-1] for stem in found), strict=False)
+    assignment = sum(len(words[0]) + 1 for words in takewhile(lambda w: len(set(w)) == 1, columns))
+    attempts = [
+        [(parse_time(time), _attempt(stem[assignment:], *files)) for time, files in own.items()]
+        for stem, own in found.items()
+    ]
+    return Download(last_attempts(attempts), others)
+
+
+def layout(
+    header: Sequence[str], rows: Rows, name: str, submitters: Sequence[str]
+) -> Layout | None:
+    columns = {n: found for n, cell in enumerate(header) if (found := _COLUMN.fullmatch(cell))}
+    if not columns:
+        return None
+    # The first columns are the last name, the first name and the username, in any language.
+    ids = places(header, ["username", "student id"]) or [min(2, len(header) - 1)]
+    names = places(header, ["first name", "last name"])
+
+    def students(grade: int) -> list[Student]:
+        return [
+            Student(
+                place,
+                tuple(row[n] for n in ids),
+                cells(row, names),
+                "" if _UNMARKED.fullmatch(row[grade]) else row[grade],
+                columns[grade]["maximum"] if grade in columns else "",
+            )
+            for place, row in enumerate(rows)
+            if row[ids[0]]
+        ]
+
+    comments = places(header, ["feedback to learner"]) if len(columns) == 1 else []
+    return Layout(NAME, list(columns), ids, students, next(iter(comments), None))

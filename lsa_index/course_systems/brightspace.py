@@ -1,0 +1,68 @@
+"""Brightspace (D2L): its zip of submissions, and its grades."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from lsa_index.base.sources import Source
+from lsa_index.course_systems.model import (
+    Download,
+    Layout,
+    Rows,
+    Student,
+    Submission,
+    cells,
+    found_parts,
+    last_attempts,
+    places,
+)
+from lsa_index.course_systems.times import parse_time
+
+NAME = "Brightspace"
+
+# "USER-FOLDER - First Last - Mar 9, 2026 926 PM", as a folder or before " - FILE".
+_SUBMISSION = re.compile(
+    r"(?P<user>\d+)-(?P<folder>\d+) - (?P<name>.+?) - "
+    r"(?P<time>(?:(?! - ).)*?\d{4}(?:(?! - ).)*?\d\d(?:\s?[AaPp]\.?\s?[Mm]\.?)?)(?: ?- .+)?"
+)
+_COLUMN = re.compile(r".+ Points Grade(?: <.*?(?:MaxPoints: ?(?P<maximum>[\d.,]+).*)?>)?")
+_IDS = ("OrgDefinedId", "Username", "Email")
+
+
+def download(sources: Sequence[Source]) -> Download:
+    found: dict[tuple[str, str], dict[str, Submission]] = defaultdict(dict)
+    others, roots = [], set()
+    for source in sources:
+        if named := next(filter(None, map(_SUBMISSION.fullmatch, found_parts(source))), None):
+            attempts = found[named["user"], named["folder"]]
+            new = Submission(named["user"], named["name"])
+            attempts.setdefault(named["time"], new).sources.append(source)
+            roots.add(source.parts[: source.parts.index(named[0])])
+        else:
+            others.append(source)
+    index_pages = {(*root, "index.html") for root in roots}
+    timed = [[(parse_time(time), each) for time, each in own.items()] for own in found.values()]
+    return Download(last_attempts(timed), [s for s in others if s.parts not in index_pages])
+
+
+def layout(
+    header: Sequence[str], rows: Rows, name: str, submitters: Sequence[str]
+) -> Layout | None:
+    columns = {n: found for n, cell in enumerate(header) if (found := _COLUMN.fullmatch(cell))}
+    ids, names = places(header, _IDS), places(header, ["first name", "last name"])
+    if not (columns and ids):
+        return None
+
+    def students(grade: int) -> list[Student]:
+        return [
+            Student(
+                place,
+                tuple(row[n].removeprefix("#") for n in ids),
+                cells(row, names),
+                row[grade],
+                columns[grade]["maximum"] or "" if grade in columns else "",
+            )
+            for place, row in enumerate(rows)
+        ]
+
+    return Layout(NAME, list(columns), ids, students, matches_names=True)

@@ -1,0 +1,99 @@
+"""What each course system's module gives: whose files are whose, and its gradebook's columns."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+
+from lsa_index.base.errors import InputError, listing, notes
+from lsa_index.base.sources import Source
+from lsa_index.base.tables import header_key
+from lsa_index.course_systems.times import Time
+
+Rows = Sequence[Sequence[str]]  # each as wide as the header
+
+
+@dataclass
+class Submission:
+    """One student's files, or one group's."""
+
+    essay_id: str
+    name: str = ""
+    sources: list[Source] = field(default_factory=list)
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Download:
+    submissions: list[Submission]
+    others: list[Source]  # the files that this system did not name
+
+
+@dataclass(frozen=True)
+class Student:
+    """A row of a gradebook."""
+
+    row: int  # its place under the header
+    ids: tuple[str, ...]  # one from each column that could identify them
+    name: str
+    grade: str  # "" if there is none yet
+    maximum: str
+    shown_id: str = ""
+    group: str = ""
+    is_locked: bool = False
+    is_draft: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.shown_id or self.ids[0]})".strip()
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How one system's gradebook is read. Columns are given by their places."""
+
+    system: str
+    grade_columns: Sequence[int]  # those that could take the marks
+    id_columns: Sequence[int]
+    students: Callable[[int], list[Student]]  # given the column that takes the marks
+    comment_column: int | None = None
+    checks_names: bool = True  # false where a group's name stands beside a student's id
+    matches_names: bool = False  # true where the download's ids are not in the gradebook
+
+
+def places(header: Sequence[str], names: Collection[str]) -> list[int]:
+    """The columns with these headers, in the order of `names`."""
+    keys = [header_key(cell) for cell in header]
+    return [keys.index(key) for key in map(header_key, names) if key in keys]
+
+
+def cells(row: Sequence[str], columns: Sequence[int]) -> str:
+    return " ".join(row[column] for column in columns).strip()
+
+
+def name_words(name: str) -> tuple[str, ...]:
+    """A name without its case, accents and punctuation. A download drops some of those."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    kept = (c for c in letters if unicodedata.category(c)[0] in "LMN" or c.isspace() or c in "_-")
+    return tuple(re.sub("[\u0300-\u036f]", "", re.sub("[_-]", " ", "".join(kept))).split())
+
+
+def found_parts(source: Source) -> tuple[str, ...]:
+    """The parts of a file's path that a system may have named, with the folder that it is in."""
+    return source.parts[max(0, min(source.depth - 1, len(source.parts) - 2)) :]
+
+
+def last_attempts(attempts: Sequence[Sequence[tuple[Time | None, Submission]]]) -> list[Submission]:
+    """Each student's last attempt. `attempts` has a list for each student."""
+    found = []
+    for own in attempts:
+        submission = max(own, key=lambda attempt: attempt[0] or ())[1]
+        if len(own) > 1 and any(time is None for time, _ in own):
+            submission.problem = "it cannot be told which attempt is the last; remove the others"
+        found.append(submission)
+    if again := [own[0][1].essay_id for own in attempts if len(own) > 1]:
+        notes.info(f"only the last attempt is read for {listing(again)}")
+    return found
+
+
+def no_scales(name: str) -> InputError:
+    return InputError(f"{name}: its grades are a named scale; only numbers can be filled in")

@@ -1,0 +1,64 @@
+"""Delimited text whose cells can be changed with no other byte, as an importer wants it back."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from lsa_index.base.files import find_encoding, not_text
+from lsa_index.base.grids import DELIMITERS
+
+Place = tuple[int, int]  # a row and a column
+
+
+@dataclass(frozen=True)
+class Sheet:
+    text: str  # with its byte-order mark
+    encoding: str
+    delimiter: str
+
+    @classmethod
+    def readings(cls, data: bytes, name: str, encoding: str | None) -> list["Sheet"]:
+        """One for each delimiter."""
+        encoding = encoding or find_encoding(data, name)
+        try:
+            text = data.decode(encoding)
+        except (UnicodeError, LookupError) as error:
+            raise not_text(name, encoding) from error
+        return [cls(text, encoding, delimiter) for delimiter in DELIMITERS if delimiter in text]
+
+    @cached_property
+    def _spans(self) -> list[list[tuple[int, int]]]:
+        """Where each cell stands in the text, which the csv module does not tell."""
+        mark = re.escape(self.delimiter)
+        cell = rf'\ufeff?( *"(?:[^"]++|"")*+" *|[^{mark}\r\n]*)({mark}|\r\n|\n|\r|\Z)'
+        rows: list[list[tuple[int, int]]] = [[]]
+        for found in re.finditer(cell, self.text):
+            rows[-1].append(found.span(1))
+            if found[2] != self.delimiter:
+                rows.append([])
+        return rows
+
+    @cached_property
+    def rows(self) -> list[list[str]]:
+        def value(start: int, end: int) -> str:
+            raw = self.text[start:end].strip()
+            return raw[1:-1].replace('""', '"').strip() if raw[:1] == raw[-1:] == '"' else raw
+
+        return [[value(*span) for span in row] for row in self._spans]
+
+    def changed(self, values: Mapping[Place, str]) -> bytes:
+        parts, position = [], 0
+        filled_to: dict[int, int] = {}
+        for (row, column), value in sorted(values.items()):
+            spans = self._spans[row]
+            start, end = spans[column] if column < len(spans) else (spans[-1][1],) * 2
+            # A spreadsheet may have left out the empty cells at the end of a row.
+            padding = self.delimiter * (column - filled_to.get(row, len(spans) - 1))
+            filled_to[row] = max(column, len(spans) - 1)
+            if re.search(rf'[,"\r\n{re.escape(self.delimiter)}]', value):
+                value = '"' + value.replace('"', '""') + '"'
+            parts += [self.text[position:start], padding, value]
+            position = end
+        # Comments are HTML, so a character that the encoding lacks can go as its number.
+        return "".join([*parts, self.text[position:]]).encode(self.encoding, "xmlcharrefreplace")

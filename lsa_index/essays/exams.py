@@ -1,0 +1,133 @@
+"""An exam's table: a row for each student, and a column for each question."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from lsa_index.base.errors import InputError, notes, quoted
+from lsa_index.base.grids import Grid
+from lsa_index.base.tables import HEADER_ROWS, ReadOptions, check_calculated, rows_under, tidied
+from lsa_index.course_systems.model import places
+from lsa_index.documents.html import html_paragraphs
+from lsa_index.documents.model import Document
+from lsa_index.essays.exam_columns import (
+    AnswerColumn,
+    answer_columns,
+    match_columns,
+    unmatched_error,
+)
+from lsa_index.essays.exam_students import sitters
+from lsa_index.essays.joining import with_links_checked
+from lsa_index.essays.labels import Asked
+from lsa_index.essays.model import Essay
+from lsa_index.text.segments import split_paragraphs
+
+# A header that only the export of a form or a quiz has.
+_EXPORTS = ("timestamp", "completion time", "n correct", "response 1")
+_ATTACHED = re.compile(r"Attachments: (.+\.\w+ \(.+\))$")  # how Moodle lists an answer's files
+
+
+def _answer(cell: str, name: str) -> Document:
+    check_calculated([cell])
+    is_html = re.match(r"<(p|div)[ >].*</\w+>$", cell, re.DOTALL)
+    unread = []
+    if attached := _ATTACHED.search(cell):
+        unread.append(f"{name}: the table does not have the files {attached[1]}; mark it by hand")
+        cell = cell[: attached.start()]
+    paragraphs = html_paragraphs(cell) if is_html else split_paragraphs(cell * (cell != "-"))
+    return with_links_checked(Document(tuple(paragraphs), tuple(unread)), name)
+
+
+class Exam:
+    def __init__(
+        self, grid: Grid, top: int, header: Sequence[str], name: str, asked: Asked
+    ) -> None:
+        self._grid, self._top, self._name, self._asked = grid, top, name, asked
+        self.header = header
+        self._columns = answer_columns(header)
+        self._drawn: bool | None = None
+        self._matched: dict[tuple[str, ...], dict[str, AnswerColumn]] = {}
+
+    @classmethod
+    def find(cls, choices: Sequence[Grid], name: str, asked: Asked) -> "Exam | None":
+        """The widest header that names a question, or that is a known export's."""
+        found = []
+        for grid in choices:
+            for number, cells in islice(grid.rows(lenient=True), HEADER_ROWS):
+                header = list(map(tidied, cells))
+                columns = answer_columns(header) if len(set(header) - {""}) > 1 else []
+                named = [c for c, _ in match_columns(columns, asked).values()]
+                # A cell "1" under the header of some other table is not a question's number.
+                is_named = len(named) > 1 or any(not c.header.isdigit() for c in named)
+                if columns and (is_named or places(header, _EXPORTS)):
+                    found.append(cls(grid, number, header, name, asked))
+                    break
+        if len({exam._grid.sheet for exam in found}) > 1:
+            raise InputError(f"{name}: several sheets have answers; keep one in the file")
+        return max(found, key=lambda exam: len(exam.header), default=None)
+
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        for number, cells in rows_under(self._grid, self._top, list(self.header), self._name):
+            row = list(map(tidied, cells))
+            if row[0].casefold() not in ("overall average", "group average"):  # Moodle's last rows
+                yield number, row
+
+    def _match(self, row: Sequence[str]) -> dict[str, AnswerColumn]:
+        """By question id. With no questions given, each column is one."""
+        columns = [
+            c if c.text_place is None else replace(c, text=row[c.text_place]) for c in self._columns
+        ]
+        key = tuple(column.text for column in columns)
+        if key not in self._matched:
+            if self._asked:
+                self._matched[key] = self._by_question(columns, is_first=not self._matched)
+            else:
+                self._matched[key] = {c.number or c.header: c for c in columns}
+        return self._matched[key]
+
+    def _by_question(
+        self, columns: Sequence[AnswerColumn], *, is_first: bool
+    ) -> dict[str, AnswerColumn]:
+        asked, found = self._asked, match_columns(columns, self._asked)
+        if not found and len(asked) == len(columns) == 1:
+            found = {0: (columns[0], "being the only one")}
+        if self._are_drawn(columns):  # then a number says nothing, and a question may be absent
+            return {asked.ids[n]: c for n, (c, how) in found.items() if how.endswith("text")}
+        used = [column for column, _ in found.values()]
+        left = [column.header for column in columns if column not in used]
+        absent = [text for place, text in enumerate(asked.texts) if place not in found]
+        if absent and left:
+            raise unmatched_error(self._name, absent, left)
+        for place, (column, how) in found.items() if is_first else ():
+            notes.info(
+                f"{self._name}: {asked.ids[place]} is the column {quoted(column.header)}, by {how}"
+            )
+        if left and is_first:
+            notes.info(f"{self._name}: columns that are not read: {', '.join(map(quoted, left))}")
+        return {asked.ids[place]: column for place, (column, _) in found.items()}
+
+    def _are_drawn(self, columns: Sequence[AnswerColumn]) -> bool:
+        """Whether students got different questions under one number."""
+        if self._drawn is None:
+            texts = [c.text_place for c in columns if c.text_place is not None]
+            seen = {(n, row[n]) for _, row in self._rows() for n in texts if row[n].strip("-")}
+            self._drawn = len(seen) > len(texts)
+            if self._drawn:
+                notes.info(
+                    f"{self._name}: each answer is matched by the question's text in its row"
+                )
+        return self._drawn
+
+    def essays(self, options: ReadOptions) -> Iterator[tuple[Essay, str]]:
+        """Each answer, and where it came from."""
+        answers = sorted({c.place for _, row in self._rows() for c in self._match(row).values()})
+        students = sitters(self.header, self._rows, answers, self._name, options)
+        for number, row in self._rows():
+            if student := students.get(number):
+                where = f"{self._name} row {number}"
+                for question_id, column in self._match(row).items():
+                    answer = _answer(row[column.place], where)
+                    essay = Essay.of(student.essay_id, student.name, answer)
+                    # One question needs no id, and may have none.
+                    yield replace(essay, question_id=question_id * (len(self._asked) != 1)), where

@@ -1,0 +1,75 @@
+"""Recognises a question by its number or its text, in a column's header or a script's heading."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+NEARLY_EQUAL = 0.9  # of the letters: allows a typo or an added "Please", and not another topic
+SHORTEST_PART = 15  # letters: a shorter text stands inside a longer one by chance
+
+QUESTION_WORDS = "question|frage|aufgabe|domanda|pregunta|pergunta|questão|vraag|task|exercise|q"
+ANSWER_WORDS = "response|answer|ans|antwort|risposta|respuesta|resposta|réponse|antwoord"
+NUMBER = r"\d{1,3}(?:\.\d{1,2}(?!\d))?(?:[a-z](?![^\W\d])| ?\([a-z]\))?(?!\d)"
+_WORD_BEFORE = re.compile(rf"^(?:{QUESTION_WORDS}|{ANSWER_WORDS})(?=[\W_]*\d)")
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).casefold()
+
+
+def label_key(label: str) -> str:
+    """One form for "Q1a", "1 (a)" and "Question 01a"."""
+    parts = re.findall(r"\d+|[^\W\d_]+", _WORD_BEFORE.sub("", label.strip().casefold()))
+    return ".".join(part.lstrip("0") or "0" for part in parts)
+
+
+@dataclass(frozen=True)
+class Asked:
+    """The questions that the essays answer."""
+
+    ids: Sequence[str] = ()
+    texts: Sequence[str] = ()
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def has_numbers(self) -> bool:
+        """Whether the ids are numbers, such as 2 or Q2b. Otherwise a number is a position."""
+        keys = set(map(label_key, self.ids))
+        return len(keys) == len(self) and all(re.match(r"\d{1,3}(\.|$)", key) for key in keys)
+
+    @cached_property
+    def by_label(self) -> dict[str, int]:
+        own = {label_key(question_id): place for place, question_id in enumerate(self.ids)}
+        return own if self.has_numbers else {str(n + 1): n for n in range(len(self))} | own
+
+    @cached_property
+    def _letters(self) -> list[str]:
+        return list(map(letters, self.texts))
+
+    def likeness(self, place: int, text: str) -> float:
+        """1 for the question's own text, less for nearly that, and 0 for any other."""
+        from rapidfuzz.fuzz import ratio
+
+        ours, theirs = self._letters[place], letters(text)
+        if ours == theirs:
+            return 1
+        shorter, longer = sorted((ours, theirs), key=len)
+        if len(shorter) >= SHORTEST_PART and shorter in longer:
+            return NEARLY_EQUAL * (1 + len(shorter) / len(longer)) / 2
+        same_numbers = re.findall(r"\d+", ours) == re.findall(r"\d+", theirs)
+        return same_numbers * ratio(ours, theirs, score_cutoff=100 * NEARLY_EQUAL) / 100
+
+    def starting(self, text: str) -> tuple[int, str] | None:
+        """The question whose text this starts with, and what follows that."""
+        start = letters(text[: 2 * max(map(len, self.texts))])
+        fitting = [n for n, own in enumerate(self._letters) if start.startswith(own)]
+        if not fitting:
+            return None
+        place = max(fitting, key=lambda n: len(self._letters[n]))
+        count = len(re.sub(r"[\W_]", "", self.texts[place]))
+        found = re.match(rf"(?:[\W_]*[^\W_]){{{count}}}(?:[^\w\s]+|$)", text)
+        is_unique = self._letters.count(self._letters[place]) == 1
+        return (place, text[found.end() :].strip()) if found and is_unique else None

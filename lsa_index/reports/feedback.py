@@ -1,0 +1,113 @@
+"""Each student's feedback page, in a folder or a zip."""
+
+import hashlib
+import io
+import re
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
+
+from lsa_index.base.errors import InputError, listing, notes
+from lsa_index.base.files import atomic_file, is_our_page
+from lsa_index.course_systems import moodle
+from lsa_index.course_systems.gradebook import Gradebook
+from lsa_index.reports.pages import render
+from lsa_index.reports.score_page import Essays, sheets_of
+from lsa_index.scoring.results import EssayScore, QuestionScale
+
+LONGEST_NAME = 120  # bytes; a file system allows 255, and a Chinese character takes three
+_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|", re.IGNORECASE)  # file names, on Windows
+_ZIP_COMMENT = b"lsa-index feedback"
+
+
+def feedback_pages(
+    results: Sequence[EssayScore], essays: Essays, scales: Sequence[QuestionScale]
+) -> dict[str, bytes]:
+    """By essay id. A page has no flag, no predicted grade and nothing of the other students."""
+    students = defaultdict(list)
+    for sheet in sheets_of(results, essays, scales, for_students=True):
+        for row in sheet.rows:
+            students[row.result.essay_id].append((sheet.scale, row))
+    return {
+        essay_id: render("feedback.html", essay_id=essay_id, answers=answers)
+        for essay_id, answers in students.items()
+    }
+
+
+def _file_names(ids: Collection[str], is_taken: Callable[[str], bool]) -> dict[str, str]:
+    def safe(essay_id: str) -> str:
+        plain = re.sub(r"[^\w-]", "_", essay_id)[:80]
+        return plain.encode()[:LONGEST_NAME].decode(errors="ignore")
+
+    counts = Counter(safe(essay_id).casefold() for essay_id in ids)
+    names = {}
+    for essay_id in ids:
+        name = safe(essay_id)
+        is_unclear = name != essay_id or counts[name.casefold()] > 1
+        if is_unclear or _RESERVED.fullmatch(name) or is_taken(f"{name}.html"):
+            name += "-" + hashlib.sha256(essay_id.encode()).hexdigest()[:6]
+        names[essay_id] = f"{name}.html"
+    return names
+
+
+def feedback_zip(
+    pages: Mapping[str, bytes], names: Mapping[str, str], book: Gradebook | None
+) -> bytes:
+    """Named for Moodle's importer, unless the gradebook or the ids are not Moodle's."""
+    if book and book.layout.system == moodle.NAME:
+        files = {
+            moodle.feedback_name(student.name, re.sub(r"\D", "", student.shown_id)): essay_id
+            for student, essay_id in book.matches().items()
+        }
+        if absent := pages.keys() - files.values():
+            notes.warning(f"no feedback, as they have no row in the worksheet: {listing(absent)}")
+    elif not book and all(essay_id.isdigit() for essay_id in pages):
+        files = {moodle.feedback_name(names[essay_id], essay_id): essay_id for essay_id in pages}
+        notes.warning(
+            "the essays' ids were taken as Moodle's participant ids; for a group assignment they "
+            "are not, so give the grading worksheet too, or feedback goes to the wrong students"
+        )
+    else:
+        files = {name: essay_id for essay_id, name in _file_names(pages, lambda _: False).items()}
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = _ZIP_COMMENT
+        for name, essay_id in files.items():
+            archive.writestr(name, pages[essay_id])
+    return data.getvalue()
+
+
+def check_feedback_place(path: Path) -> None:
+    """A zip of feedback replaces only an earlier one, and never the class's download."""
+    if path.is_file() and not path.read_bytes().endswith(_ZIP_COMMENT):
+        raise InputError(f"{path}: it exists and is not feedback; give --feedback another name")
+
+
+def write_feedback(
+    path: Path,
+    results: Sequence[EssayScore],
+    essays: Essays,
+    scales: Sequence[QuestionScale],
+    book: Gradebook | None,
+) -> None:
+    """In a folder, other students' pages stay, as after a late essay."""
+    pages = feedback_pages(results, essays, scales)
+    if path.suffix.lower() == ".zip" and not path.is_dir():
+        with atomic_file(path) as file:
+            file.write(feedback_zip(pages, {r.essay_id: r.name for r in results}, book))
+        return
+
+    def is_taken(name: str) -> bool:
+        if not (path / name).is_file():
+            return (path / name).exists()
+        page = (path / name).read_bytes()
+        return not (is_our_page(page) and b"<title>Feedback for " in page[:1000])
+
+    names = _file_names(pages, is_taken)
+    if taken := list(filter(is_taken, names.values())):
+        raise InputError(f"{path / taken[0]}: it exists and is no feedback page; name a new folder")
+    path.mkdir(parents=True, exist_ok=True)
+    for essay_id, name in names.items():
+        with atomic_file(path / name) as file:
+            file.write(pages[essay_id])
