@@ -1,0 +1,1 @@
+"""A first glossary and concept map, drafted from notes for the teacher to edit."""
