@@ -1,41 +1,47 @@
 """Paragraphs from lines on pages, by their gaps, indents and short last lines."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 from statistics import median
 
+from lsa_index.documents.draft import Paragraph
+from lsa_index.documents.furniture import split_footnotes, without_furniture
+from lsa_index.documents.lines import Line
 from lsa_index.text.segments import BULLET, ends_sentence, tidy
 
 GAP = 1.2  # times the usual step between lines: more than this parts paragraphs
 INDENT = 0.6  # of a line's height
-EDGE_LINES = 2  # a running header or footer is among this many lines at a page's edge
-_PAGE_NUMBER = re.compile(
-    r"\W*((page|pag|pagina|seite|p)\W*)?\d{1,4}(\W*(of|di|von|/)\W*\d+)?[^\w.]*", re.I
-)
+HEADING = 1.12  # times the usual height of a line; lower takes a change of font for a heading
 
 
-@dataclass(frozen=True, eq=False)
-class Line:
-    text: str
-    left: float
-    right: float
-    y: float  # upwards
-    height: float
-
-
-def page_paragraphs(pages: list[list[Line]]) -> list[str]:
-    pages = [page for page in _without_furniture(pages) if page]
+def page_paragraphs(pages: list[list[Line]]) -> list[Paragraph]:
+    """Footnotes come last, so that none cuts a paragraph that runs on to the next page."""
+    split = [split_footnotes(page) for page in without_furniture(pages)]
+    pages = [text for text, _ in split if text]
     if not pages:
         return []
+    groups = _group(pages) + [note for _, notes in split for note in notes]
+    texts = "\n".join(line.text for lines in groups for line in lines)
+    words = set(re.findall(r"\w+(?:-\w+)*", texts.lower())) if "-\n" in texts else set()
+    height = median([line.height for page in pages for line in page if not line.whole] or [inf])
+    return [
+        Paragraph(
+            join_lines([line.text for line in lines], words),
+            heading=len(lines) < 3 and min(line.height for line in lines) > HEADING * height,
+        )
+        for lines in groups
+    ]
+
+
+def _group(pages: list[list[Line]]) -> list[list[Line]]:
     step = _usual_step(pages)
     margins = [
         (min(line.left for line in page), max(line.right for line in page)) for page in pages
     ]
     width = max(right - left for left, right in margins)
     placed = [(line, n) for n, page in enumerate(pages) for line in page]
-    paragraphs = [[placed[0][0].text]]
+    paragraphs = [[placed[0][0]]]
     for (above, page), (line, next_page) in pairwise(placed):
         turned = page != next_page or line.y > above.y + above.height  # a new page or column
         shift = (line.left - margins[next_page][0]) - (above.left - margins[page][0])
@@ -43,7 +49,10 @@ def page_paragraphs(pages: list[list[Line]]) -> list[str]:
         room = margins[page][0] + width - above.right
         ended = ends_sentence(above.text)
         runs_on = not ended and line.text[0].islower()
-        if (
+        if above.whole or line.whole:
+            if not (runs_on and page != next_page):
+                paragraphs.append([])
+        elif (
             (not turned and above.y - line.y > GAP * step)
             or (ended and shift > INDENT * line.height and not BULLET.match(above.text))
             or (
@@ -54,9 +63,8 @@ def page_paragraphs(pages: list[list[Line]]) -> list[str]:
             or (BULLET.match(line.text) and (ended or not line.text[0].isalnum()))
         ):
             paragraphs.append([])
-        paragraphs[-1].append(line.text)
-    whole = {word.lower() for line, _ in placed for word in re.findall(r"\w+(?:-\w+)*", line.text)}
-    return [_join(lines, whole) for lines in paragraphs]
+        paragraphs[-1].append(line)
+    return paragraphs
 
 
 def _has_room(line: Line, page: list[Line], ended: bool) -> bool:
@@ -78,32 +86,12 @@ def _usual_step(pages: list[list[Line]]) -> float:
     return median(steps) if steps else 1.2 * pages[0][0].height
 
 
-def _without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
-    """Drop page numbers, and lines that recur at the same height at the pages' edges."""
-
-    def edges(page: list[Line]) -> set[Line]:
-        ordered = sorted(page, key=lambda line: line.y)
-        return {*ordered[:EDGE_LINES], *ordered[-EDGE_LINES:]}
-
-    def key(line: Line) -> tuple[str, int]:
-        return re.sub(r"\d+", "0", line.text), round(line.y / 4)
-
-    def is_furniture(line: Line, page: list[Line]) -> bool:
-        outermost = line.y in (min(other.y for other in page), max(other.y for other in page))
-        # A third of the pages, as odd and even ones may differ, and a title page may have none.
-        running = seen[key(line)] >= max(2, len(pages) / 3) and not ends_sentence(line.text)
-        return running or (outermost and bool(_PAGE_NUMBER.fullmatch(line.text)))
-
-    seen = Counter(found for page in pages for found in set(map(key, edges(page))))
-    dropped = {line for page in pages for line in edges(page) if is_furniture(line, page)}
-    return [[line for line in page if line not in dropped] for page in pages]
-
-
-def _join(lines: list[str], whole_words: set[str]) -> str:
+def join_lines(lines: list[str], whole_words: set[str]) -> str:
     """A hyphen at a line's end goes, unless the document writes that word with one elsewhere."""
     parts = []
     for line, following in pairwise(lines):
-        head, tail = re.search(r"(\w+)-$", line), re.match(r"\w+", following)
+        head = re.search(r"\b(\w+)-$", line) if line.endswith("-") else None
+        tail = re.match(r"\w+", following)
         if not (head and tail):
             parts.append(line + " ")
             continue

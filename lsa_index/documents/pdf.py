@@ -1,54 +1,159 @@
-"""The lines of a PDF, with their places on the page."""
+"""A PDF, with every page accounted for: read, blank, or reported."""
 
-import re
-import unicodedata
+import threading
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
+from lsa_index.base import limits
 from lsa_index.base.errors import InputError
-from lsa_index.base.limits import PDF_PAGES
-from lsa_index.documents.layout import Line, page_paragraphs
+from lsa_index.documents import pdf_pictures
+from lsa_index.documents.draft import Draft
+from lsa_index.documents.garbled import has_broken_words, is_garbled
+from lsa_index.documents.layout import page_paragraphs
+from lsa_index.documents.lines import Box, Line, around
+from lsa_index.documents.model import GARBLED
+from lsa_index.documents.pdf_hidden import text_of, unseen_pieces
+from lsa_index.documents.pdf_lines import page_lines
+from lsa_index.documents.pdf_notes import page_notes, read_attachment, whole_lines, with_inserted
+from lsa_index.documents.pdf_objects import page_contents, render, switch
+from lsa_index.documents.pdf_pictures import Region
+from lsa_index.documents.unread import Setting, is_bare, numbered, read_picture, remedy
 
-_LINE = re.compile(r"[^\r\n\x02\ufffe]+[\x02\ufffe]?")  # PDFium marks a line-end hyphen so
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
+OCR_DOTS = 300 / 72  # pixels to a point, the scale that Tesseract reads best
+OCR_SIDE = 3500  # pixels at most
+
+# PDFium may be used by one thread at a time, even on different files. All of its objects are
+# closed while this is held, so that the garbage collector never calls it.
+_PDFIUM = threading.RLock()
+_CAUSES = {
+    "picture": "a scan or a picture of writing",
+    "outlines": "writing that is drawn, not typed",
+    "ink": "writing made with a pen",
+    "garbled": "garbled text",
+}
 
 
-def pdf_paragraphs(data: bytes, name: str) -> list[str]:
+@dataclass
+class _Page:
+    frame: Box
+    lines: list[Line]
+    regions: list[Region]
+    layer: list[Box]  # of the text that a scanner added
+
+
+def read_pdf(data: bytes, draft: Draft) -> None:
     import pypdfium2
 
     try:
-        with pypdfium2.PdfDocument(data) as document:
-            if len(document) > PDF_PAGES:
-                raise InputError(f"{name}: longer than the limit of {PDF_PAGES} pages; split it up")
-            pages = [list(_lines(page)) for page in document]
+        with _PDFIUM, pypdfium2.PdfDocument(data) as document:
+            _read(document, draft)
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower():
             raise InputError(
-                f"{name}: it is encrypted; ask for a copy without a password"
+                f"{draft.name}: it is encrypted; ask for a copy without a password"
             ) from error
-        raise InputError(f"{name}: the PDF is corrupt; ask for it again") from error
-    if not any(char.isalpha() for page in pages for line in page for char in line.text):
-        raise InputError(f"{name}: the PDF has no text, so it may be a scan; run OCR on it first")
-    return page_paragraphs(pages)
+        raise InputError(f"{draft.name}: the PDF is corrupt; ask for it again") from error
 
 
-def _lines(page: Any) -> Iterator[Line]:
-    from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex
+@contextmanager
+def _opened(document: Any, index: int) -> Iterator[tuple[Any, int]]:
+    """A page, unrotated so that its picture fits its coordinates, and the rotation that it had."""
+    page = document[index]
+    rotation = page.get_rotation()
+    try:
+        if rotation:
+            page.set_rotation(0)
+        yield page, rotation
+    finally:
+        if rotation:
+            page.set_rotation(rotation)
+        page.close()
 
-    text_page = page.get_textpage()
-    content = text_page.get_text_range(errors="replace")
 
-    def box(offset: int) -> Any:
-        index = FPDFText_GetCharIndexFromTextIndex(text_page.raw, offset)
-        return text_page.get_charbox(min(max(index, 0), text_page.count_chars() - 1), loose=True)
+def _read(document: Any, draft: Draft) -> None:
+    from pypdfium2 import raw
 
-    # PDFium counts in UTF-16 units, where a mathematical letter takes two.
-    units = re.sub("[\U00010000-\U0010ffff]", "\\g<0>\0", content)
-    for found in _LINE.finditer(units):
-        if text := found[0].strip():
-            first = found.start() + found[0].index(text)
-            left, bottom, _, top = box(first)
-            text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
-            text = re.sub("[\x02\ufffe\u00ad]$", "-", text).replace("\0", "")
-            right = box(first + len(found[0].strip()) - 1)[2]
-            yield Line(text, left, right, bottom, top - bottom)
+    if len(document) > limits.PDF_PAGES:
+        raise InputError(
+            f"{draft.name}: longer than the limit of {limits.PDF_PAGES} pages; split it up"
+        )
+    if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+        raise InputError(f"{draft.name}: an XFA form, which is not read; print it to a new PDF")
+    if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+        document.init_forms()
+    start = len(draft.items)
+    pages = [_read_page(document, index, draft) for index in range(len(document))]
+    attached, draft.items[start:] = draft.items[start:], []
+    paragraphs = page_paragraphs([page.lines for page in pages])
+    unread: dict[str, list[int]] = defaultdict(list)
+    if any(page.regions for page in pages):
+        words = sum(len(paragraph.text.split()) for paragraph in paragraphs)
+        setting = Setting(words, is_bare(paragraphs), captioned=False)
+        for index, page in enumerate(pages):
+            for kind in _read_regions(document, index, page, setting, draft):
+                unread[kind].append(index + 1)
+        if draft.options.ocr:
+            paragraphs = page_paragraphs([page.lines for page in pages])
+    for paragraph in paragraphs:
+        draft.add(paragraph.text, heading=paragraph.heading)
+    draft.items += attached
+    for kind, numbers in unread.items():
+        draft.report(f"{numbered('page', numbers)}: {_CAUSES[kind]}, not read; {remedy(draft)}")
+    for index in range(document.count_attachments()):
+        read_attachment(document.get_attachment(index), draft)
+    if len(draft.items) == start and not (unread or draft.flags):
+        draft.report(f"the PDF has no text, so it may be a scan; {remedy(draft)}")
+
+
+def _read_page(document: Any, index: int, draft: Draft) -> _Page:
+    with _opened(document, index) as (page, rotation):
+        contents = page_contents(page)
+        unseen = unseen_pieces(page, contents)
+        layer = pdf_pictures.ocr_layer(page, contents, unseen) if unseen else []
+        kept = {piece.order for piece in layer}
+        hidden = [piece for piece in unseen if piece.order not in kept]
+        notes = page_notes(page, document.formenv, contents.frame, draft)
+        if hidden:
+            draft.hide(text_of(page, hidden))
+            switch(hidden, on=False)
+        if rotation:  # PDFium finds the lines of a page as it is shown
+            page.set_rotation(rotation)
+        lines = page_lines(page.get_textpage(), contents.rules, notes.struck)
+    regions = pdf_pictures.regions(contents, notes)
+    text = " ".join(line.text for line in lines)
+    if is_garbled(text):
+        draft.flags.add(GARBLED)
+        lines, regions = [], [Region(contents.frame, "garbled")]
+    elif has_broken_words(text):
+        draft.flags.add(GARBLED)
+    lines = with_inserted(lines, notes.lines)
+    return _Page(contents.frame, lines, regions, [piece.box for piece in layer])
+
+
+def _read_regions(
+    document: Any, index: int, own: _Page, setting: Setting, draft: Draft
+) -> list[str]:
+    """Add what OCR reads to the page's lines, and give the kinds of what stays unread."""
+    frame = own.frame
+    doubtful = [r for r in own.regions if pdf_pictures.is_in_doubt(r, frame, own.lines, setting)]
+    if not doubtful:
+        return []
+    with _opened(document, index) as (page, rotation):
+        if doubtful[0].kind != "garbled":
+            switch(page_contents(page).pieces, on=False)  # or typed text would count twice
+        written = [
+            region
+            for region in doubtful
+            if pdf_pictures.has_writing(page, frame, region, own.lines, own.layer, setting)
+        ]
+        if not (written and draft.options.ocr):
+            return [region.kind for region in written[:1]]
+        box = around(region.box for region in written).widened(10).within(frame)
+        image = render(page, frame, box, min(OCR_SIDE, int(OCR_DOTS * max(box.width, box.height))))
+    if not (paragraphs := read_picture(image.rotate(-rotation, expand=True), draft)):
+        return [written[0].kind]
+    own.lines = with_inserted(own.lines, whole_lines(paragraphs, box))
+    return []

@@ -1,77 +1,143 @@
-"""One document's paragraphs, by its format."""
+"""One document, by its format."""
 
+import re
 from collections.abc import Callable
 from pathlib import PurePath
 
-from lsa_index.base.errors import InputError
+from lsa_index.base.errors import InputError, notes
 from lsa_index.base.files import decode
-from lsa_index.base.limits import ESSAY_CHARACTERS
 from lsa_index.base.tables import ReadOptions
-from lsa_index.documents.docx import docx_paragraphs, docx_tables
-from lsa_index.documents.html import html_paragraphs, markdown_paragraphs
-from lsa_index.documents.model import Document
-from lsa_index.documents.odt import odt_paragraphs, odt_tables
-from lsa_index.documents.pdf import pdf_paragraphs
-from lsa_index.text.segments import split_paragraphs
+from lsa_index.documents.docx import read_docx
+from lsa_index.documents.draft import Draft, Paragraph, Picture
+from lsa_index.documents.html import read_html, read_mhtml
+from lsa_index.documents.links import SHORTCUTS, is_only_links, link_error
+from lsa_index.documents.markdown import read_markdown
+from lsa_index.documents.model import HIDDEN_TEXT, Document
+from lsa_index.documents.odt import read_odt
+from lsa_index.documents.package import Package
+from lsa_index.documents.pdf import read_pdf
+from lsa_index.documents.pptx import PRESENTATION, read_pptx
+from lsa_index.documents.rtf import read_rtf
+from lsa_index.documents.unread import settle_pictures
 
-TEXT_FORMATS: dict[str, Callable[[str], list[str]]] = {
-    ".txt": split_paragraphs,
-    ".text": split_paragraphs,
-    "": split_paragraphs,
-    ".md": markdown_paragraphs,
-    ".markdown": markdown_paragraphs,
-    ".html": html_paragraphs,
-    ".htm": html_paragraphs,
-}
-BINARY_FORMATS: dict[str, Callable[[bytes, str], list[str]]] = {
-    ".docx": docx_paragraphs,
-    ".odt": odt_paragraphs,
-    ".pdf": pdf_paragraphs,
-}
-_TABLES = {".docx": docx_tables, ".odt": odt_tables}
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".bmp", ".webp", ".heic")
 _CONVERT = "save it as .docx, .odt, .pdf or .txt"
+
+
+def _read_plain(text: str, draft: Draft) -> None:
+    draft.add(text)
+
+
+def _read_picture(data: bytes, draft: Draft) -> None:
+    draft.items.append(Picture(lambda: data, share=1.0))
+
+
+def _read_office(data: bytes, draft: Draft) -> None:
+    package = Package(data, draft)
+    if PRESENTATION in package.parts:
+        read_pptx(package, draft)
+    elif "content.xml" in package.parts:
+        read_odt(package, draft)
+    else:
+        read_docx(package, draft)
+
+
+TEXT_FORMATS: dict[str, Callable[[str, Draft], None]] = {
+    ".txt": _read_plain,
+    ".text": _read_plain,
+    "": _read_plain,
+    ".md": read_markdown,
+    ".markdown": read_markdown,
+    ".html": read_html,
+    ".htm": read_html,
+    ".xhtml": read_html,
+}
+BINARY_FORMATS: dict[str, Callable[[bytes, Draft], None]] = {
+    ".docx": _read_office,
+    ".docm": _read_office,
+    ".dotx": _read_office,
+    ".odt": _read_office,
+    ".pptx": _read_office,
+    ".pdf": read_pdf,
+    ".rtf": read_rtf,
+    ".mht": read_mhtml,
+    ".mhtml": read_mhtml,
+    **dict.fromkeys(PICTURE_SUFFIXES, _read_picture),
+}
+_SIGNATURES = {
+    rb"%PDF-": ".pdf",
+    rb"\{\\rtf": ".rtf",
+    rb"\x89PNG|\xff\xd8\xff": ".png",
+    rb"(?is)(?=MIME-Version:).{0,500}multipart/related": ".mht",
+}
 
 
 def _format(data: bytes, name: str) -> str:
     """Students rename files, so a signature outranks the extension."""
     suffix = PurePath(name).suffix.lower()
+    if suffix in SHORTCUTS:
+        raise link_error(name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name}: an old .doc, or encrypted; {_CONVERT}, with no password")
-    if data.startswith(b"{\\rtf"):
-        raise InputError(f"{name}: RTF is not read; {_CONVERT}")
-    if data.startswith(b"%PDF-"):
-        return ".pdf"
+    for signature, known in _SIGNATURES.items():
+        if re.match(signature, data):
+            return known
     if data.startswith(b"PK\x03\x04") and suffix in (*TEXT_FORMATS, *BINARY_FORMATS, ".doc"):
-        return ".odt" if b"opendocument.text" in data[:100] or suffix == ".odt" else ".docx"
+        return ".docx"
     if suffix not in TEXT_FORMATS and suffix not in BINARY_FORMATS:
         raise InputError(f"{name}: {suffix} files are not read; {_CONVERT}")
     return suffix
 
 
-def document_paragraphs(data: bytes, name: str, encoding: str | None) -> list[str]:
+def _read_into(data: bytes, name: str, draft: Draft) -> None:
     suffix = _format(data, name)
     if suffix in BINARY_FORMATS:
-        paragraphs = BINARY_FORMATS[suffix](data, name)
-        if not paragraphs and (b"word/media/" in data or b"Pictures/" in data):
-            raise InputError(f"{name}: it has pictures but no text; run OCR on it first")
-    else:
-        text = decode(data, name, encoding)
-        if "\0" in text:
-            raise InputError(f"{name}: it is not text; {_CONVERT}, or give --encoding")
-        paragraphs = TEXT_FORMATS[suffix](text)
-    if sum(map(len, paragraphs)) > ESSAY_CHARACTERS:
-        raise InputError(
-            f"{name}: longer than the limit of {ESSAY_CHARACTERS:,} characters; split it up"
-        )
-    return paragraphs
+        BINARY_FORMATS[suffix](data, draft)
+        return
+    text = decode(data, name, draft.options.encoding if name == draft.name else None)
+    if "\0" in text:
+        raise InputError(f"{name}: it is not text; {_CONVERT}, or give --encoding")
+    TEXT_FORMATS[suffix](text, draft)
+
+
+def _draft(data: bytes, name: str, options: ReadOptions) -> Draft:
+    draft = Draft(name, options, _read_into)
+    try:
+        _read_into(data, name, draft)
+    except RecursionError as error:
+        raise InputError(f"{name}: its parts are nested too deeply; save it as .pdf") from error
+    return draft
 
 
 def read_document(data: bytes, name: str, options: ReadOptions) -> Document:
     """Raises if none of the file can be read."""
-    return Document(tuple(document_paragraphs(data, name, options.encoding)))
+    draft = _draft(data, name, options)
+    settle_pictures(draft)
+    paragraphs = [item for item in draft.items if isinstance(item, Paragraph)]
+    if draft.unread and not paragraphs:
+        raise InputError(" | ".join(draft.unread))
+    if is_only_links(draft.texts()):
+        raise link_error(name)
+    return Document(
+        tuple(paragraph.text for paragraph in paragraphs),
+        tuple(draft.unread),
+        tuple(sorted(draft.flags)),
+        {place: each.number for place, each in enumerate(paragraphs) if each.number},
+        frozenset(place for place, each in enumerate(paragraphs) if each.heading),
+    )
+
+
+def document_paragraphs(data: bytes, name: str, encoding: str | None) -> list[str]:
+    """For a rubric or for notes, where a part that was not read is only a warning."""
+    document = read_document(data, name, ReadOptions(encoding))
+    for message in document.unread:  # its remedy is for essays
+        notes.warning(f"{message.rpartition('; ')[0]}; type in what matters of it")
+    if HIDDEN_TEXT in document.flags:
+        notes.warning(f"{name}: its hidden text is left out")
+    return list(document.paragraphs)
 
 
 def document_tables(data: bytes, name: str) -> list[list[list[str]]]:
     """The cells of each row of each table, for the formats that keep them apart."""
-    read = _TABLES.get(_format(data, name))
-    return read(data, name) if read else []
+    has_tables = BINARY_FORMATS.get(_format(data, name)) is _read_office
+    return _draft(data, name, ReadOptions()).tables if has_tables else []
