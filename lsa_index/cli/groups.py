@@ -14,7 +14,7 @@ from typer.core import TyperCommand, TyperOption
 from lsa_index.base.errors import quoted
 from lsa_index.base.locks import sole_writer
 
-OUTPUT_OPTIONS = ("output", "save", "feedback", "gradebook_output", "near_misses")
+OUTPUT_OPTIONS = ("output", "save", "feedback", "gradebook_output", "near_misses", "glossary")
 
 
 class CheckedCommand(TyperCommand):

@@ -14,6 +14,7 @@ from lsa_index.base.errors import InputError
 from lsa_index.cli import (
     alignment,
     caching,
+    drafting,
     evaluating,
     indexing,
     rubrics,
@@ -32,7 +33,13 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         indexing.paragraphs,
         indexing.relations,
     ),
-    "Ontologies": (searching.search, alignment.compare, alignment.align, spaces.info),
+    "Ontologies": (
+        drafting.draft,
+        searching.search,
+        alignment.compare,
+        alignment.align,
+        spaces.info,
+    ),
     "Spaces and measurements": (
         spaces.build,
         spaces.export,

@@ -1,25 +1,51 @@
-"""From notes to a draft."""
+"""From notes to a draft: a glossary and a concept map for the teacher to edit."""
 
-import re
 from collections.abc import Sequence
 
+from lsa_index.base.errors import InputError
 from lsa_index.documents.model import Document
+from lsa_index.drafting.aliases import take_aliases
+from lsa_index.drafting.definitions import Definer
+from lsa_index.drafting.evidence import Evidence, Use
 from lsa_index.drafting.model import Draft, Link, Term
+from lsa_index.drafting.phrases import parse
+from lsa_index.drafting.propositions import Proposer
+from lsa_index.drafting.ranking import ranked
+from lsa_index.drafting.sentences import trusted_sentences
+from lsa_index.drafting.wording import get_wording
 from lsa_index.text.language import Language
-from lsa_index.text.segments import split_sentences
 
-_DEFINITION = re.compile(r"(?:An? |The )?(\w+(?: \w+)?) is (an? (\w+) (?:that|which) .+)\.")
+__all__ = ["NOTES_CHARACTERS", "Draft", "Link", "Term", "check_length", "draft_ontology"]
+
+NOTES_CHARACTERS = 1_000_000  # about 300 pages; more gives a draft too long for anyone to edit
+
+
+def check_length(characters: int) -> None:
+    if characters > NOTES_CHARACTERS:
+        raise InputError(
+            f"the notes are longer than the limit of {NOTES_CHARACTERS:,} characters; "
+            "draft from one topic at a time"
+        )
 
 
 def draft_ontology(documents: Sequence[Document], language: Language) -> Draft:
-    found = [
-        match
-        for document in documents
-        for paragraph in document.paragraphs
-        for sentence in split_sentences(paragraph, language.code)
-        if (match := _DEFINITION.fullmatch(sentence))
-    ]
-    return Draft(
-        tuple(Term(m[1], m[2], (), m[0]) for m in found),
-        tuple(Link(m[1], "is a", m[3], m[0]) for m in found),
-    )
+    """The terms and links that the notes state, the surest first. Either list may be empty.
+
+    Raises `InputError` for a language that is not built in, and for notes past the limit.
+    """
+    get_wording(language.code)
+    check_length(sum(len(text) for document in documents for text in document.paragraphs))
+    evidence = Evidence()
+    for document in documents:
+        definer, proposer = Definer(evidence, language), Proposer(evidence, language)
+        for sentence in trusted_sentences(document, language):
+            whole = parse(sentence, language)
+            evidence.uses += [
+                Use(phrase.name, sentence.text, sentence.is_heading)
+                for phrase in whole.phrases
+                if phrase.kind == "n"
+            ]
+            plain = take_aliases(whole, evidence)
+            definer.read(plain)
+            proposer.read(plain)
+    return ranked(evidence, language)

@@ -124,3 +124,13 @@ def verbs(sentence: str, language: Language) -> list[str]:
         odds = [(_verb(token, code)[0], token) for token in tokens[1:-1]]
         return [max(odds)[1]] if odds and max(odds)[0] > float("-inf") else []
     return [token for token, kind in zip(tokens, kinds, strict=True) if kind == "V"]
+
+
+def tag_labels(tokens: list[str], code: str) -> list[str]:
+    """The tagger's own tag for each token."""
+    return list(_tagger(code).tag_sent([token[:40] for token in tokens], taglevel=0))
+
+
+def verb_odds(token: str, code: str) -> float:
+    """How readily a word is a verb, as a log odds against its best reading."""
+    return _verb(token[:40], code)[0]

@@ -1,0 +1,90 @@
+"""Other names and abbreviations, in brackets or between commas."""
+
+import re
+from dataclasses import replace
+
+from lsa_index.drafting.evidence import Alias, Definition, Evidence
+from lsa_index.drafting.phrases import Name, Parse, Phrase
+from lsa_index.drafting.words import is_abbreviation
+
+IN_BRACKETS = 0.6  # the sureness of a definition in brackets, which may be only a remark
+
+_ASIDE = re.compile(
+    r"(?<=n)(?:\((?P<cue>R?K|\|)?(?P<bracketed>n(?:[,|]+n)*)[EK]?\)"
+    r"|,R?K(?P<called>n(?:\|n)?)[EK]?(?:,|$)"
+    r"|,\|(?P<other>n),(?=R?[BVMD]))"
+)
+_BRACKETS = re.compile(r"\([^()]*\)?")
+
+
+def take_aliases(parse: Parse, evidence: Evidence) -> Parse:
+    """Records them, and returns the sentence without its brackets and other names."""
+    kinds, text = parse.kinds, parse.sentence.text
+    taken: set[int] = set()
+    for found in _ASIDE.finditer(kinds):
+        named, others = parse.phrases[found.start() - 1], parse.nouns(*found.span())
+        if found["other"] and "," in kinds[: found.start()]:  # the end of a list
+            continue
+        taken.update(range(*found.span()))
+        owned = kinds[: found.start() - 1].endswith(("nF", "nP"))
+        cued = bool(found["cue"] or not found["bracketed"])
+        for other in others:
+            if short := _abbreviated(parse, found.start(), other):
+                evidence.aliases.append(Alias(short, other.name, text, True))
+            elif abbreviates(named.name.text, other.name.text):
+                evidence.aliases.append(Alias(other.name, named.name, text, True))
+            elif owned and len(others) == 1 and not other.determiner:
+                # "the breakdown of fat (lipolysis)": the name may be for the whole phrase
+                if kinds[found.start() - 2] == "F" and named.name.plural == other.name.plural:
+                    whole = parse.text(found.start() - 3, found.start())
+                    evidence.definitions.append(Definition(other.name, whole, text, IN_BRACKETS))
+            elif cued or (len(others) == 1 and _alike(named, other)):
+                evidence.aliases.append(Alias(named.name, other.name, text, cued))
+    for found in _BRACKETS.finditer(kinds):
+        start, end = found.span()
+        taken.update(range(start, end))
+        if re.fullmatch(r"n\(n[FPWEG][^X]+\)", kinds[max(start - 1, 0) : end]):
+            name, meaning = parse.phrases[start - 1].name, parse.text(start + 1, end - 1)
+            evidence.definitions.append(Definition(name, meaning, text, IN_BRACKETS))
+    rest = parse.without(taken)
+    if found_ := re.match("n[A:]n$|nAn", rest.kinds):
+        one, other = (phrase.name for phrase in rest.nouns(*found_.span()))
+        if abbreviates(one.text, other.text) or "A" in found_[0]:
+            evidence.aliases.append(Alias(other, one, text, True))
+            return replace(rest, phrases=())
+    return rest
+
+
+def abbreviates(short: str, long: str) -> bool:
+    """Are its letters in the long form, in order, starting with the first?"""
+    letters, rest = [c for c in short.removesuffix("s").lower() if c.isalpha()], iter(long.lower())
+    return (
+        is_abbreviation(short)
+        and len(short) < len(long)
+        and letters[0] == long[0].lower()
+        and all(letter in rest for letter in letters)
+    )
+
+
+def _abbreviated(parse: Parse, end: int, short: Phrase) -> Name | None:
+    """The name before `end` that this abbreviates, which may have an "of" in it."""
+    last = parse.phrases[end - 1].name
+    if abbreviates(short.name.text, last.text):
+        return last
+    if parse.kinds[:end].endswith(("nFn", "nPn", "n&n")):
+        first = parse.phrases[end - 3].name
+        text = f"{first.text} {parse.text(end - 2, end)}"
+        if abbreviates(short.name.text, text):
+            return replace(first, text=text, key=text.lower())
+    # Letters need not match, as in "carbon dioxide (CO2)", but "a protocol (TCP)" is an example.
+    return last if is_abbreviation(short.name.text) and " " in last.text else None
+
+
+def _alike(one: Phrase, other: Phrase) -> bool:
+    """Could these be two names for one thing, and not a thing and its example, unit or place?"""
+    return (
+        one.name.plural == other.name.plural
+        and not (other.determiner or other.name.proper or one.name.proper)
+        and len(other.name.text) > 3
+        and not any(map(str.isdigit, other.name.text))
+    )

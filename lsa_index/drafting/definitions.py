@@ -1,0 +1,147 @@
+"""Definitions, and the "is a" links that they and lists of examples give."""
+
+import re
+
+from lsa_index.drafting.evidence import Definition, Evidence, Statement
+from lsa_index.drafting.phrases import LIST, Name, Parse, Phrase, listed_keys, shorter_names
+from lsa_index.drafting.wording import get_wording, word_set
+from lsa_index.text.language import Language
+
+# How sure each form is. It orders the rows, and picks among a term's definitions.
+EXPLICIT, COPULA, APPOSITION, EXAMPLE = 1.0, 0.9, 0.7, 0.7
+
+_OPENER = r"^(?:[RC],?|P[^,BV]*,)?"
+_TERM_FIRST = re.compile(
+    rf"(?:{_OPENER}|(?<=C))(?P<term>{LIST}|nFn)(?P<cue>[BD])R?(?P<meaning>n|(?<=D)[^X])"
+)
+_GERMAN_TERM_FIRST = re.compile(r"^P(?P<term>n)(?P<cue>D)(?P<meaning>n)")
+_ENTRY = re.compile(r"^(?P<term>n(?:Fn)?)(?P<cue>:)(?P<meaning>[^X])")
+_TERM_LAST = re.compile(rf"{_OPENER}(?P<meaning>[nGT][^X:]*?),?(?:BR?K|L)(?P<term>n)(?![nF])")
+_CALLED = re.compile(r"(?P<meaning>n)K(?P<term>n)")
+_APPOSITION = re.compile(r"(?P<term>n),(?P<meaning>n(?:[FPWEG][^,]*)?)(?:,(?=R?[BVM])|$)")
+_EXAMPLES = re.compile(rf"(?P<parent>n),?S,?(?P<children>{LIST})(?![nF])")
+_KINDS = re.compile(rf"(?P<kind>n)F(?P<parent>n)[:BV]+(?P<children>{LIST})$")
+
+
+class Definer:
+    """Reads sentences in order, adding to the evidence."""
+
+    def __init__(self, evidence: Evidence, language: Language) -> None:
+        self._evidence, self._language = evidence, language
+        self._wording = get_wording(language.code)
+        self._listed: Name | None = None  # X, under a heading such as "Types of X"
+        self._before = ""
+
+    def read(self, parse: Parse) -> None:
+        kinds, sentence = parse.kinds, parse.sentence
+        if sentence.is_heading or kinds.endswith(":"):
+            lists = re.search("nFn:?$", kinds)
+            is_list = lists and self._is_kind(parse.phrases[lists.start()]) and "X" not in kinds
+            self._listed = parse.nouns(0, len(kinds))[-1].name if is_list else None
+            return
+        if self._listed and re.match("n(:|$)", kinds):
+            self._is_a(parse, parse.phrases[0], self._listed, EXAMPLE)
+        elif not sentence.follows:
+            self._listed = None
+        for pattern in (_TERM_FIRST, _GERMAN_TERM_FIRST, _ENTRY):
+            for found in pattern.finditer(kinds):
+                self._term_first(parse, found)
+        self._term_last(parse)
+        self._appositions(parse)
+        self._examples(parse)
+        self._before = sentence.text
+
+    def _term_first(self, parse: Parse, found: re.Match[str]) -> None:
+        terms, start = parse.nouns(*found.span("term")), found.start("meaning")
+        genus, explicit = parse.phrases[start], found["cue"] != "B"
+        if any(self._points(term) or self._is_kind(term) for term in terms):
+            return
+        if re.search("[CX]", parse.kinds[: found.start("term")]) and not genus.determiner:
+            return
+        if found["cue"] == ":" and (self._is_vague(terms[0].name) or genus.kind == "#"):
+            return
+        rest = parse.kinds[start:]
+        if re.match("n(?:[FP]n)*R?[VBM]", rest) and found["cue"] == ":":
+            return  # a label before a whole sentence
+        whole = "F" in found["term"]
+        if whole or len(terms) == 1:
+            name = terms[0].name
+            if whole:
+                text = f"{name.text} {parse.text(found.start('term') + 1, found.end('term'))}"
+                name = Name(text, f"{name.key} of {terms[1].name.key}", name.plural)
+            meaning = parse.sentence.text[genus.start :].split(";")[0]
+            self._define(parse, name, meaning, EXPLICIT if explicit else COPULA / (1 + whole))
+        if genus.kind != "n" or whole or re.match("n[,&|]+n", rest) and found["cue"] != "B":
+            return
+        if rest.startswith("nFn") and self._is_kind(genus):
+            genus = parse.phrases[start + 2]
+        elif rest.startswith("nF") or not (genus.determiner or genus.name.plural):
+            return  # "a layer of rock" is not usefully a layer
+        for term in terms:
+            self._is_a(parse, term, genus.name, COPULA, genus)
+
+    def _term_last(self, parse: Parse) -> None:
+        kinds = parse.kinds
+        if found := _TERM_LAST.match(kinds):
+            first, term = parse.phrases[found.start("meaning")], parse.phrases[found.start("term")]
+            if self._points(first):  # "This process is called ..."
+                if parse.sentence.follows:
+                    self._define(parse, term.name, self._before, APPOSITION)
+            elif not re.match("[^W]*[VB]", found["meaning"]):
+                self._define(parse, term.name, parse.text(*found.span("meaning")), EXPLICIT)
+        for found in _CALLED.finditer(kinds):
+            genus, term = parse.nouns(*found.span())
+            if not kinds[: found.start()].endswith("nF"):
+                self._define(parse, term.name, genus.text, APPOSITION / 2)
+                self._is_a(parse, term, genus.name, APPOSITION, genus)
+
+    def _appositions(self, parse: Parse) -> None:
+        for found in _APPOSITION.finditer(parse.kinds):
+            term, genus = parse.nouns(*found.span())[:2]
+            opens = re.fullmatch("[PC][^VB]*", parse.kinds[: found.start()])  # "In X, a Y ..."
+            plain = genus.determiner in word_set(self._wording.indefinite) or (
+                genus.determiner and len(found["meaning"]) > 1
+            )
+            in_list = parse.kinds[: found.start()].endswith("n,") or "&" in found["meaning"][:4]
+            if plain and not (opens or in_list or self._points(genus) or self._points(term)):
+                self._define(parse, term.name, parse.text(*found.span("meaning")), APPOSITION)
+                if not found["meaning"].startswith("nF"):
+                    self._is_a(parse, term, genus.name, APPOSITION, genus)
+
+    def _examples(self, parse: Parse) -> None:
+        kinds = parse.kinds
+        for found in (*_EXAMPLES.finditer(kinds), *_KINDS.finditer(kinds)):
+            parent = parse.phrases[found.start("parent")]
+            if found.re is _KINDS:
+                if not self._is_kind(parse.phrases[found.start()]) or "X" in kinds:
+                    continue
+            elif kinds[: found.start()].endswith(("nF", "nP")) or not parent.name.plural:
+                continue  # in "causes of disease such as smoking", either noun may be the parent
+            for child in parse.nouns(*found.span("children")):
+                self._is_a(parse, child, parent.name, EXAMPLE, parent)
+
+    def _define(self, parse: Parse, name: Name, meaning: str, sureness: float) -> None:
+        definition = Definition(name, meaning.rstrip(" .,!"), parse.sentence.text, sureness)
+        self._evidence.definitions.append(definition)
+
+    def _is_a(
+        self, parse: Parse, child: Phrase, parent: Name, sureness: float, said: Phrase | None = None
+    ) -> None:
+        if self._is_vague(parent) or self._is_vague(child.name):
+            return
+        shorter = shorter_names(said, parse, self._language) if said else ()
+        self._evidence.statements.append(
+            Statement(
+                child.name, self._wording.is_a, parent, parse.sentence.text, sureness, shorter
+            )
+        )
+
+    def _points(self, phrase: Phrase) -> bool:
+        pointers = word_set(self._wording.pointers)
+        return phrase.determiner in pointers or (phrase.kind == "T" and phrase.text in pointers)
+
+    def _is_kind(self, phrase: Phrase) -> bool:
+        return phrase.name.key in listed_keys(self._wording.kinds, self._language)
+
+    def _is_vague(self, name: Name) -> bool:
+        return name.key in listed_keys(self._wording.vague_nouns, self._language)

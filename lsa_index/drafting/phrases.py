@@ -1,0 +1,158 @@
+"""A sentence as phrases: each noun phrase becomes one item, of the kind "n"."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+
+from lsa_index.drafting import english
+from lsa_index.drafting.sentences import Sentence
+from lsa_index.drafting.wording import get_wording, word_set
+from lsa_index.drafting.words import Word, is_abbreviation, tagged_words
+from lsa_index.text.language import Language
+
+LONGEST_NAME = 5  # words; a longer run of nouns is a list with no commas, or a tagging error
+
+LIST = r"n(?:(?:,n)*,?[&|]n)?"  # "A", or "A, B and C"
+_NOUN_PHRASE = re.compile(r"(?:[T#]+R?)?((?:J[&,](?=J))?[JN]*N)")
+
+
+@dataclass(frozen=True)
+class Name:
+    text: str
+    key: str  # the same for all its inflections
+    plural: bool = False
+    proper: bool = False  # it has a capital that the start of a sentence does not explain
+
+
+@dataclass(frozen=True)
+class Phrase:
+    kind: str
+    text: str
+    start: int
+    end: int
+    name: Name = Name("", "")
+    determiner: str = ""
+    words: tuple[Word, ...] = ()  # those of the name
+
+
+@dataclass(frozen=True)
+class Parse:
+    sentence: Sentence
+    phrases: tuple[Phrase, ...]
+
+    @property
+    def kinds(self) -> str:
+        return "".join(phrase.kind for phrase in self.phrases)
+
+    def text(self, start: int, end: int) -> str:
+        """What the notes have from one phrase up to another."""
+        return self.sentence.text[self.phrases[start].start : self.phrases[end - 1].end]
+
+    def nouns(self, start: int, end: int) -> list[Phrase]:
+        return [phrase for phrase in self.phrases[start:end] if phrase.kind == "n"]
+
+    def without(self, places: set[int]) -> "Parse":
+        kept = (phrase for place, phrase in enumerate(self.phrases) if place not in places)
+        return replace(self, phrases=tuple(kept))
+
+
+def parse(sentence: Sentence, language: Language) -> Parse:
+    words = tagged_words(sentence.text, language)
+    if language.code == "en":
+        english.correct(words, sentence.is_heading)
+    _join_proper_names(words, language)
+    kinds = "".join(word.kind for word in words)
+    phrases: list[Phrase] = []
+    done = 0
+    for found in _NOUN_PHRASE.finditer(kinds):
+        phrases += [Phrase(w.kind, w.lower, w.start, w.end) for w in words[done : found.start()]]
+        whole, named = words[found.start() : found.end()], words[found.start(1) : found.end()]
+        phrase = _noun_phrase(sentence, whole, named, language)
+        if language.code == "de" and phrases and phrases[-1].kind == "n":
+            if phrase.determiner in ("des", "der", "eines", "einer"):  # a genitive
+                phrases.append(Phrase("F", "", phrase.start, phrase.start))
+        phrases.append(phrase)
+        done = found.end()
+    phrases += [Phrase(w.kind, w.lower, w.start, w.end) for w in words[done:]]
+    return Parse(sentence, tuple(phrases))
+
+
+def _join_proper_names(words: list[Word], language: Language) -> None:
+    """As in "Treaty of Rome" and "loop of Henle"."""
+    kinds = word_set(get_wording(language.code).kinds)
+    for before, word, after in zip(words, words[1:], words[2:], strict=False):
+        if before.kind + word.kind + after.kind == "NFN" and after.text.istitle():
+            if language.code != "de" and language.lemma(before.lower) not in kinds:
+                word.kind = "N"
+
+
+def _noun_phrase(
+    sentence: Sentence, whole: list[Word], named: list[Word], language: Language
+) -> Phrase:
+    wording = get_wording(language.code)
+    vague = word_set(f"{wording.vague_modifiers} {wording.pointers}")
+    while named[0].kind != "N" and named[0].lower in vague and named[0].text[1:].islower():
+        if named[0].text.istitle() and named[1].text.istitle():  # "New York"
+            break
+        named = named[1 + (named[1].kind in "&,") :]
+    start, end = whole[0].start, whole[-1].end
+    text = sentence.text[start:end]
+    if len(named) > LONGEST_NAME or len(named[-1].text) + len(named) < 3:
+        return Phrase("x", text, start, end)
+    determiner = whole[0].lower if whole[0].kind in "T#" else ""
+    name = name_of(named, sentence, language)
+    return Phrase("n", text, start, end, name, determiner, tuple(named))
+
+
+def name_of(words: list[Word], sentence: Sentence, language: Language) -> Name:
+    text = " ".join(re.sub('["“”„«»*,]', "", sentence.text[words[0].start : words[-1].end]).split())
+    first, head = words[0], words[-1]
+    unexplained = words[1:] if first.start == 0 else words
+    proper = not sentence.is_heading and any(word.text.istitle() for word in unexplained)
+    if language.code != "de" and not proper and (first.start == 0 or sentence.is_heading):
+        text = re.sub(r"\S+", lambda found: _lowered(found[0], language), text)
+    if language.code != "en":
+        return Name(text, " ".join(language.stem(word.lower) for word in words), proper=proper)
+    head = next((a for a, b in zip(words, words[1:], strict=False) if b.lower == "of"), head)
+    plural = english.is_plural(head)
+    parts = (_singular(w, language) if w is head and plural else w.lower for w in words)
+    return Name(text, " ".join(parts).replace("-", " "), plural, proper)
+
+
+def _lowered(word: str, language: Language) -> str:
+    """A word that the dictionary lacks keeps its capital, unless the notes also have it without."""
+    if len(word) == 1 or not word[1:].islower() or language.is_name(word.split("-")[0]):
+        return word
+    return word.lower()
+
+
+def _singular(word: Word, language: Language) -> str:
+    if is_abbreviation(word.text) or not language.in_dictionary(word.lower):
+        return word.lower.removesuffix("s")
+    lemma = language.lemma(word.lower)
+    return word.lower[:-1] if word.lower.endswith("ings") else lemma
+
+
+@cache
+def listed_keys(listed: str, language: Language) -> frozenset[str]:
+    """The keys that listed nouns have as names."""
+    return frozenset(w if language.code == "en" else language.stem(w) for w in listed.split())
+
+
+@cache
+def direction_words(language: Language) -> frozenset[str]:
+    """Words such as "low" and "blocked", without which a phrase may mean its opposite."""
+    grammar = language.grammar
+    return frozenset(" ".join((*grammar.scales, *grammar.opposites, grammar.hindering)).split())
+
+
+def shorter_names(phrase: Phrase, parse: Parse, language: Language) -> tuple[Name, ...]:
+    """The name without its first adjective, without its first two, and so on."""
+    names, words = [], list(phrase.words)
+    prefixes = tuple(language.grammar.negative_prefixes.split())
+    while language.code == "en" and words[0].kind == "J" and words[1].kind in "JN":
+        dropped = words.pop(0).lower
+        if language.lemma(dropped) in direction_words(language) or dropped.startswith(prefixes):
+            break
+        names.append(name_of(words, parse.sentence, language))
+    return tuple(names)

@@ -1,0 +1,142 @@
+"""Pools the evidence on each concept, and puts the surest rows first."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from math import log1p
+
+from lsa_index.drafting.english import agreeing
+from lsa_index.drafting.evidence import Definition, Evidence, Statement
+from lsa_index.drafting.model import Draft, Link, Term
+from lsa_index.drafting.phrases import Name, listed_keys
+from lsa_index.drafting.wording import get_wording
+from lsa_index.text.language import Language
+
+# A concept's weight is log(1 + uses), plus these. Higher ones favour what the notes single out
+# over what they only repeat.
+DEFINED, RENAMED, IN_HEADING, SUBJECT, COMPOUND = 1.5, 1.0, 0.4, 0.5, 0.2
+NESTED_USE = 0.5  # of a use, for "crust" in "oceanic crust"
+LEAST_WEIGHT = 1.05  # two uses pass, and so does one as a subject; lower lists every noun
+
+
+@dataclass
+class Concept:
+    names: Counter[Name] = field(default_factory=Counter)
+    synonyms: dict[str, str] = field(default_factory=dict)
+    definition: Definition | None = None
+    sentence: str = ""
+    uses: float = 0
+    in_heading: bool = False
+    is_subject: bool = False
+    weight: float = 0
+    name: Name = Name("", "")
+
+
+def ranked(evidence: Evidence, language: Language) -> Draft:
+    main = _main_keys(evidence)
+    concepts = _concepts(evidence, main)
+    vague = listed_keys(get_wording(language.code).vague_nouns, language)
+    for key, concept in concepts.items():
+        concept.name = _best_name(concept, key)
+        if key not in vague or concept.definition:
+            concept.weight = _weight(concept, key)
+    terms = [
+        Term(
+            concept.name.text,
+            concept.definition.text if concept.definition else "",
+            tuple(concept.synonyms.values()),
+            concept.definition.sentence if concept.definition else concept.sentence,
+        )
+        for concept in sorted(concepts.values(), key=lambda concept: -concept.weight)
+        if concept.weight >= LEAST_WEIGHT
+    ]
+    by_key = concepts | {key: concepts[other] for key, other in main.items()}
+    return Draft(tuple(terms), _links(evidence.statements, by_key, language))
+
+
+def _main_keys(evidence: Evidence) -> dict[str, str]:
+    """For the key of each synonym, that of its term. A name is the synonym of one term only."""
+    main: dict[str, str] = {}
+    terms: set[str] = set()
+    # A guess is dropped if the notes tell of the two names separately.
+    own = {d.name.key for d in evidence.definitions} | {s.subject.key for s in evidence.statements}
+    for alias in sorted(evidence.aliases, key=lambda alias: not alias.certain):
+        term, other = main.get(alias.name.key, alias.name.key), alias.other.key
+        if other != term and other not in main and other not in terms:
+            if alias.certain or other not in own:
+                main[other] = term
+                terms.add(term)
+    return main
+
+
+def _concepts(evidence: Evidence, main: dict[str, str]) -> dict[str, Concept]:
+    concepts: dict[str, Concept] = defaultdict(Concept)
+
+    def note(name: Name, sentence: str) -> Concept:
+        concept = concepts[main.get(name.key, name.key)]
+        concept.names[name] += 1
+        concept.sentence = concept.sentence or sentence
+        return concept
+
+    for alias in evidence.aliases:
+        if main.get(alias.other.key) == main.get(alias.name.key, alias.name.key):
+            note(alias.name, alias.sentence).synonyms.setdefault(alias.other.key, alias.other.text)
+    for statement in evidence.statements:
+        note(statement.subject, statement.sentence).is_subject = True
+    for definition in evidence.definitions:
+        concept = note(definition.name, definition.sentence)
+        if not concept.definition or definition.sureness > concept.definition.sureness:
+            concept.definition = definition
+    for use in sorted(evidence.uses, key=lambda use: use.in_heading):
+        concept = note(use.name, use.sentence)
+        concept.uses += 1
+        concept.in_heading |= use.in_heading
+    for use in evidence.uses:
+        parts = use.name.key.split()
+        for cut in range(1, len(parts)):
+            for part in (" ".join(parts[:cut]), " ".join(parts[cut:])):
+                if part in concepts:
+                    concepts[part].uses += NESTED_USE
+    return dict(concepts)
+
+
+def _best_name(concept: Concept, key: str) -> Name:
+    """The singular if the notes have it, without a capital if they have that, then the commonest."""
+    own = (name for name in concept.names if name.key == key)
+    return min(own, key=lambda n: (n.plural, n.text[0].isupper(), -concept.names[n]))
+
+
+def _weight(concept: Concept, key: str) -> float:
+    return (
+        log1p(concept.uses)
+        + DEFINED * (concept.definition.sureness if concept.definition else 0)
+        + RENAMED * bool(concept.synonyms)
+        + IN_HEADING * concept.in_heading
+        + SUBJECT * concept.is_subject
+        + COMPOUND * (" " in key)
+    )
+
+
+def _links(
+    statements: list[Statement], concepts: dict[str, Concept], language: Language
+) -> tuple[Link, ...]:
+    """A link is as sure as its sentence's form, and as its two ends, the weaker one most."""
+    is_a = get_wording(language.code).is_a
+    scored: dict[tuple[str, str, str], tuple[float, Link]] = {}
+    for statement in statements:
+        subject = concepts[statement.subject.key]
+        options = [
+            concepts[n.key] for n in (statement.object, *statement.shorter) if n.key in concepts
+        ]
+        target = next((c for c in options if c.weight >= LEAST_WEIGHT), options[0])
+        if target is subject or not target.weight or not subject.weight:
+            continue
+        relation = statement.relation
+        if language.code == "en" and relation != is_a:
+            relation = agreeing(relation, subject.name.plural, language)
+        link = Link(subject.name.text, relation, target.name.text, statement.sentence)
+        weaker, stronger = sorted((subject.weight, target.weight))
+        score = statement.sureness * (2 * weaker + stronger)
+        key = (link.subject, relation, link.object)
+        if key not in scored or score > scored[key][0]:
+            scored[key] = score, link
+    return tuple(link for _, link in sorted(scored.values(), key=lambda pair: -pair[0]))

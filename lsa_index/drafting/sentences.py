@@ -1,0 +1,94 @@
+"""The sentences of notes that a draft may rely on, each with its heading."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from lsa_index.documents.model import Document
+from lsa_index.drafting.wording import any_of, get_wording
+from lsa_index.text.apparatus import apparatus
+from lsa_index.text.language import Language, words
+from lsa_index.text.segments import BULLET, ends_sentence, split_sentences, tidy
+
+HEADING_WORDS = 8  # where a file marks no headings; more takes short statements for them
+ITEM_WORDS = 25  # a longer paragraph ends the list that a line such as "Common myths:" began
+VERDICT_WORDS = 8  # a doubt in a sentence this short, as in "This is wrong", is about the last one
+LONGEST_SENTENCE = 600  # characters; a longer one is a table or pasted data, and is slow to parse
+
+_SECTION_NUMBER = re.compile(r"\d+(?:\.\d+)*\.?\s+")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    is_heading: bool = False
+    follows: bool = False  # the sentence before it in its paragraph was kept too
+
+
+def trusted_sentences(document: Document, language: Language) -> Iterator[Sentence]:
+    """Without questions, exercises, the bibliography, and what is reported or called wrong."""
+    paragraphs = [tidy(paragraph) for paragraph in document.paragraphs]
+    headings = document.headings or _likely_headings(paragraphs)
+    parts = apparatus(paragraphs, language)
+    exercises = any_of(get_wording(language.code).exercises)
+    doubted_section = doubted_list = False
+    for place, paragraph in enumerate(paragraphs):
+        if parts.get(place + 1) == "bibliography":
+            continue
+        marker = BULLET.match(paragraph) or (place in headings and _SECTION_NUMBER.match(paragraph))
+        text = paragraph[marker.end() :] if marker else paragraph
+        if place in headings:
+            doubted_section = _reports(text, language) or bool(exercises.search(text))
+            doubted_list = False
+            yield Sentence("" if doubted_section else text[:LONGEST_SENTENCE], is_heading=True)
+            continue
+        doubted_list = doubted_list and (bool(marker) or text.count(" ") < ITEM_WORDS)
+        sentences = split_sentences(text, language.code)
+        if not doubted_section and not doubted_list:
+            yield from _trusted(sentences, paragraphs[place + 1 : place + 2], language)
+        if sentences and not text.endswith((".", "!", "?")) and _reports(sentences[-1], language):
+            doubted_list |= text.endswith(":") or (not marker and text.count(" ") < 3)
+
+
+def _trusted(sentences: list[str], after: list[str], language: Language) -> Iterator[Sentence]:
+    follows = False
+    for place, text in enumerate(sentences):
+        later = sentences[place + 1 : place + 2] or [part for part in after if ends_sentence(part)]
+        kept = not (
+            len(text) > LONGEST_SENTENCE
+            or "?" in text
+            or _reports(text, language)
+            or any(_refutes(sentence[:LONGEST_SENTENCE], language) for sentence in later)
+        )
+        if kept:
+            yield Sentence(text, follows=follows)
+        follows = kept
+
+
+def _reports(text: str, language: Language) -> bool:
+    plain = any_of(language.grammar.neutral).sub("", " ".join(words(text)))
+    return bool(any_of(get_wording(language.code).doubts).search(plain))
+
+
+def _refutes(text: str, language: Language) -> bool:
+    """Does this sentence take back the one before it?"""
+    wording, found = get_wording(language.code), words(text)
+    if found and found[0] in language.grammar.contrasts.split():
+        found = found[1:]
+    plain, short = " ".join(found), len(found) <= VERDICT_WORDS
+    if refusal := any_of(wording.refusals).match(plain):
+        denies = any_of(language.grammar.negations).search
+        return refusal.end() == len(plain) if denies(refusal[0]) else bool(denies(plain))
+    points_back = any_of(f"{wording.pointers} {wording.pronouns}").match(plain)
+    return bool((points_back or (short and ":" not in text)) and _reports(text, language))
+
+
+def _likely_headings(paragraphs: Sequence[str]) -> frozenset[int]:
+    """Short lines with no full stop, before prose or a bullet."""
+    return frozenset(
+        place
+        for place, text in enumerate(paragraphs[:-1])
+        if text.count(" ") < HEADING_WORDS
+        and not (ends_sentence(text) or BULLET.match(text) or re.search(r": | [-–—=] ", text))
+        and (ends_sentence(paragraphs[place + 1]) or BULLET.match(paragraphs[place + 1]))
+    )
