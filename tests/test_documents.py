@@ -5,7 +5,9 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 from support import docx, run_of, zipped
 
-from lsa_index import read_essays
+from lsa_index import InputError, read_essays
+from lsa_index.base.tables import ReadOptions
+from lsa_index.documents.read import read_document
 
 PARAGRAPHS = [
     " ".join(
@@ -121,3 +123,68 @@ def test_a_scan_says_to_run_ocr(write):
     canvas.rect(10, 10, 100, 100, fill=1)
     canvas.save()
     assert "OCR" in read_essays(write("scan.pdf", data.getvalue()))[0].problem
+
+
+def read(text, name="a.html"):
+    return read_document(text.encode(), name, ReadOptions())
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<p class='a b'>Secret</p><style>/* x */ p.b { display: none }</style>",
+        "<style>#a > b, .c { color: #FEFEFE }</style><p id=a><b>Secret</b></p>",
+        "<style>div i { font-size: 1px !important }</style><div><p><i style='font-size:12pt'>Secret</i></div>",
+        "<style>@media screen { [data-x] { visibility: hidden } }</style><p data-x>Secret</p>",
+        "<p style='position: absolute; left: -9999px'>Secret</p>",
+        "<p style='height: 0; overflow: hidden'>Secret</p>",
+        "<p style='opacity: 0'>Secret</p>",
+        "<p style='color: rgba(0, 0, 0, 0)'>Secret</p>",
+        "<p style='background: black'>Secret</p>",
+        "<p style='font-size: 50%'><span style='font-size: .4em'>Secret</span></p>",
+        "<font color=white>Secret</font>",
+    ],
+)
+def test_hidden_text_in_html_is_left_out_and_flagged(page):
+    document = read(f"<p>Seen.</p>{page}")
+    assert (document.paragraphs, document.flags) == (("Seen.",), ("hidden-text",))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<style>body { background: #222; color: white }</style><p>Seen.",
+        "<p style='background: url(a.png); color: white'>Seen.",
+        "<style>@media print { p { display: none } } p:hover, div p { color: white }</style><p>Seen.",
+        "<style>.a { color: black } p { color: white }</style><p class=a>Seen.",
+        "<div style='font-size: 0'><p style='font: bold 16px/1 serif'>Seen.",
+        "<p>Seen.<span style='text-decoration: line-through'>Wrong.</span><script>var a</script>",
+    ],
+)
+def test_ordinary_styles_raise_no_flag(page):
+    document = read(page)
+    assert (document.paragraphs, document.flags) == (("Seen.",), ())
+
+
+def test_lists_keep_the_numbers_that_a_reader_sees():
+    page = read("<h2>T</h2><ol start=3><li><p>x<p>x<ol type=a><li>x</ol><li>x<ul><li>x</ul></ol>")
+    assert (page.numbers, page.headings) == ({1: "3.", 3: "a.", 4: "4."}, {0})
+    markdown = read("1) x\n3) y\n\n- z", "a.md")
+    assert (markdown.paragraphs, markdown.numbers) == (("x", "y", "z"), {0: "1)", 1: "3)"})
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "a.html",
+            '<meta http-equiv="Refresh" content="0; url=https://example.org"><h1>Essay: B</h1>',
+        ),
+        ("a.url", "[InternetShortcut]\nURL=https://example.org"),
+        ("a.gdoc", "{}"),
+        ("a.txt", "https://example.org/essay"),
+    ],
+)
+def test_a_link_is_no_essay(name, content):
+    with pytest.raises(InputError, match="link to work that was not read"):
+        read(content, name)

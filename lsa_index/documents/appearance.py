@@ -23,7 +23,11 @@ STYLE_DEPTH = 30  # styles based on styles; this also ends a loop of them
 _POINTS = {"pt": 1.0, "px": 0.75, "in": 72.0, "cm": 28.35, "mm": 2.835, "pc": 12.0, "": 0.75}
 _RELATIVE = {"%": 0.01, "em": 1.0, "ex": 0.5}
 _LENGTH = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*([a-z%]*)")
-_POWER = re.compile(r"[-−–+]?\d")
+_POWER = re.compile(r"[-−–\d]")
+
+
+class _Raised(str):
+    """A piece of a superscript, which a program may write in several."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +63,11 @@ def write(parts: list[str], text: str, appearance: Appearance, draft: Draft) -> 
         parts.append(" ")  # it still takes up room
     elif appearance.struck:
         parts.append(" " if text[0].isspace() and text[-1].isspace() else "")
+    elif appearance.raised:
+        before = parts[-1] if parts and not isinstance(parts[-1], _Raised) else ""
+        sign = "^" if before[-1:].isdigit() and _POWER.match(text) else ""  # 10^6 is not 106
+        parts.append(_Raised(sign + from_symbol_font(text, appearance.font)))
     else:
-        if appearance.raised and parts and parts[-1][-1:].isdigit() and _POWER.match(text):
-            # Ten to the sixth is not 106. A power may come in several pieces.
-            continued = len(parts) > 1 and parts[-2] == "^"
-            parts.append("" if continued else "^")
         parts.append(from_symbol_font(text, appearance.font))
 
 

@@ -61,7 +61,7 @@ def run_format(properties: Element | None) -> Format:
                 own["ground"] = _HIGHLIGHTS.get(attribute(child))
             case "w" if 0 < integer(attribute(child)) < SQUEEZED:
                 own["size"] = 0
-            case "textFill" if _is_clear(child) and properties.find("{*}textOutline/*/*") is None:
+            case "textFill" if _is_clear(child) and child.find("../{*}textOutline/*/*") is None:
                 own["size"] = 0
     return own
 

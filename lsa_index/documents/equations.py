@@ -25,29 +25,30 @@ def _in_brackets(text: str) -> bool:
     return False
 
 
-def _group(text: str) -> str:
+def operand(text: str) -> str:
+    """In brackets, unless it is one thing."""
     text = _finished(text)
     return text if not text or _ATOM.fullmatch(text) or _in_brackets(text) else f"({text})"
 
 
 def _fraction(above: str, below: str) -> str:
-    return f"{_EDGE}{_group(above)}/{_group(below)}{_EDGE}"
+    return f"{_EDGE}{operand(above)}/{operand(below)}{_EDGE}"
 
 
 def _scripts(base: str, below: str = "", above: str = "") -> str:
     """A plain subscript joins its base, as students type CO2."""
     base, below = base.strip(), _finished(below)
     if above and re.search(r"[-+−/=]", base[1:]):
-        base = _group(base)
+        base = operand(base)
     if below:
-        base += below if below.isalnum() and base[-1:].isalpha() else f"_{_group(below)}"
-    return f"{base}^{_group(above)}{_EDGE}" if above.strip() else base
+        base += below if below.isalnum() and base[-1:].isalpha() else f"_{operand(below)}"
+    return f"{base}^{operand(above)}{_EDGE}" if above.strip() else base
 
 
 def _root(radicand: str, degree: str = "") -> str:
     if _finished(degree) in ("", "2"):
-        return f"√{_group(radicand)}{_EDGE}"
-    return f"{_group(radicand)}^(1/{_group(degree)})"
+        return f"√{operand(radicand)}{_EDGE}"
+    return f"{operand(radicand)}^(1/{operand(degree)})"
 
 
 def _matrix(rows: Iterable[Iterable[str]]) -> str:
@@ -93,7 +94,7 @@ def _omml(element: Element) -> str:
         case "nary":
             return f"{_scripts(setting('chr', '∫'), part('sub'), part('sup'))} {part('e')}"
         case "func":
-            argument = _group(part("e"))
+            argument = operand(part("e"))
             return _EDGE + part("fName") + ("" if _in_brackets(argument) else " ") + argument
         case "limLow":
             return _scripts(part("e"), part("lim")) + _EDGE

@@ -13,15 +13,17 @@ EDGE_LINES = 2  # a running header or footer is among this many lines at a page'
 HEADER_WORDS = 14  # more finds longer headers, and may take a line of the essay for one
 APART = 1.3  # times the usual step between lines, from a header or footer to the text
 SMALLER = 0.93  # of the text's height: a footnote is set smaller than this
+FOOT_GAP = 5  # lines; a footnote as large as the text must stand this far below it
 
 _PAGE = r"page|pag|p[aá]g(ina)?|seite|blz|bladzijde|p"
 PAGE_NUMBER = re.compile(
     rf"\W*(({_PAGE})\W*)?\d{{1,4}}(\W*(of|di|von|de|sur|van|/)\W*\d+)?[^\w.]*", re.I
 )
 _NAMES_A_PAGE = re.compile(rf"\b({_PAGE})\W{{0,3}}\d+\b|\b\d+ ?\| ?P ?a ?g ?e", re.I)
+_BROWSER_FOOTER = re.compile(r"\b(file|https?)://\S+ \d+/\d+$")
 # An exam may start each answer on a new page, where its number looks like a running header.
-_ANSWER = re.compile(
-    r"\W*(q|questions?|answer|task|exercise|problem|part|section|chapter|frage|aufgabe|antwort"
+ANSWER = re.compile(
+    r"\W*(q|questions?|answer|task|exercise|problem|part|frage|aufgabe|antwort"
     r"|pregunta|respuesta|ejercicio|exercice|réponse|domanda|risposta|esercizio|vraag|opgave"
     r"|antwoord|questão|pergunta|resposta)\W{0,3}\d|\(?\d{1,2}[.)](\s|$)",
     re.I,
@@ -37,8 +39,9 @@ def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
         return re.sub(r"\d+", "0", line.text), round(line.y / 4)
 
     seen = Counter(each for edge in edges for each in set(map(key, edge)))
+    texts = Counter(line.text for edge in edges for line in edge)
     steps = [b.y - a.y for page in ordered for a, b in pairwise(page) if b.y - a.y > a.height / 2]
-    step = median(steps) if steps else 0.0
+    step = sorted(steps)[len(steps) // 4] if steps else 0.0  # the larger ones are gaps
     dropped = set()
     for number, (page, edge) in enumerate(zip(ordered, edges, strict=True), 1):
         for line in edge:
@@ -46,14 +49,20 @@ def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
             # A third of the pages, as odd and even ones may differ, and a title page may have none.
             running = seen[key(line)] >= max(2, len(pages) / 3)
             apart = len(pages) > 1 and _stands_apart(line, page, step)
-            if not _ANSWER.match(line.text) and (
+            if not _starts_answer(line, texts) and (
                 (running and not ends_sentence(line.text))
+                or (outermost and _BROWSER_FOOTER.search(line.text))
                 or (outermost and PAGE_NUMBER.fullmatch(line.text))
                 or (apart and _has_page_number(line, number, ordered))
             ):
                 dropped.add(line)
     pages = [[line for line in page if line not in dropped] for page in pages]
     return _without_interruptions(pages, step)
+
+
+def _starts_answer(line: Line, edge_texts: Counter[str]) -> bool:
+    is_header = edge_texts[line.text] > 1 or _NAMES_A_PAGE.search(line.text)
+    return bool(ANSWER.match(line.text)) and not is_header
 
 
 def _stands_apart(line: Line, page: list[Line], step: float) -> bool:
@@ -85,7 +94,7 @@ def _without_interruptions(pages: list[list[Line]], step: float) -> list[list[Li
         top = max(page, key=lambda line: line.y)
         following = page[page[0] is top]
         if (
-            not (top.whole or top.text[0].islower() or _ANSWER.match(top.text))
+            not (top.whole or top.text[0].islower() or ANSWER.match(top.text))
             and not ends_sentence(before[-1].text)
             and following.text[0].islower()
             and top.y > max(line.y for line in before) + top.height
@@ -106,11 +115,14 @@ def split_footnotes(page: list[Line]) -> tuple[list[Line], list[list[Line]]]:
     text: list[Line] = []
     notes: list[list[Line]] = []
     for line in page:
-        is_small = line.height < SMALLER * height and not line.whole
-        if is_small and line.y < marked[0].y and (number := start.match(line.text)):
+        is_small = line.height < SMALLER * height
+        gap = text[-1].y - line.y if text else 0
+        is_low = line.y < marked[0].y and not line.whole
+        number = start.match(line.text) if is_low else None
+        if number and (is_small or (gap > FOOT_GAP * height and not ANSWER.match(line.text))):
             rest = line.text[number.end() :]
             notes.append([replace(line, text=rest)] if rest else [])
-        elif is_small and notes and line.y < marked[0].y:
+        elif is_low and notes and (is_small or gap > FOOT_GAP * height):
             notes[-1].append(line)
         else:
             text.append(line)

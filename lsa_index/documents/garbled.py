@@ -6,6 +6,7 @@ import re
 UNKNOWN_SHARE = 0.15  # of the characters
 SIGN_SHARE = 0.3
 FEWEST_VOWELS = 0.25  # of the letters; the languages in Latin script have about 0.4
+KNOWN_WORDS = 0.7  # of a scan's words; higher doubts more pages of names and technical terms
 ENOUGH = 30  # characters, to judge by shares
 
 _UNKNOWN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")
@@ -36,6 +37,17 @@ def _lacks_vowels(text: str) -> bool:
     letters = "".join(words)
     vowels = sum(map(letters.count, "aeiouy"))
     return len(letters) > max(ENOUGH, len(text) / 8) and vowels < FEWEST_VOWELS * len(letters)
+
+
+def is_poor_ocr(text: str, language: str) -> bool:
+    """A scanner's program adds text to handwriting too, and much of that is not words."""
+    from simplemma import is_known
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    words = re.findall(r"[^\W\d_]{4,}", text)
+    if language not in SUPPORTED_LANGUAGES or len(words) < ENOUGH / 2:
+        return False
+    return sum(is_known(word, (language, "en")) for word in words) < KNOWN_WORDS * len(words)
 
 
 def has_broken_words(text: str) -> bool:

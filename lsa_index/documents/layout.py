@@ -6,7 +6,7 @@ from math import inf
 from statistics import median
 
 from lsa_index.documents.draft import Paragraph
-from lsa_index.documents.furniture import split_footnotes, without_furniture
+from lsa_index.documents.furniture import ANSWER, split_footnotes, without_furniture
 from lsa_index.documents.lines import Line
 from lsa_index.text.segments import BULLET, ends_sentence, tidy
 
@@ -60,6 +60,8 @@ def _group(pages: list[list[Line]]) -> list[list[Line]]:
                 and not runs_on
                 and _has_room(above, pages[page], ended)
             )
+            or (turned and not runs_on and ANSWER.match(line.text) and len(line.text.split()) < 4)
+            or (turned and ended and ANSWER.match(line.text))
             or (BULLET.match(line.text) and (ended or not line.text[0].isalnum()))
         ):
             paragraphs.append([])

@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 
 # Tesseract gives each word a confidence out of 100. Lower bars read more photographs, and mark
 # more students on words that they did not write.
-SURE_WORD = 60
+SURE_WORD = 75
 SURE_SHARE = 0.85  # of the characters must lie in such words
 # Tesseract passes over handwriting beside print in silence, so its words must cover this much of
 # the writing.
-COVERED = 0.75
+COVERED = 0.9
 SHORTEST_SIDE, LONGEST_SIDE = 2000, 3500  # pixels on the longer side; it reads tiny letters badly
 
 _LANGUAGES = {
@@ -67,7 +67,7 @@ def recognise(image: "Image", language: str) -> list[str]:
     sure = [word for word in words if float(word["conf"]) >= SURE_WORD]
     if not sure or _length(sure) < SURE_SHARE * _length(words):
         return []
-    boxes = [[int(word[key]) for key in ("left", "top", "width", "height")] for word in sure]
+    boxes = [[int(word[key]) for key in ("left", "top", "width", "height")] for word in words]
     return _paragraphs(words) if share_of_writing_in(image, boxes) >= COVERED else []
 
 

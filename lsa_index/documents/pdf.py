@@ -11,7 +11,7 @@ from lsa_index.base import limits
 from lsa_index.base.errors import InputError
 from lsa_index.documents import pdf_pictures
 from lsa_index.documents.draft import Draft
-from lsa_index.documents.garbled import has_broken_words, is_garbled
+from lsa_index.documents.garbled import has_broken_words, is_garbled, is_poor_ocr
 from lsa_index.documents.layout import page_paragraphs
 from lsa_index.documents.lines import Box, Line, around
 from lsa_index.documents.model import GARBLED
@@ -29,10 +29,10 @@ OCR_SIDE = 3500  # pixels at most
 # closed while this is held, so that the garbage collector never calls it.
 _PDFIUM = threading.RLock()
 _CAUSES = {
-    "picture": "a scan or a picture of writing",
-    "outlines": "writing that is drawn, not typed",
-    "ink": "writing made with a pen",
-    "garbled": "garbled text",
+    "picture": "the scan or picture",
+    "outlines": "the drawn writing",
+    "ink": "the writing made with a pen",
+    "garbled": "the garbled text",
 }
 
 
@@ -101,7 +101,9 @@ def _read(document: Any, draft: Draft) -> None:
         draft.add(paragraph.text, heading=paragraph.heading)
     draft.items += attached
     for kind, numbers in unread.items():
-        draft.report(f"{numbered('page', numbers)}: {_CAUSES[kind]}, not read; {remedy(draft)}")
+        draft.report(
+            f"{_CAUSES[kind]} on {numbered('page', numbers)} was not read; {remedy(draft)}"
+        )
     for index in range(document.count_attachments()):
         read_attachment(document.get_attachment(index), draft)
     if len(draft.items) == start and not (unread or draft.flags):
@@ -121,10 +123,10 @@ def _read_page(document: Any, index: int, draft: Draft) -> _Page:
             switch(hidden, on=False)
         if rotation:  # PDFium finds the lines of a page as it is shown
             page.set_rotation(rotation)
-        lines = page_lines(page.get_textpage(), contents.rules, notes.struck)
+        lines = page_lines(page.get_textpage(), contents, notes.struck)
     regions = pdf_pictures.regions(contents, notes)
     text = " ".join(line.text for line in lines)
-    if is_garbled(text):
+    if is_garbled(text) or (layer and is_poor_ocr(text, draft.options.language)):
         draft.flags.add(GARBLED)
         lines, regions = [], [Region(contents.frame, "garbled")]
     elif has_broken_words(text):

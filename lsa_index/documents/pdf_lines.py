@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lsa_index.documents.lines import Box, Line
+from lsa_index.documents.pdf_objects import Contents
+from lsa_index.documents.pdf_spelling import join_accents, join_fractions, spell_symbols
 from lsa_index.documents.pdf_text import PageText
-from lsa_index.documents.symbols import PRIVATE, symbol
 
 RAISED = 0.2  # of a line's height above the letter before it, for a power or a footnote mark
 # Where a line crosses letters to strike them out, in heights of the line above their foot. An
@@ -18,39 +19,27 @@ _LINE = re.compile(r"[^\r\n\x02\ufffe]+[\x02\ufffe]?")  # PDFium marks a line-en
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _TEX_LIGATURES = {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl"}
 _TEX_LIGATURE = re.compile("[\x1b-\x1f](?:(?=[a-z])|(?<=[a-z].))")
-_ACCENTS = dict(
-    zip(
-        "`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛",
-        "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328",
-        strict=True,
-    )
-)
-_ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 _NUMBER = re.compile(r"[-−\d*∗†‡][\d,–]*")
 _MAYBE_RAISED = re.compile(r"(?:[-−]?\d{1,3}(?:[,–]\d{1,3})*|[*∗†‡])(?![\w])")
 _ENDS_WORD = re.compile(r"(?:[^\W\d]{4}|[^\W\d]{2}[)\]]|\d{4}\)|[.,;:!?\"”’»])$")
 
 
-def page_lines(text_page: Any, rules: Sequence[Box], struck: Sequence[Box]) -> list[Line]:
-    """`rules` are thin lines drawn on the page, and `struck` are areas marked as struck out."""
-    page = PageText(text_page)
+def page_lines(text_page: Any, contents: Contents, struck: Sequence[Box]) -> list[Line]:
+    """`struck` are the areas that a note marks as struck out."""
+    page, rules = PageText(text_page), contents.rules
+    join_accents(page)
+    spell_symbols(page, contents.has_symbols)
+    fractions = join_fractions(page, rules, [p.box for p in contents.pieces]) if rules else set()
     lines = []
-    for start, end in _spans(page):
-        first, last = page.box(start), page.box(end - 1)
+    for start, end, first, last in _spans(page, fractions):
         main = first
-        if page.text[start].isdigit() and end - start > 3:  # perhaps a footnote's small number
+        if not page.text[start].isalpha() or start in fractions:  # perhaps small, and raised
             main = max(first, page.box((start + end) // 2), key=lambda box: box.height)
-        changes = dict.fromkeys(_struck(page, start, end, main, rules, struck), "")
-        marks = _take_marks(page, start, end, changes)
-        _join_accents(page, start, end, changes)
-        for private in PRIVATE.finditer(page.text, start, end):
-            font = page.font(private.start())
-            if re.search("symbol|dings", font, re.IGNORECASE):
-                changes.setdefault(private.start(), symbol(ord(private[0]), font))
-        text = page.text[start:end]
-        if changes:
-            text = "".join(changes.get(n, each) for n, each in enumerate(text, start))
-        if text := _spelt_out(text):
+        if rules or struck:
+            crossed = set(_struck(page, start, end, main, rules, struck)) - fractions
+            page.changes |= dict.fromkeys(crossed, "")
+        marks = _take_marks(page, start, end)
+        if text := _spelt_out(page.changed(start, end)):
             lines.append(Line(text, first.left, last.right, main.bottom, main.height, marks=marks))
     return lines
 
@@ -64,20 +53,23 @@ def _spelt_out(text: str) -> str:
     return text.strip()
 
 
-def _spans(page: PageText) -> Iterator[tuple[int, int]]:
-    """PDFium may end a line at a raised or lowered character, though the line goes on."""
-    pending: tuple[int, int] | None = None
+def _spans(page: PageText, fractions: set[int]) -> list[tuple[int, int, Box, Box]]:
+    """Each line's offsets, and the boxes of its first and last characters."""
+    spans: list[tuple[int, int, Box, Box]] = []
     for line in _LINE.finditer(page.text):
-        if not (text := line[0].strip(" \t\u00a0\u3000")):
+        shown = range(*line.span())
+        start = next((n for n in shown if page.is_shown(n) or n in fractions), None)
+        if start is None:
             continue
-        start = line.start() + line[0].index(text)
-        if pending and _goes_on(page.box(pending[1] - 1), page.box(start)):
-            start = pending[0]
-        elif pending:
-            yield pending
-        pending = start, line.start() + line[0].index(text) + len(text)
-    if pending:
-        yield pending
+        end = next(n for n in reversed(shown) if page.is_shown(n) or n in fractions) + 1
+        first = page.box(start)
+        # PDFium may end a line at a raised or lowered character, though the line goes on.
+        if spans and (start - 1 in fractions or _goes_on(spans[-1][3], first)):
+            if start - 1 not in fractions and page.are_apart(spans[-1][1] - 1, start):
+                page.changes[start - 1] = " "
+            start, _, first, _ = spans.pop()
+        spans.append((start, end, first, page.box(end - 1)))
+    return spans
 
 
 def _goes_on(before: Box, after: Box) -> bool:
@@ -108,52 +100,23 @@ def _struck(
             yield from range(under[0], under[-1] + 1)
 
 
-def _take_marks(page: PageText, start: int, end: int, changes: dict[int, str]) -> tuple[str, ...]:
+def _take_marks(page: PageText, start: int, end: int) -> tuple[str, ...]:
     """A raised number after a word is a footnote's mark. After a number, it is a power."""
-    marks = []
-    for digits in _NUMBER.finditer(page.text, start + 1, end):
+    marks, text = [], page.text
+    for digits in _NUMBER.finditer(text, start + 1, end):
         for place in range(digits.start(), min(digits.end(), digits.start() + 6)):
-            before = place - 1 - 2 * (page.text[place - 1] == "\n")
-            if page.text[before] == " " and page.text[before - 1] in ".,;:”":
+            before = place - 1 - 2 * (text[place - 1] == "\n")
+            if text[before] == " " and text[before - 1] in ".,;:”":
                 before -= 1
-            if page.text[before] == " " or not (raised := _MAYBE_RAISED.match(page.text, place)):
+            raised = text[before] != " " and _MAYBE_RAISED.match(text, place)
+            if not raised or place in page.changes:
                 continue
             rise = page.foot(place) - page.foot(before)
             if rise > 1 and rise > RAISED * page.box(before).height:
-                if _ENDS_WORD.search(page.text[max(start, before - 5) : before + 1]):
+                if _ENDS_WORD.search(text[max(start, before - 5) : before + 1]):
                     marks += raised[0].split(",")
-                    changes |= dict.fromkeys(range(*raised.span()), "")
-                elif page.text[before].isdigit():
-                    changes.setdefault(place, f"^{page.text[place]}")
+                    page.changes |= dict.fromkeys(range(*raised.span()), "")
+                elif text[before].isdigit():
+                    page.changes[place] = f"^{text[place]}"
                 break
     return tuple(marks)
-
-
-def _join_accents(page: PageText, start: int, end: int, changes: dict[int, str]) -> None:
-    """TeX draws an accent and its letter as two characters, one over the other."""
-    for accent in _ACCENT.finditer(page.text, start, end):
-        place, box = accent.start(), page.ink(accent.start())
-        middle = (box.left + box.right) / 2
-        near = (place + step for step in (1, -1, 2, -2, 3, -3, 4, -4))
-        for other in (n for n in near if start <= n < end and page.text[n].isalpha()):
-            letter = page.box(other)
-            if letter.left < middle < letter.right and not _ACCENT.match(page.text[other]):
-                base = changes.get(other, page.text[other]).replace("ı", "i")
-                changes[other] = base and unicodedata.normalize("NFC", base + _ACCENTS[accent[0]])
-                changes[place] = ""
-                _close_up(page, place, changes)
-                break
-
-
-def _close_up(page: PageText, accent: int, changes: dict[int, str]) -> None:
-    """Drop the spaces that PDFium guessed beside an accent, unless the letters stand apart."""
-    before, after = accent - 1, accent + 1
-    while before > 0 and page.text[before].isspace():
-        before -= 1
-    while after < len(page.text) - 1 and page.text[after].isspace():
-        after += 1
-    left, right = page.box(max(before, 0)), page.box(after)
-    gap = range(before + 1, after)
-    changes |= dict.fromkeys(gap, "")
-    if len(gap) > 1 and right.left - left.right > 0.15 * left.height:
-        changes[accent] = " "

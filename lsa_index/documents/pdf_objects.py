@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lsa_index.documents.appearance import TINY, Colour
 from lsa_index.documents.lines import Box
+from lsa_index.documents.symbols import draws_symbols
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 THIN = 2.5  # points: a path that is no thicker is a rule
 CURVED = 7  # segments; a rectangle or an arrow has fewer, and a letter's outline has more
+SYMBOL_RUN = 25  # points; looking at the font of wider pieces of text is slower
 CLEAR = 26  # of 255: text that is less opaque cannot be read
 
 
@@ -45,6 +47,7 @@ class Contents:
     pictures: list[Patch] = field(default_factory=list)
     rules: list[Box] = field(default_factory=list)
     curves: list[tuple[Box, int]] = field(default_factory=list)  # each with its count of segments
+    has_symbols: bool = False  # text in a font such as Symbol
 
 
 def page_contents(page: Any) -> Contents:
@@ -54,6 +57,7 @@ def page_contents(page: Any) -> Contents:
     left, bottom, right, top = sides = [ctypes.c_float() for _ in range(4)]
     red, green, blue, alpha = paint = [ctypes.c_uint() for _ in range(4)]
     filled, stroked = ctypes.c_int(), ctypes.c_int()
+    font = ctypes.create_string_buffer(128)
     count = raw.FPDFPage_CountObjects(page.raw)
     handles = (raw.FPDFPage_GetObject(page.raw, index) for index in range(count))
     for order, (handle, kind, outer) in enumerate(_leaves(handles, None)):
@@ -72,6 +76,9 @@ def page_contents(page: Any) -> Contents:
                 raw.FPDF_TEXTRENDERMODE_CLIP,
             )
             tiny = 0 < box.height < TINY and _font_size(handle, outer) < TINY
+            if box.width < SYMBOL_RUN and not contents.has_symbols:
+                raw.FPDFFont_GetBaseFontName(raw.FPDFTextObj_GetFont(handle), font, len(font))
+                contents.has_symbols = draws_symbols(font.value.decode("latin-1"))
             colour = red.value, green.value, blue.value
             contents.pieces.append(Piece(handle, order, box, colour, clear, tiny))
         elif kind == raw.FPDF_PAGEOBJ_PATH:

@@ -1,5 +1,6 @@
 """The parts of a PDF's page that may hold writing but are not text: scans, outlines and ink."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +12,9 @@ from lsa_index.documents.pictures import SIDE, look_at
 from lsa_index.documents.unread import (
     CAPTION,
     FEW_WORDS,
+    MOSTLY_LETTERS,
     PAGE_SIZED,
+    PASSAGE,
     Setting,
     may_hold_work,
     worth_a_look,
@@ -92,7 +95,11 @@ def words_over(region: Region, lines: list[Line]) -> int:
     over = (
         x for x in lines if box.bottom <= x.y <= box.top and box.left - 5 <= x.left <= box.right
     )
-    return sum(len(line.text.split()) for line in over)
+    return _words(over)
+
+
+def _words(lines: Iterable[Line]) -> int:
+    return sum(len(line.text.split()) for line in lines)
 
 
 def is_in_doubt(region: Region, frame: Box, lines: list[Line], document: Setting) -> bool:
@@ -101,7 +108,8 @@ def is_in_doubt(region: Region, frame: Box, lines: list[Line], document: Setting
         return True
     share, setting = region.box.area / frame.area, setting_of(region, lines, document)
     if region.kind == "outlines":
-        return not setting.captioned or share >= PAGE_SIZED
+        is_logo = region.box.width < frame.width / 3 and _words(lines) >= FEW_WORDS / 2
+        return not is_logo and (not setting.captioned or share >= PAGE_SIZED)
     if words_over(region, lines) >= FEW_WORDS and share >= PAGE_SIZED:
         return False  # a background, or a scan that has its text
     return worth_a_look(share, setting)
@@ -119,7 +127,9 @@ def has_writing(
     if any(map(region.box.holds_middle_of, layer)):
         return words < WORDS_A_LINE * look.lines
     if region.kind == "outlines":
-        # Outlines have no margins of their own, so even a small region counts as a page.
-        return may_hold_work(look, PAGE_SIZED, replace(setting, bare=not setting.words))
+        # Outlines have no margins, so their size says little. One line on a typed page is a logo.
+        if look.letters >= MOSTLY_LETTERS and (look.lines > 1 or _words(lines) < FEW_WORDS / 2):
+            return True
+        return may_hold_work(look, PASSAGE, replace(setting, bare=not setting.words))
     is_scan = share >= FULL_PAGE and not (setting.captioned or look.colourful or look.blank)
     return (is_scan and words < FEW_WORDS / 2) or may_hold_work(look, share, setting)

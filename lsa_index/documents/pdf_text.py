@@ -6,6 +6,8 @@ from typing import Any
 
 from lsa_index.documents.lines import Box
 
+SPACE = 0.15  # of a line's height: the narrowest gap between words
+
 
 class PageText:
     """A page's characters by their offsets in `text`."""
@@ -17,6 +19,21 @@ class PageText:
         content = text_page.get_text_range(errors="replace")
         # PDFium counts in UTF-16 units, where a mathematical letter takes two.
         self.text: str = re.sub("[\U00010000-\U0010ffff]", "\\g<0>\0", content)
+        self.changes: dict[int, str] = {}  # what a reader sees in the place of a character
+
+    def changed(self, start: int, end: int) -> str:
+        text = self.text[start:end]
+        if self.changes.keys().isdisjoint(range(start, end) if self.changes else ()):
+            return text
+        return "".join(self.changes.get(n, each) for n, each in enumerate(text, start))
+
+    def is_shown(self, offset: int) -> bool:
+        return self.changes.get(offset, self.text[offset]) not in ("", " ", "\t", "\u00a0")
+
+    def are_apart(self, before: int, after: int) -> bool:
+        """Whether there is a space between two characters."""
+        left, right = self.box(before), self.box(after)
+        return abs(right.left - left.right) > SPACE * max(left.height, right.height)
 
     def _index(self, offset: int) -> int:
         index: int = self._raw.FPDFText_GetCharIndexFromTextIndex(self._handle, offset)

@@ -14,12 +14,13 @@ if TYPE_CHECKING:
 SIDE = 1100  # pixels on the longer side. More shows smaller print, and is slower.
 INK = 0.86  # of the paper's brightness. Higher sees fainter pencil, and more of the paper's grain.
 LINE_WIDTH = 0.4  # of the width of all the ink. Lower takes a chart's labels for lines of text.
-LINE_SPACING = 4.5  # heights of a line; those further apart are not one passage
+LINE_SPACING = 8  # heights of a line; those further apart are not one passage
 PAPER = 0.5  # of a line's surroundings must be even and bright, unlike leaves or fur
 FEWEST_MARKS = 6  # a page with fewer is blank, apart from dust and punched holes
 RULE = 45  # pixels; a straight line this long is no part of a letter
 DUST = 8  # pixels; a smaller mark is no letter
 WORD_GAP = 55  # pixels. Wider joins sprawling handwriting into lines, and a chart's labels too.
+DENSE = (0.45, 0.95)  # of the usual density of ink, for a line; the higher parts cramped lines
 DARK_GROUND = 70  # of 255: chalk on a board, or a screen in dark mode
 STRONG = 60  # of 255: a difference that is neither noise nor shadow
 COLOURFUL = 0.2  # of the pixels; a scan of writing has less strong colour
@@ -97,6 +98,8 @@ def _ink(small: "Image") -> _Ink:
     kept[0] = False
     even = np.abs(grey - paper) < (1 - INK) / 2 * paper
     has_shapes = (np.abs(sample - usual) > STRONG).mean() > 0.05 or ink.mean() > 0.002
+    if usual > 250:  # drawn by a program, so what is dark is a bar or a slice, and no shadow
+        ink |= grey < usual - STRONG
     return _Ink(ink, kept[marks], even, int(kept.sum()), bool(has_shapes))
 
 
@@ -140,10 +143,11 @@ def share_of_writing_in(image: "Image", boxes: list[list[int]]) -> float:
 
 def _writing(ink: _Ink) -> tuple[int, Any]:
     """The page may lie on its side."""
-    lines, words = _passage(ink.strokes, ink.even)
-    turned_lines, turned_words = _passage(ink.strokes.T, ink.even.T)
-    upright = (lines, words.sum()) >= (turned_lines, turned_words.sum())
-    return (lines, words) if upright else (turned_lines, turned_words.T)
+    upright = [_passage(ink.strokes, ink.even, level) for level in DENSE]
+    turned_lines, turned_words = _passage(ink.strokes.T, ink.even.T, DENSE[0])
+    lines = max(turned_lines, *(count for count, _ in upright))
+    words = upright[0][1] | upright[1][1]
+    return lines, words if words.sum() >= turned_words.sum() else turned_words.T
 
 
 def _runs(ink: Any, shape: tuple[int, int]) -> Any:
@@ -153,7 +157,7 @@ def _runs(ink: Any, shape: tuple[int, int]) -> Any:
     return ndimage.maximum_filter(ndimage.minimum_filter(ink, shape), shape)
 
 
-def _passage(strokes: Any, even: Any) -> tuple[int, Any]:
+def _passage(strokes: Any, even: Any, level: float) -> tuple[int, Any]:
     """The most lines of text that follow each other, and the ink in words, read across."""
     import numpy as np
     from scipy import ndimage
@@ -162,7 +166,7 @@ def _passage(strokes: Any, even: Any) -> tuple[int, Any]:
     widest = columns[-1] - columns[0]
     # Ink is dense along the middle of a line, even where letters touch the lines beside it.
     density = ndimage.uniform_filter(strokes.astype(np.float32), (5, WORD_GAP))
-    bands, _ = ndimage.label(density > 0.45 * np.median(density[strokes]))
+    bands, _ = ndimage.label(density > level * np.median(density[strokes]))
     lines, in_words = [], np.zeros_like(strokes)
     for number, (rows, across) in enumerate(ndimage.find_objects(bands), 1):
         width = across.stop - across.start

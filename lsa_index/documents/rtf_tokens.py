@@ -46,7 +46,8 @@ def parse_rtf(data: bytes, draft: Draft) -> tuple[Group, bool]:
         elif name:
             own.append(Word(name.decode(), int(value) if value else None))
         elif brace == b"{":
-            own.append(inner := [])
+            inner: Group = []
+            own.append(inner)
             open_groups.append(inner)
         elif brace:
             if len(open_groups) == 1:

@@ -26,16 +26,18 @@ _WINGDINGS = {
     }.items()
     for code, character in enumerate(characters, start)
 }
+_USUAL_DINGBATS = b"\xa7\xa8\xd8\xdf\xe0\xe7\xe8\xf0\xfb\xfc"  # rare in Symbol
 _PRIVATE_START = 0xF000  # Windows keeps a symbol font's characters here
 PRIVATE = re.compile("[\uf020-\uf0ff]")
 _SYMBOL_FONT = re.compile(r"(\w{6}\+)?(symbol ?(mt)?|standard ?symbols.*|(\w+dings).*)", re.I)
 
 
 def symbol(code: int, font: str) -> str:
-    """The character that a font draws for a code. With no better clue, the font is Symbol."""
+    """The character that a font draws for a code. Any other font stands in for these two."""
     if not (code < 0x100 or 0 <= code - _PRIVATE_START < 0x100):
         return chr(code) if code < 0xD800 else ""
-    if "dings" not in font.lower():
+    is_likelier = code & 0xFF in _USUAL_DINGBATS and not is_symbol_font(font)
+    if "dings" not in font.lower() and not is_likelier:
         return _SYMBOL.get(code & 0xFF, "")
     first_of_its_family = not re.search(r"web|dings\W?[23]", font, re.I)
     return _WINGDINGS.get(code & 0xFF, "•") if first_of_its_family else "•"
@@ -43,6 +45,11 @@ def symbol(code: int, font: str) -> str:
 
 def is_symbol_font(font: str) -> bool:
     return bool(font and _SYMBOL_FONT.fullmatch(font))
+
+
+def draws_symbols(font: str) -> bool:
+    """In a PDF, LibreOffice puts its own OpenSymbol in the place of these fonts."""
+    return font.endswith("OpenSymbol") or is_symbol_font(font)
 
 
 def from_symbol_font(text: str, font: str) -> str:

@@ -18,8 +18,10 @@ LOGO = 0.03  # a smaller picture is never looked at
 PASSAGE = 0.07  # a smaller one is not looked at in a typed essay
 PAGE_SIZED = 0.4
 FEW_WORDS = 50  # a name, a title and the question take fewer
-PASSAGE_LINES = 3  # a chart's title and labels make fewer lines in a row
-MOSTLY_LETTERS = 0.6  # of the ink; a diagram has more of its ink in lines and shapes
+# The more lines of text a picture has, the less of its ink must be in words. Lower bars find more
+# writing on squared paper, and take more charts with long labels for writing.
+PASSAGE_LINES, MANY_LINES = 3, 6
+MOSTLY_LETTERS, HALF_LETTERS = 0.7, 0.55
 
 CAPTION = re.compile(
     r"(fig(ure|ura|uur)?|abb(ildung)?|tab(le|elle|ella|la|ela|el|leau)?|chart|graph|diagram"
@@ -62,8 +64,11 @@ def may_hold_work(look: Look | None, share: float, setting: Setting) -> bool:
     only_letters = look.letters >= MOSTLY_LETTERS
     if setting.captioned:
         return look.lines >= PASSAGE_LINES and only_letters
-    prominent = share >= PAGE_SIZED or setting.words < FEW_WORDS
-    return look.lines >= PASSAGE_LINES or (prominent and only_letters)
+    return (
+        look.lines >= MANY_LINES
+        or (look.letters >= HALF_LETTERS and (look.lines >= PASSAGE_LINES or share >= PAGE_SIZED))
+        or (only_letters and setting.words < FEW_WORDS)
+    )
 
 
 def read_picture(image: "Image | None", draft: Draft) -> list[str]:
@@ -102,7 +107,9 @@ def settle_pictures(draft: Draft) -> None:
         return
     words, bare = sum(len(text.split()) for text in draft.texts()), is_bare(items)
     numbers = {place: number for number, place in enumerate(places, 1)}
-    draft.items, unread, closed = [], [], []
+    draft.items = []
+    unread: list[int] = []
+    closed: list[int] = []
     looks: dict[tuple[int, int], Look] = {}  # a file may show one picture many times
     for place, item in enumerate(items):
         if isinstance(item, Paragraph):
