@@ -12,13 +12,24 @@ IN_BRACKETS = 0.6  # the sureness of a definition in brackets, which may be only
 _ASIDE = re.compile(
     r"(?<=n)(?:\((?P<cue>R?K|\|)?(?P<bracketed>n(?:[,|]+n)*)[EK]?\)"
     r"|,R?K(?P<called>n(?:\|n)?)[EK]?(?:,|$)"
-    r"|,\|(?P<other>n),(?=R?[BVMD]))"
+    r"|,\|(?P<other>n)(?:,(?=R?[BVMD])|$))"
 )
 _BRACKETS = re.compile(r"\([^()]*\)?")
 
 
 def take_aliases(parse: Parse, evidence: Evidence) -> Parse:
     """Records them, and returns the sentence without its brackets and other names."""
+    # Twice, for a name that has both, as in "A (B), also called C,".
+    rest = _take_asides(_take_asides(parse, evidence), evidence)
+    if found := re.match("n[A:]n$|nAn", rest.kinds):
+        one, other = (phrase.name for phrase in rest.nouns(*found.span()))
+        if abbreviates(one.text, other.text) or "A" in found[0]:
+            evidence.aliases.append(Alias(other, one, parse.sentence.text, True))
+            return replace(rest, phrases=())
+    return rest
+
+
+def _take_asides(parse: Parse, evidence: Evidence) -> Parse:
     kinds, text = parse.kinds, parse.sentence.text
     taken: set[int] = set()
     for found in _ASIDE.finditer(kinds):
@@ -26,16 +37,24 @@ def take_aliases(parse: Parse, evidence: Evidence) -> Parse:
         if found["other"] and "," in kinds[: found.start()]:  # the end of a list
             continue
         taken.update(range(*found.span()))
-        owned = kinds[: found.start() - 1].endswith(("nF", "nP"))
-        cued = bool(found["cue"] or not found["bracketed"])
+        owned = kinds[: found.start() - 1].endswith(("F", "P"))
+        cued = bool(
+            found["cue"]
+            or found["called"]
+            or found[0].endswith(",")
+            or ",|" in (found["bracketed"] or "")
+        )
         for other in others:
             if short := _abbreviated(parse, found.start(), other):
                 evidence.aliases.append(Alias(short, other.name, text, True))
             elif abbreviates(named.name.text, other.name.text):
                 evidence.aliases.append(Alias(other.name, named.name, text, True))
-            elif owned and len(others) == 1 and not other.determiner:
+            elif owned and not cued and (named.determiner or len(named.words) == 1):
                 # "the breakdown of fat (lipolysis)": the name may be for the whole phrase
-                if kinds[found.start() - 2] == "F" and named.name.plural == other.name.plural:
+                if (
+                    kinds[: found.start()].endswith("nFn")
+                    and named.name.plural == other.name.plural
+                ):
                     whole = parse.text(found.start() - 3, found.start())
                     evidence.definitions.append(Definition(other.name, whole, text, IN_BRACKETS))
             elif cued or (len(others) == 1 and _alike(named, other)):
@@ -46,13 +65,7 @@ def take_aliases(parse: Parse, evidence: Evidence) -> Parse:
         if re.fullmatch(r"n\(n[FPWEG][^X]+\)", kinds[max(start - 1, 0) : end]):
             name, meaning = parse.phrases[start - 1].name, parse.text(start + 1, end - 1)
             evidence.definitions.append(Definition(name, meaning, text, IN_BRACKETS))
-    rest = parse.without(taken)
-    if found_ := re.match("n[A:]n$|nAn", rest.kinds):
-        one, other = (phrase.name for phrase in rest.nouns(*found_.span()))
-        if abbreviates(one.text, other.text) or "A" in found_[0]:
-            evidence.aliases.append(Alias(other, one, text, True))
-            return replace(rest, phrases=())
-    return rest
+    return parse.without(taken)
 
 
 def abbreviates(short: str, long: str) -> bool:

@@ -3,7 +3,14 @@
 import re
 
 from lsa_index.drafting.evidence import Definition, Evidence, Statement
-from lsa_index.drafting.phrases import LIST, Name, Parse, Phrase, listed_keys, shorter_names
+from lsa_index.drafting.phrases import (
+    LIST,
+    Name,
+    Parse,
+    Phrase,
+    direction_words,
+    listed_keys,
+)
 from lsa_index.drafting.wording import get_wording, word_set
 from lsa_index.text.language import Language
 
@@ -69,16 +76,26 @@ class Definer:
             if whole:
                 text = f"{name.text} {parse.text(found.start('term') + 1, found.end('term'))}"
                 name = Name(text, f"{name.key} of {terms[1].name.key}", name.plural)
+            end = re.search(",C|,&[VBMI]|$", rest)  # where the sentence turns to something else
             meaning = parse.sentence.text[genus.start :].split(";")[0]
+            if end and end[0]:
+                meaning = parse.text(start, start + end.start())
             self._define(parse, name, meaning, EXPLICIT if explicit else COPULA / (1 + whole))
-        if genus.kind != "n" or whole or re.match("n[,&|]+n", rest) and found["cue"] != "B":
+        if genus.kind != "n" or whole or (re.match("n[,&|]+n", rest) and found["cue"] != "B"):
+            return
+        if re.match("n[^,WC]*X", rest):  # "a planet until 2006"
             return
         if rest.startswith("nFn") and self._is_kind(genus):
             genus = parse.phrases[start + 2]
         elif rest.startswith("nF") or not (genus.determiner or genus.name.plural):
             return  # "a layer of rock" is not usefully a layer
+        elif (
+            genus.determiner not in ("", *word_set(self._wording.indefinite))
+            and " " not in genus.name.text
+        ):
+            return  # "the rival" is one thing, and not a class
         for term in terms:
-            self._is_a(parse, term, genus.name, COPULA, genus)
+            self._is_a(parse, term, genus.name, COPULA)
 
     def _term_last(self, parse: Parse) -> None:
         kinds = parse.kinds
@@ -89,11 +106,15 @@ class Definer:
                     self._define(parse, term.name, self._before, APPOSITION)
             elif not re.match("[^W]*[VB]", found["meaning"]):
                 self._define(parse, term.name, parse.text(*found.span("meaning")), EXPLICIT)
+        elif kinds.startswith("TBn") and parse.sentence.follows:  # "This is inflation."
+            term = parse.phrases[2]
+            if self._points(parse.phrases[0]) and not term.determiner and kinds[3:4] in ",":
+                self._define(parse, term.name, self._before, APPOSITION)
         for found in _CALLED.finditer(kinds):
             genus, term = parse.nouns(*found.span())
             if not kinds[: found.start()].endswith("nF"):
                 self._define(parse, term.name, genus.text, APPOSITION / 2)
-                self._is_a(parse, term, genus.name, APPOSITION, genus)
+                self._is_a(parse, term, genus.name, APPOSITION)
 
     def _appositions(self, parse: Parse) -> None:
         for found in _APPOSITION.finditer(parse.kinds):
@@ -106,7 +127,7 @@ class Definer:
             if plain and not (opens or in_list or self._points(genus) or self._points(term)):
                 self._define(parse, term.name, parse.text(*found.span("meaning")), APPOSITION)
                 if not found["meaning"].startswith("nF"):
-                    self._is_a(parse, term, genus.name, APPOSITION, genus)
+                    self._is_a(parse, term, genus.name, APPOSITION)
 
     def _examples(self, parse: Parse) -> None:
         kinds = parse.kinds
@@ -118,23 +139,18 @@ class Definer:
             elif kinds[: found.start()].endswith(("nF", "nP")) or not parent.name.plural:
                 continue  # in "causes of disease such as smoking", either noun may be the parent
             for child in parse.nouns(*found.span("children")):
-                self._is_a(parse, child, parent.name, EXAMPLE, parent)
+                self._is_a(parse, child, parent.name, EXAMPLE)
 
     def _define(self, parse: Parse, name: Name, meaning: str, sureness: float) -> None:
         definition = Definition(name, meaning.rstrip(" .,!"), parse.sentence.text, sureness)
         self._evidence.definitions.append(definition)
 
-    def _is_a(
-        self, parse: Parse, child: Phrase, parent: Name, sureness: float, said: Phrase | None = None
-    ) -> None:
-        if self._is_vague(parent) or self._is_vague(child.name):
-            return
-        shorter = shorter_names(said, parse, self._language) if said else ()
-        self._evidence.statements.append(
-            Statement(
-                child.name, self._wording.is_a, parent, parse.sentence.text, sureness, shorter
+    def _is_a(self, parse: Parse, child: Phrase, parent: Name, sureness: float) -> None:
+        a_change = parent.key.split()[-1] in direction_words(self._language)  # "a rise in prices"
+        if not (a_change or self._is_vague(parent) or self._is_vague(child.name)):
+            self._evidence.statements.append(
+                Statement(child.name, self._wording.is_a, parent, parse.sentence.text, sureness)
             )
-        )
 
     def _points(self, phrase: Phrase) -> bool:
         pointers = word_set(self._wording.pointers)

@@ -7,11 +7,12 @@ from lsa_index.documents.model import Document
 from lsa_index.drafting.aliases import take_aliases
 from lsa_index.drafting.definitions import Definer
 from lsa_index.drafting.evidence import Evidence, Use
+from lsa_index.drafting.links import ranked_links
 from lsa_index.drafting.model import Draft, Link, Term
 from lsa_index.drafting.phrases import parse
 from lsa_index.drafting.propositions import Proposer
-from lsa_index.drafting.ranking import ranked
 from lsa_index.drafting.sentences import trusted_sentences
+from lsa_index.drafting.terms import pooled, ranked_terms
 from lsa_index.drafting.wording import get_wording
 from lsa_index.text.language import Language
 
@@ -48,4 +49,5 @@ def draft_ontology(documents: Sequence[Document], language: Language) -> Draft:
             plain = take_aliases(whole, evidence)
             definer.read(plain)
             proposer.read(plain)
-    return ranked(evidence, language)
+    concepts = pooled(evidence, language)
+    return Draft(ranked_terms(concepts), ranked_links(evidence.statements, concepts, language))

@@ -6,44 +6,61 @@ locks the fault", and a term such as "routing table" for a verb and its object.
 
 import re
 
-from lsa_index.drafting.words import Word
-from lsa_index.questions.tagging import verb_odds
-from lsa_index.text.language import Language
+from lsa_index.drafting.words import Word, is_abbreviation
+from lsa_index.questions.tagging import reading_odds
+from lsa_index.text.language import Language, get_language
 
 LEAST_VERB_ODDS = -9.0  # a log odds; lower finds rarer verbs, and reads more titles as statements
+LEAST_NOUN_ODDS = -3.0  # the same, for an adjective that stands where an object should
+# Added to a verb's odds: before an article, and if it agrees only with an earlier noun.
+BEFORE_ARTICLE, FAR_AGREEMENT = 3.0, -3.0
 
+_MODALS = ("can", "will", "must", "shall")
 _PLURAL_FORMS = {"is": "are", "was": "were", "has": "have"}
-# Each pattern's group takes the kind beside it.
+# The last word of each match takes the kind beside it.
 _CORRECTIONS = [
     (re.compile(pattern), kind)
     for pattern, kind in (
         (r"(?<=[TF])J*([V])", "N"),
-        (r"^(V)(?=N+R?[VBM])", "N"),
+        (r"^V(?=N+R?[VBM])|N,[JN]+&V(?=N$)", "N"),
         (r"(?:^|(?<=[TJV,C:]))R?(G)(?=N)(?!N+T)", "J"),
         (r"(?:^|(?<=[TJPFV]))(E)(?=J*N)", "J"),
         (r"(?:^|(?<=[TJNKPFV]))(G)(?=$|[VBMD,():&F])", "N"),
-        (r"(?<=[TN])(J)(?=[VBM])", "N"),
-        (r"(?<=N)(#)(?=N|[VBM])", "N"),
+        (r"(?<=[TN])(J)(?=[VBM])|(?<=T)(J)(?=[W(]|$)", "N"),
+        (r"(?<=N)(#)(?=[NVBM(])", "N"),
     )
 ]
 
 
 def correct(words: list[Word], is_heading: bool) -> None:
-    for word, after in zip(words, [*words[1:], None], strict=False):
+    for place, (word, after) in enumerate(zip(words, [*words[1:], None], strict=False)):
         if word.label == "VVD" and after and after.lower == "by":
             word.kind = "E"
         elif word.kind == "Z" and word.lower == "in":
             word.kind = "P"
+        elif word.lower in ("about", "around") and "#" in _kinds(words[place + 1 : place + 3]):
+            word.kind = "R"
     for pattern, kind in _CORRECTIONS:
         for found in pattern.finditer(_kinds(words)):
-            words[found.start(1)].kind = kind
+            words[found.end() - 1].kind = kind
+    for found in re.finditer(r"(?<=[VSPZ(])J(?=$|[,)(|RPC])", _kinds(words)):
+        word = words[found.start()]
+        if reading_odds(word.text, "en", "NN") > LEAST_NOUN_ODDS:
+            word.kind = "N"
     if is_heading:
         return
-    for clause in re.finditer(r"[^CW:()]+", _kinds(words)):
+    for clause in re.finditer(r"(?:(?!,&)[^CW:()])+", _kinds(words)):
         part = words[clause.start() : clause.end()]
         relative = clause.start() > 0 and words[clause.start() - 1].kind == "W"
-        if not re.search("[VBMDA>]", clause[0]):
+        verb = re.search("(?<!O)[VBMDA>]", clause[0])
+        if not verb:
             _find_verb(part, relative)
+        elif missed := re.match("T?[JN]+NT", clause[0]):  # only a verb stands before an article
+            _find_verb(part[: missed.end()], relative)
+        elif clause[0].startswith("NNN") and is_plural(
+            part[0]
+        ):  # a plural seldom starts a compound
+            _find_verb(part[:3], relative)
         _find_second_verbs(part)
 
 
@@ -52,28 +69,44 @@ def _kinds(words: list[Word]) -> str:
 
 
 def is_plural(word: Word) -> bool:
-    ends_so = word.text.endswith("s") and not word.lower.endswith(("ss", "us", "is", "ics"))
-    return ends_so or (word.label == "NN2" and word.lower.endswith(("a", "i", "ae", "en")))
+    english = get_language("en")
+    if english.in_dictionary(word.lower) and not is_abbreviation(word.text):
+        inflected = english.lemma(word.lower) != word.lower
+        return word.lower == "people" or (
+            inflected and (word.label == "NN2" or word.text[-1] == "s")
+        )
+    return word.text.endswith("s") and not word.lower.endswith(("ss", "us", "is", "ics"))
 
 
 def _find_verb(words: list[Word], relative: bool) -> None:
     """The likeliest verb that agrees with the noun before it, and has something after it."""
     kinds = _kinds(words)
-    places = [
-        found.end()
-        for found in re.finditer(r"[NI][R,]?(?=[NJR][TNJP#])", kinds)
-        if is_plural(words[found.start()]) != words[found.end()].lower.endswith("s")
-        and (found[0][-1] != "," or kinds[: found.start()].count(",") == 1)
-    ]
-    if relative and re.match("N[TNJP#]", kinds):
-        places.append(0)
-    readings = [
-        (verb_odds(words[place].text, "en") + 3 * (kinds[place + 1] == "T"), place)
-        for place in places
+    if past := re.search("[N,]E(?=[TN])", kinds):
+        words[past.end() - 1].kind = "V"
+        return
+    readings = [(0.0, 0)] if relative and re.match("N[TNJP#]", kinds) else []
+    if alone := re.match("&?(?=TN[TNJ])", kinds):  # "This raises the cost"
+        pronoun, verb = words[alone.end() : alone.end() + 2]
+        if pronoun.lower in ("this", "each") and verb.lower.endswith("s"):
+            readings.append((0.0, alone.end() + 1))
+    for noun in re.finditer(r"(?=([NI](?:R|,[^,]{1,3},)??)[NJR][TNJP#])", kinds):
+        place, start = noun.end(1), noun.start()
+        singular = words[place].lower.endswith("s")
+        if is_plural(words[start]) != singular:
+            readings.append((0.0, place))
+        elif not singular and ("N&" in kinds[:start] or any(map(is_plural, words[:start]))):
+            readings.append((FAR_AGREEMENT, place))
+    scored = [
+        (odds + _verb_odds(words[place]) + BEFORE_ARTICLE * (kinds[place + 1] == "T"), place)
+        for odds, place in readings
         if words[place].text.islower()
     ]
-    if readings and max(readings)[0] > LEAST_VERB_ODDS:
-        words[max(readings)[1]].kind = "V"
+    if scored and max(scored)[0] > LEAST_VERB_ODDS:
+        words[max(scored)[1]].kind = "V"
+
+
+def _verb_odds(word: Word) -> float:
+    return reading_odds(word.text, "en", "VVZ" if word.lower.endswith("s") else ("VVB", "VVI"))
 
 
 def _find_second_verbs(words: list[Word]) -> None:
@@ -81,14 +114,28 @@ def _find_second_verbs(words: list[Word]) -> None:
     kinds = _kinds(words)
     if (first := kinds.find("V")) < 0 or not words[first].lower.endswith("s"):
         return
-    for found in re.finditer("(?<=[&,])N(?=[TJN])", kinds):
+    for found in re.finditer("(?<=[&,])N(?=[TJN])|(?<=N&)N(?=VN)", kinds):
         word = words[found.start()]
-        if (
-            found.start() > first
-            and is_plural(word)
-            and verb_odds(word.text, "en") > LEAST_VERB_ODDS
-        ):
+        if found.start() > first and is_plural(word) and _verb_odds(word) > LEAST_VERB_ODDS:
             word.kind = "V"
+            if words[found.end()].kind == "V":
+                words[found.end()].kind = "N"
+
+
+def regular_singular(name: str, language: Language) -> str:
+    """ "rock" for "rocks", but "mice" and "species" stay."""
+    start, space, last = name.rpartition(" ")
+    lemma = language.lemma(last)
+    regular = last in (f"{lemma}s", f"{lemma}es", f"{lemma[:-1]}ies")
+    return start + space + lemma if regular else name
+
+
+def passive(relation: str, language: Language) -> str:
+    """ "is raised by" for "raises"; empty unless it is one regular verb."""
+    lemma = language.lemma(relation)
+    participle = re.sub(r"(?<=[^aeiou])y$", "i", lemma).removesuffix("e") + "ed"
+    regular = " " not in relation and lemma != participle and language.lemma(participle) == lemma
+    return f"is {participle} by" if regular and relation.endswith("s") and lemma != "have" else ""
 
 
 def agreeing(relation: str, plural: bool, language: Language) -> str:
@@ -99,6 +146,6 @@ def agreeing(relation: str, plural: bool, language: Language) -> str:
             return (many if plural else one) + space + rest
     lemma = language.lemma(verb)
     third = re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|sh|ch|x|z|o)$", r"\1e", lemma)) + "s"
-    if verb not in (lemma, third) or verb in ("can", "will", "must") or verb.endswith("ed"):
+    if verb not in (lemma, third) or verb in _MODALS or not language.in_dictionary(third):
         return relation
     return (lemma if plural else third) + space + rest

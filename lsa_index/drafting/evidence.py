@@ -32,7 +32,7 @@ class Statement(NamedTuple):
     object: Name
     sentence: str
     sureness: float  # 1 for a plain "A verb B", and less for each guess that it took
-    shorter: tuple[Name, ...] = ()  # the object without its adjectives, where that stays true
+    past: bool = False
 
 
 @dataclass

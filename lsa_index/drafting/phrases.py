@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 from lsa_index.drafting import english
 from lsa_index.drafting.sentences import Sentence
@@ -12,8 +13,9 @@ from lsa_index.text.language import Language
 
 LONGEST_NAME = 5  # words; a longer run of nouns is a list with no commas, or a tagging error
 
-LIST = r"n(?:(?:,n)*,?[&|]n)?"  # "A", or "A, B and C"
+LIST = r"n(?:(?:(?:,n)+,?)?[&|]n)?"  # "A", or "A, B and C"
 _NOUN_PHRASE = re.compile(r"(?:[T#]+R?)?((?:J[&,](?=J))?[JN]*N)")
+_NEXT_CLAUSE = re.compile(r"&(?=[nI](?:[FP]n)?R?[VBM])")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,12 @@ class Name:
     key: str  # the same for all its inflections
     plural: bool = False
     proper: bool = False  # it has a capital that the start of a sentence does not explain
+    case_known: bool = True  # it is not in a heading, or at the start of a sentence
+    technical: bool = False  # a compound of nouns, or a word that the dictionary lacks
+    shorter: tuple["Name", ...] = ()  # without its first adjective, its first two, and so on
+
+
+NO_NAME = Name("", "")
 
 
 @dataclass(frozen=True)
@@ -30,9 +38,13 @@ class Phrase:
     text: str
     start: int
     end: int
-    name: Name = Name("", "")
+    name: Name = NO_NAME
     determiner: str = ""
     words: tuple[Word, ...] = ()  # those of the name
+
+    @property
+    def is_past(self) -> bool:
+        return self.kind == "V" and self.words[0].label[2:] in ("D", "N")
 
 
 @dataclass(frozen=True)
@@ -63,27 +75,35 @@ def parse(sentence: Sentence, language: Language) -> Parse:
     _join_proper_names(words, language)
     kinds = "".join(word.kind for word in words)
     phrases: list[Phrase] = []
-    done = 0
+    done, genitives = 0, word_set(get_wording(language.code).genitives)
     for found in _NOUN_PHRASE.finditer(kinds):
-        phrases += [Phrase(w.kind, w.lower, w.start, w.end) for w in words[done : found.start()]]
+        phrases += map(_alone, words[done : found.start()])
         whole, named = words[found.start() : found.end()], words[found.start(1) : found.end()]
         phrase = _noun_phrase(sentence, whole, named, language)
-        if language.code == "de" and phrases and phrases[-1].kind == "n":
-            if phrase.determiner in ("des", "der", "eines", "einer"):  # a genitive
-                phrases.append(Phrase("F", "", phrase.start, phrase.start))
+        if phrase.determiner in genitives and phrases and phrases[-1].kind == "n":
+            phrases.append(Phrase("F", "", phrase.start, phrase.start))
         phrases.append(phrase)
         done = found.end()
-    phrases += [Phrase(w.kind, w.lower, w.start, w.end) for w in words[done:]]
+    phrases += map(_alone, words[done:])
+    # An "and" between two clauses is not that of a list.
+    kinds = "".join(phrase.kind for phrase in phrases)
+    for found in _NEXT_CLAUSE.finditer(kinds):
+        if re.search("[VB]", kinds[: found.start()]) and not re.search("[VB]W", kinds):
+            phrases[found.start()] = replace(phrases[found.start()], kind="C")
     return Parse(sentence, tuple(phrases))
+
+
+def _alone(word: Word) -> Phrase:
+    return Phrase(word.kind, word.lower, word.start, word.end, words=(word,))
 
 
 def _join_proper_names(words: list[Word], language: Language) -> None:
     """As in "Treaty of Rome" and "loop of Henle"."""
     kinds = word_set(get_wording(language.code).kinds)
     for before, word, after in zip(words, words[1:], words[2:], strict=False):
-        if before.kind + word.kind + after.kind == "NFN" and after.text.istitle():
-            if language.code != "de" and language.lemma(before.lower) not in kinds:
-                word.kind = "N"
+        named = before.kind + word.kind + after.kind == "NFN" and after.text.istitle()
+        if named and language.code != "de" and language.lemma(before.lower) not in kinds:
+            word.kind = "N"
 
 
 def _noun_phrase(
@@ -97,7 +117,8 @@ def _noun_phrase(
         named = named[1 + (named[1].kind in "&,") :]
     start, end = whole[0].start, whole[-1].end
     text = sentence.text[start:end]
-    if len(named) > LONGEST_NAME or len(named[-1].text) + len(named) < 3:
+    unit = whole[0].text[0].isdigit() and ("/" in text or len(named[-1].text) < 4)
+    if len(named) > LONGEST_NAME or len(named[-1].text) + len(named) < 3 or unit:
         return Phrase("x", text, start, end)
     determiner = whole[0].lower if whole[0].kind in "T#" else ""
     name = name_of(named, sentence, language)
@@ -109,21 +130,35 @@ def name_of(words: list[Word], sentence: Sentence, language: Language) -> Name:
     first, head = words[0], words[-1]
     unexplained = words[1:] if first.start == 0 else words
     proper = not sentence.is_heading and any(word.text.istitle() for word in unexplained)
-    if language.code != "de" and not proper and (first.start == 0 or sentence.is_heading):
-        text = re.sub(r"\S+", lambda found: _lowered(found[0], language), text)
+    case_known = proper or not (first.start == 0 or sentence.is_heading)
+    if language.code != "de" and not case_known:
+        for word in words:
+            text = text.replace(word.text, _lowered(word, language), 1)
     if language.code != "en":
-        return Name(text, " ".join(language.stem(word.lower) for word in words), proper=proper)
-    head = next((a for a, b in zip(words, words[1:], strict=False) if b.lower == "of"), head)
+        key = " ".join(language.stem(language.lemma(word.lower)) for word in words)
+        return Name(text, key, language.lemma(head.lower) != head.lower, proper, case_known)
+    head = next((a for a, b in pairwise(words) if b.lower == "of"), head)
     plural = english.is_plural(head)
     parts = (_singular(w, language) if w is head and plural else w.lower for w in words)
-    return Name(text, " ".join(parts).replace("-", " "), plural, proper)
+    technical = sum(w.kind == "N" for w in words) > 1 or not language.in_dictionary(head.lower)
+    rest = (
+        name_of(words[1:], sentence, language)
+        if first.kind == "J" and words[1].kind in "JN"
+        else None
+    )
+    shorter = (rest, *rest.shorter) if rest else ()
+    return Name(
+        text, " ".join(parts).replace("-", " "), plural, proper, case_known, technical, shorter
+    )
 
 
-def _lowered(word: str, language: Language) -> str:
-    """A word that the dictionary lacks keeps its capital, unless the notes also have it without."""
-    if len(word) == 1 or not word[1:].islower() or language.is_name(word.split("-")[0]):
-        return word
-    return word.lower()
+def _lowered(word: Word, language: Language) -> str:
+    """The dictionary tells which words keep a capital, and the tagger guesses for the rest."""
+    stem = word.lower.split("-")[0]
+    if len(word.text) == 1 or not word.text[1:].islower() or word.label == "NP0":
+        return word.text
+    guessed = word.label and not language.in_dictionary(stem)
+    return word.text if language.is_name(stem) and not guessed else word.lower
 
 
 def _singular(word: Word, language: Language) -> str:
@@ -136,7 +171,9 @@ def _singular(word: Word, language: Language) -> str:
 @cache
 def listed_keys(listed: str, language: Language) -> frozenset[str]:
     """The keys that listed nouns have as names."""
-    return frozenset(w if language.code == "en" else language.stem(w) for w in listed.split())
+    return frozenset(
+        w if language.code == "en" else language.stem(language.lemma(w)) for w in listed.split()
+    )
 
 
 @cache
@@ -146,13 +183,7 @@ def direction_words(language: Language) -> frozenset[str]:
     return frozenset(" ".join((*grammar.scales, *grammar.opposites, grammar.hindering)).split())
 
 
-def shorter_names(phrase: Phrase, parse: Parse, language: Language) -> tuple[Name, ...]:
-    """The name without its first adjective, without its first two, and so on."""
-    names, words = [], list(phrase.words)
-    prefixes = tuple(language.grammar.negative_prefixes.split())
-    while language.code == "en" and words[0].kind == "J" and words[1].kind in "JN":
-        dropped = words.pop(0).lower
-        if language.lemma(dropped) in direction_words(language) or dropped.startswith(prefixes):
-            break
-        names.append(name_of(words, parse.sentence, language))
-    return tuple(names)
+def needs_more(name: Name, language: Language) -> bool:
+    """As "a rise" does, in "a rise in prices"."""
+    vague, head = get_wording(language.code).vague_nouns, name.key.rpartition(" ")[2]
+    return head in listed_keys(vague, language) or head in direction_words(language)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from lsa_index.base.errors import notes, quoted
 from lsa_index.documents.model import Document
 from lsa_index.drafting.wording import any_of, get_wording
 from lsa_index.text.apparatus import apparatus
@@ -12,9 +13,10 @@ from lsa_index.text.segments import BULLET, ends_sentence, split_sentences, tidy
 
 HEADING_WORDS = 8  # where a file marks no headings; more takes short statements for them
 ITEM_WORDS = 25  # a longer paragraph ends the list that a line such as "Common myths:" began
-VERDICT_WORDS = 8  # a doubt in a sentence this short, as in "This is wrong", is about the last one
+VERDICT_WORDS = 1  # with no more words of its own, a doubt is about the sentence before it
 LONGEST_SENTENCE = 600  # characters; a longer one is a table or pasted data, and is slow to parse
 
+_ASKED_OR_CROSSED_OUT = re.compile("[?✗✘❌≠]")
 _SECTION_NUMBER = re.compile(r"\d+(?:\.\d+)*\.?\s+")
 
 
@@ -39,6 +41,8 @@ def trusted_sentences(document: Document, language: Language) -> Iterator[Senten
         text = paragraph[marker.end() :] if marker else paragraph
         if place in headings:
             doubted_section = _reports(text, language) or bool(exercises.search(text))
+            if doubted_section:
+                notes.info(f"left out the section {quoted(text)}, which may not state facts")
             doubted_list = False
             yield Sentence("" if doubted_section else text[:LONGEST_SENTENCE], is_heading=True)
             continue
@@ -56,7 +60,7 @@ def _trusted(sentences: list[str], after: list[str], language: Language) -> Iter
         later = sentences[place + 1 : place + 2] or [part for part in after if ends_sentence(part)]
         kept = not (
             len(text) > LONGEST_SENTENCE
-            or "?" in text
+            or _ASKED_OR_CROSSED_OUT.search(text)
             or _reports(text, language)
             or any(_refutes(sentence[:LONGEST_SENTENCE], language) for sentence in later)
         )
@@ -75,12 +79,14 @@ def _refutes(text: str, language: Language) -> bool:
     wording, found = get_wording(language.code), words(text)
     if found and found[0] in language.grammar.contrasts.split():
         found = found[1:]
-    plain, short = " ".join(found), len(found) <= VERDICT_WORDS
+    plain = " ".join(found)
     if refusal := any_of(wording.refusals).match(plain):
         denies = any_of(language.grammar.negations).search
         return refusal.end() == len(plain) if denies(refusal[0]) else bool(denies(plain))
-    points_back = any_of(f"{wording.pointers} {wording.pronouns}").match(plain)
-    return bool((points_back or (short and ":" not in text)) and _reports(text, language))
+    if ":" in text or not _reports(text, language):
+        return False
+    own_words = language.content_words(any_of(wording.doubts).sub("", plain))
+    return bool(any_of(wording.pointers).match(plain)) or len(own_words) <= VERDICT_WORDS
 
 
 def _likely_headings(paragraphs: Sequence[str]) -> frozenset[int]:

@@ -13,7 +13,6 @@ from lsa_index.base.errors import InputError, listing
 class Wording:
     # Relations that a draft writes. `is_a` must be one that ontology/tabular.py reads as a parent.
     is_a: str = "is a"
-    is_in: str = ""
     leads_to: str = "→"
 
     called: str = ""  # before another name, or after "is" before the term
@@ -23,6 +22,8 @@ class Wording:
     such_as: str = ""
     kinds: str = ""  # nouns as in "a kind of"
     indefinite: str = ""
+    amounts: str = ""  # phrases that act as one determiner
+    genitives: str = ""  # determiners that mean "of" after a noun
     oblique: str = ""  # determiners that a subject cannot have
     pronouns: str = ""  # those that may stand for the last subject
     pointers: str = ""  # determiners of a phrase that cannot be understood alone
@@ -32,9 +33,12 @@ class Wording:
     refusals: str = ""  # a sentence that starts with one may correct the sentence before
     exercises: str = ""  # in the heading of a section that asks and does not tell
     hedges: str = ""  # a clause with one does not plainly state anything
+    views: str = ""  # as in "In the old model, ...", which reports and does not state
+    qualifiers: str = ""  # amounts that stay in a name, as "less sleep" is not "sleep"
     suppositions: str = ""  # the same, for a whole sentence
     incomplete: str = ""  # verbs that say something else if what follows their object is cut off
 
+    fillers: str = ""  # adverbs left out of a relation
     vague_modifiers: str = ""  # left off the start of a term
     vague_nouns: str = ""  # not terms, unless the notes define them
 

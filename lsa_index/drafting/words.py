@@ -104,6 +104,8 @@ def _cues(language: Language) -> dict[str, str]:
         ("|", grammar.alternatives),
         ("X", f"{grammar.negations} {wording.hedges}"),
         ("R", grammar.neutral),
+        ("J", wording.qualifiers),
+        ("T", wording.amounts),
         ("S", wording.such_as),
         ("K", wording.called),
         ("L", wording.named),
@@ -121,7 +123,12 @@ def _with_cues(words: list[Word], language: Language) -> list[Word]:
         ends = range(min(place + LONGEST_CUE, len(words)), place, -1)
         if end := next((end for end in ends if "_".join(lower[place:end]) in cues), 0):
             kind, text = cues["_".join(lower[place:end])], " ".join(lower[place:end])
-            joined.append(Word(kind, text, words[place].start, words[end - 1].end))
+            first, cue = words[place], Word(kind, text, words[place].start, words[end - 1].end)
+            # "Bacteria lack a nucleus" is true as it stands, and "May" is a month.
+            own = kind == "X" and end == place + 1 and (first.kind == "V" or first.text == "May")
+            adverb = kind == "J" and first.kind == "R" and end == place + 1  # "more slowly"
+            adverb = adverb and not any(word.kind == "N" for word in words[end : end + 1])
+            joined.append(first if own or adverb else cue)
         else:
             joined.append(words[place])
         place = end or place + 1

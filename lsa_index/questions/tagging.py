@@ -131,6 +131,8 @@ def tag_labels(tokens: list[str], code: str) -> list[str]:
     return list(_tagger(code).tag_sent([token[:40] for token in tokens], taglevel=0))
 
 
-def verb_odds(token: str, code: str) -> float:
-    """How readily a word is a verb, as a log odds against its best reading."""
-    return _verb(token[:40], code)[0]
+def reading_odds(token: str, code: str, tags: str | tuple[str, ...]) -> float:
+    """How readily a word has a tag that starts so, as a log odds against its best reading."""
+    readings = _tagger(code).tag_word(token[:40].lower(), cutoff=20)
+    fitting = (odds - readings[0][1] for label, odds in readings if label.startswith(tags))
+    return float(max(fitting, default="-inf"))

@@ -1,19 +1,19 @@
-"""Pools the evidence on each concept, and puts the surest rows first."""
+"""Pools the evidence on each concept, and lists the surest terms first."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import log1p
 
-from lsa_index.drafting.english import agreeing
+from lsa_index.drafting.english import regular_singular
 from lsa_index.drafting.evidence import Definition, Evidence, Statement
-from lsa_index.drafting.model import Draft, Link, Term
-from lsa_index.drafting.phrases import Name, listed_keys
+from lsa_index.drafting.model import Term
+from lsa_index.drafting.phrases import NO_NAME, Name, listed_keys
 from lsa_index.drafting.wording import get_wording
 from lsa_index.text.language import Language
 
 # A concept's weight is log(1 + uses), plus these. Higher ones favour what the notes single out
 # over what they only repeat.
-DEFINED, RENAMED, IN_HEADING, SUBJECT, COMPOUND = 1.5, 1.0, 0.4, 0.5, 0.2
+DEFINED, RENAMED, IN_HEADING, SUBJECT, TECHNICAL = 1.5, 1.0, 0.4, 0.5, 0.4
 NESTED_USE = 0.5  # of a use, for "crust" in "oceanic crust"
 LEAST_WEIGHT = 1.05  # two uses pass, and so does one as a subject; lower lists every noun
 
@@ -27,30 +27,38 @@ class Concept:
     uses: float = 0
     in_heading: bool = False
     is_subject: bool = False
+    is_object: bool = False
     weight: float = 0
-    name: Name = Name("", "")
+    name: Name = NO_NAME
 
 
-def ranked(evidence: Evidence, language: Language) -> Draft:
+def pooled(evidence: Evidence, language: Language) -> dict[str, Concept]:
+    """The concept for each name's key. Synonyms share one."""
     main = _main_keys(evidence)
     concepts = _concepts(evidence, main)
     vague = listed_keys(get_wording(language.code).vague_nouns, language)
     for key, concept in concepts.items():
         concept.name = _best_name(concept, key)
         if key not in vague or concept.definition:
-            concept.weight = _weight(concept, key)
-    terms = [
+            concept.weight = _weight(concept)
+    by_key = concepts | {key: concepts[other] for key, other in main.items()}
+    if language.code == "en":
+        _make_singular(evidence.statements, by_key, language)
+    return by_key
+
+
+def ranked_terms(concepts: dict[str, Concept]) -> tuple[Term, ...]:
+    own = (concept for key, concept in concepts.items() if key == concept.name.key)
+    return tuple(
         Term(
             concept.name.text,
             concept.definition.text if concept.definition else "",
             tuple(concept.synonyms.values()),
             concept.definition.sentence if concept.definition else concept.sentence,
         )
-        for concept in sorted(concepts.values(), key=lambda concept: -concept.weight)
+        for concept in sorted(own, key=lambda concept: -concept.weight)
         if concept.weight >= LEAST_WEIGHT
-    ]
-    by_key = concepts | {key: concepts[other] for key, other in main.items()}
-    return Draft(tuple(terms), _links(evidence.statements, by_key, language))
+    )
 
 
 def _main_keys(evidence: Evidence) -> dict[str, str]:
@@ -61,10 +69,10 @@ def _main_keys(evidence: Evidence) -> dict[str, str]:
     own = {d.name.key for d in evidence.definitions} | {s.subject.key for s in evidence.statements}
     for alias in sorted(evidence.aliases, key=lambda alias: not alias.certain):
         term, other = main.get(alias.name.key, alias.name.key), alias.other.key
-        if other != term and other not in main and other not in terms:
-            if alias.certain or other not in own:
-                main[other] = term
-                terms.add(term)
+        free = other != term and other not in main and other not in terms
+        if free and (alias.certain or other not in own):
+            main[other] = term
+            terms.add(term)
     return main
 
 
@@ -82,6 +90,7 @@ def _concepts(evidence: Evidence, main: dict[str, str]) -> dict[str, Concept]:
             note(alias.name, alias.sentence).synonyms.setdefault(alias.other.key, alias.other.text)
     for statement in evidence.statements:
         note(statement.subject, statement.sentence).is_subject = True
+        note(statement.object, statement.sentence).is_object = True
     for definition in evidence.definitions:
         concept = note(definition.name, definition.sentence)
         if not concept.definition or definition.sureness > concept.definition.sureness:
@@ -100,43 +109,33 @@ def _concepts(evidence: Evidence, main: dict[str, str]) -> dict[str, Concept]:
 
 
 def _best_name(concept: Concept, key: str) -> Name:
-    """The singular if the notes have it, without a capital if they have that, then the commonest."""
+    """The singular if the notes have it, as they write it inside a sentence."""
     own = (name for name in concept.names if name.key == key)
-    return min(own, key=lambda n: (n.plural, n.text[0].isupper(), -concept.names[n]))
+    return min(own, key=lambda n: (n.plural, not n.case_known, len(n.text), -concept.names[n]))
 
 
-def _weight(concept: Concept, key: str) -> float:
+def _make_singular(
+    statements: list[Statement], concepts: dict[str, Concept], language: Language
+) -> None:
+    """Only the ends of "is a" links, as those can be counted: "goods" and "savings" must stay."""
+    for statement in statements:
+        if statement.relation == get_wording(language.code).is_a:
+            for name in (statement.subject, statement.object, *statement.object.shorter):
+                if (concept := concepts.get(name.key)) and concept.name.plural:
+                    text = regular_singular(concept.name.text, language)
+                    concept.name = replace(
+                        concept.name, text=text, plural=text == concept.name.text
+                    )
+
+
+def _weight(concept: Concept) -> float:
+    # Nouns in a row that are seen once, in no link, are often a verb that was tagged wrongly.
+    in_passing = concept.uses <= 1 and not (concept.is_subject or concept.is_object)
     return (
         log1p(concept.uses)
         + DEFINED * (concept.definition.sureness if concept.definition else 0)
         + RENAMED * bool(concept.synonyms)
         + IN_HEADING * concept.in_heading
         + SUBJECT * concept.is_subject
-        + COMPOUND * (" " in key)
+        + TECHNICAL * (concept.name.technical and not in_passing)
     )
-
-
-def _links(
-    statements: list[Statement], concepts: dict[str, Concept], language: Language
-) -> tuple[Link, ...]:
-    """A link is as sure as its sentence's form, and as its two ends, the weaker one most."""
-    is_a = get_wording(language.code).is_a
-    scored: dict[tuple[str, str, str], tuple[float, Link]] = {}
-    for statement in statements:
-        subject = concepts[statement.subject.key]
-        options = [
-            concepts[n.key] for n in (statement.object, *statement.shorter) if n.key in concepts
-        ]
-        target = next((c for c in options if c.weight >= LEAST_WEIGHT), options[0])
-        if target is subject or not target.weight or not subject.weight:
-            continue
-        relation = statement.relation
-        if language.code == "en" and relation != is_a:
-            relation = agreeing(relation, subject.name.plural, language)
-        link = Link(subject.name.text, relation, target.name.text, statement.sentence)
-        weaker, stronger = sorted((subject.weight, target.weight))
-        score = statement.sureness * (2 * weaker + stronger)
-        key = (link.subject, relation, link.object)
-        if key not in scored or score > scored[key][0]:
-            scored[key] = score, link
-    return tuple(link for _, link in sorted(scored.values(), key=lambda pair: -pair[0]))
