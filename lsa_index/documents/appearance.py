@@ -1,6 +1,7 @@
 """Whether a reader can see text of some colour and size, and what they make of it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -95,12 +96,12 @@ def integer(value: str | None, default: int = 0) -> int:
     return int(match[0]) if match else default
 
 
-def inherited(style: str, own: dict[str, Format], parents: dict[str, str]) -> Format:
-    """A style's settings, over those of the styles that it is based on."""
-    settings = own.get(style, {})
+def inherited(style: str, own: Callable[[str], tuple[Format, str]]) -> Format:
+    """A style's settings over those that it inherits. `own` gives a style's own, and its parent."""
+    settings: Format = {}
     for _ in range(STYLE_DEPTH):
-        if style not in parents:
+        more, style = own(style)
+        settings = more | settings
+        if not style:
             break
-        style = parents[style]
-        settings = own.get(style, {}) | settings
     return settings

@@ -123,7 +123,7 @@ class _Reader:
         if self._over_picture:
             self._over_picture -= 1
             around = around | {"ground": None}
-        formatting = around | self._styles.by_id.get(style, {}) | own
+        formatting = around | self._styles.format(style) | own
         floating: list[Element] = []
         self._inline(paragraph, formatting, appearance(formatting), floating)
         if not formatting.get("runs_on"):
@@ -146,7 +146,7 @@ class _Reader:
                 write(self._unfinished, flat(element.text), shown, self._draft)
             elif tag == "rPr":
                 if own := run_format(element):
-                    style = self._styles.by_id.get(own.pop("style", None), {})
+                    style = self._styles.format(own.pop("style", ""))
                     shown = appearance(formatting | style | own)
             elif tag in _CHARACTERS:
                 self._unfinished.append("" if shown.hidden else _CHARACTERS[tag])
@@ -167,7 +167,7 @@ class _Reader:
             own: Format = {}
             for properties in run.iterchildren("{*}rPr"):
                 own |= run_format(properties)
-            shown = appearance(formatting | self._styles.by_id.get(own.get("style", ""), {}) | own)
+            shown = appearance(formatting | self._styles.format(own.get("style", "")) | own)
             for text in run.iterchildren("{*}t"):
                 parts: list[str] = []
                 write(parts, flat(text.text), shown, self._draft)

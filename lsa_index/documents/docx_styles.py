@@ -1,7 +1,7 @@
 """Word's formatting, from the document's defaults through styles to a run's own."""
 
 import re
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import lru_cache
 
 from lsa_index.base.xml import Element, local_tag, parse_xml
@@ -97,15 +97,41 @@ def appearance(formatting: Format) -> Appearance:
     return Appearance(struck=struck, **{k: v for k, v in formatting.items() if k in _APPEARANCE})
 
 
-@dataclass(frozen=True)
 class Styles:
-    defaults: Format
-    default_paragraph: str
-    by_id: dict[str, Format]  # each with what it inherits
+    """A style is worked out when it is first used, as a file uses few of those that it has."""
+
+    def __init__(self, root: Element) -> None:
+        self.defaults = run_format(root.find("{*}docDefaults/{*}rPrDefault/{*}rPr"))
+        self.default_paragraph = ""
+        self._elements: dict[str, Element] = {}
+        self._formats: dict[str, Format] = {"": {}}
+        space = root.tag.removesuffix(local_tag(root))
+        for style in root.iterchildren("{*}style"):
+            self._elements[key := style.get(f"{space}styleId", "")] = style
+            is_default = style.get(f"{space}default") in ("1", "true")
+            if is_default and attribute(style, "type") == "paragraph":
+                self.default_paragraph = key
+
+    def format(self, key: str) -> Format:
+        """With what it inherits."""
+        if key not in self._formats:
+            self._formats[key] = inherited(key, self._own)
+        return self._formats[key]
+
+    def _own(self, key: str) -> tuple[Format, str]:
+        if (style := self._elements.get(key)) is None:
+            return {}, ""
+        own: Format = {}
+        if re.fullmatch(r"heading \d|title", attribute(style.find("{*}name")), re.IGNORECASE):
+            own["heading"] = True
+        if attribute(style, "type") == "table" and style.find(".//{*}shd") is not None:
+            own["shaded"] = True
+        own |= paragraph_format(style.find("{*}pPr")) | run_format(style.find("{*}rPr"))
+        return own, attribute(style.find("{*}basedOn"))
 
     def table(self, style: str, ground: Colour | None) -> Format:
         """Which rows a table's style shades is not worked out, so their ground is not known."""
-        own = self.by_id.get(style, {})
+        own = self.format(style)
         if own.get("shaded"):
             return {"ground": None}
         return {key: own[key] for key in ("colour", "hidden") if key in own} | {"ground": ground}
@@ -113,26 +139,4 @@ class Styles:
 
 @lru_cache(maxsize=2)  # a class often shares one template, whose styles outweigh the essay
 def read_styles(data: bytes) -> Styles:
-    root = parse_xml(data or b"<missing/>", "its styles")
-    own: dict[str, Format] = {}
-    parents: dict[str, str] = {}
-    default = ""
-    for style in root.iterchildren("{*}style"):
-        key, kind = attribute(style, "styleId"), attribute(style, "type")
-        own[key] = formatting = {}
-        for child in style.iterchildren("{*}name", "{*}basedOn", "{*}pPr", "{*}rPr"):
-            match local_tag(child):
-                case "name" if re.fullmatch(r"heading \d|title", attribute(child), re.I):
-                    formatting["heading"] = True
-                case "basedOn":
-                    parents[key] = attribute(child)
-                case "pPr":
-                    formatting |= paragraph_format(child)
-                case "rPr":
-                    formatting |= run_format(child)
-        if kind == "table" and next(style.iter("{*}shd"), None) is not None:
-            formatting["shaded"] = True
-        if kind == "paragraph" and attribute(style, "default") in ("1", "true"):
-            default = key
-    defaults = run_format(root.find("{*}docDefaults/{*}rPrDefault/{*}rPr"))
-    return Styles(defaults, default, {key: inherited(key, own, parents) for key in own})
+    return Styles(parse_xml(data or b"<missing/>", "its styles"))

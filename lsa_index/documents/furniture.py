@@ -95,7 +95,7 @@ def _without_interruptions(pages: list[list[Line]], step: float) -> list[list[Li
         following = page[page[0] is top]
         if (
             not (top.whole or top.text[0].islower() or ANSWER.match(top.text))
-            and not ends_sentence(before[-1].text)
+            and not ends_sentence(split_footnotes(before)[0][-1].text)
             and following.text[0].islower()
             and top.y > max(line.y for line in before) + top.height
             and _stands_apart(top, page, step)

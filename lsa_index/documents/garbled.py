@@ -2,6 +2,8 @@
 
 import re
 
+from lsa_index.text.language import get_language
+
 # Lower shares find more garbled pages, and doubt more pages of formulas, codes and tables.
 UNKNOWN_SHARE = 0.15  # of the characters
 SIGN_SHARE = 0.3
@@ -44,6 +46,7 @@ def is_poor_ocr(text: str, language: str) -> bool:
     from simplemma import is_known
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
+    language = get_language("en").likelier(text) or language
     words = re.findall(r"[^\W\d_]{4,}", text)
     if language not in SUPPORTED_LANGUAGES or len(words) < ENOUGH / 2:
         return False

@@ -60,20 +60,15 @@ def _text_settings(values: dict[str, str]) -> Format:
 
 class Styles:
     def __init__(self, shared: Element, content: Element) -> None:
-        self._own: dict[str, Format] = {}
-        self._parents: dict[str, str] = {}
+        self._elements: dict[str, Element] = {}  # by family and name
+        self._formats: dict[str, Format] = {}
         self._applied: dict[tuple[str, Appearance], Appearance] = {}
         self.lists: dict[str, dict[int, Element]] = {}  # the outline's name is empty
         for holder in (*shared.iterfind("{*}styles"), *content.iterfind("{*}automatic-styles")):
             for style in holder:
                 tag, name = local_tag(style), attribute(style, "name")
                 if tag in ("style", "default-style"):
-                    family = attribute(style, "family")
-                    self._own[f"{family} {name}"] = _settings(style)
-                    if parent := attribute(style, "parent-style-name"):
-                        self._parents[f"{family} {name}"] = f"{family} {parent}"
-                    if family == "paragraph" and name == "Title":
-                        self._own[f"{family} {name}"]["heading"] = True
+                    self._elements[f"{attribute(style, 'family')} {name}"] = style
                 elif tag in ("list-style", "outline-style"):
                     levels = {integer(attribute(level, "level")): level for level in style}
                     self.lists[name] = levels
@@ -85,7 +80,17 @@ class Styles:
                 self.page = replace(self.page, ground=settings["ground"])
 
     def settings(self, family: str, name: str) -> Format:
-        return inherited(f"{family} {name}", self._own, self._parents)
+        if (key := f"{family} {name}") not in self._formats:
+            self._formats[key] = inherited(key, self._own)
+        return self._formats[key]
+
+    def _own(self, key: str) -> tuple[Format, str]:
+        style = self._elements.get(key)
+        own = {} if style is None else _settings(style)
+        if key == "paragraph Title":
+            own["heading"] = True
+        parent = attribute(style, "parent-style-name")
+        return own, parent and f"{attribute(style, 'family')} {parent}"
 
     def apply(self, family: str, name: str, around: Appearance) -> Appearance:
         key = (f"{family} {name}", around)
