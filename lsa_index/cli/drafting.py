@@ -90,7 +90,7 @@ def _read_notes(
         check_length(characters)
         documents.append(document)
     if not documents:
-        raise InputError("no notes could be read; give .docx, .odt, .pdf, .html, .md or .txt files")
+        raise InputError("no notes could be read; give files such as .docx, .pptx, .pdf or .md")
     return documents, len(documents) == len(sources)
 
 

@@ -49,6 +49,14 @@ def correct(words: list[Word], is_heading: bool) -> None:
             word.kind = "N"
     if is_heading:
         return
+    # A remark in brackets may stand between a subject and its verb.
+    inside = {
+        n for found in re.finditer(r"\([^()]*\)", _kinds(words)) for n in range(*found.span())
+    }
+    _find_verbs([word for place, word in enumerate(words) if place not in inside])
+
+
+def _find_verbs(words: list[Word]) -> None:
     for clause in re.finditer(r"(?:(?!,&)[^CW:()])+", _kinds(words)):
         part = words[clause.start() : clause.end()]
         relative = clause.start() > 0 and words[clause.start() - 1].kind == "W"
@@ -70,6 +78,8 @@ def _kinds(words: list[Word]) -> str:
 
 def is_plural(word: Word) -> bool:
     english = get_language("en")
+    if word.label == "NN2" and word.lower.endswith(("i", "ae")):
+        return True
     if english.in_dictionary(word.lower) and not is_abbreviation(word.text):
         inflected = english.lemma(word.lower) != word.lower
         return word.lower == "people" or (
@@ -101,6 +111,8 @@ def _find_verb(words: list[Word], relative: bool) -> None:
         for odds, place in readings
         if words[place].text.islower()
     ]
+    if not scored and words[0].start == 0 and re.match("N[TJN]", kinds) and is_plural(words[0]):
+        scored = [(_verb_odds(words[0]), 0)]  # a bullet such as "Stores iron"
     if scored and max(scored)[0] > LEAST_VERB_ODDS:
         words[max(scored)[1]].kind = "V"
 

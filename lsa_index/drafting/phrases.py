@@ -15,7 +15,7 @@ LONGEST_NAME = 5  # words; a longer run of nouns is a list with no commas, or a 
 
 LIST = r"n(?:(?:(?:,n)+,?)?[&|]n)?"  # "A", or "A, B and C"
 _NOUN_PHRASE = re.compile(r"(?:[T#]+R?)?((?:J[&,](?=J))?[JN]*N)")
-_NEXT_CLAUSE = re.compile(r"&(?=[nI](?:[FP]n)?R?[VBM])")
+_NEXT_CLAUSE = re.compile(r"(?<=,)&n&(?=nR?[VBM])|&(?=[nI](?:[FP]n)?R?[VBM])")
 
 
 @dataclass(frozen=True)

@@ -93,6 +93,8 @@ class Proposer:
         while found and subjects.names:
             places, rest = _places(found), kinds[found.end() :]
             further = _FURTHER.match(kinds, found.end()) if len(places) == 1 else None
+            if verb[0] in "B:,D" and further and self._is_kind(parse, places[0]):
+                return  # "is a kind of" is the definer's
             if further and not parse.phrases[found.end()].text:  # a genitive, with no "of"
                 further = None
             relation = self._relation(parse, verb, places[0], found.end())
@@ -115,12 +117,18 @@ class Proposer:
             loss = FURTHER_OBJECT if places else BORROWED
             subjects, found = subjects._replace(sureness=subjects.sureness * loss), further
 
+    def _is_kind(self, parse: Parse, place: int) -> bool:
+        kinds = listed_keys(self._wording.kinds, self._language)
+        return parse.phrases[place].name.key in kinds
+
     def _is_count(self, parse: Parse, place: int) -> bool:
         """As "three layers" is, but not "in three ways", whose items are not objects."""
         phrase = parse.phrases[place]
         counted = phrase.determiner in word_set(self._language.grammar.numbers)
         vague = phrase.name.key in listed_keys(self._wording.vague_nouns, self._language)
-        return (counted or vague) and "n" not in parse.kinds[place - 2 : place]
+        if parse.kinds[place - 1] == "P":
+            return counted and not vague
+        return counted or vague
 
     def _relation(self, parse: Parse, verb: re.Match[str], end: int, after: int) -> str:
         phrases = parse.phrases[verb.start() : end]

@@ -122,7 +122,10 @@ def _with_cues(words: list[Word], language: Language) -> list[Word]:
     while place < len(words):
         ends = range(min(place + LONGEST_CUE, len(words)), place, -1)
         if end := next((end for end in ends if "_".join(lower[place:end]) in cues), 0):
-            kind, text = cues["_".join(lower[place:end])], " ".join(lower[place:end])
+            kind, text = (
+                cues["_".join(lower[place:end])],
+                " ".join(w.text for w in words[place:end]),
+            )
             first, cue = words[place], Word(kind, text, words[place].start, words[end - 1].end)
             # "Bacteria lack a nucleus" is true as it stands, and "May" is a month.
             own = kind == "X" and end == place + 1 and (first.kind == "V" or first.text == "May")

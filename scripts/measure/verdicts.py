@@ -3,10 +3,13 @@
 import csv
 import random
 import re
+import subprocess
+import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -35,14 +38,17 @@ def rows_of(path: Path) -> list[dict[str, str]]:
 
 
 def labelled(
-    folder: Path, labels: str, shown: int = 0, ontology: bool = False, **options: Any
+    folder: Path, labels: str, shown: int = 0, ontology: Path | None = None, **options: Any
 ) -> list[list[tuple[PointResult, dict[str, str]]]]:
-    """For each draw of `shown` essays, the result and the label of each point in the others."""
+    """For each draw of `shown` essays, the result and the label of each point in the others.
+
+    `ontology` is a folder with a map and a glossary.
+    """
     essays = [replace(essay, question_id="") for essay in read_essays(folder / "answers.csv")]
     text = (folder / "question.txt").read_text(encoding="utf-8")
     question = Question(text, reference=read_rubric(folder / "rubric.csv"))
-    files = (folder / name for name in ("map.csv", "glossary.csv"))
-    space = SemanticSpace.build(map(read_ontology, files)) if ontology else None
+    files = [ontology / name for name in ("map.csv", "glossary.csv")] if ontology else []
+    space = SemanticSpace.build(map(read_ontology, files)) if files else None
     fitted, rows, draws = (
         Assignment.fit(essays, question, space, **options),
         rows_of(folder / labels),
@@ -73,19 +79,33 @@ def covered_kappa(pairs: list[tuple[PointResult, dict[str, str]]]) -> float:
     return quadratic_kappa(*np.array(sides, float).T)
 
 
+def refused(pairs: list[tuple[PointResult, dict[str, str]]]) -> float:
+    """The share of the wrong statements that get no tick."""
+    return fmean(p.verdict != "covered" for p, r in pairs if r["verdict"] == "contradicted")
+
+
+def with_a_draft(folder: Path, judge: str) -> list[tuple[PointResult, dict[str, str]]]:
+    """With what `draft` writes from the set's notes, unedited."""
+    with TemporaryDirectory() as name:
+        drafted = Path(name)
+        outputs = ("-o", drafted / "map.csv", "--glossary", drafted / "glossary.csv")
+        command = (sys.executable, "-m", "lsa_index", "draft", folder / "notes.md", *outputs)
+        subprocess.run(command, check=True)
+        return labelled(folder, "verdicts.csv", ontology=drafted, judge=judge)[0]
+
+
 def verdicts(arguments: Namespace) -> Table:
     coaster, glucose = (arguments.data / "essays" / name for name in ("coaster", "glucose"))
     yield ["Kappa of covered", "coaster", "glucose", "glucose: wrong statements not ticked"]
     for judge in arguments.judges:
-        cases = {"": {}, ", with the glossary and map": {"ontology": True}}
-        for name, options in cases.items():
+        for name, own in {"": False, ", with the glossary and map": True}.items():
             [one], [other] = (
-                labelled(f, "verdicts.csv", judge=judge, **options) for f in (coaster, glucose)
+                labelled(f, "verdicts.csv", ontology=f if own else None, judge=judge)
+                for f in (coaster, glucose)
             )
-            refused = fmean(
-                p.verdict != "covered" for p, r in other if r["verdict"] == "contradicted"
-            )
-            yield [f"{judge}{name}", covered_kappa(one), covered_kappa(other), refused]
+            yield [f"{judge}{name}", covered_kappa(one), covered_kappa(other), refused(other)]
+        other = with_a_draft(glucose, judge)
+        yield [f"{judge}, with a draft from the notes", "", covered_kappa(other), refused(other)]
         [noted] = labelled(
             glucose, "verdicts.csv", judge=judge, corpus=read_essays(glucose / "notes.md")
         )
