@@ -5,6 +5,7 @@ locks the fault", and a term such as "routing table" for a verb and its object.
 """
 
 import re
+from functools import cache
 
 from lsa_index.drafting.words import Word, is_abbreviation
 from lsa_index.questions.tagging import reading_odds
@@ -36,6 +37,12 @@ def correct(words: list[Word], is_heading: bool) -> None:
     for place, (word, after) in enumerate(zip(words, [*words[1:], None], strict=False)):
         if word.label == "VVD" and after and after.lower == "by":
             word.kind = "E"
+        elif (
+            word.kind == "E"
+            and word.lower.endswith("en")
+            and _english().lemma(word.lower) == word.lower
+        ):
+            word.kind = "N"  # it guesses that "collagen" is a participle, like "taken"
         elif word.kind == "Z" and word.lower == "in":
             word.kind = "P"
         elif word.lower in ("about", "around") and "#" in _kinds(words[place + 1 : place + 3]):
@@ -43,10 +50,7 @@ def correct(words: list[Word], is_heading: bool) -> None:
     for pattern, kind in _CORRECTIONS:
         for found in pattern.finditer(_kinds(words)):
             words[found.end() - 1].kind = kind
-    for found in re.finditer(r"(?<=[VSPZ(])J(?=$|[,)(|RPC])", _kinds(words)):
-        word = words[found.start()]
-        if reading_odds(word.text, "en", "NN") > LEAST_NOUN_ODDS:
-            word.kind = "N"
+    _find_objects(words)
     if is_heading:
         return
     # A remark in brackets may stand between a subject and its verb.
@@ -54,6 +58,14 @@ def correct(words: list[Word], is_heading: bool) -> None:
         n for found in re.finditer(r"\([^()]*\)", _kinds(words)) for n in range(*found.span())
     }
     _find_verbs([word for place, word in enumerate(words) if place not in inside])
+    _find_objects(words)  # again, after the verbs just found
+
+
+def _find_objects(words: list[Word]) -> None:
+    for found in re.finditer(r"(?<=[VSPZ(])J(?=$|[,)(|RPC])", _kinds(words)):
+        word = words[found.start()]
+        if reading_odds(word.text, "en", "NN") > LEAST_NOUN_ODDS:
+            word.kind = "N"
 
 
 def _find_verbs(words: list[Word]) -> None:
@@ -76,9 +88,14 @@ def _kinds(words: list[Word]) -> str:
     return "".join(word.kind for word in words)
 
 
+@cache
+def _english() -> Language:
+    return get_language("en")
+
+
 def is_plural(word: Word) -> bool:
-    english = get_language("en")
-    if word.label == "NN2" and word.lower.endswith(("i", "ae")):
+    english = _english()
+    if word.label in ("NN2", "NN0") and word.lower.endswith(("i", "ae")):
         return True
     if english.in_dictionary(word.lower) and not is_abbreviation(word.text):
         inflected = english.lemma(word.lower) != word.lower
@@ -118,7 +135,9 @@ def _find_verb(words: list[Word], relative: bool) -> None:
 
 
 def _verb_odds(word: Word) -> float:
-    return reading_odds(word.text, "en", "VVZ" if word.lower.endswith("s") else ("VVB", "VVI"))
+    """The tagger may know "store" as a verb, and "stores" only as a noun."""
+    base = _english().lemma(word.lower) if word.lower.endswith("s") else word.lower
+    return max(reading_odds(word.text, "en", "VVZ"), reading_odds(base, "en", ("VVB", "VVI")))
 
 
 def _find_second_verbs(words: list[Word]) -> None:

@@ -86,7 +86,9 @@ def _refutes(text: str, language: Language) -> bool:
     if ":" in text or not _reports(text, language):
         return False
     own_words = language.content_words(any_of(wording.doubts).sub("", plain))
-    return bool(any_of(wording.pointers).match(plain)) or len(own_words) <= VERDICT_WORDS
+    pointers, doubts = any_of(wording.pointers).pattern, any_of(wording.doubts).pattern
+    points_back = re.search(rf"^{pointers}|{pointers} \w+ {doubts}", plain)  # "... this was wrong"
+    return bool(points_back) or len(own_words) <= VERDICT_WORDS
 
 
 def _likely_headings(paragraphs: Sequence[str]) -> frozenset[int]:

@@ -72,7 +72,7 @@ class SubjectFinder:
     def _written(self, parse: Parse, before: str) -> Subjects:
         found = _SUBJECT.search(before)
         opener = (found["opener"] or "") if found else ""
-        if not found or (re.search("[VB]", opener) and not found.start()):
+        if not found or (re.match("(?!C).*[VB]", opener) and not found.start()):
             return Subjects()  # after a verb, a comma may be one of a list
         framing = parse.nouns(*found.span("opener")) if opener else []
         if any(noun.name.key.split()[-1] in word_set(self._wording.views) for noun in framing):
