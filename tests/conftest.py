@@ -1,6 +1,7 @@
 import csv
 import io
 import logging
+import shutil
 from dataclasses import dataclass
 
 import pytest
@@ -86,3 +87,13 @@ def question():
         question_id="q1",
         reference=reference,
     )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)

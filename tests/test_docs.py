@@ -48,7 +48,8 @@ def test_a_pages_examples_run_in_order(page, run_line):
 def test_the_examples_in_the_help_run(run_line):
     run_line("lsa-index score essays/koalas --questions essays/koala-question.csv -o scores.csv")
     for command in (command for commands in COMMANDS.values() for command in commands):
-        run_line(command.__doc__.partition("Example:")[2])
+        if command.__name__ != "app":  # it runs until it is stopped; test_app.py starts it
+            run_line(command.__doc__.partition("Example:")[2])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,27 +1,18 @@
 """The pages, in a real browser."""
 
 import csv
-import shutil
+import re
 
 import pytest
+from playwright.sync_api import expect
 from support import ESSAYS, GRADES, KOALA, NEWSPAPER, QUESTIONS, UNIVERSITY
 
 MARKUP = "</script><img src=x onerror=document.title='ran'>"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
 @pytest.fixture
 def opened(browser, cli, tmp_path):
-    page, troubles = browser.new_page(), []
+    page, troubles = browser.new_context().new_page(), []
     page.on("pageerror", troubles.append)
     page.on(
         "request",
@@ -34,7 +25,7 @@ def opened(browser, cli, tmp_path):
         return page
 
     yield open_page
-    page.close()
+    page.context.close()
     assert not troubles
 
 
@@ -85,10 +76,101 @@ def test_a_mark_that_is_no_number_stops_the_download(opened):
     assert "essay-03 is not a number" in page.get_by_role("status").inner_text()
 
 
-def test_printing_shows_every_essay(opened):
+def test_printing_gives_the_open_essay_alone(opened):
     page = opened("score", ESSAYS, "--questions", QUESTIONS)
+    page.locator(".list").get_by_text("essay-02").click()
     page.emulate_media(media="print")
-    assert page.locator("article:visible").count() == 12
+    assert set(re.findall(r"essay-\d+", page.locator("body").inner_text())) == {
+        "essay-02",
+        "essay-12",
+    }
+    assert (shown(page), page.locator(".list:visible").count()) == ("essay-02", 0)
+
+
+def mark(page, name):
+    return page.get_by_label(f"Your mark for {name}", exact=True)
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    download.value.save_as("grades.csv")
+    with open("grades.csv", encoding="utf-8-sig", newline="") as file:
+        return {row["essay_id"]: row["grade"] for row in csv.DictReader(file)}
+
+
+SHORT = "id,text\na,Leaves.\nb,{}\n"
+
+
+@pytest.mark.parametrize(("name", "second"), [("one.csv", "Bamboo."), ("two.csv", "Fruit.")])
+def test_another_classs_marks_are_offered_and_never_taken(opened, write, name, second):
+    page = opened("score", write("one.csv", SHORT.format("Fruit.")), "--question", "Their diet?")
+    mark(page, "a").fill("7")
+    opened("score", write(name, SHORT.format(second)), "--question", "Their diet?").reload()
+    assert mark(page, "a").input_value() == ""
+    page.get_by_role("button", name="Use them").click()
+    assert mark(page, "a").input_value() == "7"
+
+
+def test_marks_outlast_an_edited_question_a_late_essay_and_a_rerun(opened, write):
+    essays = write("e.csv", SHORT.format("Fruit."))
+    page = opened("score", essays, "--question", "What do koalas eat")
+    mark(page, "a").fill("7")
+    assert downloaded(page) == {"a": "7"}
+    mark(page, "a").fill("8")
+    write("e.csv", SHORT.format("Fruit.") + "c,Grass.")
+    again = "score", essays, "--question", "What do kolas eat?", "--grades", "grades.csv"
+    opened(*again).reload()
+    assert mark(page, "a").input_value() == "8"
+    assert page.get_by_text("Your grades file has 7").is_visible()
+    write("grades.csv", "id,grade\na,5")  # she edits the file, so it is the newer one
+    opened(*again).reload()
+    assert mark(page, "a").input_value() == "5"
+    assert page.get_by_text("You typed 8 here before").is_visible()
+
+
+def test_a_download_has_another_tabs_marks(opened):
+    page = opened("score", ESSAYS, "--questions", QUESTIONS)
+    other = page.context.new_page()
+    other.goto(page.url)
+    mark(other, "essay-01").fill("9")
+    mark(page, "essay-02").fill("6")
+    expect(mark(page, "essay-01")).to_have_value("9")
+    assert downloaded(page) == {"essay-01": "9", "essay-02": "6"}
+
+
+def test_typing_replaces_a_mark_and_an_odd_one_is_questioned_beside_its_box(opened):
+    page = opened("score", ESSAYS, "--questions", QUESTIONS)
+    page.locator(".list").get_by_text("essay-01").click()
+    for key in ("9", "Enter", "ArrowUp", "8"):
+        page.keyboard.press(key)
+    assert mark(page, "essay-01").input_value() == "8"
+    for typed, remark in (("180", "Is 180 right?"), ("-3", "Is -3 right?"), ("b", "Not a number")):
+        mark(page, "essay-04").fill(typed)
+        assert page.locator("tr[aria-current] .remark").inner_text() == remark
+    mark(page, "essay-04").fill("12")
+    page.get_by_label("Marks are out of").fill("10")
+    assert page.locator("tr[aria-current] .remark").inner_text() == "Above 10"
+
+
+def test_search_links_and_the_keyboard_lead_to_essays_and_a_reload_keeps_the_place(opened):
+    page = opened("score", ESSAYS, "--questions", QUESTIONS)
+    page.get_by_role("button", name="who missed 3").click()
+    listed = page.locator(".list tbody tr:visible th").all_inner_texts()
+    assert "essay-09" in listed and "essay-01" not in listed
+    page.get_by_role("button", name="Show all").click()
+    page.get_by_label("Find a student").fill("Y-12")
+    assert shown(page) == "essay-12"
+    page.locator("article:visible").get_by_role("link", name="essay-02").click()
+    page.reload()
+    assert shown(page) == "essay-02"
+    page.set_viewport_size({"width": 1000, "height": 300})
+    mark(page, "essay-02").focus()
+    before = page.evaluate("scrollY")
+    page.keyboard.press("PageDown")
+    assert page.evaluate("scrollY") > before
+    page.keyboard.press("Escape")
+    assert page.evaluate("document.activeElement.tagName") == "ARTICLE"
 
 
 @pytest.mark.parametrize("command", ["score", "index"])

@@ -69,7 +69,8 @@ def _run_shard(task: Any, shard: Any) -> Any:
     return (_process_task if task is None else task)(shard)
 
 
-def _start_process(tasks: Any) -> None:
+def serve_parent() -> None:
+    """In a child process: leave Ctrl-C to the parent, and end when the parent does."""
     from multiprocessing import parent_process
 
     def leave_with_parent() -> None:
@@ -77,9 +78,13 @@ def _start_process(tasks: Any) -> None:
             parent.join()
             os._exit(1)
 
-    global _process_task
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_parent, daemon=True).start()
+
+
+def _start_process(tasks: Any) -> None:
+    global _process_task
+    serve_parent()
     _process_task = pickle.loads(tasks.get())
 
 

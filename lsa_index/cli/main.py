@@ -20,6 +20,7 @@ from lsa_index.cli import (
     rubrics,
     scoring,
     searching,
+    serving,
     spaces,
 )
 from lsa_index.cli.groups import CheckedCommand, with_groups
@@ -27,6 +28,7 @@ from lsa_index.cli.progress import say, show_notes
 
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Essays": (
+        serving.app,
         scoring.score,
         rubrics.rubric,
         indexing.index,

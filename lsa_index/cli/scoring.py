@@ -183,7 +183,7 @@ def score(
     if gradebook and filled:  # first, as it checks the marks
         fill_gradebook(gradebook, results, scales, filled)
     if output and is_page:
-        write_score_page(output, results, shown, scales)
+        write_score_page(output, results, shown, scales, essays[0])
     elif by_point:
         points = run.map(lambda shard: [point for result in shard for point in result.points])
         destination.write(PointResult, points, SHOWN_BY_POINT)

@@ -83,7 +83,7 @@ class Exam:
             if self._asked:
                 self._matched[key] = self._by_question(columns, is_first=not self._matched)
             else:
-                self._matched[key] = {c.number or c.header: c for c in columns}
+                self._matched[key] = {c.text or c.number: c for c in columns}
         return self._matched[key]
 
     def _by_question(

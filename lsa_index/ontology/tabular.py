@@ -60,7 +60,7 @@ def read_tabular(data: bytes, name: str, shown: str, options: ReadOptions) -> On
         raise InputError(
             f"{shown}: row {listing(broken)} lacks a {' or '.join(needed)}; fill it in"
         )
-    return _ontology(rows, name)
+    return ontology_from_rows(rows, name)
 
 
 def _glossary_or_propositions(
@@ -91,7 +91,7 @@ def _glossary_or_propositions(
     )
 
 
-def _ontology(rows: list[Row], name: str) -> Ontology:
+def ontology_from_rows(rows: list[Row], name: str) -> Ontology:
     labels: dict[str, str] = {}
     said: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     links = set()

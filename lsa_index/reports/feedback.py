@@ -6,14 +6,15 @@ import re
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.files import atomic_file, is_our_page
 from lsa_index.course_systems import moodle
 from lsa_index.course_systems.gradebook import Gradebook
-from lsa_index.reports.pages import render
-from lsa_index.reports.score_page import Essays, sheets_of
+from lsa_index.judges.verdicts import TEACHER, Status
+from lsa_index.reports.pages import Essays, Paragraph, essay_of, render, with_evidence
 from lsa_index.scoring.results import EssayScore, QuestionScale
 
 LONGEST_NAME = 120  # bytes; a file system allows 255, and a Chinese character takes three
@@ -21,18 +22,43 @@ _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|", re.IGNORECASE)  # file n
 _ZIP_COMMENT = b"lsa-index feedback"
 
 
-def feedback_pages(
+@dataclass(frozen=True)
+class Returned:
+    """One answer as it goes back to its student."""
+
+    question: str
+    out_of: float
+    result: EssayScore
+    texts: Sequence[str]  # its paragraphs
+    comment: str = ""
+    suggested: float | None = None  # a mark that the teacher hands out without having checked it
+
+    @property
+    def paragraphs(self) -> list[Paragraph]:
+        """With what the teacher has decided, and what the judge is sure that it found."""
+        shown = (
+            p
+            for p in self.result.points
+            if p.source == TEACHER or (p.verdict == Status.COVERED and not p.look)
+        )
+        return with_evidence(self.texts, shown)
+
+
+def feedback_page(answers: Sequence[Returned]) -> bytes:
+    """It has no flag, no predicted grade and nothing of the other students."""
+    return render("feedback.html", essay_id=answers[0].result.essay_id, answers=answers)
+
+
+def _pages(
     results: Sequence[EssayScore], essays: Essays, scales: Sequence[QuestionScale]
 ) -> dict[str, bytes]:
-    """By essay id. A page has no flag, no predicted grade and nothing of the other students."""
-    students = defaultdict(list)
-    for sheet in sheets_of(results, essays, scales, for_students=True):
-        for row in sheet.rows:
-            students[row.result.essay_id].append((sheet.scale, row))
-    return {
-        essay_id: render("feedback.html", essay_id=essay_id, answers=answers)
-        for essay_id, answers in students.items()
-    }
+    by_id, students = {scale.question_id: scale for scale in scales}, defaultdict(list)
+    for result in results:
+        scale, texts = by_id[result.question_id], essay_of(result, essays).paragraphs
+        students[result.essay_id].append(
+            Returned(scale.question, scale.rubric.total, result, texts)
+        )
+    return {essay_id: feedback_page(answers) for essay_id, answers in students.items()}
 
 
 def _file_names(ids: Collection[str], is_taken: Callable[[str], bool]) -> dict[str, str]:
@@ -52,9 +78,9 @@ def _file_names(ids: Collection[str], is_taken: Callable[[str], bool]) -> dict[s
 
 
 def feedback_zip(
-    pages: Mapping[str, bytes], names: Mapping[str, str], book: Gradebook | None
+    pages: Mapping[str, bytes], names: Mapping[str, str] | None, book: Gradebook | None
 ) -> bytes:
-    """Named for Moodle's importer, unless the gradebook or the ids are not Moodle's."""
+    """Named for Moodle's importer, by its worksheet or else by the students' `names` and ids."""
     if book and book.layout.system == moodle.NAME:
         files = {
             moodle.feedback_name(student.name, re.sub(r"\D", "", student.shown_id)): essay_id
@@ -62,7 +88,7 @@ def feedback_zip(
         }
         if absent := pages.keys() - files.values():
             notes.warning(f"no feedback, as they have no row in the worksheet: {listing(absent)}")
-    elif not book and all(essay_id.isdigit() for essay_id in pages):
+    elif names and not book and all(essay_id.isdigit() for essay_id in pages):
         files = {moodle.feedback_name(names[essay_id], essay_id): essay_id for essay_id in pages}
         notes.warning(
             "the essays' ids were taken as Moodle's participant ids; for a group assignment they "
@@ -92,7 +118,7 @@ def write_feedback(
     book: Gradebook | None,
 ) -> None:
     """In a folder, other students' pages stay, as after a late essay."""
-    pages = feedback_pages(results, essays, scales)
+    pages = _pages(results, essays, scales)
     if path.suffix.lower() == ".zip" and not path.is_dir():
         with atomic_file(path) as file:
             file.write(feedback_zip(pages, {r.essay_id: r.name for r in results}, book))

@@ -55,7 +55,7 @@ def fill_gradebook(
             None if why else total,
             None if given else len(scales),
             all(map(_is_confirmed, own)),
-            any(result.flags for result in own),
+            any(result.flags for result in own) or len(own) < len(scales),
             why,
             comments_on(own),
         )

@@ -1,6 +1,7 @@
 """What the HTML pages share. Each is one file that loads nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -11,18 +12,23 @@ from lsa_index.base.errors import InputError
 from lsa_index.base.files import atomic_file
 from lsa_index.essays.batch import Batch
 from lsa_index.essays.model import Essay
+from lsa_index.judges.verdicts import Status
+from lsa_index.scoring.results import EssayScore, PointResult
 
 MOST_ESSAYS = 20_000  # counted once for each question: a browser would not open a larger page
 SHADES = 4
 
 
-@cache
-def _environment() -> Any:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
+Essays = Mapping[tuple[str, str], Essay]  # by essay id and question id
 
-    loader = PackageLoader("lsa_index.reports")
+
+@cache
+def environment(*packages: str) -> Any:
+    """The pages' templates, with those of any other packages."""
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
     return Environment(
-        loader=loader,
+        loader=ChoiceLoader([PackageLoader(name) for name in (*packages, "lsa_index.reports")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -31,7 +37,7 @@ def _environment() -> Any:
 
 
 def render(template: str, **values: Any) -> bytes:
-    return str(_environment().get_template(template).render(values)).encode(errors="replace")
+    return str(environment().get_template(template).render(values)).encode(errors="replace")
 
 
 def write_page(path: Path, template: str, **values: Any) -> None:
@@ -48,6 +54,10 @@ def page_essays(essays: Batch, questions: int) -> dict[tuple[str, str], Essay]:
     return {(essay.essay_id, essay.question_id): essay for essay in essays}
 
 
+def essay_of(result: EssayScore, essays: Essays) -> Essay:
+    return essays.get((result.essay_id, result.question_id)) or essays[result.essay_id, ""]
+
+
 @dataclass(frozen=True)
 class Passage:
     """A run of text, and the ids of the key points that it covers or seems to deny."""
@@ -61,8 +71,8 @@ class Passage:
 class Paragraph:
     number: int
     passages: Sequence[Passage]
-    relevance: float
-    shade: int
+    relevance: float = 0
+    shade: int = 0
     relations: Sequence[str] = ()
 
 
@@ -80,3 +90,11 @@ def passages(text: str, marks: Iterable[tuple[int, int, str, bool]]) -> list[Pas
         sides = ([name for name, denies in over if denies == side] for side in (False, True))
         found.append(Passage(text[start:end], *sides))
     return found
+
+
+def with_evidence(texts: Sequence[str], points: Iterable[PointResult]) -> list[Paragraph]:
+    marks = defaultdict(list)
+    for p in points:
+        wrong = p.verdict == Status.CONTRADICTED
+        marks[p.paragraph].append((p.start or 0, p.end or 0, p.point_id, wrong))
+    return [Paragraph(n, passages(text, marks[n])) for n, text in enumerate(texts, 1)]

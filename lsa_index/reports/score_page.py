@@ -2,17 +2,18 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from lsa_index.essays.model import Essay
-from lsa_index.judges.verdicts import TEACHER, Status
-from lsa_index.reports.pages import Paragraph, passages, shade, write_page
+from lsa_index.judges.verdicts import Status
+from lsa_index.reports.pages import Essays, Paragraph, essay_of, shade, with_evidence, write_page
 from lsa_index.rubric.model import Kind
 from lsa_index.scoring.calibration import INTERVAL
 from lsa_index.scoring.grading import WEAK_KAPPA
-from lsa_index.scoring.results import EssayScore, PointResult, QuestionScale
+from lsa_index.scoring.results import EssayScore, QuestionScale
 
 FLAGS = {
     "keyword-list": "It reads like a list or a jumble of the topic's words.",
@@ -32,14 +33,13 @@ FLAGS = {
 BINS = 10
 FAINTEST = 0.3  # the relevance that gets the darkest shade, in an essay that has no higher one
 
-Essays = Mapping[tuple[str, str], Essay]
-
 
 @dataclass(frozen=True)
 class _Row:
     result: EssayScore
     paragraphs: list[Paragraph]
-    key: str  # under which the browser keeps its mark
+    key: str  # stands for the student and the text, among the marks that the browser keeps
+    old_key: str  # the key that lsa-index 1.0 kept the mark under
 
 
 @dataclass(frozen=True)
@@ -49,57 +49,55 @@ class _Sheet:
     bins: list[int]
     shares: list[float]  # of the class that states each point
 
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {row.result.essay_id: place for place, row in enumerate(self.rows, 1)}
 
-def _is_for_student(point: PointResult) -> bool:
-    """A student is shown what the teacher has decided, and what the judge is sure that it found."""
-    return point.source == TEACHER or (point.verdict == Status.COVERED and not point.look)
+
+def _key(*identity: object) -> str:
+    return hashlib.sha256(repr(identity).encode(errors="replace")).hexdigest()[:20]
 
 
-def _row(result: EssayScore, essay: Essay, scale: QuestionScale, *, for_student: bool) -> _Row:
-    marks = defaultdict(list)
-    for p in filter(_is_for_student, result.points) if for_student else result.points:
-        wrong = p.verdict == Status.CONTRADICTED
-        marks[p.paragraph].append((p.start or 0, p.end or 0, p.point_id, wrong))
+def _row(result: EssayScore, essay: Essay, scale: QuestionScale) -> _Row:
     highest = max(*result.paragraph_relevance, 0, FAINTEST)
-    cases = zip(essay.paragraphs, result.paragraph_relevance, strict=True)
-    paragraphs = [
-        Paragraph(n, passages(text, marks[n]), value, 0 if for_student else shade(value, highest))
-        for n, (text, value) in enumerate(cases, 1)
-    ]
-    identity = repr((scale.question, result.question_id, essay.essay_id, essay.paragraphs))
-    return _Row(result, paragraphs, hashlib.sha256(identity.encode()).hexdigest()[:20])
+    cases = zip(
+        with_evidence(essay.paragraphs, result.points), result.paragraph_relevance, strict=True
+    )
+    paragraphs = [replace(p, relevance=value, shade=shade(value, highest)) for p, value in cases]
+    old_key = _key(scale.question, result.question_id, essay.essay_id, essay.paragraphs)
+    return _Row(result, paragraphs, _key(essay.essay_id, essay.name, essay.paragraphs), old_key)
 
 
-def sheets_of(
-    results: Sequence[EssayScore],
-    essays: Essays,
-    scales: Sequence[QuestionScale],
-    *,
-    for_students: bool,
-) -> list[_Sheet]:
-    by_question = defaultdict(list)
-    for result in sorted(
-        results, key=lambda r: (-(-1 if r.score is None else r.score), r.essay_id)
-    ):
-        by_question[result.question_id].append(result)
-    sheets = []
-    for scale in (scale for scale in scales if by_question[scale.question_id]):
-        own, rows = by_question[scale.question_id], []
-        for r in own:
-            essay = essays.get((r.essay_id, r.question_id)) or essays[r.essay_id, ""]
-            rows.append(_row(r, essay, scale, for_student=for_students))
-        read = [result for result in own if result.score is not None]
-        bins = Counter(min(int((result.score or 0) * BINS), BINS - 1) for result in read)
-        shares = []
-        for place, point in enumerate(scale.rubric.points):
-            stated = Status.CONTRADICTED if point.kind is Kind.MISCONCEPTION else Status.COVERED
-            shares.append(sum(r.points[place].verdict == stated for r in read) / (len(read) or 1))
-        sheets.append(_Sheet(scale, rows, [bins[n] for n in range(BINS)], shares))
-    return sheets
+def _sheet(own: Sequence[EssayScore], essays: Essays, scale: QuestionScale) -> _Sheet:
+    ranked = sorted(own, key=lambda r: (-(-1 if r.score is None else r.score), r.essay_id))
+    read = [result for result in own if result.score is not None]
+    bins = Counter(min(int((result.score or 0) * BINS), BINS - 1) for result in read)
+    shares = []
+    for place, point in enumerate(scale.rubric.points):
+        stated = Status.CONTRADICTED if point.kind is Kind.MISCONCEPTION else Status.COVERED
+        shares.append(sum(r.points[place].verdict == stated for r in read) / (len(read) or 1))
+    rows = [_row(result, essay_of(result, essays), scale) for result in ranked]
+    return _Sheet(scale, rows, [bins[n] for n in range(BINS)], shares)
 
 
 def write_score_page(
-    path: Path, results: Sequence[EssayScore], essays: Essays, scales: Sequence[QuestionScale]
+    path: Path,
+    results: Sequence[EssayScore],
+    essays: Essays,
+    scales: Sequence[QuestionScale],
+    origin: Path,
 ) -> None:
-    sheets = sheets_of(results, essays, scales, for_students=False)
-    write_page(path, "score.html", sheets=sheets, flags=FLAGS, interval=INTERVAL, weak=WEAK_KAPPA)
+    """`origin` is where the essays came from. It tells two classes with equal answers apart."""
+    by_question = defaultdict(list)
+    for result in results:
+        by_question[result.question_id].append(result)
+    write_page(
+        path,
+        "score.html",
+        sheets=[_sheet(own, essays, s) for s in scales if (own := by_question[s.question_id])],
+        names={result.essay_id: result.name or result.essay_id for result in results},
+        origin=_key(str(origin.resolve())),
+        flags=FLAGS,
+        interval=INTERVAL,
+        weak=WEAK_KAPPA,
+    )

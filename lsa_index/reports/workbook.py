@@ -9,13 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from lsa_index.base.errors import InputError
-from lsa_index.base.files import atomic_file
+from lsa_index.base.files import StrPath, atomic_file
 from lsa_index.reports.cells import joined, printable
 
 MOST_ROWS, LONGEST_CELL = 1_048_575, 32_767  # Excel's limits
 
 
 def write_workbook(path: Path, columns: Sequence[str], results: Iterable[Any]) -> None:
+    data = workbook(path, columns, ([getattr(r, name) for name in columns] for r in results))
+    with atomic_file(path) as file:
+        file.write(data)
+
+
+def workbook(path: StrPath, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
+    """`path` is only for messages."""
     from lxml.etree import LxmlError
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -36,11 +43,11 @@ def write_workbook(path: Path, columns: Sequence[str], results: Iterable[Any]) -
     # Packed in memory: a zip that fails half way complains again when it is collected.
     packed = io.BytesIO()
     try:
-        sheet.append(list(columns))
-        for number, result in enumerate(results, 1):
+        sheet.append(list(map(cell, columns)))
+        for number, row in enumerate(rows, 1):
             if number > MOST_ROWS:
                 raise InputError(f"{path}: more rows than a workbook holds; write .csv")
-            sheet.append([cell(joined(getattr(result, name))) for name in columns])
+            sheet.append([cell(joined(value)) for value in row])
         book.save(packed)
     except BaseException as error:
         with suppress(Exception):  # after a failed write, closing fails too
@@ -49,5 +56,4 @@ def write_workbook(path: Path, columns: Sequence[str], results: Iterable[Any]) -
             cause = f"its rows cannot be kept in {tempfile.gettempdir()} ({error})"
             raise OSError(errno.EIO, cause, str(path)) from error
         raise
-    with atomic_file(path) as file:
-        file.write(packed.getbuffer())
+    return packed.getvalue()

@@ -86,14 +86,13 @@ class QuestionScorer(Record):
             self.rubric, ontology=ontology, others=others, paper=self._by_relations
         )
 
-    def _knowing(self, essays: Sequence[Essay]) -> tuple[Profiles, tuple[str, ...]]:
-        """The known profiles and their ids, with those of any new texts."""
-        new = {d: e for e in essays if (d := text_digest(e)) not in self.known.rows}
-        if not new:
-            return self.known, self.known_ids
-        texts = [self.profiler.reader.analyse(essay.paragraphs) for essay in new.values()]
-        profiles = self.profiler(list(new), texts, self.judge.examine(texts))
-        return self.known + profiles, (*self.known_ids, *(e.essay_id for e in new.values()))
+    def profiles(self, essays: Sequence[Essay], read: Profiles | None = None) -> Profiles:
+        """A row for each essay. Only the texts that are not in `read`, or known, are read."""
+        read, digests = read or self.known, list(map(text_digest, essays))
+        if new := {d: e for d, e in zip(digests, essays, strict=True) if d not in read.rows}:
+            texts = [self.profiler.reader.analyse(essay.paragraphs) for essay in new.values()]
+            read += self.profiler(list(new), texts, self.judge.examine(texts))
+        return read.of(digests)
 
     def _outcomes(
         self, profiles: Profiles, corrections: Sequence[Sequence[Correction]]
@@ -128,9 +127,13 @@ class QuestionScorer(Record):
         # The root, as teachers part weak answers more finely than strong ones.
         return Described((np.sqrt(scores) - self.centre) / self.spread, profiles.vectors)
 
-    def taught(self, marking: Sequence[tuple[Essay, MarkedEssay]]) -> "QuestionScorer":
+    def taught(
+        self, marking: Sequence[tuple[Essay, MarkedEssay]], read: Profiles | None = None
+    ) -> "QuestionScorer":
         """With more of the teacher's grades and corrections. Only new texts are read."""
-        known, known_ids = self._knowing([essay for essay, _ in marking])
+        new = list({m.digest: e for e, m in marking if m.digest not in self.known.rows}.values())
+        known = self.known + self.profiles(new, read) if new else self.known
+        known_ids = (*self.known_ids, *(essay.essay_id for essay in new))
         marked = merged(self.marked, (essay for _, essay in marking))
         taken = {essay.digest for essay in marked}
         rest = [row for row, digest in enumerate(known.digests) if digest not in taken]
@@ -171,9 +174,14 @@ class QuestionScorer(Record):
         return {(e.essay_id, e.digest): e.corrections for e in self.marked if e.corrections}
 
     def results(self, essays: Sequence[Essay]) -> list[EssayScore]:
-        digests = list(map(text_digest, essays))
-        profiles = self._knowing(essays)[0].of(digests)
-        keys = [(essay.essay_id, digest) for essay, digest in zip(essays, digests, strict=True)]
+        return [result for result, _ in self.judged(essays)]
+
+    def judged(
+        self, essays: Sequence[Essay], read: Profiles | None = None
+    ) -> list[tuple[EssayScore, Sequence[Verdict]]]:
+        """Each essay's result, and the verdicts that it rests on."""
+        profiles = self.profiles(essays, read)
+        keys = [(e.essay_id, digest) for e, digest in zip(essays, profiles.digests, strict=True)]
         outcomes = self._outcomes(profiles, [self._corrections.get(key, ()) for key in keys])
         scores = _for_grading(outcomes)
         grades = self.grading.grades(essays, scores, self._described(scores, profiles))
@@ -186,7 +194,7 @@ class QuestionScorer(Record):
             changed = essay.essay_id in corrected_ids and keys[row] not in self._corrections
             if not essay.unreadable or (outcome.marks and None not in outcome.marks):
                 result = self._scored(result, outcome, profiles, row, changed=changed)
-            results.append(result)
+            results.append((result, outcome.verdicts))
         return results
 
     def _scored(

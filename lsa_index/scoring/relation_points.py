@@ -45,6 +45,12 @@ def candidate_relations(question: Question, ranker: RelationRanker) -> list[KeyP
     return list(points.values())
 
 
+def question_subjects(reader: EssayReader) -> frozenset[str]:
+    """The terms of what the question is about, which an essay may call "it"."""
+    parts = parse_question(reader.question, reader.lexicon.language)
+    return frozenset(reader.lexicon.terms(" ".join(name for p in parts for name in p.subjects)))
+
+
 def relation_finder(
     candidates: Sequence[KeyPoint], reader: EssayReader, texts: Sequence[AnalysedText]
 ) -> RelationFinder:
@@ -55,9 +61,7 @@ def relation_finder(
     ]
     if not new:
         return RelationFinder(reader, (), frozenset())
-    parts = parse_question(reader.question, reader.lexicon.language)
-    subjects = frozenset(terms(" ".join(name for part in parts for name in part.subjects)))
-    finder = RelationFinder(reader, tuple(new), subjects)
+    finder = RelationFinder(reader, tuple(new), question_subjects(reader))
     # Two imagined essays, one stating each relation, keep a small class from deciding alone.
     use = ((finder.examine(texts).support == 1).sum(axis=0) + 1) / (len(texts) + 2)
     weights = np.array([point.weight for point in new]) ** 2 * (use + UNUSED)

@@ -130,13 +130,15 @@ def sources_in_words(rubric: Rubric, *, ontology: bool, others: bool, paper: boo
     return text if rubric.points else f"{text}, with no key points to look for: only a rough guide"
 
 
-def _point_result(
+def needs_look(verdict: Verdict) -> bool:
+    is_doubtful = verdict.confidence < DOUBTFUL or verdict.status is Status.CONTRADICTED
+    return verdict.source == JUDGE and is_doubtful
+
+
+def point_result(
     essay: Essay, question_id: str, point: KeyPoint, verdict: Verdict, mark: float | None
 ) -> PointResult:
     span, nearest = verdict.evidence, verdict.nearest
-    is_guess = verdict.source == JUDGE and (
-        verdict.confidence < DOUBTFUL or verdict.status is Status.CONTRADICTED
-    )
     levels = [level for level in point.levels if mark is not None and level.mark >= mark - 1e-9]
     return PointResult(
         essay.essay_id,
@@ -149,7 +151,7 @@ def _point_result(
         levels[-1].name if levels else "",
         verdict.confidence if verdict.status else None,
         verdict.source,
-        "yes" * (is_guess or not verdict.status),
+        "yes" * (needs_look(verdict) or not verdict.status),
         verdict.comment,
         paragraph=span.paragraph if span else None,
         start=span.start if span else None,
@@ -173,7 +175,7 @@ def essay_score(
 ) -> EssayScore:
     """What follows from the verdicts, the marks and the grade. The caller adds the score."""
     rows = zip(scale.rubric.points, verdicts, marks, strict=True)
-    points = tuple(_point_result(essay, scale.question_id, *row) for row in rows)
+    points = tuple(point_result(essay, scale.question_id, *row) for row in rows)
 
     def evidence(status: Status) -> tuple[Evidence, ...]:
         chosen = (point for point in points if point.verdict == status)

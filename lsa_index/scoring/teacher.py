@@ -60,7 +60,10 @@ Marking = dict[str, list[tuple[Essay, MarkedEssay]]]  # by question id
 
 
 def marking_of(
-    batch: Batch, rubrics: Mapping[str, Rubric], grades: Grades, verdicts: Iterable[Correction]
+    batch: Batch | Sequence[Essay],
+    rubrics: Mapping[str, Rubric],
+    grades: Grades,
+    verdicts: Iterable[Correction],
 ) -> Marking:
     """Finds the essay and the question for each grade and correction, and checks them."""
     keyed = {(k if isinstance(k, tuple) else (str(k), "")): grade for k, grade in grades.items()}
@@ -96,7 +99,7 @@ def marking_of(
     return marking
 
 
-def _ids_by_name(batch: Batch, given: set[str]) -> dict[str, str]:
+def _ids_by_name(batch: Iterable[Essay], given: set[str]) -> dict[str, str]:
     """A teacher may go by the names that the report shows, where only one student has each. And a
     spreadsheet may have saved the id 007 as 7.
     """

@@ -1,18 +1,48 @@
-// The class list: choosing a question, sorting, and opening an essay beside the list.
+// The class list: choosing a question, searching, sorting, and opening an essay beside the list.
+// The address keeps the place, so that a reload, a link and Back all return to it.
 const sections = [...document.querySelectorAll("section")];
 const chooser = document.getElementById("question");
+const openRow = (section) => section.querySelector(".list [aria-current]");
+const shownRows = (section) => [...section.querySelectorAll(".list tbody tr:not([hidden])")];
+const entrance = (row) => row.querySelector("input") ?? row.querySelector("a");
 
 function openEssay(row) {
-  const desk = row.closest(".desk");
-  desk.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  desk.querySelector("article:not([hidden])")?.setAttribute("hidden", "");
-  row.setAttribute("aria-current", "true");
-  document.getElementById(row.dataset.essay).hidden = false;
-  if (desk.getBoundingClientRect().top < 0) desk.scrollIntoView();
+  const section = row.closest("section"), desk = row.closest(".desk");
+  for (const other of sections) other.hidden = other !== section;
+  if (chooser) chooser.selectedIndex = sections.indexOf(section);
+  if (row !== openRow(section)) {
+    openRow(section)?.removeAttribute("aria-current");
+    desk.querySelector("article:not([hidden])")?.setAttribute("hidden", "");
+    row.setAttribute("aria-current", "true");
+    document.getElementById(row.dataset.essay).hidden = false;
+    if (desk.getBoundingClientRect().top < 0) desk.scrollIntoView();
+  }
+  history.replaceState(null, "", `#${row.dataset.essay}`);
 }
 
-function showSection(number) {
-  sections.forEach((section, n) => { section.hidden = n !== number; });
+function goTo(row) {
+  if (row.hidden) narrow(row.closest("section"), "", null);
+  openEssay(row);
+  entrance(row).focus();
+}
+
+// `point` is a button that stands for those who missed a key point, or null.
+function narrow(section, text, point) {
+  section.querySelector("[type=search]").value = text;
+  for (const button of section.querySelectorAll("[data-missed]")) {
+    button.setAttribute("aria-pressed", button === point);
+  }
+  const wanted = text.trim().toLowerCase(), missed = point && new Set(point.dataset.missed.split(" "));
+  const rows = [...section.querySelectorAll(".list tbody tr")];
+  for (const row of rows) {
+    const name = `${row.cells[0].textContent} ${row.dataset.id}`.toLowerCase();
+    row.hidden = !name.includes(wanted) || Boolean(missed && !missed.has(row.dataset.essay));
+  }
+  const count = shownRows(section).length;
+  section.querySelector(".found").textContent =
+    wanted || point ? `${count} of ${rows.length}${point ? `, ${point.dataset.meaning}` : ""}` : "";
+  section.querySelector(".everyone").hidden = !(wanted || point);
+  if (count && openRow(section).hidden) openEssay(shownRows(section)[0]);
 }
 
 function sortBy(header) {
@@ -33,29 +63,62 @@ function sortBy(header) {
   header.setAttribute("aria-sort", direction === 1 ? "ascending" : "descending");
 }
 
+function onListKey(event, section) {
+  const { key, target } = event, row = target.closest("tr"), rows = shownRows(section);
+  const step = key === "ArrowUp" ? -1 : key === "ArrowDown" || (key === "Enter" && target.matches("input")) ? 1 : 0;
+  const pages = { PageUp: -0.8, PageDown: 0.8 }[key];
+  if (step) (rows[rows.indexOf(row) + step] ?? row).querySelector(target.tagName).focus();
+  else if (pages) scrollBy(0, pages * innerHeight);
+  else if (key === "Escape" || (key === "ArrowRight" && target.matches("a"))) {
+    document.getElementById(row.dataset.essay).focus();
+  } else return;
+  event.preventDefault();
+  if (step) document.activeElement.select?.();
+}
+
+const rowOf = (hash) => document.querySelector(`[data-essay="${CSS.escape(hash.slice(1))}"]`);
+
 for (const section of sections) {
-  const list = section.querySelector(".list");
-  const body = list.tBodies[0];
+  const list = section.querySelector(".list"), search = section.querySelector("[type=search]");
+  const body = list.tBodies[0], pressed = () => section.querySelector("[data-missed][aria-pressed=true]");
   list.tHead.addEventListener("click", (event) => sortBy(event.target.closest("th")));
-  body.addEventListener("focusin", (event) => openEssay(event.target.closest("tr")));
-  body.addEventListener("click", (event) => {
-    event.preventDefault();
-    openEssay(event.target.closest("tr"));
+  body.addEventListener("focusin", ({ target }) => {
+    openEssay(target.closest("tr"));
+    target.select?.(); // so that typing replaces the mark
   });
-  body.addEventListener("keydown", (event) => {
-    const row = event.target.closest("tr");
-    const down = event.key === "ArrowDown" || (event.key === "Enter" && event.target.matches("input"));
-    const next = down ? row.nextElementSibling : event.key === "ArrowUp" && row.previousElementSibling;
-    if (next) {
-      event.preventDefault();
-      next.querySelector(event.target.tagName).focus();
+  body.addEventListener("keydown", (event) => onListKey(event, section));
+  search.addEventListener("input", () => narrow(section, search.value, pressed()));
+  search.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && shownRows(section).length) goTo(shownRows(section)[0]);
+  });
+  section.addEventListener("keydown", ({ key, target }) => {
+    if (target.matches("article") && ["Escape", "ArrowLeft"].includes(key)) entrance(openRow(section)).focus();
+  });
+  section.addEventListener("click", (event) => {
+    const { target } = event, link = target.closest("a[href^='#']"), point = target.closest("[data-missed]");
+    if (point || target.matches(".everyone")) {
+      narrow(section, "", point === pressed() ? null : point);
+      return goTo(openRow(section));
     }
-  });
-  section.querySelector(".points")?.addEventListener("click", (event) => {
-    if (!event.target.hash) return;
+    const row = link ? rowOf(link.hash) : target.closest(".list tbody tr");
+    if (!row) return;
     event.preventDefault();
-    body.querySelector(`[data-essay="${event.target.hash.slice(1)}"] a`).focus();
+    goTo(row);
   });
 }
-chooser?.addEventListener("change", () => showSection(chooser.selectedIndex));
-showSection(chooser?.selectedIndex ?? 0);
+
+function showPlace() {
+  const row = rowOf(location.hash);
+  if (row) goTo(row);
+  else if (chooser) chooser.selectedIndex = sections.findIndex((section) => !section.hidden);
+}
+
+// Another question opens with the same student.
+chooser?.addEventListener("change", () => {
+  const student = openRow(sections.find((section) => !section.hidden)).dataset.id;
+  const section = sections[chooser.selectedIndex];
+  history.pushState(null, "", location.href);
+  openEssay(shownRows(section).find((row) => row.dataset.id === student) ?? openRow(section));
+});
+addEventListener("popstate", showPlace);
+addEventListener("pageshow", showPlace);

@@ -1,0 +1,1 @@
+"""The marking app: pages over the operations of `workspace`."""

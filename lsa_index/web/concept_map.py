@@ -1,0 +1,92 @@
+"""Lays out a concept map, so that concepts with few links between them stand close."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from textwrap import shorten
+
+import numpy as np
+from scipy.sparse.csgraph import shortest_path
+
+from lsa_index.base.store import Array
+
+MOST_DRAWN = 40  # links: more cannot be read
+STEP = (250, 125)  # the length of a link, across and down: labels are wide
+LETTER, BOX_HEIGHT, MARGIN = 7.6, 28, 110
+ROUNDS = 200
+
+
+@dataclass(frozen=True)
+class Box:
+    label: str
+    x: float
+    y: float
+
+    @property
+    def width(self) -> float:
+        return LETTER * len(self.label) + 18
+
+
+@dataclass(frozen=True)
+class Arrow:
+    path: str
+    x: float  # of its label
+    y: float
+
+
+@dataclass(frozen=True)
+class Drawing:
+    boxes: Sequence[Box]
+    arrows: Sequence[Arrow]
+    width: float
+    height: float
+
+
+def _places(count: int, pairs: Sequence[tuple[int, int]]) -> Array:
+    """Stress majorisation, from classical scaling, so the same map always gives one picture."""
+    linked = np.zeros((count, count))
+    linked[tuple(zip(*pairs, strict=True))] = 1
+    steps = shortest_path(linked, directed=False, unweighted=True)
+    steps[np.isinf(steps)] = max(steps[np.isfinite(steps)].max() * 0.75, 2)
+    centring = np.eye(count) - 1 / count
+    values, vectors = np.linalg.eigh(-centring @ steps**2 @ centring / 2)
+    angles = np.arange(count) * 2.4  # parts concepts that have the same links
+    places = np.c_[np.cos(angles), np.sin(angles)] / 5
+    places[:, : min(count, 2)] += (vectors * np.sqrt(values.clip(0)))[:, :-3:-1]
+    weights = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
+    solver = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
+    for _ in range(ROUNDS):
+        pulls = weights * steps / np.linalg.norm(places[:, None] - places, axis=2).clip(1e-9)
+        places = solver @ (np.diag(pulls.sum(axis=1)) - pulls) @ places
+    return np.asarray((places - places.min(axis=0)) * STEP + (MARGIN, BOX_HEIGHT * 2))
+
+
+def _edge(box: Box, towards: Array) -> Array:
+    way = towards - (centre := np.array([box.x, box.y]))
+    share = (np.array([box.width / 2 + 4, BOX_HEIGHT / 2 + 4]) / np.abs(way).clip(1e-9)).min()
+    return np.asarray(centre + way * min(share, 1))
+
+
+@lru_cache(16)
+def drawn(links: tuple[tuple[str, str], ...]) -> Drawing:
+    """An arrow for each (subject, object)."""
+    names = {name.casefold(): name for link in links for name in link}
+    order = list(names)
+    pairs = [(order.index(a.casefold()), order.index(b.casefold())) for a, b in links]
+    places = _places(len(names), pairs).round(1)
+    boxes = [
+        Box(shorten(name, 26, placeholder="…"), *place)
+        for name, place in zip(names.values(), places.tolist(), strict=True)
+    ]
+    arrows = []
+    for place, (a, b) in enumerate(pairs):
+        earlier = sum({a, b} == set(pair) for pair in pairs[:place])
+        way = places[max(a, b)] - places[min(a, b)] if a != b else np.array([1.0, 0])
+        bend = (earlier + 1) // 2 * (-1) ** earlier + 2 * (a == b)
+        middle = (places[a] + places[b]) / 2 + bend * 44 * way[::-1] * (1, -1) / np.hypot(*way)
+        start, end = _edge(boxes[a], middle), _edge(boxes[b], middle)
+        path = "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*start, *middle, *end)
+        arrows.append(Arrow(path, *((start + end) / 4 + middle / 2).round(1).tolist()))
+    return Drawing(
+        boxes, arrows, *(places.max(axis=0) + np.array([MARGIN, BOX_HEIGHT * 2])).tolist()
+    )

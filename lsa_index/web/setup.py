@@ -1,0 +1,227 @@
+"""Setting up: the essays, the questions and their rubrics, the concepts, and the settings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields, replace
+from typing import TypeVar
+
+from flask import Response, g, jsonify, redirect, request
+from flask.typing import ResponseReturnValue
+
+from lsa_index.base.errors import InputError, check_choice, listing
+from lsa_index.base.tables import ReadOptions
+from lsa_index.documents.ocr import check_ocr
+from lsa_index.judges.choice import JUDGES
+from lsa_index.ontology.read import read_ontology
+from lsa_index.questions.model import Question
+from lsa_index.questions.read import read_questions
+from lsa_index.rubric.read import rubric_in
+from lsa_index.text.language import Language, get_language
+from lsa_index.text.segments import tidy
+from lsa_index.web.pages import (
+    address,
+    assignment,
+    assignment_pages,
+    has_files,
+    page,
+    received,
+    saved,
+)
+from lsa_index.workspace import concepts, planning
+from lsa_index.workspace.folder import checked_title
+from lsa_index.workspace.model import (
+    ONLY,
+    Anonymity,
+    Concepts,
+    Link,
+    PlannedQuestion,
+    Settings,
+    Term,
+    Upload,
+)
+from lsa_index.workspace.store import Edit
+from lsa_index.workspace.uploads import keep_files
+
+Row = TypeVar("Row", Link, Term, planning.PointRow)
+
+LANGUAGES = {
+    "en": "English",
+    "nl": "Dutch",
+    "fr": "French",
+    "de": "German",
+    "it": "Italian",
+    "pt": "Portuguese",
+    "es": "Spanish",
+}
+pages = assignment_pages("setup")
+
+
+def _language() -> Language:
+    return get_language(assignment().settings.language)
+
+
+def _rows(kind: type[Row], prefix: str) -> list[Row]:
+    columns = (request.form.getlist(f"{prefix}-{field.name}") for field in fields(kind))
+    return [kind(*cells) for cells in zip(*columns, strict=False)]
+
+
+@pages.get("/")
+def start() -> ResponseReturnValue:
+    return redirect(address("essays" if assignment().roster.names else "setup"))
+
+
+@pages.get("/state")
+def state() -> Response:
+    return jsonify(g.work)
+
+
+@pages.post("/work")
+def work() -> Response:
+    if request.form["action"] == "cancel":
+        assignment().background.cancel()
+        return jsonify(message="Cancelled. Your marks are not affected.")
+    assignment().background.resume()
+    return jsonify(message="Started again.")
+
+
+@pages.post("/history")
+def history() -> Response:
+    back = "undo" in request.form
+    step = assignment().travel(request.form.get("undo" if back else "redo", 0, int), back=back)
+    message = f"{'Undone' if back else 'Done again'}: {step.label}."
+    return jsonify(message=message, go=step.place and address("") + step.place)
+
+
+@pages.post("/names")
+def names() -> Response:
+    hides = request.form["names"] == "hide"
+    assignment().change("", [Edit(Anonymity, ONLY, Anonymity(g.key) if hides else None)])
+    return jsonify(message="Names are hidden." if hides else "Names are shown.")
+
+
+@pages.get("/setup")
+def setup() -> bytes:
+    return page("setup.html", languages=LANGUAGES, planning=planning)
+
+
+@pages.post("/settings")
+def settings() -> Response:
+    form = request.form
+    check_choice("language", form["language"], LANGUAGES)
+    check_choice("judge", form["judge"], JUDGES)
+    if "ocr" in form:
+        check_ocr(form["language"])
+    new = Settings(checked_title(form["title"]), form["language"], form["judge"], "ocr" in form)
+    return saved("settings", lambda: [Edit(Settings, ONLY, new, form["was"])])
+
+
+def add_upload(role: str, most: int | None = None) -> Edit:
+    store = assignment().store
+    with received(most=most) if most else received() as (paths, root):
+        key, name = keep_files(store.path, paths, root), listing((p.name for p in paths), 2)
+    position = max((upload.position for upload in store.all(Upload).values()), default=0) + 1
+    return Edit(Upload, (key,), Upload(name, position, role))
+
+
+@pages.post("/essays")
+def add_essays() -> Response:
+    edit = add_upload("essays")
+    return saved("files added", lambda: [edit])
+
+
+@pages.post("/remove-upload")
+def remove_upload() -> Response:
+    return saved("files removed", lambda: [Edit(Upload, (request.form["upload"],), None)])
+
+
+def _with_added(new: Sequence[Question]) -> Iterator[Edit]:
+    for question in planning.added(new, assignment().questions, _language()):
+        yield Edit(PlannedQuestion, (question.key,), question)
+
+
+def _typed_question(text: str, question_id: str = "") -> Question:
+    """With the rubric that was typed, or uploaded."""
+    typed = request.form.get("rubric", "")
+    if not has_files():
+        return Question(text, question_id=question_id, reference=typed.strip())
+    if typed.strip():
+        raise InputError("type the rubric or choose its file, not both")
+    with received(most=1) as ([path], _):
+        rubric = rubric_in(path, _language(), ReadOptions(), text)
+    return Question(text, question_id=question_id, reference=rubric)
+
+
+@pages.post("/add-question")
+def add_question() -> Response:
+    question = _typed_question(request.form["text"])
+    return saved("question added", lambda: _with_added([question]))
+
+
+@pages.post("/add-questions")
+def add_questions() -> Response:
+    if "from-essays" in request.form:
+        new = [
+            Question(name) if " " in name else Question(f"Question {name}", question_id=name)
+            for name in assignment().roster.strays
+        ]
+    else:
+        with received(most=1) as ([path], _):
+            new = read_questions(path, ReadOptions())
+    return saved("questions added", lambda: _with_added(new))
+
+
+def _changed(label: str, question: PlannedQuestion | None) -> Response:
+    def edits() -> list[Edit]:
+        new = question and planning.checked(question, assignment().questions)
+        return [Edit(PlannedQuestion, (request.form["question"],), new, request.form["was"])]
+
+    return saved(label, edits)
+
+
+@pages.post("/rubric")
+def replace_rubric() -> Response:
+    old = assignment().question(request.form["question"])
+    rubric = _typed_question(old.text, old.question_id).rubric(_language())
+    if not rubric.criteria:
+        raise InputError("type the rubric or choose its file")
+    return _changed(f"new rubric for question {old.question_id}", planning.with_rubric(old, rubric))
+
+
+@pages.post("/question")
+def edit_question() -> Response:
+    form = request.form
+    old = assignment().question(form["question"])
+    if "remove" in form:
+        return _changed(f"question {old.question_id} removed", None)
+    new = planning.edited(old, _rows(planning.PointRow, "point"), form.getlist("list-weight"))
+    new = replace(new, text=tidy(form["text"]), question_id=tidy(form["question_id"]))
+    if "maximum" in form:
+        new = replace(new, maximum=planning.typed_weight(form["maximum"], "the question"))
+    return _changed(f"question {new.question_id}", new)
+
+
+@pages.get("/concepts")
+def concepts_page() -> bytes:
+    return page("concepts.html", tab="setup", stored=assignment().store.get(Concepts, ONLY))
+
+
+@pages.post("/concepts")
+def edit_concepts() -> Response:
+    new = concepts.typed(_rows(Link, "link"), _rows(Term, "term"))
+    new = Concepts() if "remove" in request.form else new
+    return saved("concepts", lambda: [Edit(Concepts, ONLY, new, request.form["was"])])
+
+
+@pages.post("/add-concepts")
+def add_concepts() -> Response:
+    with received(most=1) as ([path], _):
+        new = concepts.concepts_in(read_ontology(path, language=assignment().settings.language))
+    return saved(
+        "concepts added",
+        lambda: [Edit(Concepts, ONLY, concepts.joined(assignment().concepts, new))],
+    )
+
+
+@pages.post("/notes")
+def add_notes() -> Response:
+    assignment().change("", [add_upload("notes")])
+    return jsonify(message="The notes are saved. The draft will appear below.")

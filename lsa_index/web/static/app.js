@@ -1,0 +1,125 @@
+// What clicks, typing and keys do. A key presses the control that has it as `data-key`.
+import "./drop.js";
+import { inTurn, isEdited, markEdited, narrow, send, visit } from "./pages.js";
+import { advance, chosen, giveEvidence, move } from "./points.js";
+
+const TYPING = "textarea, select, input:not([type=checkbox], [type=radio], [type=file])";
+const entered = new Set(); // text boxes that Enter is saving
+const methodOf = (form) => form?.getAttribute("method") ?? "get";
+
+async function press(control) {
+  if (control.matches("input, textarea")) {
+    control.focus();
+    if (control.matches("input")) control.select();
+  } else if (control.matches("a[download]")) control.click();
+  else if (control.matches("a")) await visit(control.getAttribute("href"));
+  else if (control.matches("[data-dialog]")) document.getElementById(control.dataset.dialog).showModal();
+  else if (control.matches("[data-print]")) print();
+  else if (control.matches("[data-evidence]")) await giveEvidence(control.form);
+  else if (control.matches("[data-add-phrase]")) await addPhrase(control.form);
+  else if (await send(control.form, control) && control.name === "choice") advance();
+}
+
+async function addPhrase(form) {
+  const [box, list] = [form.elements.text, form.querySelector("[data-reuse]")];
+  if (!list.value) return list.focus();
+  box.value = [box.value.trim(), list.value].filter(Boolean).join("\n");
+  markEdited(form);
+  await send(form);
+}
+
+const save = async (form) => !isEdited(form) || (form.reportValidity() && await send(form));
+
+document.addEventListener("click", (event) => {
+  const control = event.target.closest("a[href]:not([download], [target], .skip), button[type=button]");
+  if (event.target.closest(".skip")) {
+    event.preventDefault();
+    document.getElementById("main").focus();
+  } else if (control && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    inTurn(() => press(control));
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target, button = event.submitter, box = document.activeElement;
+  if (methodOf(form) === "dialog") return;
+  event.preventDefault();
+  if (methodOf(form) === "get") inTurn(() => narrow(form));
+  else if (button && !button.hidden) inTurn(() => press(button));
+  else {
+    entered.add(box);
+    inTurn(() => enter(box).finally(() => entered.delete(box)));
+    if (document.querySelector(".marking")) box.blur(); // the next key is no longer for this box
+  }
+});
+
+// Enter in a text box saves it, and gives the keys back to the key points.
+async function enter(box) {
+  const { form } = box, next = () => form.matches("[data-then-next]") && document.getElementById("next");
+  if (!await save(form)) box.focus();
+  else if (next()) await press(next());
+  else if (form.elements.mark) advance();
+  else move(0);
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.form || target.matches("[data-reuse]")) return;
+  if (methodOf(target.form) === "post") markEdited(target.form);
+  if (methodOf(target.form) === "get") inTurn(() => narrow(target.form));
+});
+document.addEventListener("change", ({ target }) => {
+  if (!target.form?.matches("[data-autosave]") || target.matches("[data-reuse]")) return;
+  if (target.type === "file") markEdited(target.form);
+  if (!entered.has(target)) inTurn(() => save(target.form));
+});
+
+function controlFor(key) {
+  const fits = (control) => control.dataset.key === key && !control.disabled;
+  const all = [...document.querySelectorAll("[data-key]")].filter(fits);
+  return all.find((control) => (control.closest(".point") ?? chosen()) === chosen());
+}
+
+// A key that was pressed while the page was busy may turn out to be for a text box.
+async function typeInto(box, key) {
+  if (key === "Enter" && box.matches("input")) return enter(box);
+  if (key === "Escape") return leave(box);
+  if (key === "Backspace") document.execCommand("delete");
+  else if (key.length === 1 || key === "Enter") document.execCommand("insertText", false, key === "Enter" ? "\n" : key);
+}
+
+function leave(box) {
+  box.blur();
+  move(0);
+}
+
+let keysWaiting = 0;
+const lower = (key) => (key.length === 1 ? key.toLowerCase() : key);
+
+async function act(key) {
+  const control = controlFor(lower(key)), step = { ArrowUp: -1, ArrowDown: 1 }[key];
+  if (document.activeElement.matches(TYPING)) await typeInto(document.activeElement, key);
+  else if (step) move(step);
+  else if (control) await press(control);
+}
+
+document.addEventListener("keydown", (event) => {
+  const { target } = event, essay = document.getElementById("essay");
+  if (event.key === "Escape" && target.matches(TYPING) && essay) return leave(target);
+  // Keys stay in order: while some wait their turn, the later ones wait too.
+  if ((target.matches(TYPING) && !keysWaiting) || document.querySelector("dialog[open]") || event.altKey) return;
+  const undoing = lower(event.key) === "z" && (event.shiftKey ? "r" : "u");
+  const key = event.ctrlKey || event.metaKey ? undoing : event.key;
+  if (!key || (/^(Enter| )$/.test(key) && !keysWaiting && target.matches("a, button, summary, input"))) return;
+  const scroll = essay && { PageUp: -0.8, PageDown: 0.8 }[key];
+  const isStep = /^Arrow(Up|Down)$/.test(key) && chosen() && target !== essay;
+  const isAhead = "waiting" in document.body.dataset && /^(.|Enter|Escape|Backspace|Arrow(Left|Right))$/.test(key);
+  if (scroll) essay.scrollBy(0, scroll * essay.clientHeight);
+  else if (isStep || (!event.repeat && (isAhead || controlFor(lower(key))))) {
+    keysWaiting += 1;
+    inTurn(() => act(key).finally(() => { keysWaiting -= 1; }));
+  } else return;
+  event.preventDefault();
+});
+
+document.dispatchEvent(new CustomEvent("shown", { detail: { isNew: true } }));

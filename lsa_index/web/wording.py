@@ -1,0 +1,31 @@
+"""The library's messages name the command line's options. In the app, they name its controls."""
+
+import re
+
+_ADVICE = (
+    (r"(?:give|with|use|try) --ocr\b", "tick “Read scans and photos” under Set up"),
+    (r"leave out --ocr\b", "untick “Read scans and photos”"),
+    (r"--ocr\b", "reading scans"),
+    (r"try --language (\w+)", r"check the language under Set up, as they seem to be in '\1'"),
+    (r",? or give --encoding", ""),
+    (r"(?:rename one, or give|choose with|give) --column (\w+)=HEADER", r"rename a column to \1"),
+    (r"name the column of unique ids with --column \S+", "remove the other id column"),
+    (
+        r"give the zip of submissions as the essays, and this file as --gradebook",
+        "it goes under Hand back",
+    ),
+    (r"; give --grades", ""),
+)
+
+
+def for_app(message: str) -> str:
+    for pattern, advice in _ADVICE:
+        message = re.sub(pattern, advice, message)
+    return message
+
+
+def sentence(message: str) -> str:
+    """With a full stop and, unless it starts with a file's name, a capital."""
+    text = for_app(message).rstrip(".")
+    is_name = re.match(r"\S*[./:_]", text)
+    return f"{text if is_name else text[:1].upper() + text[1:]}."

@@ -1,0 +1,1 @@
+"""The assignments that the app keeps, and the operations on them."""

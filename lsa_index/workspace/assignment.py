@@ -1,0 +1,208 @@
+"""An assignment that is open in the app: its store, and all that is worked out from that."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lsa_index.base.errors import InputError
+from lsa_index.workspace import concepts, suggesting
+from lsa_index.workspace.background import Background, Repeater, Task
+from lsa_index.workspace.board import Board
+from lsa_index.workspace.child import Outcome
+from lsa_index.workspace.model import (
+    ONLY,
+    Concepts,
+    Decision,
+    PlannedQuestion,
+    Settings,
+    Total,
+    Upload,
+)
+from lsa_index.workspace.roster import Roster
+from lsa_index.workspace.store import Edit, Step, Store
+from lsa_index.workspace.suggesting import Basis, LinkUse, Suggestions
+from lsa_index.workspace.uploads import load_readings, read_upload, reading_key, save_reading
+
+Value = TypeVar("Value")
+
+
+class OpenAssignment:
+    def __init__(self, path: Path) -> None:
+        self.store = Store(path)
+        self.readings = load_readings(path)
+        # By the question's key. They may be out of date while the background work runs.
+        self.suggestions: dict[str, Suggestions] = {}
+        self.warnings: dict[str, tuple[str, ...]] = {}  # also by an upload's key
+        self._link_uses: dict[str, tuple[Basis, list[LinkUse]]] = {}
+        self._learned_from: dict[str, object] = {}
+        self._kept: dict[str, tuple[object, Any]] = {}
+        self._updates = 0
+        self.background, self._learner = Background(self._tasks), Repeater(self._learn)
+        self.background.wake()
+
+    def close(self) -> None:
+        self.background.close()
+        self._learner.close()
+
+    def _remembered(self, name: str, inputs: object, make: Callable[[], Value]) -> Value:
+        kept: tuple[object, Value] | None = self._kept.get(name)
+        if kept is None or kept[0] != inputs:
+            kept = self._kept[name] = inputs, make()
+        return kept[1]
+
+    @property
+    def settings(self) -> Settings:
+        return self.store.get(Settings, ONLY) or Settings()
+
+    @property
+    def concepts(self) -> Concepts:
+        return self.store.get(Concepts, ONLY) or Concepts()
+
+    @property
+    def questions(self) -> list[PlannedQuestion]:
+        return sorted(self.store.all(PlannedQuestion).values(), key=lambda q: q.position)
+
+    def question(self, key: str) -> PlannedQuestion:
+        if not (found := self.store.get(PlannedQuestion, (key,))):
+            raise InputError("that question has been removed")
+        return found
+
+    def uploads(self, role: str) -> dict[str, Upload]:
+        ordered = sorted(self.store.all(Upload).items(), key=lambda item: item[1].position)
+        return {key: upload for (key,), upload in ordered if upload.role == role}
+
+    @property
+    def roster(self) -> Roster:
+        readings = {
+            key: self.readings[key] for key in self.uploads("essays") if key in self.readings
+        }
+        questions = self.questions
+        inputs = list(readings.items()), [(q.key, q.question_id) for q in questions]
+        return self._remembered("roster", inputs, lambda: Roster.of(readings, questions))
+
+    @property
+    def revision(self) -> str:
+        """Changes whenever a page could."""
+        return f"{self.store.revision}.{self._updates}"
+
+    @property
+    def board(self) -> Board:
+        with self.store.lock:
+            return self._remembered(
+                "board",
+                self.revision,
+                lambda: Board(self.store, self.questions, self.roster, self.suggestions),
+            )
+
+    def link_uses(self, key: str) -> list[LinkUse] | None:
+        """None while they are being counted."""
+        basis, uses = self._link_uses.get(key, (None, None))
+        return uses if basis and basis.concepts == self.concepts else None
+
+    def change(self, label: str, edits: Iterable[Edit], place: str = "") -> None:
+        self.store.change(label, edits, place)
+        self._wake()
+
+    def travel(self, step_id: int, *, back: bool) -> Step:
+        step = self.store.travel(step_id, back=back)
+        self._wake()
+        return step
+
+    def _wake(self) -> None:
+        self.background.wake()
+        self._learner.wake()
+
+    def _tasks(self) -> list[Task]:
+        return self._remembered("tasks", self.revision, lambda: list(self._needed()))
+
+    def _needed(self) -> Iterator[Task]:
+        path, settings, questions = self.store.path, self.settings, self.questions
+        for key, upload in self.uploads("notes").items():
+            if not upload.is_done:
+                work = partial(concepts.drafted, path, key, settings)
+                finish = partial(self._add_draft, key)
+                yield Task((key, settings.language), f"Drafting from {upload.name}", work, finish)
+        wanted, is_read = reading_key(settings, questions), True
+        for key, upload in self.uploads("essays").items():
+            if key not in self.readings or self.readings[key].depends_on != wanted:
+                read, is_read = partial(read_upload, path, key, settings, questions), False
+                yield Task(
+                    (key, wanted), f"Reading {upload.name}", read, partial(self._add_reading, key)
+                )
+        for question in questions if is_read else ():
+            essays = tuple(
+                handed.essay for handed in self.roster.answers.get(question.key, {}).values()
+            )
+            plain = replace(question, position=0, remarks=())
+            basis = Basis(plain, essays, self.concepts, settings.language, settings.judge)
+            known = self.suggestions.get(question.key)
+            if essays and not (known and known.basis == basis):
+                label = f"Finding the key points of question {question.question_id}"
+                yield Task(
+                    basis, label, partial(suggesting.fit, basis), partial(self._add_fit, basis)
+                )
+            elif (
+                known
+                and basis.concepts.links
+                and self._link_uses.get(question.key, [0])[0] != basis
+            ):
+                reader = known.fitted.scorer.profiler.reader
+                count = partial(suggesting.link_uses, basis.concepts.links, essays, reader)
+                label = "Looking for the links of the concept map"
+                yield Task(("links", basis), label, count, partial(self._add_link_uses, basis))
+
+    def _add_draft(self, key: str, outcome: Outcome) -> None:
+        with self.store.lock:
+            if upload := self.store.get(Upload, (key,)):
+                more = Edit(Concepts, ONLY, concepts.joined(self.concepts, outcome.value))
+                counts = f"links: {len(outcome.value.links)}, terms: {len(outcome.value.terms)}"
+                self.warnings[key] = counts, *outcome.warnings
+                self.change(f"draft from {upload.name}", [more], "concepts")
+                self.change("", [Edit(Upload, (key,), replace(upload, is_done=True))])
+
+    def _add_reading(self, key: str, outcome: Outcome) -> None:
+        reading = replace(outcome.value, remarks=outcome.remarks)
+        save_reading(self.store.path, key, reading)
+        with self.store.lock:
+            self.readings = self.readings | {key: reading}
+            self._updates += 1
+
+    def _add_fit(self, basis: Basis, outcome: Outcome) -> None:
+        key, first = basis.question.key, Suggestions.first(basis, outcome.value)
+        with self.store.lock:
+            self.suggestions = self.suggestions | {key: first}
+            # A teacher's map need not have every word of the question.
+            self.warnings[key] = tuple(w for w in outcome.warnings if "space does not" not in w)
+            self._learned_from.pop(key, None)
+            self._updates += 1
+        self._learner.wake()
+
+    def _add_link_uses(self, basis: Basis, outcome: Outcome) -> None:
+        with self.store.lock:
+            self._link_uses[basis.question.key] = basis, outcome.value
+            self._updates += 1
+
+    def _marking(self, key: str) -> tuple[dict[Any, Decision], dict[Any, Total]]:
+        decisions, totals = self.store.all(Decision).items(), self.store.all(Total).items()
+        return {k: d for k, d in decisions if k[1] == key}, {k: t for k, t in totals if k[1] == key}
+
+    @property
+    def is_learning(self) -> bool:
+        def check() -> bool:
+            return any(
+                self._learned_from.get(key) != self._marking(key) for key in self.suggestions
+            )
+
+        return self._remembered("learning", self.revision, check)
+
+    def _learn(self) -> None:
+        for key, known in self.suggestions.items():
+            if self._learned_from.get(key) != (marking := self._marking(key)):
+                learned = known.learned(*marking)
+                with self.store.lock:
+                    if self.suggestions[key] is known:  # or else it was fitted again meanwhile
+                        self.suggestions = self.suggestions | {key: learned}
+                        self._learned_from[key] = marking
+                        self._updates += 1

@@ -1,0 +1,93 @@
+"""The assignment's concept map and glossary: from a file or from notes, and as an ontology."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, astuple
+from pathlib import Path
+
+from lsa_index.base.errors import InputError, notes, quoted
+from lsa_index.base.tables import ReadOptions, Row
+from lsa_index.documents.read import read_document
+from lsa_index.drafting.draft import draft_ontology
+from lsa_index.ontology.model import IS_A, Ontology, local_name
+from lsa_index.ontology.tabular import ontology_from_rows
+from lsa_index.text.language import get_language
+from lsa_index.text.segments import tidy
+from lsa_index.workspace.model import Concepts, Link, Settings, Term
+from lsa_index.workspace.uploads import kept_files
+
+MOST_ROWS = 2000  # of the map, and of the glossary: nobody edits more on a page
+DRAFTED_ROWS = 100  # of each, the surest ones
+
+
+def checked(concepts: Concepts) -> Concepts:
+    if max(len(concepts.links), len(concepts.terms)) > MOST_ROWS:
+        raise InputError(
+            f"the app takes {MOST_ROWS:,} links and {MOST_ROWS:,} terms at most; give a part of it"
+        )
+    return concepts
+
+
+def typed(links: Iterable[Link], terms: Iterable[Term]) -> Concepts:
+    """From the editor's rows. One whose first cell is empty is removed."""
+    kept = Concepts(
+        tuple(Link(*map(tidy, astuple(link))) for link in links if link.subject.strip()),
+        tuple(Term(*map(tidy, astuple(term))) for term in terms if term.term.strip()),
+    )
+    if broken := [link.subject for link in kept.links if not (link.relation and link.object)]:
+        raise InputError(f"the link from {quoted(broken[0])} needs all three parts; fill them in")
+    return checked(kept)
+
+
+def joined(first: Concepts, second: Concepts) -> Concepts:
+    """The rows of the first stand, where both have one."""
+    links: dict[tuple[str, ...], Link] = {}
+    terms: dict[str, Term] = {}
+    for concepts in (first, second):
+        for link in concepts.links:
+            parts = link.subject, link.relation, link.object
+            links.setdefault(tuple(map(str.casefold, parts)), link)
+        for term in concepts.terms:
+            terms.setdefault(term.term.casefold(), term)
+    return checked(Concepts(tuple(links.values()), tuple(terms.values())))
+
+
+def concepts_in(ontology: Ontology) -> Concepts:
+    labels = {entity.iri: entity.label for entity in (*ontology.classes, *ontology.properties)}
+    labels[IS_A] = "is a"
+    linked = {iri for relation in ontology.relations for iri in relation}
+    return Concepts(
+        tuple(Link(*(labels.get(iri) or local_name(iri) for iri in r)) for r in ontology.relations),
+        tuple(
+            Term(c.label, " ".join(c.definitions), "; ".join(c.synonyms))
+            for c in ontology.classes
+            if c.definitions or c.synonyms or c.iri not in linked
+        ),
+    )
+
+
+def ontologies_of(concepts: Concepts) -> list[Ontology]:
+    """The same as from two files, map.csv and glossary.csv."""
+
+    def rows(items: Iterable[Link | Term]) -> list[Row]:
+        return [Row(number, asdict(item)) for number, item in enumerate(items, 1)]
+
+    parts = {"map.csv": rows(concepts.links), "glossary.csv": rows(concepts.terms)}
+    return [ontology_from_rows(own, name) for name, own in parts.items() if own]
+
+
+def drafted(store: Path, upload: str, settings: Settings) -> Concepts:
+    options, documents = ReadOptions(ocr=settings.ocr, language=settings.language), []
+    for source in kept_files(store, upload).values():
+        try:
+            documents.append(read_document(source.read(), source.shown, options))
+        except InputError as error:
+            notes.warning(f"not read: {error}")
+    for message in (message for document in documents for message in document.unread):
+        notes.warning(f"not read: {message}")
+    draft = draft_ontology(documents, get_language(settings.language))
+    links = (Link(r.subject, r.relation, r.object, r.sentence) for r in draft.links[:DRAFTED_ROWS])
+    terms = (
+        Term(r.term, r.definition, "; ".join(r.synonyms), r.sentence)
+        for r in draft.terms[:DRAFTED_ROWS]
+    )
+    return Concepts(tuple(links), tuple(terms))

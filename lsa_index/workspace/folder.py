@@ -1,0 +1,134 @@
+"""The folder of assignments: one file for each."""
+
+import re
+import shutil
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from importlib.resources import as_file, files
+from pathlib import Path
+
+from lsa_index.base.errors import InputError
+from lsa_index.base.tables import ReadOptions
+from lsa_index.ontology.read import read_ontology
+from lsa_index.questions.read import read_questions
+from lsa_index.text.language import get_language
+from lsa_index.text.segments import tidy
+from lsa_index.workspace import planning, sharing
+from lsa_index.workspace.assignment import OpenAssignment
+from lsa_index.workspace.concepts import concepts_in
+from lsa_index.workspace.model import ONLY, Concepts, PlannedQuestion, Settings, Upload, new_key
+from lsa_index.workspace.store import Edit, Store
+from lsa_index.workspace.uploads import keep_files
+
+SUFFIX = ".lsa-index"
+LONGEST_TITLE = 200
+_KEY = re.compile(r"[\w-]+")
+
+
+class NoSuchAssignmentError(InputError):
+    """It was deleted, or never was."""
+
+
+@dataclass(frozen=True)
+class Listed:
+    key: str
+    title: str
+    changed: datetime
+    problem: str = ""
+
+
+def checked_title(title: str) -> str:
+    if not 0 < len(tidy(title)) <= LONGEST_TITLE:
+        raise InputError(f"give the assignment a title, of {LONGEST_TITLE} characters at most")
+    return tidy(title)
+
+
+class Workspace:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._lock = folder, threading.Lock()
+        self._open: dict[str, OpenAssignment] = {}
+        self._scratch = folder / ".lsa-index-scratch"
+        shutil.rmtree(self._scratch, ignore_errors=True)  # what a killed run left
+        self._scratch.mkdir(mode=0o700, parents=True)
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """For files on their way in or out."""
+        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            yield Path(folder).absolute()
+
+    def _path(self, key: str) -> Path:
+        if not (_KEY.fullmatch(key) and (path := self.folder / f"{key}{SUFFIX}").is_file()):
+            raise NoSuchAssignmentError("that assignment has been deleted")
+        return path
+
+    def listed(self) -> list[Listed]:
+        found = []
+        for path in (p for p in self.folder.glob(f"*{SUFFIX}") if _KEY.fullmatch(p.stem)):
+            changed = datetime.fromtimestamp(path.stat().st_mtime)
+            try:
+                store = self._open[path.stem].store if path.stem in self._open else Store(path)
+                found.append(
+                    Listed(path.stem, (store.get(Settings, ONLY) or Settings()).title, changed)
+                )
+            except InputError as error:
+                found.append(Listed(path.stem, path.name, changed, str(error)))
+        return sorted(found, key=lambda listed: listed.changed, reverse=True)
+
+    def __getitem__(self, key: str) -> OpenAssignment:
+        with self._lock:
+            if key not in self._open:
+                self._open[key] = OpenAssignment(self._path(key))
+            return self._open[key]
+
+    def _made(self, make: Callable[[Path], object]) -> str:
+        """It appears in the list only once it is whole."""
+        with self.scratch() as scratch:
+            make(draft := scratch / "new")
+            draft.chmod(0o600)
+            draft.rename(self.folder / f"{(key := new_key())}{SUFFIX}")
+        return key
+
+    def create(self, title: str, like: Store | None = None) -> str:
+        title = checked_title(title)
+        edits = sharing.next_years(like, title) if like else [Edit(Settings, ONLY, Settings(title))]
+        return self._made(lambda path: Store.create(path).change("", edits))
+
+    def add_copy(self, source: Store) -> str:
+        return self._made(lambda path: sharing.copy_to(source, path))
+
+    def add_example(self) -> str:
+        def make(path: Path) -> None:
+            store = Store.create(path)
+            with as_file(files("lsa_index.workspace") / "example") as folder:
+                asked = read_questions(folder / "question.csv", ReadOptions())
+                [question] = planning.added(asked, [], get_language())
+                upload = keep_files(path, [folder / "essays.csv"], folder)
+                concepts = concepts_in(read_ontology(folder / "map.csv"))
+            edits = [
+                Edit(Settings, ONLY, Settings("Example: koalas (model-written essays)")),
+                Edit(PlannedQuestion, (question.key,), question),
+                Edit(Concepts, ONLY, concepts),
+                Edit(Upload, (upload,), Upload("essays.csv", 1)),
+            ]
+            store.change("", edits)
+
+        return self._made(make)
+
+    def delete(self, key: str) -> None:
+        """The file holds the essays, the uploads and the history, so all of those go."""
+        with self._lock:
+            path = self._path(key)
+            if assignment := self._open.pop(key, None):
+                assignment.close()
+            path.unlink()
+            path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+
+    def close(self) -> None:
+        for assignment in self._open.values():
+            assignment.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)

@@ -1,0 +1,186 @@
+"""What is stored about an assignment. The classes' and fields' names are part of the format."""
+
+import secrets
+from dataclasses import dataclass
+from functools import cached_property
+
+from lsa_index.questions.model import Question
+from lsa_index.rubric.model import Criterion, KeyPoint, Kind, Level, Rubric
+from lsa_index.text.analysis import Span
+
+Key = tuple[str, ...]
+ONLY: Key = ()  # the key of what an assignment has one of
+DEFAULT_OUT_OF = 10.0
+
+
+def new_key() -> str:
+    """Marks are kept under keys like this, so a point's number and text are free to change."""
+    return secrets.token_hex(4)
+
+
+@dataclass(frozen=True)
+class Settings:
+    title: str = ""
+    language: str = "en"
+    judge: str = "words"
+    ocr: bool = False
+
+
+@dataclass(frozen=True)
+class Anonymity:
+    """Stored while names are hidden."""
+
+    salt: str  # shuffles the students' numbers, so that they do not follow the alphabet
+
+
+@dataclass(frozen=True)
+class PlannedPoint:
+    key: str
+    point: KeyPoint
+
+
+@dataclass(frozen=True)
+class PlannedCriterion:
+    points: tuple[PlannedPoint, ...]
+    weight: float
+    title: str = ""  # of a list such as "any two of"
+
+
+@dataclass(frozen=True)
+class PlannedQuestion:
+    """By its `key`."""
+
+    key: str
+    question_id: str
+    text: str
+    position: int
+    criteria: tuple[PlannedCriterion, ...] = ()
+    maximum: float = DEFAULT_OUT_OF  # of a question whose rubric gives no marks
+    remarks: tuple[str, ...] = ()  # on how the rubric was read
+
+    @cached_property
+    def points(self) -> tuple[PlannedPoint, ...]:
+        return tuple(point for criterion in self.criteria for point in criterion.points)
+
+    @cached_property
+    def rubric(self) -> Rubric:
+        return Rubric(
+            tuple(
+                Criterion(tuple(planned.point for planned in c.points), c.weight, c.title)
+                for c in self.criteria
+            )
+        )
+
+    @property
+    def out_of(self) -> float:
+        return round(self.rubric.total, 4) or self.maximum
+
+    def as_question(self) -> Question:
+        return Question(self.text, question_id=self.question_id, reference=self.rubric)
+
+
+@dataclass(frozen=True)
+class Link:
+    subject: str
+    relation: str
+    object: str
+    sentence: str = ""  # of the notes that it was drafted from
+
+
+@dataclass(frozen=True)
+class Term:
+    term: str
+    definition: str = ""
+    synonyms: str = ""
+    sentence: str = ""
+
+
+@dataclass(frozen=True)
+class Concepts:
+    links: tuple[Link, ...] = ()
+    terms: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Files that were added together. By the key that those files are stored under."""
+
+    name: str
+    position: int
+    role: str = "essays"  # or "gradebook", or "notes" to draft from
+    is_done: bool = False  # of notes: they have been drafted from
+    column: str = ""  # of a gradebook, that takes the marks
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The teacher's verdict. By the essay's id, the question's key and the point's key."""
+
+    verdict: str
+    mark: float
+    weight: float  # the point's weight at the time
+    digest: str  # of the text that she marked
+    evidence: Span | None = None
+    suggested: str = ""  # the verdict that she was shown
+
+    def mark_for(self, point: KeyPoint) -> float:
+        """The same share of the point's present weight."""
+        if point.kind is Kind.MISCONCEPTION:
+            return 0
+        share = self.mark / self.weight if self.weight else float(self.verdict == "covered")
+        return min(round(share * point.weight, 4), round(point.weight, 4))
+
+
+@dataclass(frozen=True)
+class Total:
+    """By the essay's id and the question's key."""
+
+    value: float  # the total or, for an adjustment, what is added to the points' marks
+    out_of: float
+    digest: str
+    is_adjustment: bool = False
+
+
+@dataclass(frozen=True)
+class Comment:
+    """By the essay's id, the question's key, and the point's key or ""."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A colleague's other opinion. By the key of the decision or total that it differs from."""
+
+    source: str
+    decision: Decision | None = None
+    total: Total | None = None
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """Comments to reuse, from an earlier assignment."""
+
+    texts: tuple[str, ...]
+
+
+KINDS = {
+    kind.__name__: kind
+    for kind in (
+        Settings,
+        Anonymity,
+        PlannedQuestion,
+        Concepts,
+        Upload,
+        Decision,
+        Total,
+        Comment,
+        Rival,
+        Phrases,
+    )
+}
+
+
+def scaled_levels(point: KeyPoint, weight: float) -> tuple[Level, ...]:
+    factor = weight / point.weight if point.weight else 0
+    return tuple(Level(lv.name, round(lv.mark * factor, 4), lv.description) for lv in point.levels)

@@ -1,0 +1,162 @@
+"""Setting up questions and rubrics, in such a way that the marks already given stay."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from lsa_index.base.errors import InputError, quoted
+from lsa_index.base.limits import RUBRIC_CHARACTERS
+from lsa_index.base.tables import parse_number
+from lsa_index.questions.model import LONE_ID, Question
+from lsa_index.rubric.model import KeyPoint, Kind, Level, Rubric
+from lsa_index.text.language import Language, words
+from lsa_index.text.segments import tidy
+from lsa_index.workspace.model import (
+    PlannedCriterion,
+    PlannedPoint,
+    PlannedQuestion,
+    new_key,
+    scaled_levels,
+)
+
+MOST_QUESTIONS = 200
+LONGEST_QUESTION = 10_000
+KINDS = (Kind.CONTENT, Kind.BY_HAND, Kind.MISCONCEPTION)
+
+
+def same_words(text: str) -> tuple[str, ...]:
+    return tuple(words(text))
+
+
+def with_rubric(question: PlannedQuestion, rubric: Rubric) -> PlannedQuestion:
+    """A point that has the words of an earlier one keeps that one's marks."""
+    keys = {(same_words(p.point.text), p.point.kind): p.key for p in question.points}
+    criteria = tuple(
+        PlannedCriterion(
+            tuple(
+                PlannedPoint(keys.pop((same_words(p.text), p.kind), new_key()), p) for p in c.points
+            ),
+            c.weight,
+            c.title,
+        )
+        for c in rubric.criteria
+    )
+    left_out = (f"left out ({part.reason}): {quoted(part.text)}" for part in rubric.left_out)
+    return replace(question, criteria=criteria, remarks=(*rubric.remarks, *left_out))
+
+
+def checked(question: PlannedQuestion, others: Sequence[PlannedQuestion]) -> PlannedQuestion:
+    others = [other for other in others if other.key != question.key]
+    if not words(question.text) or len(question.text) > LONGEST_QUESTION:
+        raise InputError(f"type the question, in {LONGEST_QUESTION:,} characters at most")
+    if not question.question_id or question.question_id in (q.question_id for q in others):
+        raise InputError(f"give each question its own number, not {quoted(question.question_id)}")
+    if len(others) >= MOST_QUESTIONS:
+        raise InputError(f"an assignment may have {MOST_QUESTIONS} questions at most")
+    if len(str(question.rubric)) > RUBRIC_CHARACTERS:
+        raise InputError(f"a rubric may have {RUBRIC_CHARACTERS:,} characters at most")
+    return question
+
+
+def added(
+    new: Sequence[Question], present: Sequence[PlannedQuestion], language: Language
+) -> list[PlannedQuestion]:
+    """A question with the text of a present one takes its place."""
+    found, by_text = list(present), {same_words(q.text): q for q in present}
+    for question in new:
+        taken = {q.question_id for q in found}
+        number = next(str(n) for n in range(1, len(taken) + 2) if str(n) not in taken)
+        own_id = question.question_id if question.question_id not in ("", LONE_ID) else ""
+        position = max((q.position for q in found), default=0) + 1
+        planned = PlannedQuestion(new_key(), own_id or number, tidy(question.text), position)
+        if earlier := by_text.pop(same_words(question.text), None):
+            planned = replace(earlier, question_id=own_id or earlier.question_id)
+            found.remove(earlier)
+        if question.reference:
+            rubric = replace(question, question_id=planned.question_id).rubric(language)
+            planned = with_rubric(planned, rubric)
+        found.append(checked(planned, found))
+    return found
+
+
+@dataclass(frozen=True)
+class PointRow:
+    """A row of the rubric's editor, as typed. A new point has no key."""
+
+    key: str
+    text: str
+    weight: str
+    kind: str
+    wordings: str
+    levels: str
+
+
+def other_wordings(point: KeyPoint) -> tuple[str, ...]:
+    return tuple(wording for wording in point.wordings if wording != point.text)
+
+
+def levels_text(point: KeyPoint) -> str:
+    rows = (f"{lv.mark:g} | {lv.name} | {tidy(lv.description)}" for lv in point.levels)
+    return "\n".join(row.rstrip(" |") for row in rows)
+
+
+def typed_weight(text: str, what: str) -> float:
+    if (weight := parse_number(text)) is None or weight <= 0:
+        raise InputError(f"the marks for {what} must be a number above 0, not {quoted(text)}")
+    return weight
+
+
+def _levels(text: str, weight: float, what: str) -> tuple[Level, ...]:
+    levels = []
+    for row in filter(str.strip, text.splitlines()):
+        typed, name, description = [*map(tidy, row.split("|", 2)), "", ""][:3]
+        if (mark := parse_number(typed)) is None or not 0 <= mark <= weight:
+            raise InputError(
+                f"a level of {what} is {quoted(row)}; write a mark from 0 to {weight:g}, a bar "
+                'and a name, as in "1 | Fair"'
+            )
+        levels.append(Level(name, mark, description))
+    return tuple(sorted(levels, key=lambda level: -level.mark))
+
+
+def _point(row: PointRow, old: KeyPoint) -> KeyPoint:
+    text, what = tidy(row.text), quoted(tidy(row.text), 30)
+    if row.kind not in KINDS or not words(text):
+        raise InputError(f"{what}: a key point needs some words, and a kind")
+    kind, weight = Kind(row.kind), 0.0
+    if kind is not Kind.MISCONCEPTION:
+        is_same = old.weight and row.weight.strip() == f"{old.weight:g}"
+        weight = old.weight if is_same else typed_weight(row.weight.strip() or "1", what)
+    others = tuple(map(tidy, filter(str.strip, row.wordings.splitlines())))
+    # A grid's criterion has a title, which is not looked for.
+    is_title = bool(old.wordings and others) and old.text not in old.wordings and text == old.text
+    wordings = others if is_title or not others else (text, *others)
+    if row.levels.split() == levels_text(old).split():
+        levels = old.levels if weight == old.weight else scaled_levels(old, weight)
+    else:
+        levels = _levels(row.levels, weight, what)
+    return KeyPoint(old.point_id, text, weight, kind, wordings, levels * bool(weight))
+
+
+def edited(
+    question: PlannedQuestion, rows: Sequence[PointRow], list_weights: Sequence[str]
+) -> PlannedQuestion:
+    """A point with no text is removed. `list_weights` are those of lists such as "any two of"."""
+    typed, weights = {row.key: row for row in rows if row.text.strip()}, iter(list_weights)
+    criteria = []
+    for criterion in question.criteria:
+        own = (p for p in criterion.points if p.key in typed)
+        points = tuple(PlannedPoint(p.key, _point(typed[p.key], p.point)) for p in own)
+        weight = sum(planned.point.weight for planned in points)
+        if len(criterion.points) > 1:
+            weight = min(round(weight, 4), typed_weight(next(weights, ""), quoted(criterion.title)))
+        if points:
+            criteria.append(PlannedCriterion(points, weight, criterion.title))
+    taken = {planned.point.point_id for planned in question.points}
+    for row in (row for row in rows if row.text.strip() and not row.key):
+        start = "m" * (row.kind == Kind.MISCONCEPTION)
+        ids = (f"{start}{n}" for n in range(len(taken) + 1, 0, -1))
+        free = [name for name in ids if not any(t.rstrip("abcdefghij") == name for t in taken)]
+        taken.add(free[-1])
+        point = _point(row, KeyPoint(free[-1], "", 0))
+        criteria.append(PlannedCriterion((PlannedPoint(new_key(), point),), point.weight))
+    return replace(question, criteria=tuple(criteria))

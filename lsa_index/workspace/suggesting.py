@@ -1,0 +1,131 @@
+"""Suggestions, from the scorer of `lsa-index score`: fitted once, and taught at each change."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from lsa_index.base.workers import Workers
+from lsa_index.essays.batch import Batch
+from lsa_index.essays.model import Essay
+from lsa_index.judges.choice import JudgeChoice
+from lsa_index.judges.reading import EssayReader
+from lsa_index.judges.relations import RelationFinder
+from lsa_index.judges.verdicts import Correction, Verdict
+from lsa_index.rubric.model import KeyPoint, Kind
+from lsa_index.scoring.fitting import Course
+from lsa_index.scoring.grading import Grading
+from lsa_index.scoring.profiles import Profiles
+from lsa_index.scoring.question_scorer import QuestionScorer
+from lsa_index.scoring.relation_points import question_subjects
+from lsa_index.scoring.results import EssayScore
+from lsa_index.scoring.scorer import AssignmentScorer
+from lsa_index.scoring.teacher import marking_of
+from lsa_index.space.semantic import SemanticSpace
+from lsa_index.text.language import get_language, split_name
+from lsa_index.workspace.concepts import ontologies_of
+from lsa_index.workspace.model import Concepts, Decision, Key, Link, PlannedQuestion, Total
+
+Judged = tuple[EssayScore, Sequence[Verdict]]
+
+
+@dataclass(frozen=True)
+class Basis:
+    """All that a question's scorer is fitted to."""
+
+    question: PlannedQuestion
+    essays: tuple[Essay, ...]
+    concepts: Concepts
+    language: str
+    judge: str
+
+
+@dataclass(frozen=True)
+class Fitted:
+    scorer: QuestionScorer  # not yet taught, so that an undone verdict leaves no trace
+    profiles: Profiles
+    twins: Mapping[str, str]  # each near-duplicate's id, by essay id
+
+
+@lru_cache(1)
+def _course(concepts: Concepts, language: str, judge: str) -> Course:
+    ontologies = ontologies_of(concepts)
+    space = SemanticSpace.build(ontologies, language=language) if ontologies else None
+    return Course.of(get_language(language), space, (), JudgeChoice(judge))
+
+
+def fit(basis: Basis) -> Fitted:
+    course, question = _course(basis.concepts, basis.language, basis.judge), basis.question
+    batch = Batch(basis.essays, [question.question_id])
+    whole = AssignmentScorer.fit(batch, [question.as_question()], course, None, (), Workers())
+    [scorer] = whole.scales
+    assert isinstance(scorer, QuestionScorer)
+    twins = {essay_id: twin for (essay_id, _), twin in whole.signatures.twins().items()}
+    return Fitted(scorer, scorer.profiles(basis.essays), twins)
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    basis: Basis
+    fitted: Fitted
+    untaught: Mapping[str, Judged]  # by essay id, as is `taught`
+    taught: Mapping[str, Judged]
+    grading: Grading
+
+    @classmethod
+    def first(cls, basis: Basis, fitted: Fitted) -> "Suggestions":
+        judged = {j[0].essay_id: j for j in fitted.scorer.judged(basis.essays, fitted.profiles)}
+        return cls(basis, fitted, judged, judged, fitted.scorer.grading)
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        ids = (essay.essay_id for essay in self.basis.essays)
+        return dict(zip(ids, self.fitted.profiles.digests, strict=True))
+
+    def learned(
+        self, decisions: Mapping[Key, Decision], totals: Mapping[Key, Total]
+    ) -> "Suggestions":
+        """As with --verdicts for the decisions, and --grades for the totals that she typed."""
+        question, essays, digests = self.basis.question, self.basis.essays, self.digests
+        points = {planned.key: planned.point for planned in question.points}
+        corrections = [
+            Correction(essay_id, points[key].point_id, d.verdict, d.mark_for(points[key]))
+            for (essay_id, asked, key), d in decisions.items()
+            if asked == question.key and key in points and digests.get(essay_id) == d.digest
+        ]
+        grades = {
+            essay_id: total.value * question.out_of / total.out_of
+            for (essay_id, asked), total in totals.items()
+            if asked == question.key and digests.get(essay_id) == total.digest
+            if not total.is_adjustment
+        }
+        scorer, profiles = self.fitted.scorer, self.fitted.profiles
+        [marking] = marking_of(
+            essays, {scorer.question_id: scorer.rubric}, grades, corrections
+        ).values()
+        scorer = scorer.taught(marking, profiles)
+        taught = {judged[0].essay_id: judged for judged in scorer.judged(essays, profiles)}
+        return Suggestions(self.basis, self.fitted, self.untaught, taught, scorer.grading)
+
+
+@dataclass(frozen=True)
+class LinkUse:
+    link: Link
+    stating: frozenset[str]  # essay ids
+    denying: frozenset[str]
+
+
+def link_uses(links: Sequence[Link], essays: Sequence[Essay], reader: EssayReader) -> list[LinkUse]:
+    """Who states each link of the concept map, and who denies or reverses it."""
+    relations = ((split_name(k.subject), k.relation, split_name(k.object)) for k in links)
+    points = tuple(KeyPoint("", "", kind=Kind.RELATION, relation=parts) for parts in relations)
+    texts = [reader.analyse(essay.paragraphs) for essay in essays]
+    found = RelationFinder(reader, points, question_subjects(reader)).examine(texts)
+    ids = [essay.essay_id for essay in essays]
+    return [
+        LinkUse(
+            link,
+            frozenset(i for i, value in zip(ids, found.support[:, n], strict=True) if value == 1),
+            frozenset(i for i, value in zip(ids, found.against[:, n], strict=True) if value),
+        )
+        for n, link in enumerate(links)
+    ]

@@ -1,0 +1,128 @@
+"""Uploaded files, kept in the assignment's own file, and the essays that were read from them."""
+
+import hashlib
+import io
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from lsa_index.base.errors import InputError, listing, notes
+from lsa_index.base.limits import MB, check_size
+from lsa_index.base.progress import PROGRESS
+from lsa_index.base.sources import Source, find_sources
+from lsa_index.base.tables import ReadOptions
+from lsa_index.essays.labels import Asked
+from lsa_index.essays.model import Essay
+from lsa_index.essays.read import found_in
+from lsa_index.workspace.model import PlannedQuestion, Settings, new_key
+from lsa_index.workspace.store import connected, decoded, encoded
+
+UPLOAD_BYTES = 2048 * MB  # as sent, and once unpacked
+UPLOAD_FILES = 20_000
+MOST_ANSWERS = 20_000
+
+
+@dataclass(frozen=True)
+class ReadEssay:
+    essay: Essay
+    files: tuple[int, ...] = ()  # the ids of the student's own files
+
+
+@dataclass(frozen=True)
+class Reading:
+    """It is stored, so that the text under the teacher's marks stays as she saw it."""
+
+    depends_on: str
+    essays: tuple[ReadEssay, ...] = ()
+    remarks: tuple[str, ...] = ()
+    error: str = ""
+
+
+def keep_files(store: Path, paths: Sequence[Path], root: Path) -> str:
+    """Unpacks the files under `root` into the store, and gives the key that they are under."""
+    sources = [source for path in paths for source in find_sources(path)]
+    names = listing((path.name for path in paths), 3)
+    check_size(f"{names}, unpacked", sum(source.size for source in sources), UPLOAD_BYTES)
+    if not sources:
+        raise InputError(f"{names or 'the upload'}: it has no file; choose another")
+    if len(sources) > UPLOAD_FILES:
+        raise InputError(f"{names}: past the limit of {UPLOAD_FILES:,} files; split it up")
+    key, above = new_key(), len(root.parts)
+    with connected(store) as base:
+        for source in sources:
+            try:
+                data, problem = source.read(), ""
+            except InputError as error:
+                data, problem = b"", str(error)
+            row = key, json.dumps(source.parts[above:]), source.depth - above, problem, data
+            base.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", row)
+    return key
+
+
+def _opened(store: Path, file_id: int) -> IO[bytes]:
+    with connected(store, "ro") as base:
+        query = "SELECT problem, data FROM files WHERE id = ?"
+        problem, data = base.execute(query, [file_id]).fetchone()
+    if problem:
+        raise InputError(problem)
+    return io.BytesIO(data)
+
+
+def kept_files(store: Path, upload: str) -> dict[int, Source]:
+    with connected(store, "ro") as base:
+        query = "SELECT id, parts, depth, length(data) FROM files WHERE upload = ? ORDER BY id"
+        rows = base.execute(query, [upload]).fetchall()
+    return {
+        file_id: Source(tuple(json.loads(parts)), depth, size, partial(_opened, store, file_id))
+        for file_id, parts, depth, size in rows
+    }
+
+
+def reading_key(settings: Settings, questions: Iterable[PlannedQuestion]) -> str:
+    """Changes when the files must be read again."""
+    asked = [(question.question_id, question.text) for question in questions]
+    return hashlib.sha256(
+        json.dumps([settings.ocr and settings.language, asked]).encode()
+    ).hexdigest()
+
+
+def read_upload(
+    store: Path, upload: str, settings: Settings, questions: Sequence[PlannedQuestion]
+) -> Reading:
+    files, reading = kept_files(store, upload), Reading(reading_key(settings, questions))
+    ids = {source.parts: file_id for file_id, source in files.items()}
+    options = ReadOptions(ocr=settings.ocr, language=settings.language)
+    asked = Asked([q.question_id for q in questions], [q.text for q in questions])
+    essays: list[ReadEssay] = []
+    try:
+        for found in found_in(list(files.values()), options, asked):
+            own = tuple(ids[source.parts] for source in found.files if source.parts in ids)
+            essays.append(ReadEssay(found.essay, own))
+            notes.log(PROGRESS, f"{len(essays):,} read")
+            if len(essays) * (1 if found.essay.question_id else len(asked) or 1) > MOST_ANSWERS:
+                raise InputError(f"the app takes {MOST_ANSWERS:,} answers at most; split the class")
+    except InputError as error:
+        return replace(reading, error=str(error))
+    return replace(reading, essays=tuple(essays))
+
+
+def save_reading(store: Path, upload: str, reading: Reading) -> None:
+    with connected(store) as base:
+        base.execute("REPLACE INTO readings VALUES (?, ?)", (upload, encoded(reading)))
+
+
+def load_readings(store: Path) -> dict[str, Reading]:
+    with connected(store, "ro") as base:
+        rows = base.execute("SELECT upload, value FROM readings").fetchall()
+    return {upload: decoded(Reading, value) for upload, value in rows}
+
+
+def copy_uploads(source: Path, target: Path, uploads: Iterable[str]) -> None:
+    with connected(source, "ro") as old, connected(target) as new:
+        for upload in uploads:
+            for table, marks in (("files", "?, ?, ?, ?, ?, ?"), ("readings", "?, ?")):
+                rows = old.execute(f"SELECT * FROM {table} WHERE upload = ?", [upload])
+                new.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)

@@ -1,0 +1,249 @@
+"""The app as a real process, in Chromium."""
+
+import socket
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from app_support import CLASS, QUESTION, RUBRIC, WORKSHEET, running_app
+from playwright.sync_api import expect
+from support import zipped
+
+MARKUP = "<img src=x onerror=document.title='ran'>"
+
+
+@pytest.fixture
+def app(tmp_path):
+    with running_app(tmp_path / "data") as started:
+        yield started
+
+
+@pytest.fixture
+def page(browser, app, request):
+    context, troubles = browser.new_context(**getattr(request, "param", {})), []
+    context.on("weberror", troubles.append)
+    context.on(
+        "request", lambda r: urlsplit(r.url).hostname == "127.0.0.1" or troubles.append(r.url)
+    )
+    context.on("console", lambda m: "Content Security" in m.text and troubles.append(m.text))
+    page = context.new_page()
+    page.goto(app[1])
+    yield page
+    context.close()
+    assert not troubles
+
+
+def settled(page):
+    page.wait_for_selector("body:not([data-waiting]) #page:not([data-busy])", timeout=120_000)
+
+
+def keys(page, *pressed):
+    for key in pressed:
+        page.keyboard.press(key)
+    settled(page)
+
+
+def go(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+    settled(page)
+
+
+def upload(page, label, name, content):
+    data = content if isinstance(content, bytes) else content.encode()
+    page.get_by_label(label).set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": data}
+    )
+    settled(page)
+
+
+def example(page, essay):
+    page.get_by_role("button", name="Try the example").click()
+    page.wait_for_selector(".marking")
+    go(page, "Essays")
+    go(page, essay)
+
+
+def set_up(page, files, rubric=RUBRIC):
+    page.get_by_label("Title").fill("Koalas")
+    keys(page, "Enter")
+    upload(page, "Drop the class's files", "class.zip", zipped(files))
+    page.get_by_label("The question").fill(QUESTION)
+    page.get_by_label("Type or paste").fill(rubric)
+    page.get_by_role("button", name="Add the question").click()
+    settled(page)
+
+
+def states(page):
+    return [
+        " ".join(text.split()) for text in page.locator(".point .state .chip").all_inner_texts()
+    ]
+
+
+def test_from_the_download_to_the_upload_by_keyboard(page):
+    set_up(page, CLASS)
+    expect(page.get_by_text("Not all read: 1.")).to_be_visible()
+    go(page, "Start marking")
+    assert page.locator("h1").inner_text() == "Student D"  # it was not read, so it most needs her
+    keys(page, "t", "1", "Enter", "ArrowLeft", "a", "ArrowLeft")
+    assert states(page) == ["Suggested: missing?", "Suggested: covered?"]
+    page.keyboard.press("e")
+    page.get_by_label("Their home is open gum woodland.").press("Space")
+    keys(page, "Enter")
+    expect(page.locator("#text mark[data-chosen]")).to_have_text("Their home is open gum woodland.")
+    keys(page, "p", "1", "Enter", "Enter", "f", *"Nice", "Escape")
+    assert states(page) == ["Confirmed: covered"] * 2
+    assert page.locator("#total").inner_text() == "2 / 3"
+    keys(page, "n", "x", "u", "a")
+    assert (page.locator("h1").inner_text(), page.locator("#total").inner_text()) == (
+        "Student A",
+        "3 / 3",
+    )
+    page.get_by_label("Reuse a comment").select_option("Nice")
+    page.get_by_role("button", name="Add", exact=True).click()
+    keys(page, "n")
+    upload(page, "Drop the gradebook", "g.csv", WORKSHEET)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the filled gradebook").click()
+    rows = [line.split(",") for line in download.value.path().read_text().splitlines()[1:]]
+    assert [(row[2], row[5]) for row in rows] == [
+        ("6", "<p>Nice</p>"),
+        ("4", "<p>Nice</p>"),
+        ("0", ""),
+        ("2", ""),
+    ]
+
+
+def test_markup_stays_text_and_a_selected_passage_becomes_the_evidence(page):
+    essay = f"🐨 They eat eucalypt leaves. 🐨 {MARKUP} Gum woodland is home."
+    set_up(page, {f"{MARKUP}.txt": essay, "b.txt": "No."}, f"{RUBRIC}\n{MARKUP} is true. (1 point)")
+    for tab in ("Set up", "By point", "Class", "Hand back", "Essays", MARKUP):
+        go(page, tab)
+        assert page.locator("img").count() == 0
+    page.evaluate("""() => {
+        const walk = document.createTreeWalker(document.getElementById("text"), NodeFilter.SHOW_TEXT);
+        while (!walk.nextNode().data.includes("Gum"));
+        const node = walk.currentNode, start = node.data.indexOf("Gum");
+        getSelection().setBaseAndExtent(node, start, node, start + 12);
+    }""")
+    page.get_by_role("button", name="Evidence").click()
+    expect(page.locator(".point.confirmed blockquote")).to_have_text("Gum woodland")
+    page.emulate_media(media="print")
+    assert page.locator("#text").is_visible() and not page.locator("button:visible").count()
+
+
+def test_a_bad_upload_gets_a_message_and_what_she_typed_stays(page):
+    page.get_by_label("Title").fill("Koalas")
+    keys(page, "Enter")
+    page.get_by_label("The question").fill(QUESTION)
+    upload(page, "Or choose its file", "rubric.docx", b"PK\x03\x04 cut short")
+    page.get_by_role("button", name="Add the question").click()
+    expect(page.get_by_role("alert")).to_contain_text("rubric.docx: the file is corrupt")
+    dropped = page.evaluate_handle("""() => {
+        const data = new DataTransfer();
+        data.items.add(new File(["Leaves."], "a.txt"));
+        return data;
+    }""")
+    page.dispatch_event("#add-essays", "drop", {"dataTransfer": dropped})
+    expect(page.get_by_text("Students: 1.")).to_be_visible(timeout=60_000)
+    assert page.get_by_label("The question").input_value() == QUESTION
+
+
+def test_a_kill_loses_nothing_and_the_open_tab_says_so(page, app, tmp_path):
+    example(page, "essay-02")
+    keys(page, "c", "m")
+    process, address = app
+    process.kill()
+    process.wait()
+    page.get_by_label("Comment for the student").fill("Typed after the kill")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
+    with running_app(tmp_path / "data", urlsplit(address).port) as (_, new_address):
+        assert new_address != address
+        other = page.context.new_page()
+        other.goto(new_address)
+        other.goto(page.url)
+        assert states(other)[:2] == ["Confirmed: covered", "Confirmed: missing"]
+        assert page.get_by_label("Comment for the student").input_value() == "Typed after the kill"
+        keys(page, "f", "!", "Escape")
+        expect(other.get_by_label("Comment for the student")).to_have_value("Typed after the kill!")
+        keys(other, "u", "u")
+        assert states(other)[1].startswith("Suggested")
+
+
+def test_two_tabs_do_not_overwrite_each_others_comment(page):
+    example(page, "essay-02")
+    other = page.context.new_page()
+    other.goto(page.url)
+    page.get_by_label("Comment for the student").fill("Mine")
+    other.get_by_label("Comment for the student").fill("Other")
+    keys(other, "Escape")
+    keys(page, "Escape")
+    expect(page.get_by_role("alert")).to_contain_text("another tab")
+    assert page.get_by_label("Comment for the student").input_value() == "Mine"
+    other.reload()
+    assert other.get_by_label("Comment for the student").input_value() == "Other"
+
+
+@pytest.mark.parametrize(
+    "page", [{"viewport": {"width": 768, "height": 1024}, "has_touch": True}], indirect=True
+)
+def test_on_a_tablet_every_screen_fits_and_every_control_has_a_label(page):
+    example(page, "essay-02")
+    page.locator(".point").nth(1).tap()
+    page.get_by_role("button", name="Missing").tap()
+    settled(page)
+    assert states(page)[1] == "Confirmed: missing"
+    for name in (
+        "See it beside essay-12",
+        "Essays",
+        "Mark",
+        "By point",
+        "Class",
+        "Hand back",
+        "Set up",
+    ):
+        go(page, name)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 768
+        assert (
+            page.evaluate("""[...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
+            .filter((control) => !control.labels.length && !control.ariaLabel).length""")
+            == 0
+        )
+    go(page, "By point")
+    group = page.locator(".point.covered").first
+    group.get_by_role("checkbox").first.uncheck()
+    count = group.locator(":checked").count()
+    group.get_by_role("button", name="Confirm").tap()
+    expect(page.locator("#count")).to_contain_text(f"{count} of 12 confirmed")
+
+
+def test_it_listens_on_loopback_only_wants_the_token_and_starts_once(browser, app, tmp_path):
+    process, address = app
+    listening = [
+        c.laddr for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"
+    ]
+    assert listening == [("127.0.0.1", urlsplit(address).port)]
+    stranger = browser.new_page()
+    assert stranger.goto(address.partition("?")[0]).status == 403
+    stranger.close()
+    command = [sys.executable, "-m", "lsa_index", "app", "--no-browser"]
+    again = subprocess.run(
+        [*command, tmp_path / "data"], capture_output=True, text=True, timeout=60
+    )
+    assert again.stdout.strip() == address
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        more = tmp_path / "other", "--port", str(taken.getsockname()[1])
+        assert (
+            "cannot be used"
+            in subprocess.run([*command, *more], capture_output=True, text=True, timeout=60).stderr
+        )
+
+
+def test_totals_typed_without_a_pause_each_go_to_their_own_essay(page):
+    set_up(page, {f"{name}.txt": f"{name} are eaten." for name in ("Buds", "Figs", "Nuts")}, "")
+    go(page, "Start marking")
+    keys(page, *"10", "Enter", *"7.5", "Enter", "3", "Enter")
+    go(page, "Essays")
+    assert page.locator("tbody .chip.confirmed").all_inner_texts() == ["10", "7.5", "3"]

@@ -1,0 +1,361 @@
+"""What the app's operations do, through its forms. test_app.py has the browser."""
+
+import csv
+import io
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+from app_support import CLASS, ORIGIN, QUESTION, RUBRIC, WORKSHEET, Teacher, text
+from hypothesis import given
+from hypothesis import strategies as st
+from support import ESSAYS, ROOT, zipped
+
+from lsa_index import Essay
+from lsa_index.text.language import get_language
+from lsa_index.web.concept_map import drawn
+from lsa_index.workspace import uploads
+from lsa_index.workspace.grouping import equal_answers
+from lsa_index.workspace.model import Comment
+from lsa_index.workspace.store import Edit, Store
+
+A, B, C, D = (f"Student {name}" for name in "ABCD")
+
+
+@pytest.fixture
+def teachers(tmp_path):
+    made = []
+
+    def make(name="data"):
+        made.append(Teacher(tmp_path / name))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.workspace.close()
+
+
+@pytest.fixture
+def her(teachers):
+    return teachers().set_up({"class.zip": zipped(CLASS)})
+
+
+def test_from_the_zip_to_the_gradebook_with_and_without_suggestions(her):
+    assert "Student D: class.zip/Student D_44" in text(her.open("setup"))
+    assert her.marks() == {A: "3?", B: "1?", C: "0?", D: "not marked"}
+    her.confirm(A)
+    her.send(
+        her.open(her.address_of(A)).get_element_by_id("comment"),
+        text="=Good <b>",
+    )
+    her.send(her.form("back", "gradebook"), files={"g.csv": WORKSHEET})
+
+    def filled(suggestions):
+        return list(csv.DictReader(io.StringIO(her.download("gradebook", suggestions).decode())))
+
+    assert [row["Grade"] for row in filled("")] == ["6", "", "", ""]
+    assert [row["Grade"] for row in filled("yes")] == ["6", "2", "0", ""]
+    assert filled("")[0]["Feedback comments"] == "<p>=Good &lt;b&gt;</p>"
+    assert [(r["grade"], r["status"]) for r in her.sheet("marks")][:2] == [
+        (3, "confirmed"),
+        (None, "suggested"),
+    ]
+    assert her.sheet("marks")[0]["comment"] == "=Good <b>"
+    with zipfile.ZipFile(io.BytesIO(her.download("moodle"))) as archive:
+        pages = {name.split("_")[1]: archive.read(name).decode() for name in archive.namelist()}
+    assert "3 of 3" in pages["41"] and "=Good &lt;b&gt;" in pages["41"]
+    assert "1 of 3" not in pages["42"] and "Found in your essay" not in pages["42"]
+    her.send(her.form(her.address_of(D), "set-total"), total="2,5")
+    assert filled("")[3]["Grade"] == "5"
+
+
+def test_the_app_and_the_command_line_give_the_same_results(teachers, cli, write):
+    rubric, concepts = (
+        ROOT / "essays/koala-rubric.txt",
+        ROOT / "lsa_index/workspace/example/map.csv",
+    )
+    files = {path.name: path.read_bytes() for path in ESSAYS.iterdir()}
+    her = teachers().set_up(files, rubric.read_text("utf-8"))
+    her.send(her.form("concepts", "add-concepts"), files={"map.csv": concepts.read_bytes()})
+    for name, point, choice in [
+        ("03", 2, "covered"),
+        ("03", 4, "covered"),
+        ("02", 3, "mark:1"),
+        ("06", 2, "missing"),
+    ]:
+        her.decide(f"essay-{name}", point, choice)
+    verdicts = write("v.xlsx", her.download("key points"))
+    asked = "--question", QUESTION, "--reference", rubric, "--ontology", concepts
+    theirs = cli("score", ESSAYS, *asked, "--verdicts", verdicts, "--by-point").rows
+    columns = "essay_id point_id verdict mark confidence source evidence".split()
+    ours = [
+        ["" if r[c] is None else str(r[c]) for c in columns] for r in her.sheet("key points", "yes")
+    ]
+    assert ours == [[row[c] for c in columns] for row in theirs if row["kind"] != "relation"]
+    assert len(ours) == 12 * 9
+
+
+def test_suggestions_follow_her_verdicts_and_an_undo_takes_the_lesson_back(teachers):
+    rows = "".join(
+        f"s{n},{name} is grey. They live in a eucalypt forest.\n"
+        for n, name in enumerate(["Fur", "Its nose", "A joey", "Bark"])
+    )
+    her = teachers().set_up(
+        {"e.csv": "id,text\n" + rows}, "They live in dry open eucalypt forest near the coast."
+    )
+    before = her.marks()
+    assert before["s3"] != "0?"
+    her.decide("s0", 1, "missing")
+    her.decide("s1", 1, "missing")
+    assert her.marks()["s3"] == "0?"
+    assert "You kept" in text(her.open(her.address_of("s3")))
+    assert her.undo() == "Undone: a verdict."
+    her.undo()
+    assert her.marks() == before
+    her.undo("redo")
+    assert her.marks()["s0"] == "0"
+
+
+def test_her_work_stays_through_a_new_weight_a_rewording_and_late_essays(her):
+    her.decide(B, 1, "mark:1")
+    her.decide(B, 2)
+    her.send(her.form(her.address_of(B), "set-total"), total="2.5")
+    assert her.marks()[B] == "2.5"
+    texts = ["They live in eucalypt woodland.", "They eat eucalypt leaves.", ""]
+    her.send(her.form("setup", "edit"), point__text=texts, point__weight=["4", "1", ""])
+    assert her.marks()[B] == "3.5"  # half of 4, and 1, and her 0.5 more
+    her.send(
+        her.form("setup", "rubric"),
+        rubric="They sleep by day. (1 point)\nThey eat eucalypt leaves. (3 points)",
+    )
+    rows = [(r["point"], r["mark"]) for r in her.sheet("key points")]
+    assert rows == [("They eat eucalypt leaves.", 3)]
+    her.undo()
+    late = {
+        "Student E_45_assignsubmission_file/e.txt": "Leaves.",
+        "Student A_41_assignsubmission_file/a.txt": "No idea.",
+    }
+    her.confirm(A)
+    her.send(her.form("setup", "add-essays"), files={"late.zip": zipped(late)})
+    assert (her.marks()[B], her.marks()[A], len(her.marks())) == ("3.5", "0?", 5)
+    assert "For the earlier text, you gave: covered" in text(her.open(her.address_of(A)))
+    assert "Replaces earlier, different essays: 41" in text(her.open("setup"))
+
+
+def test_a_second_tab_overwrites_nothing(her):
+    old = her.open(her.address_of(B))
+    undo, question = her.form("essays", "history"), her.form("setup", "edit")
+    her.decide(B, 1, "covered")
+    stale = old.xpath("//form[starts-with(@id, 'decide')]")
+    assert "another tab" in her.send(stale[0], 409, choice="contradicted")
+    her.send(old.get_element_by_id("confirm-all"), 409, choice="confirm")
+    her.send(undo, 409, undo=undo.xpath("button/@value")[0])
+    her.send(her.form("setup", "edit"), text="Another question?")
+    her.send(question, 409, text="A third?")
+    her.send(stale[1], choice="confirm")
+    assert her.marks()[B] == "3"
+
+
+def test_bad_input_gets_a_message_and_changes_nothing(her, monkeypatch):
+    before, total = her.marks(), her.form(her.address_of(A), "set-total")
+    assert "from 0 to 3, not 180" in her.send(total, 400, total="180")
+    assert "not a number" in her.send(total, 400, total="b")
+    assert "from 0 to 2" in her.decide(A, 1, "mark:-1", status=400)
+    assert "inside one paragraph" in her.decide(
+        A, 1, "evidence", evidence="[1, 0, 999]", status=400
+    )
+    assert "above 0" in her.send(her.form("setup", "edit"), 400, point__weight=["x", "1", ""])
+    essays = her.form("setup", "add-essays")
+    assert her.send(essays, 400, {"../../c.zip": "not a zip"}).startswith(
+        "c.zip: the zip is corrupt"
+    )
+    assert "is not an assignment" in her.send(
+        her.form("back", "merge"), 400, {"x.lsa-index": "text" * 99}
+    )
+    monkeypatch.setattr(uploads, "UPLOAD_BYTES", 100)
+    assert "limit" in her.send(essays, 400, {"big.zip": zipped({"a.txt": "word " * 99})})
+    assert her.marks() == before
+    assert not list((her.workspace.folder / ".lsa-index-scratch").iterdir())
+
+
+def test_an_exams_table_gives_the_questions_and_equal_answers_are_marked_once(teachers):
+    her = teachers()
+    her.send(her.form("/", "new"), title="Quiz")
+    answers = {"a": "The leaves", "b": "leaves.", "c": "Leavs", "d": "Not leaves"}
+    table = "Timestamp,Name,What do koalas eat?,Where do they live?\n"
+    her.send(
+        her.form("setup", "add-essays"),
+        files={"t.csv": table + "".join(f"x,{n},{a},Forest\n" for n, a in answers.items())},
+    )
+    her.send(her.form("setup", "strays"), from__essays="yes")
+    her.send(her.form(her.address_of("a"), "set-total"), total="8", together="yes")
+    assert her.marks() == {"a": "8", "b": "8", "c": "8", "d": "not marked"}
+    her.send(her.form(her.address_of("b"), "set-total"), total="7")
+    her.send(her.form(her.address_of("a"), "set-total"), total="9", together="yes")
+    assert list(her.marks().values())[:3] == ["9", "7", "9"]
+    assert her.sheet("marks")[0]["grade"] is None  # its second question is not marked
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("vitamin A", "vitamin"),
+        ("-5", "5"),
+        ("1.5", "15"),
+        ("x > 2", "x < 2"),
+        ("hypotonic", "hypertonic"),
+        ("cats chase dogs", "dogs chase cats"),
+    ],
+)
+def test_answers_that_differ_in_meaning_are_not_equal(one, other):
+    essays = tuple(Essay.from_text(str(n), text) for n, text in enumerate([one, one, other]))
+    assert equal_answers(essays, get_language()) == {"0": ["0", "1"], "1": ["0", "1"]}
+
+
+def test_a_group_of_like_passages_is_confirmed_at_once_and_the_class_page_leads_to_essays(her):
+    second = her.open("points").xpath("//nav[@id='point-list']/a/@href")[1]
+    group = her.form(second, "decide")
+    assert [text(link) for link in group.xpath(".//a")] == [A, B]
+    assert her.send(group, choice="confirm") == "Saved: 2 verdicts."
+    her.send(
+        her.form("concepts", "add-concepts"),
+        files={"m.csv": "subject,relation,object\nkoala,lives in,forest\nkoala,eats,bamboo"},
+    )
+    page = her.open("class")
+
+    def behind(label):
+        [address] = page.xpath("//a[@aria-label = $label]/@href", label=label)
+        return her.open(address).xpath("//tbody/tr/th/a/text()")
+
+    assert behind("2 missing 1") == [B, C]
+    assert behind("1 stated koala lives in forest") == [A]
+    assert page.xpath("//path[contains(@class, 'link')]/@class") == ["link used0", "link used1"]
+    assert her.open("essays?find=WOODLAND").xpath("//tbody/tr/th/a/text()") == [B]
+    assert her.open("essays?show=unread").xpath("//tbody/tr/th/a/text()") == [D]
+
+
+def test_a_draft_from_notes_can_be_edited(her):
+    notes = (
+        "A marsupial is a mammal that has a pouch. The koala is a marsupial. Koalas eat eucalypt leaves.\n\n"
+        * 3
+    )
+    her.send(her.form("concepts", "add-notes"), files={"notes.txt": notes})
+    form = her.open("concepts").get_element_by_id("concepts")
+    subjects = form.xpath(".//input[@name='link-subject']/@value")
+    assert "koala" in subjects
+    her.send(form, link__subject=["wombat" if name == "koala" else name for name in subjects])
+    assert "wombat" in her.open("concepts").xpath("//input/@value")
+
+
+def test_hidden_names_are_on_no_page(her):
+    her.send(her.form("back", "gradebook"), files={"g.csv": WORKSHEET})
+    essays = her.open("essays").xpath("//tbody/tr/th/a/@href")
+    her.send(her.form("essays", "names"), names="hide")
+    for address in ("setup", "essays", "points", "class", "back", *essays):
+        assert not any(name in her.get(address).text for name in (A, B, C, D, "_41_"))
+
+
+def test_a_colleagues_marks_are_merged_with_the_disagreements_shown(her, teachers):
+    him = teachers("his")
+    him.send(him.form("/", "open"), files={"k.lsa-index": her.download("assignment")})
+    assert him.marks() == her.marks()
+    her.confirm(B)
+    him.confirm(A)
+    him.decide(B, 1, "covered")
+    him.decide(B, 2)
+    his = {"his.lsa-index": him.download("assignment")}
+    assert "New marks: 2, the same: 1, different: 1." in her.send(
+        her.form("back", "merge"), files=his
+    )
+    assert (her.marks()[A], her.marks()[B]) == ("3", "1")
+    [row] = her.open("back").xpath("//*[@id='disagreements']//tbody/tr")
+    assert list(map(text, row))[:4] == [
+        B,
+        "They live in dry eucalypt forest.",
+        "missing, 0",
+        "covered, 2",
+    ]
+    her.send(row.find(".//form"), take="theirs")
+    assert her.marks()[B] == "3"
+    assert not her.open("back").xpath("//*[@id='disagreements']")
+
+
+def test_next_year_gets_the_rubric_and_deleting_removes_the_essays(her):
+    key = her.root.split("/")[2]
+    her.send(her.form("/", "new"), title="Next year", like=key)
+    assert RUBRIC.partition(" (")[0] in text(her.open("setup"))
+    her.send(her.open("/").get_element_by_id(f"assignment-{key}").find(".//form"))
+    assert her.get(f"/a/{key}/essays").status_code == 404
+    assert not any(
+        b"woodland" in p.read_bytes() for p in her.workspace.folder.rglob("*") if p.is_file()
+    )
+
+
+def test_work_can_be_cancelled_and_started_again(teachers):
+    her = teachers().set_up({"class.zip": zipped(CLASS)})
+    her.send(her.open("setup", wait=False).get_element_by_id("work"), action="cancel")
+    assert "You cancelled" in text(her.open("essays"))
+    assert "3?" not in her.marks().values()
+    her.send(her.form("essays", "work"), action="resume")
+    assert her.marks()[A] == "3?"
+
+
+def test_guards(her):
+    client, form = her.client, her.form("/", "new")
+
+    def status(method="GET", address="/", **headers):
+        sent = {name.replace("_", "-"): value for name, value in headers.items()}
+        return client.open(
+            address, method=method, base_url=ORIGIN, headers=sent, data={"title": "x"}
+        ).status_code
+
+    assert status() == status("POST", form.action, Origin=ORIGIN) == 200
+    assert status(Host="example.org:8000") == status(Sec_Fetch_Site="same-site") == 403
+    assert (
+        status("POST", form.action)
+        == status("POST", form.action, Origin="http://127.0.0.1:9")
+        == 403
+    )
+    original = her.get(her.open(her.address_of(A)).xpath("//*[@id='originals']/a/@href")[0])
+    assert original.text == next(iter(CLASS.values()))
+    assert original.headers["Content-Disposition"].startswith("attachment")
+    assert "script-src 'self';" in her.get("/").headers["Content-Security-Policy"]
+    client.delete_cookie("lsa-index-8000", domain="127.0.0.1")
+    assert status() == status(address="/?token=wrong") == status(address=her.root + "essays") == 403
+
+
+def test_a_newer_file_is_refused_and_left_as_it_is(her, write):
+    path = write("new.lsa-index", her.download("assignment"))
+    with closing(sqlite3.connect(path)) as base:
+        base.execute("PRAGMA user_version = 99")
+    assert "newer" in her.send(her.form("/", "open"), 400, {path.name: path.read_bytes()})
+
+
+@given(st.lists(st.tuples(st.sampled_from("ab"), st.none() | st.text(max_size=3)), max_size=5))
+def test_every_state_comes_back_by_undo_and_redo_after_reopening(tmp_path_factory, changes):
+    store = Store.create(tmp_path_factory.mktemp("store") / "a")
+    states = [{}]
+    for key, words in changes:
+        store.change("x", [Edit(Comment, (key,), None if words is None else Comment(words))])
+        expected = {k: v for k, v in (states[-1] | {key: words}).items() if v is not None}
+        states += [expected] * (expected != states[-1])
+    for back, order in ((True, states[-2::-1]), (False, states[1:])):
+        for expected in order:
+            store.travel(store.steps[not back].id, back=back)
+            store = Store(store.path)
+            assert {key: comment.text for (key,), comment in store.all(Comment).items()} == expected
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from("abcdef"), st.sampled_from("abcdef")), min_size=1, max_size=8
+    )
+)
+def test_any_map_is_drawn_inside_its_frame(links):
+    drawing = drawn(tuple(links))
+    assert all(0 < box.x < drawing.width and 0 < box.y < drawing.height for box in drawing.boxes)
+    assert len({(box.x, box.y) for box in drawing.boxes}) == len(
+        {n for link in links for n in link}
+    )
+    assert not any("nan" in arrow.path for arrow in drawing.arrows)
