@@ -2,8 +2,9 @@
 
 Usage: python scripts/benchmark.py DATA [NAME]...
 
-A NAME is index, scale, build, load, score, meaning, align, search, start or shard. It needs the
-extras `benchmark` and `meaning`. DATA is the public data that docs/quality.md describes.
+A NAME is index, scale, build, load, score, app, meaning, align, search, start or shard. It needs
+Chromium, and the extras `benchmark` and `meaning`. DATA is the public data that
+docs/quality.md describes.
 """
 
 import argparse
@@ -148,6 +149,11 @@ class Benchmarks:
         command = [sys.executable, "-m", "measure.correction", export, folder / "questions.csv"]
         subprocess.run(command, cwd=Path(__file__).parent, check=True)
 
+    def app(self) -> None:
+        """The app in Chromium, with 400 lab reports and 7 criteria"""
+        command = [sys.executable, "-m", "measure.app", self.data / "essays/pendulum"]
+        subprocess.run(command, cwd=Path(__file__).parent, check=True)
+
     def meaning(self) -> None:
         """One-page essays with 8 key points, by the judge by meaning"""
         answers, rubric = self.data / "essays/pendulum/answers.csv", self.scratch / "rubric.txt"
@@ -233,7 +239,7 @@ class Benchmarks:
 
 
 def main() -> None:
-    every = "index scale build load score meaning align search start shard".split()
+    every = "index scale build load score app meaning align search start shard".split()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="*", default=every)

@@ -194,6 +194,9 @@ def test_an_exams_table_gives_the_questions_and_equal_answers_are_marked_once(te
     her.send(her.form(her.address_of("b"), "set-total"), total="7")
     her.send(her.form(her.address_of("a"), "set-total"), total="9", together="yes")
     assert list(her.marks().values())[:3] == ["9", "7", "9"]
+    her.send(her.form("setup", "edit"), text="Name their food.")
+    her.send(her.form("setup", "add-question"), text="Which no column answers?")
+    assert list(her.marks().values())[:3] == ["9", "7", "9"]
     assert her.sheet("marks")[0]["grade"] is None  # its second question is not marked
 
 
@@ -279,6 +282,11 @@ def test_a_colleagues_marks_are_merged_with_the_disagreements_shown(her, teacher
     her.send(row.find(".//form"), take="theirs")
     assert her.marks()[B] == "3"
     assert not her.open("back").xpath("//*[@id='disagreements']")
+    him.confirm(C)
+    her.send(her.form(her.address_of(C), "set-total"), total="2")
+    her.send(her.form("back", "merge"), files={"his.lsa-index": him.download("assignment")})
+    [row] = her.open("back").xpath("//*[@id='disagreements']//tbody/tr")
+    assert list(map(text, row))[:4] == [C, "The total", "2", "0"]
 
 
 def test_next_year_gets_the_rubric_and_deleting_removes_the_essays(her):

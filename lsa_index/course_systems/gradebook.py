@@ -5,7 +5,6 @@ import io
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.grids import grids
@@ -55,11 +54,12 @@ class WhichColumnError(InputError):
 
 def headed_tables(rows: Rows) -> Iterator[tuple[Sequence[str], Rows, list[int]]]:
     """Each row that could be the header, the rows under it, and the places of those."""
-    filled = [place for place, row in enumerate(rows) if any(row)]
-    for count, top in enumerate(islice(filled, HEADER_ROWS), 1):
-        header, under = rows[top], filled[count:]
-        if under and sum(map(bool, header)) > 1:
-            yield header, [[*rows[n], *[""] * (len(header) - len(rows[n]))] for n in under], under
+    places = [place for place, row in enumerate(rows) if any(row)]
+    width = max((len(rows[place]) for place in places[:HEADER_ROWS]), default=0)
+    filled = [[*rows[place], *[""] * (width - len(rows[place]))] for place in places]
+    for top, place in enumerate(places[:-1][:HEADER_ROWS], 1):
+        if sum(map(bool, rows[place])) > 1:
+            yield rows[place], filled[top:], places[top:]
 
 
 class Gradebook:
@@ -69,7 +69,7 @@ class Gradebook:
         self, data: bytes, name: str, options: ReadOptions, essays: Names, *, plain: bool = True
     ) -> None:
         self.name, self._essays = name, essays
-        if data.startswith(b"PK\x03\x04"):
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             sheets = grids(io.BytesIO(data), name, options.encoding)
             readings: list[tuple[Sheet | None, Rows]] = [
                 (None, [list(map(tidied, row)) for _, row in sheet.rows(lenient=False)])

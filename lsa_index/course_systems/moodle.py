@@ -83,11 +83,16 @@ class Worksheet:
     @property
     def is_one(self) -> bool:
         """Whether the first column is one word and a number throughout, in Moodle's layout."""
-        ids = [_IDENTIFIER.fullmatch(row[0]) for row in self.rows]
-        words = {found and found[1] for found in ids}
-        if len(words) != 1 or None in words:
+        first = _IDENTIFIER.fullmatch(self.rows[0][0])
+        if not (first and (_PARTICIPANT.fullmatch(first[0]) or self._has_dates)):
             return False
-        return bool(_PARTICIPANT.fullmatch(self.rows[0][0]) or (self._modified and self.maximum))
+        ids = (_IDENTIFIER.fullmatch(row[0]) for row in self.rows)
+        return all(found and found[1] == first[1] for found in ids)
+
+    @property
+    def _has_dates(self) -> bool:
+        has_brackets = any(re.search("[(（]", cell) for cell in self.header)
+        return bool(has_brackets and self.maximum and self._modified)
 
     def number(self, row: Sequence[str]) -> str:
         return _IDENTIFIER.sub(r"\2", row[0])

@@ -109,32 +109,36 @@ class Judge(Record):
         shift = chances[:, 0] - priors[:, 0].round(4)
         credits = some * support / limits.full + shift * np.maximum(some, chances[:, 0] >= 0.5)
         credits = credits.clip(0, 1)
+        spans = findings.support_spans[:, place].tolist(), findings.refused_spans[:, place].tolist()
         verdicts = []
         for row, (stated, contradicted) in enumerate(chances.tolist()):
-            best = _span(findings.support_spans[row, place])
-            refused = _span(findings.refused_spans[row, place])
-            reason = REASONS[findings.reasons[row, place]]
-            verdict = Verdict(point.point_id, Status.MISSING, 0, JUDGE, credit=float(credits[row]))
+            best, refused = _span(spans[0][row]), _span(spans[1][row])
+            reason, credit = REASONS[findings.reasons[row, place]], float(credits[row])
+            evidence, nearest, is_taught = None, None, False
             if stated >= 0.5 and (best or refused):
                 is_wrong = point.kind is Kind.MISCONCEPTION
                 status, sure = Status.CONTRADICTED if is_wrong else Status.COVERED, stated
                 evidence = best if support[row] >= limits.near else refused or best
-                taught = bool(priors[row, 0] < 0.5)
-                verdict = replace(verdict, status=status, evidence=evidence, is_taught=taught)
+                reason, is_taught = "", bool(priors[row, 0] < 0.5)
             elif contradicted >= 0.5 and (best or refused):
-                status, evidence, sure = Status.CONTRADICTED, refused or best, contradicted
-                verdict = replace(
-                    verdict, status=status, evidence=evidence, reason=reason, credit=0
+                status, evidence, sure, credit = (
+                    Status.CONTRADICTED,
+                    refused or best,
+                    contradicted,
+                    0,
                 )
             else:
                 doubted = findings.refused[row, place] >= limits.covered
                 nearest = refused if doubted else best if support[row] >= limits.near else None
                 sure = min(1 - stated, limits.against if doubted else 1)
-                verdict = replace(verdict, nearest=nearest, reason=reason * bool(doubted))
-            confidence = 0.5 + (2 * limits.surest - 1) * max(sure - 0.5, 0)
-            verdicts.append(replace(verdict, confidence=round(confidence, 2)))
+                status, reason = Status.MISSING, reason * bool(doubted)
+            confidence = round(0.5 + (2 * limits.surest - 1) * max(sure - 0.5, 0), 2)
+            found = evidence, credit, reason, nearest
+            verdicts.append(
+                Verdict(point.point_id, status, confidence, JUDGE, *found, "", is_taught)
+            )
         return verdicts
 
 
-def _span(numbers: Array) -> Span | None:
-    return Span(*numbers.tolist()) if numbers[0] else None
+def _span(numbers: Sequence[int]) -> Span | None:
+    return Span(*numbers) if numbers[0] else None

@@ -40,6 +40,8 @@ class Described:
 
 def _cosines(one: csr_array, other: csr_array) -> Array:
     """Long essays share so many features that a dense product is several times as fast."""
+    if all(2 * each.nnz > each.shape[0] * each.shape[1] for each in (one, other)):
+        return np.asarray(one.toarray() @ other.toarray().T, np.float64)
     if other.nnz < DENSE * other.shape[0] * other.shape[1]:
         return np.asarray((one @ other.T).toarray(), np.float64)
     starts = range(0, other.shape[0], DENSE_ROWS)

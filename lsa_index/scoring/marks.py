@@ -52,17 +52,16 @@ def corrected(
 ) -> tuple[Verdict, float | None]:
     if correction is None:
         return verdict, mark
-    verdict = replace(verdict, comment=correction.comment)
     if not (status := status_of(correction, point)):
-        return verdict, mark
+        return replace(verdict, comment=correction.comment), mark
     mark = mark_of(correction, point)
+    evidence, reason, nearest = verdict.evidence, verdict.reason, verdict.nearest
     if status is not verdict.status or (correction.confirmed and verdict.is_taught):
         # The judge's passage is evidence only for the judge's own verdict.
-        nearest = verdict.evidence or verdict.nearest
-        verdict = replace(verdict, status=status, evidence=None, nearest=nearest, reason="")
+        evidence, reason, nearest = None, "", evidence or nearest
     source, confidence = (TEACHER, 1.0) if correction.confirmed else (JUDGE, verdict.confidence)
-    credit = mark / point.weight if point.weight else 0
-    return replace(verdict, source=source, confidence=confidence, credit=credit), mark
+    found = evidence, mark / point.weight if point.weight else 0, reason, nearest
+    return Verdict(verdict.point_id, status, confidence, source, *found, correction.comment), mark
 
 
 def total(rubric: Rubric, earned: Sequence[float | None]) -> tuple[float, float]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -55,6 +55,11 @@ class Profiles:
         return Profiles(
             tuple(digests), signs, self.findings[rows], self.figures[rows], self.vectors[rows]
         )
+
+    def compacted(self) -> "Profiles":
+        """With short vectors that have the same cosines, and that fit no other essay's."""
+        values, axes = np.linalg.eigh((self.vectors @ self.vectors.T).toarray().astype(float))
+        return replace(self, vectors=csr_array(axes * np.sqrt(values.clip(0))))
 
     def __add__(self, other: "Profiles") -> "Profiles":
         return Profiles(

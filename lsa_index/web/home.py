@@ -16,7 +16,7 @@ def home() -> bytes:
 @pages.post("/new")
 def new() -> Response:
     like = request.form.get("like")
-    key = workspace().create(request.form["title"], workspace()[like].store if like else None)
+    key = workspace().create(request.form["title"], workspace().store(like) if like else None)
     return jsonify(go=f"/a/{key}/setup")
 
 

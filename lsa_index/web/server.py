@@ -3,6 +3,7 @@
 import os
 import secrets
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from lsa_index.workspace.uploads import UPLOAD_BYTES
 
 USUAL_PORT = 8731  # the same at each start, so that a tab that was left open works again
 THREADS = 8
+SWITCH_SECONDS = 0.0005  # between threads: a page should not wait while the judge learns
 
 
 def _listening(port: int | None) -> socket.socket:
@@ -56,6 +58,7 @@ def serve(folder: Path, port: int | None, announce: Callable[[str, bool], None])
             address = f"http://{HOST}:{port}/?token={token}"
             with open(os.open(address_file, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
                 file.write(address.encode())
+            sys.setswitchinterval(SWITCH_SECONDS)
             announce(address, False)
             server.run()
     finally:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from lsa_index.base.errors import InputError
 from lsa_index.workspace import concepts, suggesting
 from lsa_index.workspace.background import Background, Repeater, Task
-from lsa_index.workspace.board import Board
+from lsa_index.workspace.board import Board, Made
 from lsa_index.workspace.child import Outcome
 from lsa_index.workspace.model import (
     ONLY,
@@ -38,6 +38,7 @@ class OpenAssignment:
         self._link_uses: dict[str, tuple[Basis, list[LinkUse]]] = {}
         self._learned_from: dict[str, object] = {}
         self._kept: dict[str, tuple[object, Any]] = {}
+        self._made: Made = {}
         self._updates = 0
         self.background, self._learner = Background(self._tasks), Repeater(self._learn)
         self.background.wake()
@@ -93,7 +94,9 @@ class OpenAssignment:
             return self._remembered(
                 "board",
                 self.revision,
-                lambda: Board(self.store, self.questions, self.roster, self.suggestions),
+                lambda: Board(
+                    self.store, self.questions, self.roster, self.suggestions, self._made
+                ),
             )
 
     def link_uses(self, key: str) -> list[LinkUse] | None:
@@ -118,40 +121,37 @@ class OpenAssignment:
         return self._remembered("tasks", self.revision, lambda: list(self._needed()))
 
     def _needed(self) -> Iterator[Task]:
-        path, settings, questions = self.store.path, self.settings, self.questions
+        settings = self.settings
         for key, upload in self.uploads("notes").items():
             if not upload.is_done:
-                work = partial(concepts.drafted, path, key, settings)
+                work = partial(concepts.drafted, self.store.path, key, settings)
                 finish = partial(self._add_draft, key)
                 yield Task((key, settings.language), f"Drafting from {upload.name}", work, finish)
-        wanted, is_read = reading_key(settings, questions), True
-        for key, upload in self.uploads("essays").items():
-            if key not in self.readings or self.readings[key].depends_on != wanted:
-                read, is_read = partial(read_upload, path, key, settings, questions), False
-                yield Task(
-                    (key, wanted), f"Reading {upload.name}", read, partial(self._add_reading, key)
-                )
-        for question in questions if is_read else ():
-            essays = tuple(
-                handed.essay for handed in self.roster.answers.get(question.key, {}).values()
-            )
-            plain = replace(question, position=0, remarks=())
-            basis = Basis(plain, essays, self.concepts, settings.language, settings.judge)
-            known = self.suggestions.get(question.key)
-            if essays and not (known and known.basis == basis):
-                label = f"Finding the key points of question {question.question_id}"
-                yield Task(
-                    basis, label, partial(suggesting.fit, basis), partial(self._add_fit, basis)
-                )
-            elif (
-                known
-                and basis.concepts.links
-                and self._link_uses.get(question.key, [0])[0] != basis
-            ):
-                reader = known.fitted.scorer.profiler.reader
-                count = partial(suggesting.link_uses, basis.concepts.links, essays, reader)
-                label = "Looking for the links of the concept map"
-                yield Task(("links", basis), label, count, partial(self._add_link_uses, basis))
+        # All that is fitted depends on what is read.
+        yield from list(self._to_read()) or filter(None, map(self._to_fit, self.questions))
+
+    def _to_read(self) -> Iterator[Task]:
+        for key in self.uploads("essays"):
+            given = self.settings, self.questions, (earlier := self.readings.get(key))
+            if not earlier or earlier.depends_on != reading_key(*given):
+                work = partial(read_upload, self.store.path, key, *given)
+                finish = partial(self._add_reading, key)
+                yield Task((key, reading_key(*given)), "Reading the essays", work, finish)
+
+    def _to_fit(self, question: PlannedQuestion) -> Task | None:
+        settings, known = self.settings, self.suggestions.get(question.key)
+        essays = tuple(each.essay for each in self.roster.answers.get(question.key, {}).values())
+        plain = replace(question, position=0, remarks=())
+        basis = Basis(plain, essays, self.concepts, settings.language, settings.judge)
+        if essays and not (known and known.basis == basis):
+            label = f"Finding the key points of question {question.question_id}"
+            return Task(basis, label, partial(suggesting.fit, basis), partial(self._add_fit, basis))
+        counted, _ = self._link_uses.get(question.key, (None, None))
+        if not (essays and known and basis.concepts.links and counted != basis):
+            return None
+        reader, finish = known.fitted.scorer.profiler.reader, partial(self._add_link_uses, basis)
+        work = partial(suggesting.link_uses, basis.concepts.links, essays, reader)
+        return Task(("links", basis), "Looking for the links of the concept map", work, finish)
 
     def _add_draft(self, key: str, outcome: Outcome) -> None:
         with self.store.lock:
@@ -200,9 +200,17 @@ class OpenAssignment:
     def _learn(self) -> None:
         for key, known in self.suggestions.items():
             if self._learned_from.get(key) != (marking := self._marking(key)):
-                learned = known.learned(*marking)
-                with self.store.lock:
-                    if self.suggestions[key] is known:  # or else it was fitted again meanwhile
-                        self.suggestions = self.suggestions | {key: learned}
-                        self._learned_from[key] = marking
-                        self._updates += 1
+                learned = known
+                try:
+                    learned = known.learned(*marking)
+                finally:  # after a failure, the pages must not wait for ever
+                    self._publish(known, learned, marking)
+        self.board.by_student()  # now, so that the next page need not wait for it
+
+    def _publish(self, known: Suggestions, learned: Suggestions, marking: object) -> None:
+        key = known.basis.question.key
+        with self.store.lock:
+            if self.suggestions[key] is known:  # or else it was fitted again meanwhile
+                self.suggestions = self.suggestions | {key: learned}
+                self._learned_from[key] = marking
+                self._updates += 1

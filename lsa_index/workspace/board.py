@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from operator import is_
 
 from lsa_index.base.errors import InputError
 from lsa_index.judges.verdicts import TEACHER, Status, Verdict
@@ -15,6 +16,7 @@ from lsa_index.workspace.model import (
     Anonymity,
     Comment,
     Decision,
+    Key,
     Phrases,
     PlannedPoint,
     PlannedQuestion,
@@ -26,6 +28,8 @@ from lsa_index.workspace.store import Store
 from lsa_index.workspace.suggesting import Suggestions
 
 MOST_PHRASES = 200
+
+Made = dict[Key, tuple[list[object], Answer]]  # each answer, with what it was made from
 
 
 def _in_natural_order(text: str) -> list[str | int]:
@@ -40,7 +44,10 @@ class Board:
         questions: Sequence[PlannedQuestion],
         roster: Roster,
         suggestions: Mapping[str, Suggestions],
+        made: Made,
     ) -> None:
+        """`made` goes from each board to the next, as a change leaves most answers as they were."""
+        self._made = made
         self.questions, self.roster, self._suggestions = questions, roster, suggestions
         self.decisions, self.totals = store.all(Decision), store.all(Total)
         self.comments, self.rivals = store.all(Comment), store.all(Rival)
@@ -70,9 +77,8 @@ class Board:
         """By essay id, in the order of the class list."""
         if question.key not in self._answers:
             handed, places = self.roster.answers[question.key], self._places(question)
-            self._answers[question.key] = {
-                i: self._answer(handed[i], question, places) for i in self.labels if i in handed
-            }
+            own = {i: self._kept(handed[i], question, places) for i in self.labels if i in handed}
+            self._answers.setdefault(question.key, own)  # two threads must get the same ones
         return self._answers[question.key]
 
     def answer(self, question_key: str, ref: str) -> Answer:
@@ -95,6 +101,21 @@ class Board:
             for place, p in enumerate(known.basis.question.points)
             if now.get(p.key) == (p.point.looked_for, p.point.kind)
         }
+
+    def _kept(self, handed: Handed, question: PlannedQuestion, places: dict[str, int]) -> Answer:
+        key = handed.essay.essay_id, question.key
+        keys = [(*key, ""), *((*key, planned.key) for planned in question.points)]
+        parts: list[object] = [handed, question, self._suggestions.get(question.key)]
+        parts += [
+            self.totals.get(key),
+            *map(self.decisions.get, keys),
+            *map(self.comments.get, keys),
+        ]
+        earlier, answer = self._made.get(key, ([], None))
+        if not (answer and answer.label == self.labels[key[0]] and all(map(is_, earlier, parts))):
+            answer = self._answer(handed, question, places)
+            self._made[key] = parts, answer
+        return answer
 
     def _answer(self, handed: Handed, question: PlannedQuestion, places: dict[str, int]) -> Answer:
         essay_id, known = handed.essay.essay_id, self._suggestions.get(question.key)

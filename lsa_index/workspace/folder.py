@@ -66,12 +66,16 @@ class Workspace:
             raise NoSuchAssignmentError("that assignment has been deleted")
         return path
 
+    def store(self, key: str) -> Store:
+        """To read from, without starting the assignment's work."""
+        return self._open[key].store if key in self._open else Store(self._path(key))
+
     def listed(self) -> list[Listed]:
         found = []
         for path in (p for p in self.folder.glob(f"*{SUFFIX}") if _KEY.fullmatch(p.stem)):
             changed = datetime.fromtimestamp(path.stat().st_mtime)
             try:
-                store = self._open[path.stem].store if path.stem in self._open else Store(path)
+                store = self.store(path.stem)
                 found.append(
                     Listed(path.stem, (store.get(Settings, ONLY) or Settings()).title, changed)
                 )

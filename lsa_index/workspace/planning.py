@@ -124,7 +124,11 @@ def _point(row: PointRow, old: KeyPoint) -> KeyPoint:
         raise InputError(f"{what}: a key point needs some words, and a kind")
     kind, weight = Kind(row.kind), 0.0
     if kind is not Kind.MISCONCEPTION:
-        is_same = old.weight and row.weight.strip() == f"{old.weight:g}"
+        is_same = (
+            old.text
+            and old.kind is not Kind.MISCONCEPTION
+            and row.weight.strip() == f"{old.weight:g}"
+        )
         weight = old.weight if is_same else typed_weight(row.weight.strip() or "1", what)
     others = tuple(map(tidy, filter(str.strip, row.wordings.splitlines())))
     # A grid's criterion has a title, which is not looked for.
@@ -137,6 +141,13 @@ def _point(row: PointRow, old: KeyPoint) -> KeyPoint:
     return KeyPoint(old.point_id, text, weight, kind, wordings, levels * bool(weight))
 
 
+def _edited_point(row: PointRow, old: PlannedPoint) -> PlannedPoint:
+    """A verdict on a misconception does not mean what one on a key point does."""
+    point = _point(row, old.point)
+    is_same = (point.kind is Kind.MISCONCEPTION) == (old.point.kind is Kind.MISCONCEPTION)
+    return PlannedPoint(old.key if is_same else new_key(), point)
+
+
 def edited(
     question: PlannedQuestion, rows: Sequence[PointRow], list_weights: Sequence[str]
 ) -> PlannedQuestion:
@@ -145,7 +156,7 @@ def edited(
     criteria = []
     for criterion in question.criteria:
         own = (p for p in criterion.points if p.key in typed)
-        points = tuple(PlannedPoint(p.key, _point(typed[p.key], p.point)) for p in own)
+        points = tuple(_edited_point(typed[planned.key], planned) for planned in own)
         weight = sum(planned.point.weight for planned in points)
         if len(criterion.points) > 1:
             weight = min(round(weight, 4), typed_weight(next(weights, ""), quoted(criterion.title)))

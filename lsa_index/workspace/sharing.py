@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lsa_index.base.errors import InputError
 from lsa_index.judges.verdicts import Status
+from lsa_index.scoring.marks import total as sum_of_marks
 from lsa_index.workspace.answers import Answer, Line
 from lsa_index.workspace.board import Board
 from lsa_index.workspace.model import (
@@ -87,10 +88,11 @@ class Merge:
 
     def __init__(self, board: Board, theirs: Store, name: str) -> None:
         self._board, self._theirs, self._name = board, theirs, name
-        self.taken = self.agreed = self.differing = 0
+        self.taken = self.agreed = self.differing = self._other_sums = 0
         self.edits = list(self._edits())
         marks = len(theirs.all(Decision)) + len(theirs.all(Total))
         self.left_out = marks - self.taken - self.agreed - self.differing
+        self.differing += self._other_sums
 
     def _edits(self) -> Iterator[Edit]:
         questions = {q.key: q for q in self._theirs.all(PlannedQuestion).values()}
@@ -104,6 +106,7 @@ class Merge:
             for answer in self._board.answers(ours).values():
                 yield from self._decisions(answer, theirs.key, points)
                 yield from self._total(answer, theirs.key)
+                yield from self._sum(answer, theirs.key, points)
                 yield from self._comments(answer, theirs.key, {"": "", **points})
 
     def _decisions(
@@ -136,6 +139,22 @@ class Merge:
         else:
             self.differing += 1
             yield Edit(Rival, answer.key, Rival(self._name, total=given))
+
+    def _sum(self, answer: Answer, question: str, points: Mapping[str, str]) -> Iterator[Edit]:
+        """She may have typed a total, where the colleague marked each point."""
+        key, digest = (answer.essay.essay_id, question), answer.handed.digest
+        if not (answer.is_typed and answer.lines) or key in self._theirs.all(Total):
+            return
+        marks = []
+        for line in answer.lines:
+            given = self._theirs.get(Decision, (*key, points.get(line.key[2], "")))
+            if line.has_marks and not (given and given.digest == digest):
+                return
+            marks.append(given.mark_for(line.point) if given else 0)
+        if (value := round(sum_of_marks(answer.question.rubric, marks)[0], 4)) != answer.total:
+            self._other_sums += 1
+            theirs = Total(value, answer.question.out_of, digest)
+            yield Edit(Rival, answer.key, Rival(self._name, total=theirs))
 
     def _comments(self, answer: Answer, question: str, points: Mapping[str, str]) -> Iterator[Edit]:
         for ours, theirs in points.items():

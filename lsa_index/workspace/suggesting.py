@@ -1,7 +1,7 @@
 """Suggestions, from the scorer of `lsa-index score`: fitted once, and taught at each change."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from lsa_index.base.workers import Workers
@@ -24,6 +24,8 @@ from lsa_index.space.semantic import SemanticSpace
 from lsa_index.text.language import get_language, split_name
 from lsa_index.workspace.concepts import ontologies_of
 from lsa_index.workspace.model import Concepts, Decision, Key, Link, PlannedQuestion, Total
+
+MOST_COMPACTED = 1500  # essays: that makes learning several times as fast, at a cubic cost
 
 Judged = tuple[EssayScore, Sequence[Verdict]]
 
@@ -60,7 +62,11 @@ def fit(basis: Basis) -> Fitted:
     [scorer] = whole.scales
     assert isinstance(scorer, QuestionScorer)
     twins = {essay_id: twin for (essay_id, _), twin in whole.signatures.twins().items()}
-    return Fitted(scorer, scorer.profiles(basis.essays), twins)
+    profiles = scorer.profiles(basis.essays)
+    if len(basis.essays) <= MOST_COMPACTED:
+        profiles = profiles.compacted()
+        scorer = replace(scorer, known=profiles.of(scorer.known.digests))
+    return Fitted(scorer, profiles, twins)
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 import hashlib
 import io
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -39,6 +39,7 @@ class Reading:
     essays: tuple[ReadEssay, ...] = ()
     remarks: tuple[str, ...] = ()
     error: str = ""
+    matched_by: Mapping[str, str] = field(default_factory=dict)  # each question's text, by its key
 
 
 def keep_files(store: Path, paths: Sequence[Path], root: Path) -> str:
@@ -81,21 +82,33 @@ def kept_files(store: Path, upload: str) -> dict[int, Source]:
     }
 
 
-def reading_key(settings: Settings, questions: Iterable[PlannedQuestion]) -> str:
+def _texts(questions: Iterable[PlannedQuestion], earlier: Reading | None) -> dict[str, str]:
+    """Once answers are matched to a question by its text, a new wording does not part them."""
+    known = earlier.matched_by if earlier else {}
+    return {question.key: known.get(question.key, question.text) for question in questions}
+
+
+def reading_key(
+    settings: Settings, questions: Sequence[PlannedQuestion], earlier: Reading | None
+) -> str:
     """Changes when the files must be read again."""
-    asked = [(question.question_id, question.text) for question in questions]
-    return hashlib.sha256(
-        json.dumps([settings.ocr and settings.language, asked]).encode()
-    ).hexdigest()
+    asked = [question.question_id for question in questions], _texts(questions, earlier)
+    inputs = json.dumps([settings.ocr and settings.language, asked])
+    return hashlib.sha256(inputs.encode()).hexdigest()
 
 
 def read_upload(
-    store: Path, upload: str, settings: Settings, questions: Sequence[PlannedQuestion]
+    store: Path,
+    upload: str,
+    settings: Settings,
+    questions: Sequence[PlannedQuestion],
+    earlier: Reading | None,
 ) -> Reading:
-    files, reading = kept_files(store, upload), Reading(reading_key(settings, questions))
-    ids = {source.parts: file_id for file_id, source in files.items()}
+    """If it fails, the essays of the `earlier` reading stay."""
+    files, key = kept_files(store, upload), reading_key(settings, questions, earlier)
+    ids, texts = {source.parts: n for n, source in files.items()}, _texts(questions, earlier)
     options = ReadOptions(ocr=settings.ocr, language=settings.language)
-    asked = Asked([q.question_id for q in questions], [q.text for q in questions])
+    asked = Asked([question.question_id for question in questions], list(texts.values()))
     essays: list[ReadEssay] = []
     try:
         for found in found_in(list(files.values()), options, asked):
@@ -105,8 +118,8 @@ def read_upload(
             if len(essays) * (1 if found.essay.question_id else len(asked) or 1) > MOST_ANSWERS:
                 raise InputError(f"the app takes {MOST_ANSWERS:,} answers at most; split the class")
     except InputError as error:
-        return replace(reading, error=str(error))
-    return replace(reading, essays=tuple(essays))
+        return replace(earlier or Reading(key), depends_on=key, error=str(error))
+    return Reading(key, tuple(essays), matched_by=texts)
 
 
 def save_reading(store: Path, upload: str, reading: Reading) -> None:
