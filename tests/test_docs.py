@@ -25,7 +25,7 @@ def run_line(cli, tmp_path):
 
     def run(line):
         program, *arguments = shlex.split(line)
-        if program != "scripts/test":
+        if program != "scripts/test" and arguments != ["app"]:  # test_app.py starts the app
             assert program in ("lsa-index", "scripts/run")
             done = cli(*arguments)
             assert done.status == 0, (line, done.err)
@@ -48,8 +48,7 @@ def test_a_pages_examples_run_in_order(page, run_line):
 def test_the_examples_in_the_help_run(run_line):
     run_line("lsa-index score essays/koalas --questions essays/koala-question.csv -o scores.csv")
     for command in (command for commands in COMMANDS.values() for command in commands):
-        if command.__name__ != "app":  # it runs until it is stopped; test_app.py starts it
-            run_line(command.__doc__.partition("Example:")[2])
+        run_line(command.__doc__.partition("Example:")[2])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
