@@ -174,6 +174,8 @@ def test_the_feedback_zip_has_a_folder_that_moodle_takes_for_each_member(score, 
         ),
         ("team_1_5201_9001_a.txt team_2_LATE_5202_9002_a.txt", "5201 5202"),
         ("a_51_9001_2024_essay.txt b_52_9002_2024_essay.txt", "51 52"),
+        ("lee_ann71_question_72_9001_e.txt", "71"),
+        ("essay_1_101_a.txt essay_1_102_b.txt", "essay_1_101_a essay_1_102_b"),
         ("李明_51_text.html anon_Ab3xZ_9001_a.txt", "51 Ab3xZ"),
     ],
 )
@@ -282,6 +284,14 @@ def test_brightspace_takes_the_last_submission_and_matches_by_name(filled):
         "#3002,A,Student,,#\n#8,B,Student,,#\n#9,C,Student,,#\n#10,C,Student,,#\n"
     )
     assert [row[3] for row in filled(export, sheet)] == ["10", "0", "", ""]
+
+
+def test_a_last_attempt_that_only_adds_a_remark_is_reported(write):
+    export = {
+        "1-2 - A - Mar 9, 2026 926 PM/a.txt": GOOD * 9,
+        "1-2 - A - Mar 9, 2026 930 PM/b.txt": "Sorry, late.",
+    }
+    assert "far shorter" in read_essays(write("d.zip", zipped(export)))[0].problem
 
 
 def test_attempts_that_cannot_be_put_in_order_are_reported(write):

@@ -27,6 +27,9 @@ def answers(write):
 @pytest.mark.parametrize(
     "table",
     [
+        f"ID,Startzeit,Fertigstellungszeit,E-Mail,{HOME},{FOOD}\n1,1.2.26 9:00,1.2.26 9:30,a@example.org,Forest.,Leaves.",
+        f"Email,Submission,{HOME},{FOOD}\na@example.org,It is my own work.,Forest.,Leaves.",
+        "E-Mail,Status,Antwort 1,Antwort 2\na@example.org,Beendet,Forest.,Leaves.\na@example.org,In Bearbeitung,-,-",
         f"Timestamp,Email Address,Score,{FOOD},{FOOD} [Score],{HOME}\n2026/01/01 9:00,a@example.org,0 / 2,Leaves.,0,Forest.",
         f"ID,Start time,Completion time,Email,Name,{HOME},Points - {HOME},Feedback - {HOME},{FOOD},Points - {FOOD}\n1,x,x,a@example.org,A,Forest.,1,Good,Leaves.,0",
         "Surname,First name,ID number,Email address,State,Grade/10.00,Response 1,Right answer 1,Response 2\nA,A,,a@example.org,Finished,-,Forest.,x,Leaves.\nOverall average,,,,,5,,,",
@@ -36,7 +39,7 @@ def answers(write):
         "Email,1,2\na@example.org,Forest.,Leaves.",
         'Marca temporal,Correo,1. Where do kolas live,"What do koalas eat? (Answer in one line, 2 marks)"\nx,a@example.org,Forest.,Leaves.',
     ],
-    ids="google microsoft moodle moodle-texts german title numbers nearly".split(),
+    ids="microsoft-german other-column unfinished google microsoft moodle moodle-texts german title numbers nearly".split(),
 )
 def test_columns_are_matched_by_text_or_number(answers, table):
     assert answers(table) == EXPECTED
@@ -81,6 +84,30 @@ def test_a_question_with_no_column_is_an_error_that_names_the_columns(answers):
         answers(f"Timestamp,Name,{HOME},Describe their diet.\nx,A,Forest.,Leaves.")
 
 
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        (f"Tutor,Name,{HOME},{FOOD}\nt@example.org,Ann,x,x\nt@example.org,Bo,x,x", "two students"),
+        ("Timestamp,1. Name,2. Student number\nx,Ann,7", "no column was matched"),
+        (f"Name,{HOME}\nAnn,Forest.", "no column answers"),
+    ],
+)
+def test_a_table_that_could_be_misread_is_refused(answers, table, cause):
+    with pytest.raises(InputError, match=cause):
+        answers(table)
+
+
+def test_one_column_of_a_quiz_can_be_chosen_and_what_it_lacks_is_reported(write):
+    table = (
+        "Surname,First name,Email,State,Response 1,Response 2\nA,A,a@example.org,Finished,x,Leaves.\n"
+        'B,B,b@example.org,In progress,x,-\nC,C,c@example.org,Finished,x,"Anhänge: e.pdf (1,5 KB)"\n'
+        'D,D,d@example.org,Finished,x,"<p><a href=""https://example.org/1"">My essay</a></p>"\nOverall average,,,,,'
+    )
+    essays = read_essays(write("t.csv", table), columns={"text": "Response 2"})
+    assert essays[0].paragraphs == ("Leaves.",)
+    assert [bool(essay.problem) for essay in essays] == [False, True, True, True]
+
+
 def test_an_uploaded_answer_is_not_read(write):
     table = (
         "Username,Response 1,Response 2\na,https://example.org/open?id=1,Attachments: a.pdf (12 KB)"
@@ -104,7 +131,7 @@ def test_the_command_says_how_it_matched(cli, write):
     for said in (
         f"1 is the column '{HOME}', by its text",
         "2 is the column 'Q2', by its number",
-        "not read: 'Class'",
+        "not answers: 'Class'",
     ):
         assert said in done.err
     assert cli("score", "t.csv", "--question", HOME).rows[0]["words"] == "3"
@@ -141,6 +168,23 @@ def split(text, count=2, **more):
             "1. Forest.|1.5 million live there.|2. Leaves.",
             ["Forest.|1.5 million live there.", "Leaves."],
         ),
+        ("Question One|Forest.|Problem 2: Leaves.", ["Forest.", "Leaves."]),
+        (
+            "Q1 forest.|Q2 leaves.|Q10 = 2 here.|4|More.",
+            ["forest.", "leaves.|Q10 = 2 here.|4|More."],
+        ),
+        ("Question 1 Forest. Question 2 Leaves.", ["Forest.", "Leaves."]),
+        ("Question 1|Forest.|Question 2|Task 1: chew.", ["Forest.", "Task 1: chew."]),
+        ("2. March 2026|1. Forest.|2. Leaves.", ["Forest.", "Leaves."]),
+        (f"1. {HOME}|2. {FOOD}|1. Forest.|2. Leaves.", ["Forest.", "Leaves."]),
+        (
+            "Answer all of these questions:|1. Forest.|2. Leaves.|3. Not asked.",
+            ["Forest.", "Leaves."],
+        ),
+        ("Koalas live in two kinds of place.|1. Forest.|2. Woodland.", "unclear"),
+        ("Question 1|Forest.|2 Leaves are eaten.", "unclear"),
+        ("1. Forest.|3. Leaves.", "unclear"),
+        ("Question 1|Forest.|Question 2|Q1 I have answered. Leaves.", "unclear"),
         ("Koalas live in forest.|They eat leaves.", "whole"),
         ("Koalas live in forest, and they eat:|1. leaves|2. buds", "whole"),
         ("1. Forest. 2. Leaves.", "unclear"),
@@ -158,6 +202,25 @@ def test_drawn_numbers_and_headings_count():
         "1 Home|dry|open|2 Food|Leaves.", numbers={1: "1.", 2: "2."}, headings=frozenset({0, 3})
     )
     assert found == ["Home|dry|open", "Food|Leaves."]
+
+
+def test_subheadings_and_lists_under_headings_start_no_answer():
+    text = "Question 1|1. Dry|2. Open|Question 2|Leaves."
+    assert split(text, headings=frozenset({0, 1, 2, 3})) == ["1. Dry|2. Open", "Leaves."]
+    assert (
+        split("Home|1. dry|2. open|Food|Leaves.|Foes|Dogs.", 3, headings=frozenset({0, 3, 5}))
+        == "unclear"
+    )
+
+
+def test_headings_count_by_their_topic_and_a_reports_sections_do_not():
+    topics = frozenset({0, 1, 3})
+    assert split(
+        "Koalas|What they eat|Leaves.|Living places: where they live|Forest.", headings=topics
+    ) == ["Forest.", "Leaves."]
+    assert (
+        split("1 Introduction|Forest.|2 Discussion|Leaves.", headings=frozenset({0, 2})) == "whole"
+    )
 
 
 def test_with_one_question_a_numbered_list_is_never_split():

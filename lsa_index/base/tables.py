@@ -177,9 +177,9 @@ class Table:
             raise _no_header(name, choices, columns, options)
         if len(sheets := [grid.sheet for grid, _ in headed if grid.sheet]) > 1:
             raise InputError(f"{name}: the sheets {listing(sheets)} all fit; keep one in the file")
-        self._grid, (self._top, self._header) = max(headed, key=lambda choice: len(choice[1][1]))
-        check_calculated(self._header)
-        self._name, self._places = name, _places(name, self._header, columns, options)
+        self._grid, (self._top, self.header) = max(headed, key=lambda choice: len(choice[1][1]))
+        check_calculated(self.header)
+        self._name, self._places = name, _places(name, self.header, columns, options)
 
     def rows(self, *, with_others: bool = False, check_others: bool = True) -> Iterator[Row]:
         """The non-empty rows under the header, streamed.
@@ -187,7 +187,7 @@ class Table:
         A formula with no stored value is refused in any column that is given back. A caller that
         uses only some of the others turns `check_others` off, and calls `check_calculated`.
         """
-        grid, header, places = self._grid, self._header, self._places
+        grid, header, places = self._grid, self.header, self._places
         width = max(place for place, cell in enumerate(header, 1) if cell.strip())
         rest = [n for n in range(width) if with_others and n not in places.values()]
         for number, cells in rows_under(grid, self._top, header, self._name):

@@ -27,7 +27,8 @@ NAME = "Blackboard"
 # ASSIGNMENT_USERNAME_attempt_TIME_FILE, and for the receipt ASSIGNMENT_USERNAME_attempt_TIME.txt.
 # "attempt" is in the teacher's language, and both names may have underscores.
 _FILE = re.compile(
-    r"(?P<stem>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:(?P<receipt>\.txt)|_.+)"
+    r"(?P<stem>.+?_.+?)_(?i:attempt|versuch|tentativ[aeo]|intento|poging|försök|forsø[gk])_"
+    r"(?P<time>\d{4}(?:-\d\d){5})(?:(?P<receipt>\.txt)|_.+)"
 )
 _SUBMITTER = re.compile(r"[^:\n]+: *(?P<name>.*) \((?P<user>[^()\n]+)\)")
 _LABEL = re.compile(r"^([^\s:][^:\n]{0,40}):[ \t]*$", re.MULTILINE)
@@ -35,6 +36,7 @@ _NOTHING_TYPED = re.compile(r"There is no student submission text data\b.*", re.
 _LISTED_FILE = re.compile(r"^\s+Filename: ", re.MULTILINE)
 STOCK_SENTENCE = 120  # characters, at most: what a receipt says when nothing was typed
 _COLUMN = re.compile(r".+ \[[^\]:]*: *(?P<maximum>\d[\d.,]*) [^\]]*\] ?\|\d+")
+_THOUSANDS = re.compile(r",(?=\d{3}\b)")
 _UNMARKED = re.compile(r"(needs (grading|marking)|in progress|-*)", re.IGNORECASE)
 
 
@@ -111,7 +113,7 @@ def layout(
                 tuple(row[n] for n in ids),
                 cells(row, names),
                 "" if _UNMARKED.fullmatch(row[grade]) else row[grade],
-                columns[grade]["maximum"] if grade in columns else "",
+                _THOUSANDS.sub("", columns[grade]["maximum"]) if grade in columns else "",
             )
             for place, row in enumerate(rows)
             if row[ids[0]]

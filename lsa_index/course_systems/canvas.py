@@ -23,6 +23,9 @@ NAME = "Canvas"
 _ENDING = r"_(?:(?P<attachment>[1-9]\d{2,})_(?P<file>.+)|(?:text|link)\.html)"
 _AFTER_NAME = re.compile(rf"(?:_LATE|_late)?_(?P<id>\d+){_ENDING}")
 _ANONYMOUS = re.compile(rf"(?:LATE_)?anon_(?P<id>[0-9A-Za-z]{{5}}){_ENDING}")
+_QUIZ_UPLOAD = re.compile(
+    r"(?P<name>\S*?\D)(?P<id>\d+)_question_\d+_(?P<attachment>\d+)_(?P<file>.+)"
+)
 _NOT_IN_A_NAME = re.compile(r"[\s.,()-]|_LATE$|_late$")
 _YEAR = re.compile(r"(19|20)\d\d")
 _ASSIGNMENT = re.compile(r".+ \(\d+\)")
@@ -44,6 +47,9 @@ def _readings(part: str) -> Iterator[_Named]:
     """Each way to read a file's name: team_1_5201_9001_a.txt has two."""
     if found := _ANONYMOUS.fullmatch(part):
         yield _Named("", found["id"], found["attachment"] or "", found["file"] or "")
+        return
+    if found := _QUIZ_UPLOAD.fullmatch(part):
+        yield _Named(*found.group("name", "id", "attachment", "file"))
         return
     for end in (n for n, character in enumerate(part) if character == "_"):
         if (found := _AFTER_NAME.fullmatch(part, end)) and not _NOT_IN_A_NAME.search(part[:end]):
@@ -69,8 +75,11 @@ def _is_export(named: Sequence[_Named], files: int) -> bool:
     users = {(each.user, each.name) for each in named}
     attachments = {(each.attachment, each.file) for each in named if each.attachment}
     years = sum(bool(_YEAR.fullmatch(attachment)) for attachment, _ in attachments)
+    # Not essay_1_101_ann.txt and essay_1_102_bo.txt, whose numbers are the teacher's own.
+    is_series = len({name for _, name in users}) == 1 and all(len(user) < 2 for user, _ in users)
     return (
-        0 < files <= 2 * len(named)
+        not is_series
+        and 0 < files <= 2 * len(named)
         and len(users) == len(dict(users))
         and len(attachments) == len(dict(attachments))
         and 2 * years <= len(attachments)

@@ -21,6 +21,7 @@ class Submission:
     name: str = ""
     sources: list[Source] = field(default_factory=list)
     problem: str = ""
+    earlier: "Submission | None" = None  # the attempt before this one
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,8 @@ def last_attempts(attempts: Sequence[Sequence[tuple[Time | None, Submission]]]) 
     """Each student's last attempt. `attempts` has a list for each student."""
     found = []
     for own in attempts:
-        submission = max(own, key=lambda attempt: attempt[0] or ())[1]
+        *before, submission = (each for _, each in sorted(own, key=lambda pair: pair[0] or ()))
+        submission.earlier = before[-1] if before else None
         if len(own) > 1 and any(time is None for time, _ in own):
             submission.problem = "it cannot be told which attempt is the last; remove the others"
         found.append(submission)

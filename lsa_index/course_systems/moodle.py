@@ -32,7 +32,7 @@ _PARTICIPANT = re.compile(
     r"(?:Participante?|Partecipante|Teilnehmer(?:[/*:_]?in)?|Deelnemer|Deltagare) ?(\d*)", re.I
 )
 _IDENTIFIER = re.compile(r"(\D+?) ?(\d+)")
-_MAXIMUM = re.compile(r"\d+[.,]\d+")
+_MAXIMUM = re.compile(r"\d+([.,]\d+)?")  # Moodle writes decimals, and a spreadsheet may drop them
 
 GRADES = "grade|valutazione|bewertung|note|calificación|nota|cijfer".split("|")
 MAXIMA = "maximum grade|voto massimo|valutazione massima|bestwertung|note maximale".split("|")
@@ -106,7 +106,8 @@ class Worksheet:
             grades = (row[place - 1] for row in self.rows)
             return (
                 len(values) == 1
-                and bool(_MAXIMUM.fullmatch(values.pop()))
+                and bool(_MAXIMUM.fullmatch(value := values.pop()))
+                and (not value.isdigit() or place - 1 in places(self.header, GRADES))
                 and all(not grade or parse_number(grade) is not None for grade in grades)
             )
 

@@ -37,6 +37,11 @@ class AnswerColumn:
     text_place: int | None = None  # Moodle gives the text in each row, as questions may be drawn
 
 
+def is_quiz(header: Sequence[str]) -> bool:
+    """Whether it has columns such as "Response 1"."""
+    return any(map(_ANSWER.fullmatch, header))
+
+
 def answer_columns(header: Sequence[str]) -> list[AnswerColumn]:
     """The columns that could hold answers."""
     answered = {label_key(found[1]) for found in map(_ANSWER.fullmatch, header) if found}
@@ -60,6 +65,16 @@ def answer_columns(header: Sequence[str]) -> list[AnswerColumn]:
         elif not _NUMBERED_TEXT.fullmatch(header[place - 1]):  # Canvas's points follow the answer
             columns.append(AnswerColumn(place, cell, label_key(cell), ""))
     return [column for column in columns if column.number] if answered else columns
+
+
+def _text_differs(
+    column: AnswerColumn, others: Sequence[AnswerColumn], place: int, asked: Asked
+) -> bool:
+    """The column "1. Name" has the first question's number, but is not that question."""
+    if not (column.number and column.text) or asked.is_label(place) or len(column.number) > 2:
+        return False
+    own = asked.overlap(place, column.text)
+    return not own or any(asked.overlap(place, other.text) > own for other in others)
 
 
 def match_columns(
@@ -90,15 +105,23 @@ def match_columns(
     own_ids = {label_key(question_id): place for place, question_id in enumerate(asked.ids)}
     labels = own_ids if not (asked.has_numbers or all_given) else asked.by_label
     keys = [column.number or label_key(column.header) for column in free]
+    numbers = [column.number for column in columns if column.number]
+    if all_given and labels.keys().isdisjoint(numbers) and numbers[:1] == ["1"]:
+        labels = {**labels, **{number: place for place, number in enumerate(numbers)}}
     for column, key in zip(free, keys, strict=True):
         is_usable = keys.count(key) == 1 and (agree or not column.number)
         if is_usable and key in labels and labels[key] not in found:
+            if _text_differs(column, free, labels[key], asked):
+                continue
             found[labels[key]] = column, "its number" if column.number else "its id"
     return dict(sorted(found.items()))
 
 
 def unmatched_error(name: str, questions: Sequence[str], headers: Sequence[str]) -> InputError:
+    if not headers:
+        return InputError(f"{name}: no column answers {listing(map(quoted, questions), 5)}")
     return InputError(
         f"{name}: no column was matched to {listing(map(quoted, questions), 5)}; the columns left "
-        f"are {listing(map(quoted, headers), 20)}; give each question its column's text or number"
+        f"are {listing(map(quoted, headers), 20)}; give each question its column's text or number, "
+        "or for one question give --column text=HEADER"
     )

@@ -1,37 +1,46 @@
 """Whose row of an exam's table is whose, and which attempt counts."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.tables import ReadOptions, parse_number
-from lsa_index.course_systems.model import cells, places
+from lsa_index.course_systems.model import cells, name_words, places
 from lsa_index.course_systems.times import Time, parse_time
 
 Rows = Callable[[], Iterable[tuple[int, Sequence[str]]]]
 
-_IDS = """essay id|student id|student number|candidate number|candidate id|user id|participant id
-    |matricola|matrikelnummer|id""".split("|")
-_LOGINS = ("username", "id number", "sis id")
-_NAMES = "name|full name|student name|student|your name|candidate|nome|nom|nombre|naam".split("|")
+_IDS = """essay id|student id|student number|candidate number|candidate id|user id
+    |participant id|matricola|matrikelnummer|id number|id""".split("|")
+_LOGINS = ("username", "sis id")
+_NAMES = """name|full name|student name|student|your name|your full name|candidate
+    |nome|nom|nombre|naam""".split("|")
 _FIRST = "first name|vorname|prénom|nome|nombre|voornaam".split("|")
 _LAST = "last name|surname|nachname|nom|nom de famille|cognome|apellido|achternaam".split("|")
 _TIMES = "started on|started|submitted|start time|timestamp|begonnen am".split("|")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
-_UNFINISHED = {"in progress", "never submitted", "overdue"}
+_UNFINISHED = set(
+    "in progress|never submitted|overdue|in bearbeitung|nie abgegeben|en cours|jamais remis"
+    "|en curso|in corso|em progresso|bezig".split("|")
+)
+_CLOCK = re.compile(r"\d:\d\d")
 
 
 @dataclass(frozen=True)
 class Sitter:
     essay_id: str
     name: str
+    is_finished: bool = True
 
 
-def _name_columns(header: Sequence[str]) -> list[int]:
+def _name_columns(header: Sequence[str], rows: Rows) -> list[int]:
+    """An anonymous form has an empty column Name, and may ask for the name in another."""
     first, last = places(header, _FIRST)[:1], places(header, _LAST)[:1]
-    return first + last if first and last else places(header, _NAMES)[:1]
+    filled = (n for n in places(header, _NAMES) if any(row[n] for _, row in rows()))
+    return first + last if first and last else list(islice(filled, 1))
 
 
 def _id_column(
@@ -42,50 +51,64 @@ def _id_column(
         if chosen not in (folded := [cell.casefold() for cell in header]):
             raise InputError(f"{name}: no column {chosen!r} (headers: {listing(header, 30)})")
         return folded.index(chosen)
-    filled, emails = set(free), set(free)
+    filled, emails = set(free), {n: set[str]() for n in free}
+    # Microsoft Forms starts with an ID that only counts the responses, and then a time.
+    is_counter = bool(places(header, ["completion time"]))
     for _, row in rows():
         filled = {n for n in filled if row[n] and row[n].casefold() != "anonymous"}
-        emails = {n for n in emails if _EMAIL.fullmatch(row[n])}
-    ids = places(header, _IDS)
-    if places(header, ["completion time"]):  # Microsoft Forms' ID only counts the responses
-        ids = [n for n in ids if header[n].casefold() != "id"]
-    return next((n for n in (*ids, *sorted(emails), *places(header, _LOGINS)) if n in filled), None)
+        emails = {n: seen for n, seen in emails.items() if _EMAIL.fullmatch(row[n])}
+        for place, seen in emails.items():
+            seen.add(row[place].casefold())
+        is_counter = is_counter or all(_CLOCK.search(cell) for cell in [*row[1:3], ""][:2])
+    ids = [n for n in places(header, _IDS) if not (is_counter and header[n].casefold() == "id")]
+    by_variety = sorted(emails, key=lambda n: -len(emails[n]))  # a tutor's address recurs
+    return next((n for n in (*ids, *by_variety, *places(header, _LOGINS)) if n in filled), None)
+
+
+def _is_finished(row: Sequence[str], free: Sequence[int]) -> bool:
+    return not any(row[place].casefold() in _UNFINISHED for place in free)
 
 
 def sitters(
     header: Sequence[str], rows: Rows, answers: Sequence[int], name: str, options: ReadOptions
 ) -> dict[int, Sitter]:
     """By row number, for the rows that count."""
-    names = [n for n in _name_columns(header) if n not in answers]
+    names = [n for n in _name_columns(header, rows) if n not in answers]
     free = [n for n in range(len(header)) if n not in answers]
     column = _id_column(header, rows, free, name, options)
     if column is None:
-        return _by_names({number: cells(row, names) for number, row in rows()}, name)
+        found = {n: Sitter("", cells(row, names), _is_finished(row, free)) for n, row in rows()}
+        return _by_names(found, name)
     notes.info(f"{name}: students are told apart by the column {header[column]!r}")
     attempt, times = places(header, ["attempt"]), places(header, _TIMES)[:1]
-    state = places(header, ["state", "status"])[:1]
-    last: dict[str, tuple[tuple[bool, float, Time, int], Sitter]] = {}
-    again: dict[str, None] = {}
+    attempts: dict[str, list[tuple[tuple[bool, float, Time, int], Sitter]]] = defaultdict(list)
+    signs: dict[str, tuple[int, set[str], set[str]]] = {}
     for number, row in rows():
-        if not row[column]:
+        if not (essay_id := row[column]):
             raise InputError(f"{name}: row {number} has no {header[column]}; fill it in")
-        is_finished = cells(row, state).casefold() not in _UNFINISHED
+        key, own = essay_id.casefold() if "@" in essay_id else essay_id, cells(row, names)
+        emails = {row[n].casefold() for n in free if n != column and _EMAIL.fullmatch(row[n])}
+        first, words, addresses = signs.setdefault(key, (number, set(name_words(own)), emails))
+        is_other = not (words >= set(name_words(own)) or words <= set(name_words(own)))
+        if is_other or (addresses and emails and addresses.isdisjoint(emails)):
+            raise InputError(
+                f"{name}: rows {first} and {number} have the same {header[column]}, but seem to be "
+                "two students; correct one, or give --column essay_id=HEADER"
+            )
+        sitter = Sitter(essay_id, own * (own != essay_id), _is_finished(row, free))
         time = parse_time(cells(row, times)) or ()
-        order = is_finished, parse_number(cells(row, attempt)) or 0, time, number
-        key = row[column].casefold() if "@" in row[column] else row[column]
-        if key in last:
-            again[key] = None
-        if key not in last or order > last[key][0]:
-            own = cells(row, names)
-            last[key] = order, Sitter(row[column], own * (own != row[column]))
-    if again:
-        used = (f"{last[key][1].essay_id} (row {last[key][0][-1]})" for key in again)
+        order = sitter.is_finished, parse_number(cells(row, attempt)) or 0, time, number
+        attempts[key].append((order, sitter))
+    last = {key: max(own, key=lambda each: each[0]) for key, own in attempts.items()}
+    if again := [last[key] for key, own in attempts.items() if len(own) > 1]:
+        used = (f"{sitter.essay_id} (row {order[-1]})" for order, sitter in again)
         notes.warning(f"{name}: only the last finished attempt is read for {listing(used)}")
     return {order[-1]: sitter for order, sitter in last.values()}
 
 
-def _by_names(names: dict[int, str], table: str) -> dict[int, Sitter]:
+def _by_names(found: dict[int, Sitter], table: str) -> dict[int, Sitter]:
     """Two rows with one name may be two students, so both are kept."""
+    names = {number: sitter.name for number, sitter in found.items()}
     counts = Counter(names.values())
     unclear = [number for number, name in names.items() if not name or counts[name] > 1]
     if unclear:
@@ -94,6 +117,10 @@ def _by_names(names: dict[int, str], table: str) -> dict[int, Sitter]:
             "number is used; to name a column, give --column essay_id=HEADER"
         )
     return {
-        number: Sitter(name if name and counts[name] == 1 else f"{name} row {number}".strip(), "")
+        number: Sitter(
+            name if name and counts[name] == 1 else f"{name} row {number}".strip(),
+            "",
+            found[number].is_finished,
+        )
         for number, name in names.items()
     }

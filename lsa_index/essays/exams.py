@@ -14,6 +14,7 @@ from lsa_index.documents.model import Document
 from lsa_index.essays.exam_columns import (
     AnswerColumn,
     answer_columns,
+    is_quiz,
     match_columns,
     unmatched_error,
 )
@@ -25,18 +26,22 @@ from lsa_index.text.segments import split_paragraphs
 
 # A header that only the export of a form or a quiz has.
 _EXPORTS = ("timestamp", "completion time", "n correct", "response 1")
-_ATTACHED = re.compile(r"Attachments: (.+\.\w+ \(.+\))$")  # how Moodle lists an answer's files
+_ATTACHED = re.compile(  # how Moodle lists an answer's files, in any language
+    r"\b\w+(?: [^\W\dA-Z]+)?\s?: ([^:]+\.\w{2,5} \([\d.,]+\s?\w{1,6}\))$"
+)
 
 
 def _answer(cell: str, name: str) -> Document:
     check_calculated([cell])
     is_html = re.match(r"<(p|div)[ >].*</\w+>$", cell, re.DOTALL)
     unread = []
-    if attached := _ATTACHED.search(cell):
+    if cell.endswith(")") and (attached := _ATTACHED.search(cell, max(len(cell) - 2000, 0))):
         unread.append(f"{name}: the table does not have the files {attached[1]}; mark it by hand")
         cell = cell[: attached.start()]
     paragraphs = html_paragraphs(cell) if is_html else split_paragraphs(cell * (cell != "-"))
-    return with_links_checked(Document(tuple(paragraphs), tuple(unread)), name)
+    return with_links_checked(
+        Document(tuple(paragraphs), tuple(unread)), name, cell * bool(is_html)
+    )
 
 
 class Exam:
@@ -46,7 +51,9 @@ class Exam:
         self._grid, self._top, self._name, self._asked = grid, top, name, asked
         self.header = header
         self._columns = answer_columns(header)
+        self._is_quiz = is_quiz(header)
         self._drawn: bool | None = None
+        self._chosen: list[AnswerColumn] = []
         self._matched: dict[tuple[str, ...], dict[str, AnswerColumn]] = {}
 
     @classmethod
@@ -54,15 +61,19 @@ class Exam:
         """The widest header that names a question, or that is a known export's."""
         found = []
         for grid in choices:
-            for number, cells in islice(grid.rows(lenient=True), HEADER_ROWS):
-                header = list(map(tidied, cells))
-                columns = answer_columns(header) if len(set(header) - {""}) > 1 else []
-                named = [c for c, _ in match_columns(columns, asked).values()]
-                # A cell "1" under the header of some other table is not a question's number.
-                is_named = len(named) > 1 or any(not c.header.isdigit() for c in named)
-                if columns and (is_named or places(header, _EXPORTS)):
+            top = [
+                (n, list(map(tidied, row)))
+                for n, row in islice(grid.rows(lenient=True), HEADER_ROWS)
+            ]
+            widest = max((len(set(row) - {""}) for _, row in top), default=0)
+            # A title is narrower than the header.
+            wide = (each for each in top if len(set(each[1]) - {""}) >= max(2, widest * 2 / 3))
+            for number, header in islice(wide, 1):
+                columns = answer_columns(header)
+                is_named = match_columns(columns, asked) or any(c.text_place for c in columns)
+                is_quiz = sum(bool(c.number and not c.text) for c in columns) > 1
+                if columns and (is_named or is_quiz or places(header, _EXPORTS)):
                     found.append(cls(grid, number, header, name, asked))
-                    break
         if len({exam._grid.sheet for exam in found}) > 1:
             raise InputError(f"{name}: several sheets have answers; keep one in the file")
         return max(found, key=lambda exam: len(exam.header), default=None)
@@ -70,11 +81,15 @@ class Exam:
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         for number, cells in rows_under(self._grid, self._top, list(self.header), self._name):
             row = list(map(tidied, cells))
-            if row[0].casefold() not in ("overall average", "group average"):  # Moodle's last rows
+            # Moodle ends with averages: a title and a grade, with no student and no answers.
+            is_blank = not any(row[1:3]) and not any(row[c.place].strip("-") for c in self._columns)
+            if not (self._is_quiz and is_blank and self._columns[0].place > 3):
                 yield number, row
 
     def _match(self, row: Sequence[str]) -> dict[str, AnswerColumn]:
         """By question id. With no questions given, each column is one."""
+        if self._chosen:
+            return {"": self._chosen[0]}
         columns = [
             c if c.text_place is None else replace(c, text=row[c.text_place]) for c in self._columns
         ]
@@ -97,14 +112,16 @@ class Exam:
         used = [column for column, _ in found.values()]
         left = [column.header for column in columns if column not in used]
         absent = [text for place, text in enumerate(asked.texts) if place not in found]
-        if absent and left:
+        if absent:
             raise unmatched_error(self._name, absent, left)
         for place, (column, how) in found.items() if is_first else ():
             notes.info(
                 f"{self._name}: {asked.ids[place]} is the column {quoted(column.header)}, by {how}"
             )
         if left and is_first:
-            notes.info(f"{self._name}: columns that are not read: {', '.join(map(quoted, left))}")
+            notes.info(
+                f"{self._name}: columns that are not answers: {', '.join(map(quoted, left))}"
+            )
         return {asked.ids[place]: column for place, (column, _) in found.items()}
 
     def _are_drawn(self, columns: Sequence[AnswerColumn]) -> bool:
@@ -121,13 +138,19 @@ class Exam:
 
     def essays(self, options: ReadOptions) -> Iterator[tuple[Essay, str]]:
         """Each answer, and where it came from."""
+        if chosen := options.columns.get("text", "").strip().casefold():
+            self._chosen = [c for c in self._columns if c.header.casefold() == chosen]
         answers = sorted({c.place for _, row in self._rows() for c in self._match(row).values()})
+        answers += [column.place for column in self._columns if self._is_quiz]
         students = sitters(self.header, self._rows, answers, self._name, options)
         for number, row in self._rows():
             if student := students.get(number):
                 where = f"{self._name} row {number}"
                 for question_id, column in self._match(row).items():
                     answer = _answer(row[column.place], where)
+                    if not student.is_finished:
+                        unfinished = f"{where}: the attempt was not finished; mark it by hand"
+                        answer = replace(answer, unread=(*answer.unread, unfinished))
                     essay = Essay.of(student.essay_id, student.name, answer)
                     # One question needs no id, and may have none.
                     yield replace(essay, question_id=question_id * (len(self._asked) != 1)), where

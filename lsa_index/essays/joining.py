@@ -8,25 +8,43 @@ from dataclasses import replace
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.tables import ReadOptions
 from lsa_index.course_systems.model import Submission
+from lsa_index.documents.html import html_paragraphs
 from lsa_index.documents.model import Document
 from lsa_index.documents.read import read_document
 
 SAME_TEXT = 0.9  # of their words: a .docx and its .pdf differ in headers and list numbers
-WORDS_BESIDE_A_LINK = 8  # with no more, the text only points to the work
+# With no more words beside a link, or one to a shared file, the text only points to the work.
+WORDS_BESIDE_A_LINK, WORDS_BESIDE_A_FILE = 8, 30
+SHORT_ATTEMPT = 0.25  # of the attempt before it: then it may only add a file or a remark
 _LINK = re.compile(r"https?://\S+")
+_FILE_LINK = re.compile(r"(docs|drive)\.google|sharepoint|onedrive|1drv|dropbox|icloud|/files/")
+_ANCHOR = re.compile(
+    r"""<a\s[^<>]*href=["']?([^"'\s>#]+)[^<>]*>.*?</a>""", re.IGNORECASE | re.DOTALL
+)
 
 
-def with_links_checked(document: Document, name: str) -> Document:
-    if sum(map(len, document.paragraphs)) < 2000:
-        rest, links = _LINK.subn("", " ".join(document.paragraphs))
-        if links and len(rest.split()) <= WORDS_BESIDE_A_LINK:
-            message = f"{name}: it is a link to work that was not read; open it, and mark by hand"
-            return replace(document, unread=(*document.unread, message))
+def _words(document: Document) -> list[str]:
+    return " ".join(document.paragraphs).split()
+
+
+def with_links_checked(document: Document, name: str, html: str = "") -> Document:
+    """`html` is the document's source, in which a link may stand behind other words."""
+    if sum(map(len, document.paragraphs)) > 2000:
+        return document
+    has_anchors = "href" in html and len(html) < 100_000
+    texts = (
+        html_paragraphs(_ANCHOR.sub(r" http://\1 ", html)) if has_anchors else document.paragraphs
+    )
+    links = _LINK.findall(text := " ".join(texts))
+    most = WORDS_BESIDE_A_FILE if any(map(_FILE_LINK.search, links)) else WORDS_BESIDE_A_LINK
+    if links and len(_LINK.sub("", text).split()) <= most:
+        message = f"{name}: it is a link to work that was not read; open it, and mark by hand"
+        return replace(document, unread=(*document.unread, message))
     return document
 
 
 def _is_same(one: Document, other: Document) -> bool:
-    ours, theirs = (Counter(" ".join(d.paragraphs).split()) for d in (one, other))
+    ours, theirs = (Counter(_words(d)) for d in (one, other))
     return (ours & theirs).total() >= SAME_TEXT * max(ours.total(), theirs.total())
 
 
@@ -49,7 +67,7 @@ def read_submission(submission: Submission, options: ReadOptions, *, is_one_file
     failed = [submission.problem] * bool(submission.problem)
     for source in submission.sources:
         try:
-            document = read_document(source.read(), source.shown, options)
+            document = read_document(data := source.read(), source.shown, options)
         except InputError as error:
             failed.append(str(error))
             continue
@@ -59,8 +77,13 @@ def read_submission(submission: Submission, options: ReadOptions, *, is_one_file
         if first := next((name for name in rivals if _is_same(read[name], document)), None):
             notes.info(f"{source.shown} has the same text as {first}, so it is read once")
             document = replace(document, paragraphs=(), numbers={}, headings=frozenset())
-        read[source.shown] = with_links_checked(document, source.shown)
+        html = data.decode("latin-1") if source.suffix in (".html", ".htm") else ""
+        read[source.shown] = with_links_checked(document, source.shown, html)
     if is_one_file and len(differing := [n for n in read if read[n].paragraphs]) > 1:
         cause = "have one name but different texts; remove or rename one"
         return Document((), (f"{listing(differing)} {cause}",))
+    if submission.earlier:
+        before = read_submission(submission.earlier, options, is_one_file=False)
+        if sum(len(_words(each)) for each in read.values()) < SHORT_ATTEMPT * len(_words(before)):
+            failed.append("the last attempt is far shorter than the one before; look at both")
     return _joined([*read.values(), Document((), tuple(failed))])

@@ -8,9 +8,19 @@ from functools import cached_property
 NEARLY_EQUAL = 0.9  # of the letters: allows a typo or an added "Please", and not another topic
 SHORTEST_PART = 15  # letters: a shorter text stands inside a longer one by chance
 
-QUESTION_WORDS = "question|frage|aufgabe|domanda|pregunta|pergunta|questão|vraag|task|exercise|q"
-ANSWER_WORDS = "response|answer|ans|antwort|risposta|respuesta|resposta|réponse|antwoord"
+QUESTION_WORDS = (
+    "question|frage|aufgabe|domanda|pregunta|pergunta|questão|vraag|fråga"
+    "|task|exercise|problem|qn|q"
+)
+ANSWER_WORDS = (
+    "response|answer|ans|antwort|risposta|respuesta|resposta|réponse|antwoord|svar|vastaus"
+)
 NUMBER = r"\d{1,3}(?:\.\d{1,2}(?!\d))?(?:[a-z](?![^\W\d])| ?\([a-z]\))?(?!\d)"
+# The starts of words that say nothing of the topic.
+_ASKING = set(
+    """what whic wher when why how who does are the and for not you its can was has your thei they
+    that this with from expl desc answ ques""".split()
+)
 _WORD_BEFORE = re.compile(rf"^(?:{QUESTION_WORDS}|{ANSWER_WORDS})(?=[\W_]*\d)")
 
 
@@ -61,6 +71,18 @@ class Asked:
             return NEARLY_EQUAL * (1 + len(shorter) / len(longer)) / 2
         same_numbers = re.findall(r"\d+", ours) == re.findall(r"\d+", theirs)
         return same_numbers * ratio(ours, theirs, score_cutoff=100 * NEARLY_EQUAL) / 100
+
+    def overlap(self, place: int, text: str) -> int:
+        """How many of the question's words a text has, whatever their endings."""
+        ours, theirs = (
+            {w[:4] for w in re.findall(r"[^\W\d_]{3,}", t.casefold())}
+            for t in (self.texts[place], text)
+        )
+        return len((ours & theirs) - _ASKING)
+
+    def is_label(self, place: int) -> bool:
+        """Whether the question's text is only something like "Question 2"."""
+        return bool(re.fullmatch(NUMBER, label_key(self.texts[place])))
 
     def starting(self, text: str) -> tuple[int, str] | None:
         """The question whose text this starts with, and what follows that."""

@@ -1,72 +1,43 @@
 """Splits one document at its numbered answers or headings, to give an essay for each question."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from lsa_index.base.errors import listing, notes
 from lsa_index.documents.model import Document
-from lsa_index.essays.labels import ANSWER_WORDS, NUMBER, QUESTION_WORDS, Asked, label_key
+from lsa_index.essays.labels import Asked
 from lsa_index.essays.model import Essay
+from lsa_index.essays.script_starts import (
+    BY_TEXT,
+    HEADING,
+    Paragraph,
+    Start,
+    cut_before,
+    is_hinted,
+    paragraphs_of,
+    starts_in,
+)
 
 LONGEST_FRONT = 40  # words before a bare "1.": more may be an answer that has a list
-SHORTEST_LEAD = 5  # words before a colon: "My answers:" does not lead into a list
-MOST_READINGS = 2000  # of one document's numbers; with more, it is unclear anyway
-
-_WORDS = rf"(?:{QUESTION_WORDS}|{ANSWER_WORDS})"
-_NAMED = re.compile(
-    rf"(?:{_WORDS} (?:to )?)?{_WORDS}\.? ?(?:no\.? ?|#)?(?P<label>{NUMBER})"
-    r"(?: ?[.:)–—-]+ ?|$| (?=(?-i:[^a-z])))",
-    re.IGNORECASE,
-)
-_BARE = re.compile(
-    rf"\(?(?P<label>{NUMBER}|[a-z](?=[.)](?: |$)))(?P<end>[.:)]+(?!\d)| [–—-] |(?<=\)) |$) ?"
-)
-_AFTER_HEADING_NUMBER = re.compile(rf"(?P<label>{NUMBER})(?P<end> )")
-
-
-@dataclass(frozen=True)
-class _Start:
-    """A paragraph that may start an answer."""
-
-    paragraph: int
-    label: str
-    question: int | None  # None for a question that was not given
-    rest: str  # the paragraph without its number and the question's text
-    style: str  # "" for a sure start; otherwise how its number is written
+SHORTEST_LEAD = 5  # words: "My answers:" is not an answer, and does not lead into a list
+MOST_STEPS = 20_000  # in the search for readings of the numbers; with more, it is unclear anyway
 
 
 class _UnclearError(Exception):
     pass
 
 
-def _start(document: Document, place: int, asked: Asked) -> _Start | None:
-    text, drawn = document.paragraphs[place], document.numbers.get(place, "")
-    is_heading, line = place in document.headings, f"{drawn} {text}".strip()
-    named = _NAMED.match(line)
-    found = named or _BARE.match(line) or (is_heading and _AFTER_HEADING_NUMBER.match(line))
-    label, rest = (label_key(found["label"]), line[found.end() :]) if found else ("", text)
-    if repeated := asked.starting(rest):
-        return _Start(place, label, *repeated, "")
-    if not found:
-        question = asked.by_label.get(label_key(text)) if len(text) < 60 else None
-        return None if question is None else _Start(place, "", question, "", "")
-    # Without a question 1a, the answers 1a and 1b are parts of answer 1.
-    question = asked.by_label.get(label, asked.by_label.get(label.partition(".")[0]))
-    if question is None and not label[0].isdigit():
-        return None
-    if named or is_heading:
-        return _Start(place, label, question, rest, "")
-    return _Start(place, label, question, rest, f"{bool(drawn)}{line[0] == '('}{found['end']}")
+def _words(paragraphs: Sequence[Paragraph]) -> int:
+    return sum(len(paragraph.text.split()) for paragraph in paragraphs)
 
 
-def _readings(starts: Sequence[_Start]) -> Iterator[list[_Start]]:
+def _readings(starts: Sequence[Start]) -> Iterator[list[Start]]:
     """Each way to pick rising answer numbers, so that the other numbers are lists: 1, 2, ..."""
-    numbers = [int(start.label.partition(".")[0]) for start in starts]
+    numbers = [start.count for start in starts]
     stack: list[tuple[int, list[int]]] = [(0, [])]
-    for _ in range(MOST_READINGS * 10):
+    for _ in range(MOST_STEPS):
         if not stack:
             return
         place, picked = stack.pop()
@@ -82,77 +53,131 @@ def _readings(starts: Sequence[_Start]) -> Iterator[list[_Start]]:
     raise _UnclearError
 
 
-def _among_lists(starts: Sequence[_Start], paragraphs: Sequence[str]) -> list[_Start]:
+def _among_lists(starts: Sequence[Start], paragraphs: Sequence[Paragraph]) -> list[Start]:
     """The likeliest reading answers the most questions, with numbers that are written alike."""
 
-    def likelihood(picked: list[_Start]) -> tuple[int, int, int, int]:
-        firsts = [s for s in starts if s.label == "1" and s not in picked]
-        after_colon = sum(paragraphs[s.paragraph - 1].endswith(":") for s in firsts if s.paragraph)
+    def likelihood(picked: list[Start]) -> tuple[int, int, int, int]:
+        places = {start.paragraph for start in picked}
+        firsts = [s for s in starts if s.label == "1" and s.paragraph not in places]
+        after_colon = sum(
+            paragraphs[s.paragraph - 1].text.endswith(":") for s in firsts if s.paragraph
+        )
         known = sum(start.question is not None for start in picked)
         return -len({s.style for s in picked}) if picked else -1, known, -len(picked), after_colon
 
     if not all(start.label.isdigit() for start in starts):
         raise _UnclearError
-    ranked = sorted(islice(_readings(starts), MOST_READINGS), key=likelihood, reverse=True)
+    ranked = sorted(_readings(starts), key=likelihood, reverse=True)
     if not ranked or (len(ranked) > 1 and likelihood(ranked[0]) == likelihood(ranked[1])):
         raise _UnclearError
     return ranked[0]
 
 
-def _from_bare(starts: list[_Start], paragraphs: Sequence[str]) -> list[_Start]:
+def _from_bare(starts: list[Start], paragraphs: Sequence[Paragraph], asked: Asked) -> list[Start]:
+    """Bare numbers start answers only if the text before them is no answer that has a list."""
     if max(Counter(start.label for start in starts).values()) > 1:
         starts = _among_lists(starts, paragraphs)
     if not starts:
         return []
     front = paragraphs[: starts[0].paragraph]
-    words = sum(len(paragraph.split()) for paragraph in front)
-    if front and front[-1].endswith(":") and len(front[-1].split()) >= SHORTEST_LEAD:
-        return []
-    rest = sum(len(paragraph.split()) for paragraph in paragraphs) - words
-    if len(starts) == 1 or words > max(LONGEST_FRONT, rest / 2):
+    if _words(front[-1:]) >= SHORTEST_LEAD and front[-1].text.endswith((".", ":")):
+        is_on_topic = any(asked.overlap(n, front[-1].text) for n in range(len(asked)))
+        if is_on_topic and front[-1].text.endswith(":"):
+            return []
+        if is_on_topic:
+            raise _UnclearError
+    rest = paragraphs[starts[0].paragraph :]
+    # A heading for each question, before and after the numbers, makes those a list under one.
+    headings = [sum(paragraph.is_heading for paragraph in part) for part in (front, rest)]
+    is_under_one = all(headings) and headings[1] >= len(asked) - 1 and sum(headings) >= 3
+    if len(starts) == 1 or is_under_one or _words(front) > max(LONGEST_FRONT, _words(rest) / 2):
         raise _UnclearError
     return starts
 
 
-def _answer_starts(document: Document, asked: Asked) -> list[_Start]:
-    paragraphs = document.paragraphs
-    found = list(filter(None, (_start(document, n, asked) for n in range(len(paragraphs)))))
-    if not any(start.question is not None for start in found):
-        return []
-    sure = [start for start in found if not start.style]
-    if not any(start.question is not None for start in sure):
-        return _from_bare([start for start in found if start.style], paragraphs)
-    # Beside sure starts, a bare number starts an answer only if it goes on from no list.
-    answered = {None, *(start.question for start in sure)}
+def _from_sure(found: Sequence[Start]) -> list[Start]:
+    """The style that starts the most answers counts. Another counts only where that one skips."""
+    sure = [start for start in found if not start.is_bare and start.question is not None]
+    styles = Counter(style for style, _ in dict.fromkeys((s.style, s.question) for s in sure))
+    usual = {BY_TEXT, max(styles, key=lambda style: (style != HEADING, styles[style]))}
+    answered = {start.question for start in sure if start.style in usual}
+    starts: list[Start] = []
     for before, start in zip([None, *found], found, strict=False):
-        if start.style and start.question not in answered:
-            goes_on = before and before.style and before not in sure
-            starts_list = start.label == "1" and before is not None
-            if not (goes_on or starts_list):
-                sure.append(start)
-                answered.add(start.question)
-    return sorted(sure, key=lambda start: start.paragraph)
+        is_again = bool(starts) and starts[-1].question == start.question and not start.is_bare
+        in_list = before is not None and (
+            start.label == "1" or (before.style == start.style and before not in starts[-1:])
+        )
+        is_new = start.question is not None and start.question not in answered and not in_list
+        if start.style in usual or is_new or (is_again and start.style != HEADING):
+            starts.append(start)
+            answered.add(start.question)
+    return starts
 
 
-def _answers(document: Document, asked: Asked) -> list[list[str]]:
-    """The paragraphs for each question; an empty list if the document has no numbered answers."""
-    if not (starts := _answer_starts(document, asked)):
+def _without_paper(paragraphs: Sequence[Paragraph], asked: Asked) -> Sequence[Paragraph]:
+    """The questions, or a table of contents, may be listed above the answers."""
+    found = starts_in(paragraphs, asked)
+    listed = [
+        start
+        for _, start in takewhile(
+            lambda each: (
+                each[1].question == each[0]
+                and each[1].paragraph == found[0].paragraph + each[0]
+                and not any(map(str.isalpha, each[1].rest))
+            ),
+            enumerate(found),
+        )
+    ]
+    is_paper = len(listed) == len(asked) and any(s.question == 0 for s in found[len(asked) :])
+    return paragraphs[listed[-1].paragraph + 1 :] if is_paper else paragraphs
+
+
+def _answer_starts(paragraphs: Sequence[Paragraph], asked: Asked) -> list[Start]:
+    found = starts_in(paragraphs, asked)
+    if all(start.question is None for start in found):
         return []
+    if any(start.question is not None and not start.is_bare for start in found):
+        starts = _from_sure(found)
+    else:
+        starts = _from_bare([start for start in found if start.is_bare], paragraphs, asked)
+    # A question that was not given ends an answer only if its number is the next one.
+    kept: list[Start] = []
+    for start in starts:
+        if start.question is not None or start.count == (kept[-1].count if kept else 0) + 1:
+            kept.append(start)
+    return kept
+
+
+def _answers(document: Document, asked: Asked) -> tuple[list[list[str]], bool]:
+    """The paragraphs for each question, or none; and whether it answers other questions too."""
+    paragraphs, everyone = _without_paper(paragraphs_of(document), asked), set(range(len(asked)))
+    starts = _answer_starts(paragraphs, asked)
+    if absent := everyone - {start.question for start in starts}:
+        paragraphs = list(cut_before(paragraphs, absent, asked))
+        starts = _answer_starts(paragraphs, asked)
+    if not starts:
+        return [], False
     answers: list[list[str]] = [[] for _ in asked.ids]
-    ends = [start.paragraph for start in starts[1:]] + [len(document.paragraphs)]
+    ends = [start.paragraph for start in starts[1:]] + [len(paragraphs)]
     for start, end in zip(starts, ends, strict=True):
         if start.question is not None:
-            own = start.rest, *document.paragraphs[start.paragraph + 1 : end]
-            answers[start.question] += filter(None, own)
-    absent = set(range(len(asked))) - {start.question for start in starts}
-    text = " ".join(paragraph for answer in answers for paragraph in answer)
-    inline = re.finditer(rf"[.!?] (?:{_WORDS} ?)?\(?({NUMBER})[.:)] ", text, re.IGNORECASE)
-    front = sum(len(paragraph.split()) for paragraph in document.paragraphs[: starts[0].paragraph])
-    if any(asked.by_label.get(label_key(found[1])) in absent for found in inline) or (
-        0 in absent and front >= SHORTEST_LEAD  # the first answer may have no number
-    ):
+            body = (paragraph.text for paragraph in paragraphs[start.paragraph + 1 : end])
+            answers[start.question] += filter(None, [start.rest, *body])
+    # An answer may start by naming an earlier question.
+    order = [start.question for start in starts]
+    steps = enumerate(pairwise(order))
+    if any(a is not None and not answers[a] and b in order[:n] for n, (a, b) in steps):
         raise _UnclearError
-    return answers
+    has_others = any(start.question is None for start in starts)
+    # An answer that seems to be absent may have a wrong number, another kind of label, or none.
+    if absent := everyone - {start.question for start in starts}:
+        later = (s for s in starts_in(paragraphs, asked) if s.paragraph >= starts[0].paragraph)
+        unused = any(start.question in (None, *absent) for start in later)
+        is_first = 0 in absent and _words(paragraphs[: starts[0].paragraph]) >= SHORTEST_LEAD
+        texts = [text for answer in answers for text in answer]
+        if is_first or unused or is_hinted(texts, absent, asked):
+            raise _UnclearError
+    return answers, has_others
 
 
 class Splitter:
@@ -163,12 +188,13 @@ class Splitter:
         self._split = 0
         self._whole: list[str] = []
         self._skipped: list[str] = []
+        self._longer: list[str] = []
 
     def __call__(self, essay: Essay, document: Document | None = None) -> list[Essay]:
         if len(self._asked) < 2 or essay.question_id or not essay.paragraphs:
             return [essay]
         try:
-            answers = _answers(document or Document(essay.paragraphs), self._asked)
+            answers, has_others = _answers(document or Document(essay.paragraphs), self._asked)
         except _UnclearError:
             cause = (
                 "it is unclear where each answer starts, so all of it was read for every question; "
@@ -179,6 +205,7 @@ class Splitter:
             self._whole.append(essay.essay_id)
             return [essay]
         self._split += 1
+        self._longer += [essay.essay_id] * has_others
         parts = list(zip(self._asked.ids, map(tuple, answers), strict=True))
         self._skipped += [f"{essay.essay_id} ({name})" for name, own in parts if not own]
         return [replace(essay, question_id=name, paragraphs=own) for name, own in parts]
@@ -188,6 +215,10 @@ class Splitter:
             notes.info(f"documents split at their numbered answers or headings: {self._split}")
         if self._skipped:
             notes.warning(f"no answer was found for {listing(self._skipped)}")
+        if self._longer:
+            notes.warning(
+                f"answers to questions that were not given are left out: {listing(self._longer)}"
+            )
         if self._whole:
             notes.warning(
                 "no numbered answers or headings, so all of the text was read for every question: "

@@ -14,6 +14,7 @@ from lsa_index.course_systems.model import cells
 from lsa_index.course_systems.moodle import Worksheet
 from lsa_index.documents.model import Document
 from lsa_index.documents.read import read_document
+from lsa_index.essays.exam_columns import answer_columns, is_quiz, match_columns
 from lsa_index.essays.exams import Exam
 from lsa_index.essays.joining import with_links_checked
 from lsa_index.essays.labels import Asked
@@ -75,14 +76,30 @@ def _essays(
     except HeaderNotFoundError:
         if "text" in options.columns or not (exam := Exam.find(choices, name, asked)):
             raise
+    else:
+        exam = Exam.find(choices, name, asked) if _is_exam(table.header, options, asked) else None
+    if exam:
         yield from (Found(essay, where) for essay, where in exam.essays(options))
         return
     for row in table.rows():
         if not (essay_id := row["essay_id"]):
             raise InputError(f"{name}: row {row.number} has no essay_id; fill it in")
         student = row["name"] if row["name"] != essay_id else ""
-        essay = Essay(essay_id, tuple(split_paragraphs(row["text"])), row["question_id"], student)
-        yield Found(essay, f"{name} row {row.number}")
+        paragraphs, where = tuple(split_paragraphs(row["text"])), f"{name} row {row.number}"
+        unread = (
+            with_links_checked(Document(paragraphs), where).unread if "://" in row["text"] else ()
+        )
+        yield Found(
+            Essay(essay_id, paragraphs, row["question_id"], student, "".join(unread)), where
+        )
+
+
+def _is_exam(header: Sequence[str], options: ReadOptions, asked: Asked) -> bool:
+    """A form may have a column such as "Submission" beside those of its questions."""
+    if "text" in options.columns:
+        return is_quiz([options.columns["text"].strip()])
+    matches = match_columns(answer_columns(header), asked).values()
+    return bool(asked) and sum(how.endswith("text") for _, how in matches) == len(asked)
 
 
 def _worksheet(choices: Sequence[Grid]) -> Worksheet | None:
@@ -110,7 +127,7 @@ def _online_texts(sheet: Worksheet, name: str, options: ReadOptions) -> Iterator
             document = read_document(row[column[0]].encode(), f"{where}.html", as_utf8)
         except InputError as error:
             document = Document((), (str(error),))
-        document = with_links_checked(document, where)
+        document = with_links_checked(document, where, row[column[0]])
         if document.paragraphs or document.unread:
             yield Found(
                 Essay.of(sheet.number(row), cells(row, names), document), where, (), document

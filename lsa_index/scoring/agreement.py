@@ -122,6 +122,6 @@ def place_keys(keys: Sequence[GradeKey], answered: Iterable[GradeKey], what: str
         )
     if unclear:
         raise InputError(
-            f"{listing(unclear)} answer several questions; add question_id to the {what}"
+            f"{listing(unclear)} answer several questions; the {what} need a column question_id"
         )
     return placed
