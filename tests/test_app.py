@@ -93,7 +93,7 @@ def test_from_the_download_to_the_upload_by_keyboard(page):
     keys(page, "Enter")
     expect(page.locator("#text mark[data-chosen]")).to_have_text("Their home is open gum woodland.")
     keys(page, "p", "1", "Enter", "Enter", "f", *"Nice", "Escape")
-    assert states(page) == ["Confirmed: covered"] * 2
+    assert states(page) == ["Confirmed: partly covered", "Confirmed: covered"]
     assert page.locator("#total").inner_text() == "2 / 3"
     keys(page, "n", "x", "u", "a")
     assert (page.locator("h1").inner_text(), page.locator("#total").inner_text()) == (
@@ -247,3 +247,29 @@ def test_totals_typed_without_a_pause_each_go_to_their_own_essay(page):
     keys(page, *"10", "Enter", *"7.5", "Enter", "3", "Enter")
     go(page, "Essays")
     assert page.locator("tbody .chip.confirmed").all_inner_texts() == ["10", "7.5", "3"]
+
+
+def test_a_click_saves_what_was_under_it_and_stray_typing_marks_nothing(page):
+    example(page, "essay-01")
+    page.get_by_label("Part mark for key point 1,").fill("0.2")
+    page.get_by_role("button", name="Missing").click(delay=300)
+    settled(page)
+    page.get_by_label("Part mark for key point 2,").fill("1.5")
+    page.get_by_role("button", name="Confirm", exact=True).click()
+    settled(page)
+    page.get_by_role("button", name="Confirm", exact=True).dblclick()
+    keys(page, "Shift+N", *"ice")
+    assert states(page)[:4] == [
+        "Confirmed: missing",
+        "Confirmed: partly covered",
+        "Confirmed: covered",
+        "Suggested: covered?",
+    ]
+    page.get_by_label("Part mark for key point 4,").fill("0")
+    page.get_by_role("button", name="Confirm the rest").click()
+    expect(page.locator("#total.confirmed")).to_have_text("4.5 / 7")  # 0, 1.5, 2, 0 and 1
+    page.get_by_label("Comment for the student").fill("Kept")
+    page.go_back()
+    settled(page)
+    go(page, "essay-01")
+    assert page.get_by_label("Comment for the student").input_value() == "Kept"

@@ -6,10 +6,13 @@ The files in promises/ are a release's record. Add to them; never change what th
 import csv
 import inspect
 import json
+import shutil
+from contextlib import closing
 from dataclasses import fields
 
 import pytest
 import typer
+from app_support import Teacher
 from support import ROOT
 
 import lsa_index
@@ -114,3 +117,20 @@ def test_a_version_1_assignment_says_that_it_takes_no_more_grades(cli, monkeypat
     monkeypatch.chdir(PROMISES / "v1-class")
     done = cli("score", "class.csv", "--assignment", "assignment", "--grades", "grades.csv")
     assert "score the whole class again" in done.error
+
+
+def test_an_assignment_of_the_app_opens_whole_with_its_history(tmp_path):
+    shutil.copytree(PROMISES / "app-v1", tmp_path / "data")
+    expected = json.loads((PROMISES / "app-v1/expected.json").read_text(encoding="utf-8"))
+    her = Teacher(tmp_path / "data")
+    her.root = "/a/koalas/"
+    with closing(her.workspace):
+        for what, rows in expected["sheets"].items():
+            found = [{column: row[column] for column in rows[0]} for row in her.sheet(what)]
+            assert found == rows
+        assert her.download("gradebook").decode() == expected["gradebook"]
+        assert len(her.open("back").xpath("//*[@id='disagreements']//tbody/tr")) == 2
+        original = her.open(her.address_of("Student 03")).xpath("//*[@id='originals']/a/@href")[0]
+        assert b"gum forest" in her.get(original).data
+        assert her.undo("redo") == "Done again: a verdict."
+        assert [her.undo() for _ in range(2)][1] == "Undone: marks from his.lsa-index."

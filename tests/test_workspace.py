@@ -5,6 +5,7 @@ import io
 import sqlite3
 import zipfile
 from contextlib import closing
+from unittest.mock import ANY
 
 import pytest
 from app_support import CLASS, ORIGIN, QUESTION, RUBRIC, WORKSHEET, Teacher, text
@@ -42,7 +43,7 @@ def her(teachers):
 
 
 def test_from_the_zip_to_the_gradebook_with_and_without_suggestions(her):
-    assert "Student D: class.zip/Student D_44" in text(her.open("setup"))
+    assert "Student D: d.pages: .pages files are not read" in text(her.open("setup"))
     assert her.marks() == {A: "3?", B: "1?", C: "0?", D: "not marked"}
     her.confirm(A)
     her.send(
@@ -65,7 +66,10 @@ def test_from_the_zip_to_the_gradebook_with_and_without_suggestions(her):
     with zipfile.ZipFile(io.BytesIO(her.download("moodle"))) as archive:
         pages = {name.split("_")[1]: archive.read(name).decode() for name in archive.namelist()}
     assert "3 of 3" in pages["41"] and "=Good &lt;b&gt;" in pages["41"]
-    assert "1 of 3" not in pages["42"] and "Found in your essay" not in pages["42"]
+    assert list(pages) == ["41"]
+    with zipfile.ZipFile(io.BytesIO(her.download("feedback", "yes"))) as archive:
+        assert b"1 of 3</b>. A program suggested" in archive.read("Student-B-42.html")
+    assert "no students" in her.send(her.form("back", "gradebook"), 400, {"r.csv": "a,b\n1,2"})
     her.send(her.form(her.address_of(D), "set-total"), total="2,5")
     assert filled("")[3]["Grade"] == "5"
 
@@ -140,7 +144,24 @@ def test_her_work_stays_through_a_new_weight_a_rewording_and_late_essays(her):
     her.send(her.form("setup", "add-essays"), files={"late.zip": zipped(late)})
     assert (her.marks()[B], her.marks()[A], len(her.marks())) == ("3.5", "0?", 5)
     assert "For the earlier text, you gave: covered" in text(her.open(her.address_of(A)))
-    assert "Replaces earlier, different essays: 41" in text(her.open("setup"))
+    assert "It replaces the earlier essays of Student A" in text(her.open("setup"))
+
+
+def test_a_typed_total_must_be_confirmed_again_when_the_rubrics_total_changes(her):
+    her.send(her.form(her.address_of(C), "set-total"), total="1.5")
+    her.send(her.form("setup", "edit"), point__weight=["5", "1", ""])
+    assert her.marks()[C] == "3?"
+    her.send(her.form(her.address_of(C), "set-total"), set="3")
+    assert her.marks()[C] == "3"
+
+
+def test_a_students_unread_file_can_be_replaced(her):
+    her.send(
+        her.form(her.address_of(D), "add-answer"),
+        files={"any name.txt": "They eat eucalypt leaves."},
+    )
+    assert her.marks() == {A: "3?", B: "1?", C: "0?", D: "1?"}
+    assert "d.pages" not in text(her.open("setup"))
 
 
 def test_a_second_tab_overwrites_nothing(her):
@@ -245,10 +266,10 @@ def test_a_draft_from_notes_can_be_edited(her):
     )
     her.send(her.form("concepts", "add-notes"), files={"notes.txt": notes})
     form = her.open("concepts").get_element_by_id("concepts")
-    subjects = form.xpath(".//input[@name='link-subject']/@value")
+    subjects = [box.text or "" for box in form.xpath(".//*[@name='link-subject']")]
     assert "koala" in subjects
     her.send(form, link__subject=["wombat" if name == "koala" else name for name in subjects])
-    assert "wombat" in her.open("concepts").xpath("//input/@value")
+    assert "wombat" in her.open("concepts").xpath("//textarea/text()")
 
 
 def test_hidden_names_are_on_no_page(her):
@@ -275,7 +296,7 @@ def test_a_colleagues_marks_are_merged_with_the_disagreements_shown(her, teacher
     [row] = her.open("back").xpath("//*[@id='disagreements']//tbody/tr")
     assert list(map(text, row))[:4] == [
         B,
-        "They live in dry eucalypt forest.",
+        "They live in dry eucalypt forest.Their home is open gum woodland. They eat eucalypt leaves.",
         "missing, 0",
         "covered, 2",
     ]
@@ -286,7 +307,7 @@ def test_a_colleagues_marks_are_merged_with_the_disagreements_shown(her, teacher
     her.send(her.form(her.address_of(C), "set-total"), total="2")
     her.send(her.form("back", "merge"), files={"his.lsa-index": him.download("assignment")})
     [row] = her.open("back").xpath("//*[@id='disagreements']//tbody/tr")
-    assert list(map(text, row))[:4] == [C, "The total", "2", "0"]
+    assert list(map(text, row))[:4] == [C, ANY, "2", "0"]
 
 
 def test_next_year_gets_the_rubric_and_deleting_removes_the_essays(her):

@@ -32,6 +32,7 @@ class Returned:
     texts: Sequence[str]  # its paragraphs
     comment: str = ""
     suggested: float | None = None  # a mark that the teacher hands out without having checked it
+    is_on_scale: bool = False  # whether her own grade is known to be out of `out_of`
 
     @property
     def paragraphs(self) -> list[Paragraph]:
@@ -85,6 +86,7 @@ def feedback_zip(
         files = {
             moodle.feedback_name(student.name, re.sub(r"\D", "", student.shown_id)): essay_id
             for student, essay_id in book.matches().items()
+            if essay_id in pages
         }
         if absent := pages.keys() - files.values():
             notes.warning(f"no feedback, as they have no row in the worksheet: {listing(absent)}")

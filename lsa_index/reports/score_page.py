@@ -24,9 +24,9 @@ FLAGS = {
     "off-topic": "Most of it does not seem to be about the question.",
     "empty": "It has no text.",
     "below-graded": "It scores far under every essay that you graded, so its grade is a guess.",
-    "changed-since-graded": "Its text is not the one that you graded, so that grade was set aside.",
+    "changed-since-graded": "Its text has changed since you marked it, so mark it again.",
     "hidden-text": "Its file has text that a reader would not see. That text was left out.",
-    "ocr": "It was read from a picture by OCR, which makes mistakes.",
+    "ocr": "It was read from a picture, so some words may be wrong.",
     "garbled-text": "Part of its text came out as nonsense characters.",
     "near-duplicate": "Much of its wording is the same as another essay's.",
 }

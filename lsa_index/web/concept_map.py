@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import shortest_path
 
 from lsa_index.base.store import Array
 
-MOST_DRAWN = 40  # links: more cannot be read
+MOST_DRAWN = 25  # links: more cannot be read
 STEP = (250, 125)  # the length of a link, across and down: labels are wide
 LETTER, BOX_HEIGHT, MARGIN = 7.6, 28, 110
 ROUNDS = 200

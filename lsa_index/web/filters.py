@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 
+from lsa_index.course_systems.model import name_words
 from lsa_index.workspace.answers import Answer
 from lsa_index.workspace.suggesting import LinkUse
 
@@ -64,7 +65,8 @@ class Filter:
                 answer.comment,
                 *essay.paragraphs,
             )
-            if not any(wanted in text.casefold() for text in texts):
+            is_named = "".join(name_words(wanted) or [wanted]) in "".join(name_words(answer.label))
+            if not (is_named or any(wanted in text.casefold() for text in texts)):
                 return False
         return bool(SHOWN.get(self.show, SHOWN[""])[1](answer))
 

@@ -53,7 +53,9 @@ def _equals(answer: Answer) -> list[Answer]:
     answers = current.board.answers(answer.question)
     essays = tuple(other.essay for other in answers.values())
     groups = equal_answers(essays, get_language(current.settings.language))
-    return [answers[i] for i in groups.get(answer.key[0], ()) if i != answer.key[0]]
+    others = (answers[i] for i in groups.get(answer.key[0], ()) if i != answer.key[0])
+    # One that she has marked in another way has left the group.
+    return [other for other in others if other.marking == answer.marking or not other.is_begun]
 
 
 def _together(answer: Answer) -> list[Answer]:

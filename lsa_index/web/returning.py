@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
@@ -75,6 +76,9 @@ def back() -> bytes:
 def gradebook() -> Response:
     current = assignment()
     new = None if "column" in request.form else add_upload("gradebook", most=1)
+    if new and isinstance(new.value, Upload):
+        with suppress(WhichColumnError):  # a wrong file must not replace the right one
+            handing_back.gradebook_in(current, new.key[0], new.value)
 
     def edits() -> Iterator[Edit]:
         for key, upload in current.uploads("gradebook").items():
@@ -131,6 +135,8 @@ def merge() -> Response:
     message = (
         f"Merged. New marks: {found.taken}, the same: {found.agreed}, different: {found.differing}."
     )
+    if found.is_rescaled:
+        message += " Their rubric gives some points other marks, so those were scaled to yours."
     if found.left_out:
         message += f" Left out, as the essay or key point is not the same here: {found.left_out}."
     return jsonify(message=message)

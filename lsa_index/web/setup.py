@@ -32,6 +32,7 @@ from lsa_index.workspace.model import (
     ONLY,
     Anonymity,
     Concepts,
+    Decision,
     Link,
     PlannedQuestion,
     Settings,
@@ -39,7 +40,7 @@ from lsa_index.workspace.model import (
     Upload,
 )
 from lsa_index.workspace.store import Edit
-from lsa_index.workspace.uploads import keep_files
+from lsa_index.workspace.uploads import UPLOAD_FILES, keep_files
 
 Row = TypeVar("Row", Link, Term, planning.PointRow)
 
@@ -114,12 +115,19 @@ def settings() -> Response:
     return saved("settings", lambda: [Edit(Settings, ONLY, new, form["was"])])
 
 
-def add_upload(role: str, most: int | None = None) -> Edit:
+def add_upload(role: str, most: int = UPLOAD_FILES, answer: tuple[str, ...] = ()) -> Edit:
     store = assignment().store
-    with received(most=most) if most else received() as (paths, root):
+    with received(most=most) as (paths, root):
         key, name = keep_files(store.path, paths, root), listing((p.name for p in paths), 2)
     position = max((upload.position for upload in store.all(Upload).values()), default=0) + 1
-    return Edit(Upload, (key,), Upload(name, position, role))
+    return Edit(Upload, (key,), Upload(name, position, role, answer=answer))
+
+
+@pages.post("/answer")
+def add_answer() -> Response:
+    answer = assignment().board.answer(request.form["q"], request.form["e"])
+    edit = add_upload("essays", answer=(answer.key[0], answer.essay.name, answer.key[1]))
+    return saved("a student's new files", lambda: [edit])
 
 
 @pages.post("/essays")
@@ -174,7 +182,13 @@ def _changed(label: str, question: PlannedQuestion | None) -> Response:
         new = question and planning.checked(question, assignment().questions)
         return [Edit(PlannedQuestion, (request.form["question"],), new, request.form["was"])]
 
-    return saved(label, edits)
+    old, decisions = (
+        assignment().question(request.form["question"]),
+        assignment().store.all(Decision),
+    )
+    lost = planning.verdicts_lost(old, question or replace(old, criteria=()), decisions)
+    warning = f"Saved. Verdicts on key points that are now gone: {lost}. Undo brings them back."
+    return saved(label, edits, warning=warning * bool(lost))
 
 
 @pages.post("/rubric")

@@ -3,11 +3,13 @@
 import re
 
 _ADVICE = (
+    (r"(^|\| )[^:|]*/(?=[^:|/]+: )", r"\1"),  # the folders that a student's file is in
+    (r"^(\S+: )(\S+) is the column (.*), by ", r"\1question \2 is in the column \3, matched by "),
     (r"(?:give|with|use|try) --ocr\b", "tick “Read scans and photos” under Set up"),
     (r"leave out --ocr\b", "untick “Read scans and photos”"),
     (r"--ocr\b", "reading scans"),
     (r"try --language (\w+)", r"check the language under Set up, as they seem to be in '\1'"),
-    (r",? or give --encoding", ""),
+    (r",? or (?:for one question )?give --(?:encoding|column \S+)", ""),
     (r"(?:rename one, or give|choose with|give) --column (\w+)=HEADER", r"rename a column to \1"),
     (r"name the column of unique ids with --column \S+", "remove the other id column"),
     (

@@ -80,17 +80,33 @@ class Answer:
         return bool(self.question.rubric.total) and all(marked)
 
     @property
+    def is_rescaled(self) -> bool:
+        """Whether she typed a total before the rubric's own total changed. She must check it."""
+        own, question = self.own_total, self.question
+        is_other = own and not own.is_adjustment and own.out_of != question.out_of
+        return bool(is_other and question.rubric.total)
+
+    @property
     def is_typed(self) -> bool:
-        return bool(self.own_total and not self.own_total.is_adjustment)
+        return bool(self.own_total and not (self.own_total.is_adjustment or self.is_rescaled))
 
     @property
     def is_confirmed(self) -> bool:
-        return self.are_points_confirmed or self.is_typed
+        return (self.are_points_confirmed or self.is_typed) and not self.is_rescaled
+
+    @property
+    def is_begun(self) -> bool:
+        return bool(self.own_total) or any(line.is_confirmed for line in self.lines)
 
     @property
     def is_predicted(self) -> bool:
-        is_begun = self.is_typed or any(line.is_confirmed for line in self.lines)
-        return self.predicted is not None and not is_begun
+        return self.predicted is not None and not self.is_begun
+
+    @property
+    def marking(self) -> object:
+        """Equal for two answers that she has marked alike."""
+        lines = [line.is_confirmed and (line.verdict.status, line.mark) for line in self.lines]
+        return lines, self.own_total and (self.own_total.is_adjustment, self.own_total.value)
 
     @cached_property
     def points_total(self) -> float:

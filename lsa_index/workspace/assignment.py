@@ -23,7 +23,13 @@ from lsa_index.workspace.model import (
 from lsa_index.workspace.roster import Roster
 from lsa_index.workspace.store import Edit, Step, Store
 from lsa_index.workspace.suggesting import Basis, LinkUse, Suggestions
-from lsa_index.workspace.uploads import load_readings, read_upload, reading_key, save_reading
+from lsa_index.workspace.uploads import (
+    load_readings,
+    read_answer,
+    read_upload,
+    reading_key,
+    save_reading,
+)
 
 Value = TypeVar("Value")
 
@@ -131,10 +137,11 @@ class OpenAssignment:
         yield from list(self._to_read()) or filter(None, map(self._to_fit, self.questions))
 
     def _to_read(self) -> Iterator[Task]:
-        for key in self.uploads("essays"):
+        for key, upload in self.uploads("essays").items():
             given = self.settings, self.questions, (earlier := self.readings.get(key))
             if not earlier or earlier.depends_on != reading_key(*given):
-                work = partial(read_upload, self.store.path, key, *given)
+                read = partial(read_answer, answer=upload.answer) if upload.answer else read_upload
+                work = partial(read, self.store.path, key, *given)
                 finish = partial(self._add_reading, key)
                 yield Task((key, reading_key(*given)), "Reading the essays", work, finish)
 

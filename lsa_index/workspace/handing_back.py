@@ -1,5 +1,6 @@
 """What goes back: the gradebook, feedback and spreadsheets. Suggestions go only if she says so."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from lsa_index.scoring.results import EssayScore, PointResult
 from lsa_index.workspace.answers import Answer
 from lsa_index.workspace.assignment import OpenAssignment
 from lsa_index.workspace.board import Board
+from lsa_index.workspace.model import Upload
 from lsa_index.workspace.uploads import kept_files
 
 CONFIRMED, SUGGESTED, UNMARKED = "confirmed", "suggested", "not marked"
@@ -51,18 +53,27 @@ def returned(answer: Answer, *, with_suggestions: bool) -> Returned:
     suggested = None if answer.is_confirmed else _total(answer, with_suggestions=with_suggestions)
     question = answer.question
     return Returned(
-        question.text, question.out_of, result, essay.paragraphs, answer.comment, suggested
+        question.text,
+        question.out_of,
+        result,
+        essay.paragraphs,
+        answer.comment,
+        suggested,
+        is_on_scale=True,
     )
 
 
+def gradebook_in(assignment: OpenAssignment, key: str, upload: Upload) -> Gradebook:
+    [source, *others] = kept_files(assignment.store.path, key).values()
+    if others:
+        raise InputError(f"{upload.name}: give the gradebook as the CSV that was exported")
+    options = ReadOptions(columns={"gradebook": upload.column})
+    return Gradebook(source.read(), upload.name, options, assignment.roster.names)
+
+
 def gradebook_of(assignment: OpenAssignment) -> Gradebook | None:
-    for key, upload in assignment.uploads("gradebook").items():
-        [source, *others] = kept_files(assignment.store.path, key).values()
-        if others:
-            raise InputError(f"{upload.name}: give the gradebook as the CSV that was exported")
-        options = ReadOptions(columns={"gradebook": upload.column})
-        return Gradebook(source.read(), upload.name, options, assignment.roster.names)
-    return None
+    uploads = assignment.uploads("gradebook").items()
+    return next((gradebook_in(assignment, key, upload) for key, upload in uploads), None)
 
 
 def gradebook_marks(board: Board, *, with_suggestions: bool) -> dict[str, Mark]:
@@ -72,23 +83,32 @@ def gradebook_marks(board: Board, *, with_suggestions: bool) -> dict[str, Mark]:
         state = standing(answers, len(board.questions))
         why = {UNMARKED: "not marked yet", SUGGESTED: "only a suggestion" * (not with_suggestions)}
         results = [returned(answer, with_suggestions=False).result for answer in answers]
+        comments = [
+            *(answer.comment for answer in answers if answer.comment),
+            *comments_on(results),
+        ]
         marks[essay_id] = Mark(
             None if why.get(state) else sum(answer.total or 0 for answer in answers),
             out_of,
             state == CONFIRMED,
             any(answer.flags for answer in answers),
             why.get(state, ""),
-            [*(answer.comment for answer in answers if answer.comment), *comments_on(results)],
+            [] if why.get(state) else comments,
         )
     return marks
 
 
 def feedback(board: Board, book: Gradebook | None, *, with_suggestions: bool) -> bytes:
-    """A zip with a page for each student. With Moodle's worksheet, Moodle can import it."""
-    pages = {
-        essay_id: feedback_page([returned(a, with_suggestions=with_suggestions) for a in answers])
-        for essay_id, answers in board.by_student().items()
-    }
+    """A zip with a page for each student whose mark goes. With a worksheet, it is for Moodle."""
+    going = (CONFIRMED, SUGGESTED) if with_suggestions else (CONFIRMED,)
+    pages = {}
+    for essay_id, answers in board.by_student().items():
+        if standing(answers, len(board.questions)) in going:
+            name = re.sub(r"\W+", "-", answers[0].essay.name)[:60] + "-" * bool(
+                answers[0].essay.name
+            )
+            own = [returned(answer, with_suggestions=with_suggestions) for answer in answers]
+            pages[essay_id if book else name + essay_id] = feedback_page(own)
     return feedback_zip(pages, None, book)
 
 

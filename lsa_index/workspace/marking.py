@@ -98,7 +98,7 @@ def _decision(answer: Answer, line: Line, seen: Seen, choice: Choice) -> Decisio
 def decide(
     answer: Answer, seen: Seen, choice: Choice, equals: Sequence[Answer] = ()
 ) -> Iterator[Edit]:
-    """`equals` get the same verdict, unless she has given them another."""
+    """`equals` get the same verdict."""
     line = line_of(answer, seen.point_key)
     if (seen.digest, seen.weight) != (answer.handed.digest, line.point.weight):
         raise ConflictError
@@ -108,15 +108,12 @@ def decide(
     yield Edit(Decision, line.key, decision, seen.was)
     for other in equals:
         own = line_of(other, seen.point_key)
-        is_alike = (own.verdict.status, own.mark) == (line.verdict.status, line.mark)
-        if not own.is_confirmed or (line.is_confirmed and is_alike):
-            same_text = other.handed.digest == answer.handed.digest
-            # It does not count twice in how often the suggestions agree with her.
-            copy = decision and replace(decision, digest=other.handed.digest, suggested="")
-            if copy and not same_text:
-                kept = own.verdict.evidence if own.verdict.status == copy.verdict else None
-                copy = replace(copy, evidence=kept)
-            yield Edit(Decision, own.key, copy)
+        # It does not count twice in how often the suggestions agree with her.
+        copy = decision and replace(decision, digest=other.handed.digest, suggested="")
+        if copy and other.handed.digest != answer.handed.digest:
+            kept = own.verdict.evidence if own.verdict.status == copy.verdict else None
+            copy = replace(copy, evidence=kept)
+        yield Edit(Decision, own.key, copy)
 
 
 def set_total(answer: Answer, text: str, was: str, equals: Sequence[Answer] = ()) -> Iterator[Edit]:
@@ -130,8 +127,7 @@ def set_total(answer: Answer, text: str, was: str, equals: Sequence[Answer] = ()
         )
     yield Edit(Total, answer.key, total, was)
     for other in equals:
-        is_alike = (other.is_confirmed, other.total) == (answer.is_confirmed, answer.total)
-        if is_alike or not (other.is_confirmed or answer.are_points_confirmed):
+        if other.are_points_confirmed or not answer.are_points_confirmed:
             yield Edit(Total, other.key, total and replace(total, digest=other.handed.digest))
 
 

@@ -109,6 +109,8 @@ class Upload:
     position: int
     role: str = "essays"  # or "gradebook", or "notes" to draft from
     is_done: bool = False  # of notes: they have been drafted from
+    # If the files are one answer: the essay's id, the student's name and the question's key.
+    answer: tuple[str, ...] = ()
     column: str = ""  # of a gradebook, that takes the marks
 
 

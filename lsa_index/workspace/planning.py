@@ -1,6 +1,6 @@
 """Setting up questions and rubrics, in such a way that the marks already given stay."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from lsa_index.base.errors import InputError, quoted
@@ -11,6 +11,7 @@ from lsa_index.rubric.model import KeyPoint, Kind, Level, Rubric
 from lsa_index.text.language import Language, words
 from lsa_index.text.segments import tidy
 from lsa_index.workspace.model import (
+    Key,
     PlannedCriterion,
     PlannedPoint,
     PlannedQuestion,
@@ -42,6 +43,11 @@ def with_rubric(question: PlannedQuestion, rubric: Rubric) -> PlannedQuestion:
     )
     left_out = (f"left out ({part.reason}): {quoted(part.text)}" for part in rubric.left_out)
     return replace(question, criteria=criteria, remarks=(*rubric.remarks, *left_out))
+
+
+def verdicts_lost(old: PlannedQuestion, new: PlannedQuestion, decisions: Iterable[Key]) -> int:
+    gone = {planned.key for planned in old.points} - {planned.key for planned in new.points}
+    return sum(question == old.key and point in gone for _, question, point in decisions)
 
 
 def checked(question: PlannedQuestion, others: Sequence[PlannedQuestion]) -> PlannedQuestion:

@@ -56,15 +56,23 @@ class Roster:
                     essay = replace(read.essay, question_id=question.question_id)
                     earlier = answers[question.key].get(essay.essay_id)
                     if earlier and earlier.essay.paragraphs != essay.paragraphs:
-                        replaced[essay.essay_id] = None
+                        replaced[essay.name or essay.essay_id] = None
                     answers[question.key][essay.essay_id] = Handed(essay, upload, read.files)
             if replaced:
-                remarks[upload].append(f"replaces earlier, different essays: {listing(replaced)}")
+                remarks[upload].append(
+                    f"it replaces the earlier essays of {listing(replaced)}; "
+                    "any marks that you gave those must be confirmed again"
+                )
             if strays:
                 shown = listing(map(quoted, strays))
                 remarks[upload].append(f"it answers questions that are not set up: {shown}")
             all_strays |= strays
         return cls(answers, remarks, list(all_strays))
+
+    def is_mended(self, upload: str, essay_id: str) -> bool:
+        """Whether later files have taken the place of what this upload could not read."""
+        own = [answers[essay_id] for answers in self.answers.values() if essay_id in answers]
+        return bool(own) and not any(each.upload == upload and each.essay.problem for each in own)
 
     @cached_property
     def names(self) -> dict[str, str]:

@@ -89,6 +89,7 @@ class Merge:
     def __init__(self, board: Board, theirs: Store, name: str) -> None:
         self._board, self._theirs, self._name = board, theirs, name
         self.taken = self.agreed = self.differing = self._other_sums = 0
+        self.is_rescaled = False  # their rubric gives some point other marks
         self.edits = list(self._edits())
         marks = len(theirs.all(Decision)) + len(theirs.all(Total))
         self.left_out = marks - self.taken - self.agreed - self.differing
@@ -102,6 +103,10 @@ class Merge:
             theirs = questions[pairs[ours.key]]
             points = _counterparts(
                 *({p.key: p.point.text for p in q.points} for q in (ours, theirs))
+            )
+            weights = {planned.key: planned.point.weight for planned in theirs.points}
+            self.is_rescaled |= any(
+                weights[points[p.key]] != p.point.weight for p in ours.points if p.key in points
             )
             for answer in self._board.answers(ours).values():
                 yield from self._decisions(answer, theirs.key, points)

@@ -14,6 +14,8 @@ from lsa_index.base.limits import MB, check_size
 from lsa_index.base.progress import PROGRESS
 from lsa_index.base.sources import Source, find_sources
 from lsa_index.base.tables import ReadOptions
+from lsa_index.course_systems.model import Submission
+from lsa_index.essays.joining import read_submission
 from lsa_index.essays.labels import Asked
 from lsa_index.essays.model import Essay
 from lsa_index.essays.read import found_in
@@ -120,6 +122,25 @@ def read_upload(
     except InputError as error:
         return replace(earlier or Reading(key), depends_on=key, error=str(error))
     return Reading(key, tuple(essays), matched_by=texts)
+
+
+def read_answer(
+    store: Path,
+    upload: str,
+    settings: Settings,
+    questions: Sequence[PlannedQuestion],
+    earlier: Reading | None,
+    answer: Sequence[str],
+) -> Reading:
+    """Files that the teacher added for one student, such as the work behind a link."""
+    (essay_id, name, question_key), files = answer, kept_files(store, upload)
+    options = ReadOptions(ocr=settings.ocr, language=settings.language)
+    submission = Submission(essay_id, name, list(files.values()))
+    essay = Essay.of(essay_id, name, read_submission(submission, options, is_one_file=False))
+    own = (replace(essay, question_id=q.question_id) for q in questions if q.key == question_key)
+    essays = tuple(ReadEssay(each, tuple(files)) for each in own)
+    key, texts = reading_key(settings, questions, earlier), _texts(questions, earlier)
+    return Reading(key, essays, matched_by=texts)
 
 
 def save_reading(store: Path, upload: str, reading: Reading) -> None:

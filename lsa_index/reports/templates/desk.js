@@ -4,6 +4,7 @@ const sections = [...document.querySelectorAll("section")];
 const chooser = document.getElementById("question");
 const openRow = (section) => section.querySelector(".list [aria-current]");
 const shownRows = (section) => [...section.querySelectorAll(".list tbody tr:not([hidden])")];
+const plain = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 const entrance = (row) => row.querySelector("input") ?? row.querySelector("a");
 
 function openEssay(row) {
@@ -32,10 +33,10 @@ function narrow(section, text, point) {
   for (const button of section.querySelectorAll("[data-missed]")) {
     button.setAttribute("aria-pressed", button === point);
   }
-  const wanted = text.trim().toLowerCase(), missed = point && new Set(point.dataset.missed.split(" "));
+  const wanted = plain(text.trim()), missed = point && new Set(point.dataset.missed.split(" "));
   const rows = [...section.querySelectorAll(".list tbody tr")];
   for (const row of rows) {
-    const name = `${row.cells[0].textContent} ${row.dataset.id}`.toLowerCase();
+    const name = plain(`${row.cells[0].textContent} ${row.dataset.id}`);
     row.hidden = !name.includes(wanted) || Boolean(missed && !missed.has(row.dataset.essay));
   }
   const count = shownRows(section).length;

@@ -63,6 +63,7 @@ function check(section) {
     const value = values[n], text = input.value.trim();
     const error = !text ? "" : Number.isNaN(value) ? "Not a number" : value > outOf ? `Above ${outOf}` : "";
     const isOdd = value < 0 || (Number.isNaN(outOf) && value > limit);
+    input.toggleAttribute("data-odd", isOdd);
     input.setAttribute("aria-invalid", Boolean(error));
     input.nextElementSibling.textContent = error || (isOdd ? `Is ${text} right?` : input.dataset.remark);
   });
@@ -122,6 +123,10 @@ function download() {
     goTo(wrong.closest("tr"));
     progress.textContent = `${wrong.getAttribute("aria-label")} is ${wrong.nextElementSibling.textContent.toLowerCase()}`;
     return;
+  }
+  const odd = inputsOf(document).filter((input) => input.hasAttribute("data-odd"));
+  if (odd.length && !confirm(`Some marks look wrong: ${odd.map((input) => input.value).join("; ")}. Download them as they are?`)) {
+    return goTo(odd[0].closest("tr"));
   }
   const rows = inputsOf(document).filter((input) => input.value.trim()).map((input) => {
     const mark = numberIn(input.value.trim());

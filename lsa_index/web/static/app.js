@@ -17,7 +17,11 @@ async function press(control) {
   else if (control.matches("[data-print]")) print();
   else if (control.matches("[data-evidence]")) await giveEvidence(control.form);
   else if (control.matches("[data-add-phrase]")) await addPhrase(control.form);
-  else if (await send(control.form, control) && control.name === "choice") advance();
+  else await submit(control.form, control);
+}
+
+async function submit(form, { name, value }) {
+  if (await send(form, { name, value }) && name === "choice") advance();
 }
 
 async function addPhrase(form) {
@@ -32,7 +36,9 @@ const save = async (form) => !isEdited(form) || (form.reportValidity() && await 
 
 document.addEventListener("click", (event) => {
   const control = event.target.closest("a[href]:not([download], [target], .skip), button[type=button]");
-  if (event.target.closest(".skip")) {
+  if (event.detail > 1 && event.target.closest("[name=choice]")) {
+    event.preventDefault(); // a double click's second half would be for whatever moved under it
+  } else if (event.target.closest(".skip")) {
     event.preventDefault();
     document.getElementById("main").focus();
   } else if (control && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
@@ -46,8 +52,10 @@ document.addEventListener("submit", (event) => {
   if (methodOf(form) === "dialog") return;
   event.preventDefault();
   if (methodOf(form) === "get") inTurn(() => narrow(form));
-  else if (button && !button.hidden) inTurn(() => press(button));
-  else {
+  else if (button && !button.hidden) {
+    const { name, value } = button; // now, as an earlier step may yet change the button
+    inTurn(() => submit(form, { name, value }));
+  } else {
     entered.add(box);
     inTurn(() => enter(box).finally(() => entered.delete(box)));
     if (document.querySelector(".marking")) box.blur(); // the next key is no longer for this box
@@ -71,7 +79,17 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("change", ({ target }) => {
   if (!target.form?.matches("[data-autosave]") || target.matches("[data-reuse]")) return;
   if (target.type === "file") markEdited(target.form);
-  if (!entered.has(target)) inTurn(() => save(target.form));
+  const { form } = target;
+  if (!entered.has(target)) inTurn(() => released.then(() => save(form)));
+});
+
+// A box saves when a click leaves it. The page must not change until that click has ended.
+let released = Promise.resolve();
+document.addEventListener("mousedown", ({ target }) => {
+  if (!target.closest("button, a")) return;
+  released = new Promise((resolve) => {
+    for (const type of ["mouseup", "dragend", "contextmenu"]) addEventListener(type, resolve, { once: true });
+  });
 });
 
 function controlFor(key) {
@@ -96,11 +114,18 @@ function leave(box) {
 let keysWaiting = 0;
 const lower = (key) => (key.length === 1 ? key.toLowerCase() : key);
 
-async function act(key) {
+// A letter that is no command shows that she is typing words, so those after it are no commands.
+const WORD_MS = 700;
+let wordEnds = 0;
+
+async function act(key, isCapital, time) {
   const control = controlFor(lower(key)), step = { ArrowUp: -1, ArrowDown: 1 }[key];
   if (document.activeElement.matches(TYPING)) await typeInto(document.activeElement, key);
   else if (step) move(step);
-  else if (control) await press(control);
+  else if (/^\p{L}$/u.test(key) && (isCapital || !control || time < wordEnds)) {
+    wordEnds = time + WORD_MS;
+    say("To write a comment, press f first.");
+  } else if (control) await press(control);
 }
 
 document.addEventListener("keydown", (event) => {
@@ -115,9 +140,9 @@ document.addEventListener("keydown", (event) => {
   const isStep = /^Arrow(Up|Down)$/.test(key) && chosen() && target !== essay;
   const isAhead = "waiting" in document.body.dataset && /^(.|Enter|Escape|Backspace|Arrow(Left|Right))$/.test(key);
   if (scroll) essay.scrollBy(0, scroll * essay.clientHeight);
-  else if (isStep || (!event.repeat && (isAhead || controlFor(lower(key))))) {
+  else if (isStep || (!event.repeat && (isAhead || (essay && /^\p{L}$/u.test(key)) || controlFor(lower(key))))) {
     keysWaiting += 1;
-    inTurn(() => act(key).finally(() => { keysWaiting -= 1; }));
+    inTurn(() => act(key, event.shiftKey && key === event.key, event.timeStamp).finally(() => { keysWaiting -= 1; }));
   } else return;
   event.preventDefault();
 });

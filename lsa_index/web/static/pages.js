@@ -6,6 +6,7 @@ const UNREACHABLE = "The app is not answering, so nothing was saved. Start it ag
 const page = () => document.getElementById("page");
 const edited = new Set(); // forms with text that is not saved yet
 let queue = Promise.resolve(), waiting = 0, fading;
+let shownAt = location.href; // after Back, the address is already another page's
 
 export function say(text, isError = false) {
   document.getElementById("saved").textContent = isError ? "" : text;
@@ -17,7 +18,7 @@ export function say(text, isError = false) {
 export function inTurn(step) {
   document.body.dataset.waiting = ++waiting;
   queue = queue.then(step).catch((error) => {
-    say(error instanceof TypeError ? UNREACHABLE : error.message, true);
+    say(error.message, true);
   }).finally(() => {
     if (!--waiting) delete document.body.dataset.waiting;
   });
@@ -29,8 +30,12 @@ export const isEdited = (form) => edited.has(form);
 const hasUnsaved = () =>
   [...edited].some((form) => form.isConnected && !form.matches("[data-disposable]"));
 
+const ask = (...request) => fetch(...request).catch(() => {
+  throw new Error(UNREACHABLE);
+});
+
 async function load(address) {
-  const response = await fetch(address);
+  const response = await ask(address);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   return [fresh, response];
 }
@@ -40,20 +45,28 @@ function announce(isNew) {
 }
 
 async function refresh({ answered = null, byUser = true } = {}) {
-  const [fresh, response] = await load(location.href);
+  const [fresh, response] = await load(shownAt);
   if (!response.ok) throw new Error(fresh.querySelector(".notice")?.textContent ?? UNREACHABLE);
   const isKept = (element) =>
     (edited.has(element) && element !== answered) || (!byUser && element.matches("[data-still]"));
   morph(page(), fresh.getElementById("page"), isKept);
-  history.replaceState(null, "", response.url);
+  if (location.href === shownAt) history.replaceState(null, "", response.url);
+  shownAt = response.url;
   document.title = fresh.title;
   announce(response.redirected);
 }
 
 export async function visit(address, { isBack = false } = {}) {
-  if (!isBack && hasUnsaved() && !confirm("What you typed here is not saved. Leave it?")) return;
+  for (const form of isBack ? [...edited] : []) {
+    if (form.matches("[data-autosave]")) await send(form);
+  }
+  if (hasUnsaved() && !confirm("What you typed here is not saved. Leave it?")) {
+    if (isBack) history.pushState(null, "", shownAt);
+    return;
+  }
   const [fresh, response] = await load(address);
   if (!isBack) history.pushState(null, "", response.url);
+  shownAt = response.url;
   edited.clear();
   page().replaceWith(fresh.getElementById("page"));
   document.title = fresh.title;
@@ -66,6 +79,7 @@ export async function visit(address, { isBack = false } = {}) {
 export async function narrow(form) {
   const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
   history.replaceState(null, "", `${form.getAttribute("action")}?${query}`);
+  shownAt = location.href;
   await refresh();
 }
 
@@ -78,25 +92,26 @@ function checkSize(files) {
   }
 }
 
-// Gives true once the server has it on the disk. `dropped` are files, each with its path.
+// Gives true once the server has it on the disk.
+// `button` has a name and a value, and `dropped` are files, each with its path.
 export async function send(form, button = null, dropped = []) {
   if (!form.isConnected || (form.dataset.confirm && !confirm(form.dataset.confirm))) return false;
   const body = new FormData(form), sent = typed(form);
   if (button?.name) body.append(button.name, button.value);
   for (const [path, file] of dropped) body.append("files", file, path);
   for (const box of document.querySelectorAll("[data-shared]:checked")) body.append(box.name, box.value);
-  body.append("place", location.href.slice(location.origin.length + (page().dataset.root ?? "").length));
+  body.append("place", shownAt.slice(location.origin.length + (page().dataset.root ?? "").length));
   const files = body.getAll("files").filter((file) => file.name);
   checkSize(files);
   if (files.length) say("Adding the files…");
-  const response = await fetch(form.getAttribute("action"), { method: "POST", body });
+  const response = await ask(form.getAttribute("action"), { method: "POST", body });
   const reply = await response.json().catch(() => ({ error: `Nothing was saved (${response.statusText}).` }));
   const isSettled = (response.ok && typed(form) === sent) || form.matches(".drop");
   if (isSettled) edited.delete(form);
   if (reply.go && reply.go !== location.pathname + location.search) await visit(reply.go);
   else if (response.ok || response.status === 409) await refresh({ answered: form });
   if (isSettled && !edited.has(form)) form.reset();
-  say(reply.error ?? reply.message ?? "", !response.ok);
+  say(reply.error || reply.warning || reply.message || "", !response.ok || Boolean(reply.warning));
   return response.ok;
 }
 
@@ -127,7 +142,10 @@ function schedule(isBusy) {
 }
 
 document.addEventListener("shown", () => schedule("busy" in page().dataset));
-addEventListener("popstate", () => inTurn(() => visit(location.href, { isBack: true })));
+addEventListener("popstate", () => {
+  const address = location.href;
+  inTurn(() => visit(address, { isBack: true }));
+});
 addEventListener("beforeunload", (event) => {
   if (hasUnsaved()) event.preventDefault();
 });

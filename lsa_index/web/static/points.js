@@ -98,7 +98,10 @@ document.addEventListener("shown", ({ detail }) => {
   if (!detail.isNew) return paint();
   place = 0;
   passage = null;
-  if (points().length) advance();
+  if (document.querySelector(".groups .point")) {
+    paint();
+    chosen().focus({ preventScroll: true }); // the key point's text stays in view
+  } else if (points().length) advance();
   else (document.querySelector("[name=total]") ?? document.getElementById("main")).focus({ preventScroll: true });
   document.querySelector("[name=total]:focus")?.select();
 });
