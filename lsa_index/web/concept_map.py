@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from textwrap import shorten
 
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
@@ -11,8 +10,9 @@ from scipy.sparse.csgraph import shortest_path
 from lsa_index.base.store import Array
 
 MOST_DRAWN = 25  # links: more cannot be read
-STEP = (250, 125)  # the length of a link, across and down: labels are wide
+STEP = (290, 115)  # the length of a link, across and down: labels are wide
 LETTER, BOX_HEIGHT, MARGIN = 7.6, 28, 110
+WIDEST = 1100
 ROUNDS = 200
 
 
@@ -42,23 +42,38 @@ class Drawing:
     height: float
 
 
-def _places(count: int, pairs: Sequence[tuple[int, int]]) -> Array:
+def _spread(steps: Array) -> Array:
     """Stress majorisation, from classical scaling, so the same map always gives one picture."""
-    linked = np.zeros((count, count))
-    linked[tuple(zip(*pairs, strict=True))] = 1
-    steps = shortest_path(linked, directed=False, unweighted=True)
-    steps[np.isinf(steps)] = max(steps[np.isfinite(steps)].max() * 0.75, 2)
+    count = len(steps)
     centring = np.eye(count) - 1 / count
     values, vectors = np.linalg.eigh(-centring @ steps**2 @ centring / 2)
     angles = np.arange(count) * 2.4  # parts concepts that have the same links
-    places = np.c_[np.cos(angles), np.sin(angles)] / 5
-    places[:, : min(count, 2)] += (vectors * np.sqrt(values.clip(0)))[:, :-3:-1]
+    places = np.c_[np.cos(angles), np.sin(angles)] / 20
+    # The longest way runs down the page, where a link's label has room beside the boxes.
+    places[:, -min(count, 2) :] += (vectors * np.sqrt(values.clip(0)))[:, -2:]
     weights = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
     solver = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
     for _ in range(ROUNDS):
         pulls = weights * steps / np.linalg.norm(places[:, None] - places, axis=2).clip(1e-9)
         places = solver @ (np.diag(pulls.sum(axis=1)) - pulls) @ places
-    return np.asarray((places - places.min(axis=0)) * STEP + (MARGIN, BOX_HEIGHT * 2))
+    return np.asarray((places - places.min(axis=0)) * STEP)
+
+
+def _places(count: int, pairs: Sequence[tuple[int, int]]) -> Array:
+    """Parts of the map with no link between them stand side by side, the largest first."""
+    linked = np.zeros((count, count))
+    linked[tuple(zip(*pairs, strict=True))] = 1
+    steps = shortest_path(linked, directed=False, unweighted=True)
+    parts = dict.fromkeys(tuple(np.flatnonzero(np.isfinite(row))) for row in steps)
+    places, left, top, bottom = np.zeros((count, 2)), 0.0, 0.0, 0.0
+    for part in sorted(map(list, parts), key=len, reverse=True):
+        own = _spread(steps[np.ix_(part, part)])
+        width, height = own.max(axis=0) + np.array([2 * MARGIN, 3 * BOX_HEIGHT])
+        if left and left + width > WIDEST:
+            left, top = 0, bottom
+        places[part] = own + np.array([left + MARGIN, top + 2 * BOX_HEIGHT])
+        left, bottom = left + width, max(bottom, top + height)
+    return places
 
 
 def _edge(box: Box, towards: Array) -> Array:
@@ -75,7 +90,7 @@ def drawn(links: tuple[tuple[str, str], ...]) -> Drawing:
     pairs = [(order.index(a.casefold()), order.index(b.casefold())) for a, b in links]
     places = _places(len(names), pairs).round(1)
     boxes = [
-        Box(shorten(name, 26, placeholder="…"), *place)
+        Box(name if len(name) <= 26 else name[:25] + "…", *place)
         for name, place in zip(names.values(), places.tolist(), strict=True)
     ]
     arrows = []

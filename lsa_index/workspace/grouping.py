@@ -13,7 +13,7 @@ from lsa_index.text.spelling import Speller
 from lsa_index.workspace.answers import Answer, Line
 
 SHORT_ANSWER = 40  # words: a longer answer that is equal to another is a copy, and needs a look
-ALIKE = 0.5  # of two passages' terms are shared: lower gives fewer, but looser, groups
+ALIKE = 0.35  # of two passages' terms are shared: lower gives fewer, but looser, groups
 # Words, numbers and signs. Only punctuation that changes no meaning is left out.
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+|(?<![^\W\d])-|[^\w\s.,;:!\"'‘’“”-]")
 

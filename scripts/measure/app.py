@@ -58,8 +58,20 @@ def marker(folder: Path) -> Callable[[Page], None]:
     return mark
 
 
-def measure(page: Page, folder: Path) -> None:
+def time_of_score(folder: Path) -> float:
+    """What one more correction costs with no app: the whole command again."""
+    asked = "--question", (folder / "question.txt").read_text(encoding="utf-8")
+    given = folder / "answers.csv", *asked, "--reference", folder / "rubric.csv"
     start = time.perf_counter()
+    subprocess.run(
+        [sys.executable, "-m", "lsa_index", "score", *given], capture_output=True, check=True
+    )
+    return time.perf_counter() - start
+
+
+def measure(page: Page, folder: Path) -> None:
+    peer, start = time_of_score(folder), time.perf_counter()
+    print(f"  the peer, `score` with the same class and rubric: {peer:.1f} s")
     set_up(page, folder)
     print(f"  from the upload to the first suggestions: {time.perf_counter() - start:.1f} s")
     mark, opening, following = marker(folder), [], []
@@ -73,7 +85,10 @@ def measure(page: Page, folder: Path) -> None:
         mark(page)
         opening.append(timed_key(page, "n", DONE))  # while it is still learning, as in real use
     for name, times in (("next essay", opening[-TIMED:]), ("suggestions follow", following)):
-        print(f"  {name}: {median(times):.3f} s, at worst {max(times):.3f} s")
+        usual = median(times)
+        print(
+            f"  {name}: {usual:.3f} s, at worst {max(times):.3f} s; {usual / peer:.3f} x the peer"
+        )
 
 
 if __name__ == "__main__":
