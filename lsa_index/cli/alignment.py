@@ -1,4 +1,4 @@
-"""The commands that set ontologies side by side."""
+"""The `align` command."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,59 +7,10 @@ from lsa_index.cli.options import (
     Common,
     Encoder,
     Method,
-    PageOutput,
-    Tuning,
     argument,
     option,
     output_option,
 )
-
-
-def compare(
-    ontologies: Annotated[
-        list[Path], argument("ONTOLOGY...", "Two or more ontologies, or one saved space.")
-    ],
-    *,
-    top: Annotated[int, option("N", "Nearest classes for each class. Default: 5.", min=1)] = 5,
-    name: Annotated[
-        list[str] | None, option("NAME", "Only this class: a label, FILE:label or IRI. Repeatable.")
-    ] = None,
-    matrix: Annotated[
-        bool, option(None, "Give every pair among the --name classes.", None, "--matrix")
-    ] = False,
-    relations: Annotated[
-        bool, option(None, "Compare relations, not classes.", None, "--relations")
-    ] = False,
-    output: PageOutput = None,
-    common: Common,
-    tuning: Tuning,
-) -> None:
-    """Find each class's most related classes in other ontologies.
-
-    Example: lsa-index compare ontologies/newspaper.ttl ontologies/university.ttl --name Editor
-    """
-    from lsa_index.alignment.compare import Comparison, Neighbour
-    from lsa_index.base.errors import notes
-    from lsa_index.cli import inputs
-    from lsa_index.cli.output import Destination
-    from lsa_index.reports.compare_page import write_compare_page
-    from lsa_index.reports.terminal import print_matrix
-
-    destination = Destination(output, (ontologies, tuning), [".html"])
-    comparison = Comparison(
-        inputs.named_space(ontologies, tuning, common, apart=False), relations=relations
-    )
-    pairs = comparison.neighbours(name or (), top, matrix)
-    if not pairs:
-        notes.warning("nothing is related: no pair has a cosine above 0")
-    if output and destination.format == ".html":
-        write_compare_page(output, comparison, pairs)
-    elif matrix and destination.is_terminal:
-        print_matrix(pairs)
-    else:
-        destination.write(
-            Neighbour, pairs, "subject_label object_label object_ontology score terms".split()
-        )
 
 
 def align(

@@ -14,6 +14,7 @@ from lsa_index.base.errors import InputError
 from lsa_index.cli import (
     alignment,
     caching,
+    comparing,
     drafting,
     evaluating,
     indexing,
@@ -38,7 +39,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Ontologies": (
         drafting.draft,
         searching.search,
-        alignment.compare,
+        comparing.compare,
         alignment.align,
         spaces.info,
     ),

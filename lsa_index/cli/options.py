@@ -44,6 +44,10 @@ Essays = Annotated[list[Path], argument("ESSAYS...", "Files, folders, zips or ta
 Output = Annotated[Path | None, output_option()]
 PageOutput = Annotated[Path | None, output_option(".html, ")]
 Folder = Annotated[Path, option("DIR", "The folder to write.", None, "--output", "-o")]
+Branches = Annotated[
+    list[str] | None,
+    option("CLASS", "Only this class and those under it: an IRI, CURIE or label. Repeatable."),
+]
 Encoder = Annotated[
     str | None,
     option(

@@ -24,10 +24,22 @@ class Entity:
     translations: tuple[str, ...] = ()  # its names in other languages, as "de:Wald"
     domains: tuple[str, ...] = ()
     ranges: tuple[str, ...] = ()  # a property's classes, or its datatypes
+    # Those of `synonyms` that the file does not call exact.
+    broad_synonyms: tuple[str, ...] = ()
+    narrow_synonyms: tuple[str, ...] = ()
+    related_synonyms: tuple[str, ...] = ()
+    xrefs: tuple[str, ...] = ()  # as the file writes them, such as "MSH:D012640"
+    equivalents: tuple[str, ...] = ()  # by owl:equivalentClass, skos:exactMatch and the like
+    inverses: tuple[str, ...] = ()  # of a property; a symmetric one is its own inverse
 
     @property
     def names(self) -> tuple[str, ...]:
         return (self.label, *self.synonyms)
+
+    @property
+    def exact_names(self) -> tuple[str, ...]:
+        loose = self.broad_synonyms + self.narrow_synonyms + self.related_synonyms
+        return tuple(name for name in self.names if name not in loose) if loose else self.names
 
 
 ENTITY_FIELDS = tuple(field.name for field in fields(Entity))

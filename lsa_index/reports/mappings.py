@@ -4,51 +4,26 @@ import csv
 import hashlib
 import io
 import json
-import re
 from collections.abc import Callable, Sequence
-from urllib.parse import quote
 from xml.sax.saxutils import escape, quoteattr
 
+from lsa_index.ontology.curies import Curies, escaped_iri
 from lsa_index.ontology.mappings import BUILT_IN_PREFIXES, Match
 from lsa_index.ontology.model import Ontology, base_iri
-from lsa_index.ontology.names import OBO, SKOS
+from lsa_index.ontology.names import SKOS
 from lsa_index.reports.cells import inert, printable
 
 _UNSPECIFIED_LICENCE = "https://w3id.org/sssom/license/unspecified"
 _ALIGNMENT = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
 
 
-def _iri(text: str) -> str:
-    """With the characters that no IRI may hold escaped."""
-    return re.sub(r'[\x00-\x20<>"{}|\\^`]', lambda found: quote(found[0]), text)
-
-
 def _ontology_iri(ontology: Ontology) -> str:
-    return _iri(ontology.iris[0] if ontology.iris else base_iri(ontology.name))
-
-
-class _Curies:
-    def __init__(self) -> None:
-        self.prefixes = {name: BUILT_IN_PREFIXES[name] for name in ("semapv", "skos")}
-        self._names = {space: name for name, space in BUILT_IN_PREFIXES.items()}
-
-    def __call__(self, iri: str, ontology: Ontology) -> str:
-        iri = _iri(iri)
-        if obo := re.fullmatch(re.escape(OBO) + r"([A-Za-z]+)_(\w+)", iri):
-            space, name = f"{OBO}{obo[1]}_", obo[1]
-        else:
-            space = iri[: max(iri.rfind(mark, 0, -1) for mark in "#/:") + 1]
-            name = re.sub(r"^[^A-Za-z]+|[^A-Za-z0-9_]", "", ontology.name.partition(".")[0]) or "ns"
-        if space not in self._names:
-            taken = {known.lower() for known in self._names.values()}
-            choices = (f"{name}{n or ''}" for n in range(len(taken) + 1))
-            self._names[space] = next(choice for choice in choices if choice.lower() not in taken)
-        self.prefixes[self._names[space]] = space
-        return f"{self._names[space]}:{iri[len(space) :]}"
+    return escaped_iri(ontology.iris[0] if ontology.iris else base_iri(ontology.name))
 
 
 def sssom(matches: Sequence[Match], source: Ontology, target: Ontology) -> str:
-    curie, table = _Curies(), io.StringIO()
+    curie, table = Curies(), io.StringIO()
+    curie.prefixes = {name: BUILT_IN_PREFIXES[name] for name in ("semapv", "skos")}
     writer = csv.writer(table, delimiter="\t", lineterminator="\n")
     writer.writerow(
         [
@@ -89,8 +64,8 @@ def alignment_rdf(matches: Sequence[Match], source: Ontology, target: Ontology) 
     )
     cells = "".join(
         f"  <map><Cell>\n"
-        f"    <entity1 rdf:resource={quoteattr(_iri(m.subject_id))}/>\n"
-        f"    <entity2 rdf:resource={quoteattr(_iri(m.object_id))}/>\n"
+        f"    <entity1 rdf:resource={quoteattr(escaped_iri(m.subject_id))}/>\n"
+        f"    <entity2 rdf:resource={quoteattr(escaped_iri(m.object_id))}/>\n"
         f"    <relation>=</relation>\n"
         f'    <measure rdf:datatype="http://www.w3.org/2001/XMLSchema#float">{m.score}</measure>\n'
         f"  </Cell></map>\n"
@@ -105,7 +80,8 @@ def alignment_rdf(matches: Sequence[Match], source: Ontology, target: Ontology) 
 
 
 def turtle(matches: Sequence[Match], *_: Ontology) -> str:
-    lines = (f"<{_iri(m.subject_id)}> skos:exactMatch <{_iri(m.object_id)}> .\n" for m in matches)
+    pairs = (map(escaped_iri, (m.subject_id, m.object_id)) for m in matches)
+    lines = (f"<{ours}> skos:exactMatch <{theirs}> .\n" for ours, theirs in pairs)
     return f"@prefix skos: <{SKOS}> .\n\n" + "".join(lines)
 
 
