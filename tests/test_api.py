@@ -34,13 +34,40 @@ def test_one_text_is_one_vector(space):
     assert space.vectors("koala").shape == (1, space.rank)
 
 
+@pytest.mark.parametrize("kind", [dict, pd.Series])
+@pytest.mark.parametrize("empty", [None, float("nan"), pd.NA])
+def test_a_mapping_or_a_series_gives_ids_and_texts(space, kind, empty):
+    texts = kind({"forest": "koala", 7: empty})
+    [hit] = api.search_concepts(texts, space, top=1)
+    assert (hit.query_id, hit.label) == ("forest", "Koala")
+    assert (space.vectors(texts) == space.vectors(["koala", ""])).all()
+    scores = api.score_essays(texts, kind({"food": "What do koalas eat?"}), space)
+    assert [(s.essay_id, s.question_id) for s in scores] == [("forest", "food"), ("7", "food")]
+
+
+def test_a_series_of_essays_or_of_numbered_questions_is_read_as_a_list(space, essays):
+    questions = ["What do koalas eat?", "Where do they live?"]
+    hits = api.index_paragraphs(pd.Series(essays), space, pd.Series(questions))
+    assert list(hits) == list(api.index_paragraphs(essays, space, questions))
+
+
 @pytest.mark.parametrize(
     "mistake",
     [
         lambda space, essays: api.index_paragraphs("essays/koalas", space),
         lambda space, essays: api.index_paragraphs(pd.DataFrame({"text": ["x"]}), space),
         lambda space, essays: api.index_paragraphs(essays, space.ontologies[0]),
-        lambda space, essays: api.index_paragraphs(essays, space, {"a": "Why?"}),
+        lambda space, essays: api.index_paragraphs(
+            essays, space, pd.DataFrame({"question": ["Why?"]})
+        ),
+        lambda space, essays: api.search_concepts(pd.DataFrame({"koala": ["forest"]}), space),
+        lambda space, essays: api.search_concepts(pd.Series(["koala", "leaf"], [1, 1]), space),
+        lambda space, essays: api.search_concepts([["koala"]], space),
+        lambda space, essays: api.search_concepts(b"koala", space),
+        lambda space, essays: space.vectors(pd.DataFrame({"koala": ["forest"]})),
+        lambda space, essays: api.SemanticSpace.build(
+            space.ontologies, stop_words=pd.DataFrame({"word": ["the"]})
+        ),
         lambda space, essays: api.index_paragraphs(essays + essays, space),
         lambda space, essays: api.score_essays(essays, api.Question("Why?", reference=["a", "b"])),
         lambda space, essays: api.SemanticSpace.build([KOALA]),

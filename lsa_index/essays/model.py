@@ -1,8 +1,11 @@
 """An essay, as paragraphs."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from lsa_index.base.errors import InputError, expect
+from lsa_index.base.errors import InputError, each_of, expect
+from lsa_index.base.given import has_ids, keyed, texts_by_id
 from lsa_index.documents.model import Document
 from lsa_index.text.segments import split_paragraphs
 
@@ -44,3 +47,17 @@ class Essay:
 
     def meets(self, question_id: str) -> bool:
         return self.question_id in ("", question_id)
+
+
+GivenEssays = Iterable[Essay] | Mapping[Any, str | None]
+
+
+def as_essays(essays: GivenEssays) -> Iterator[Essay]:
+    """A mapping from id to text, or a pandas Series of texts, stands for essays too."""
+    given: Any = essays
+    if has_ids(given):
+        values = [value for _, value in keyed(given)]
+        if not any(isinstance(value, Essay) for value in values):
+            return (Essay.from_text(name, text) for name, text in texts_by_id(given).items())
+        given = values
+    return each_of(given, Essay, "read_essays, Essay.from_text, or a mapping from id to text")

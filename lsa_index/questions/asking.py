@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from lsa_index.base.errors import InputError, each_of, listing
+from lsa_index.base.errors import InputError, listing
 from lsa_index.essays.batch import Batch
-from lsa_index.essays.model import Essay
+from lsa_index.essays.model import Essay, GivenEssays, as_essays
 from lsa_index.questions.model import LONE_ID
 
 
-def batch_for(essays: Iterable[Essay], question_ids: Sequence[str]) -> Batch:
+def batch_for(essays: GivenEssays, question_ids: Sequence[str]) -> Batch:
     """A lone question with no id of its own fits a table that names one question throughout."""
-    checked = each_of(essays, Essay, "read_essays or Essay.from_text")
+    checked = as_essays(essays)
     if isinstance(essays, Collection):  # a stream's ids are checked by its reader
         keys = Counter((essay.essay_id, essay.question_id) for essay in checked)
         if twice := [key[0] for key, count in keys.items() if count > 1]:
             raise InputError(f"duplicate essay ids: {listing(twice)}; give each essay its own id")
-        checked = iter(essays)
+        checked = as_essays(essays)
     return Batch(_unnamed(checked) if list(question_ids) == [LONE_ID] else checked, question_ids)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 
 from lsa_index.base.errors import InputError, expect, listing
+from lsa_index.base.given import keyed
 from lsa_index.rubric.model import Rubric
 from lsa_index.rubric.text import rubric_from_text
 from lsa_index.text.language import Language
@@ -60,11 +61,10 @@ STRUCTURAL = ("about", "define", "compare", "has", "is_a")
 
 def as_questions(questions: str | Question | Iterable[str | Question]) -> list[Question]:
     """Questions with ids: those that lack one are q1, q2, and so on, or if alone LONE_ID."""
-    given: list[object] = [questions]
-    if isinstance(questions, Iterable) and not isinstance(questions, str | Mapping):
-        given = list(questions)
-    found = []
-    for number, item in enumerate(given, 1):
+    given, found = keyed(questions), []
+    for number, (key, item) in enumerate(given, 1):
+        # The row numbers of a Series are no ids: essays answer its questions as q1 and q2.
+        own_id = str(key) if isinstance(key, str) or isinstance(questions, Mapping) else ""
         question = (
             Question(item)
             if isinstance(item, str)
@@ -72,7 +72,7 @@ def as_questions(questions: str | Question | Iterable[str | Question]) -> list[Q
         )
         if not isinstance(question.reference, Rubric):
             expect(question.reference, str, "the reference's text, or read_rubric")
-        name = question.question_id or (f"q{number}" if len(given) > 1 else LONE_ID)
+        name = question.question_id or own_id or (f"q{number}" if len(given) > 1 else LONE_ID)
         found.append(replace(question, text=tidy(question.text), question_id=str(name)))
     if twice := [name for name, n in Counter(q.question_id for q in found).items() if n > 1]:
         raise InputError(f"duplicate question ids: {listing(twice)}; give each question its own")

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from lsa_index.base.errors import each_of
 from lsa_index.base.files import StrPath
 from lsa_index.base.workers import Workers
-from lsa_index.essays.model import Essay
+from lsa_index.essays.model import GivenEssays, as_essays
 from lsa_index.judges.choice import JudgeChoice
 from lsa_index.judges.verdicts import Correction
 from lsa_index.questions.asking import batch_for
@@ -28,13 +27,13 @@ class Assignment:
     @classmethod
     def fit(
         cls,
-        essays: Iterable[Essay],
+        essays: GivenEssays,
         questions: str | Question | Iterable[str | Question],
         space: SemanticSpace | None = None,
         *,
         grades: Grades | None = None,
         verdicts: Iterable[Correction] = (),
-        corpus: Iterable[Essay] = (),
+        corpus: GivenEssays = (),
         language: str = "en",
         stop_words: Iterable[str] | None = None,
         judge: str = "words",
@@ -54,13 +53,13 @@ class Assignment:
         choice = JudgeChoice(judge, encoder, entailment)
         batch = batch_for(essays, [question.question_id for question in asked])
         analyser = get_language(language, stop_words) if space is None else as_space(space).analyser
-        notes = each_of(corpus, Essay, "read_essays or Essay.from_text")
+        notes = as_essays(corpus)
         course = Course.of(analyser, space, (p for text in notes for p in text.paragraphs), choice)
         return cls(AssignmentScorer.fit(batch, asked, course, grades, verdicts, Workers()))
 
     def corrected(
         self,
-        essays: Iterable[Essay],
+        essays: GivenEssays,
         *,
         grades: Grades | None = None,
         verdicts: Iterable[Correction] = (),
@@ -75,7 +74,7 @@ class Assignment:
         return Assignment(self._scorer.taught(batch, grades, verdicts, Workers()))
 
     def score(
-        self, essays: Iterable[Essay], *, workers: int | None = 1, scheduler: str | None = None
+        self, essays: GivenEssays, *, workers: int | None = 1, scheduler: str | None = None
     ) -> list[EssayScore]:
         """Score the class, or late essays. No essay changes another's score."""
         batch = batch_for(essays, self._scorer.question_ids)
@@ -90,13 +89,13 @@ class Assignment:
 
 
 def score_essays(
-    essays: Iterable[Essay],
+    essays: GivenEssays,
     questions: str | Question | Iterable[str | Question],
     space: SemanticSpace | None = None,
     *,
     grades: Grades | None = None,
     verdicts: Iterable[Correction] = (),
-    corpus: Iterable[Essay] = (),
+    corpus: GivenEssays = (),
     language: str = "en",
     stop_words: Iterable[str] | None = None,
     judge: str = "words",
@@ -107,7 +106,7 @@ def score_essays(
 
     >>> results = score_essays(essays, Question("Why?", reference="Ice floats."))
     """
-    essays = list(each_of(essays, Essay, "read_essays or Essay.from_text"))
+    essays = list(as_essays(essays))
     fitted = Assignment.fit(
         essays,
         questions,

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from lsa_index.base.errors import InputError, check_positive, listing, notes
 from lsa_index.base.files import StrPath
+from lsa_index.base.given import GivenTexts, texts_by_id
 from lsa_index.base.runs import Run, batched
 from lsa_index.base.spool import Spool
 from lsa_index.base.store import Array
@@ -14,7 +15,7 @@ from lsa_index.measures.ranking import BLOCK_CELLS, DIGITS, best, rounded
 from lsa_index.measures.registry import Resources
 from lsa_index.search.concepts import Concepts, Queries, query_parts
 from lsa_index.search.model import SearchModel
-from lsa_index.search.queries import Query, numbered
+from lsa_index.search.queries import Query
 from lsa_index.space.documents import texts_of
 from lsa_index.space.semantic import SemanticSpace
 from lsa_index.space.texts import trigrams
@@ -37,7 +38,7 @@ class ConceptHit:
 
 
 def search_concepts(
-    texts: str | Iterable[str],
+    texts: GivenTexts,
     space: SemanticSpace,
     *,
     top: int | None = 10,
@@ -61,7 +62,7 @@ def search_concepts(
         chosen = SearchModel.chosen(
             measures, aggregate, ancestors, encoder=bool(encoder), paper=space.method == "paper"
         )
-    queries = numbered([texts] if isinstance(texts, str) else texts)
+    queries = (Query(*pair) for pair in texts_by_id(texts).items())
     return list(search_batch(queries, Searcher(concepts, chosen, top, threshold), Workers()))
 
 

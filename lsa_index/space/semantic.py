@@ -13,8 +13,9 @@ from lsa_index.base.errors import (
     notes,
 )
 from lsa_index.base.files import StrPath
+from lsa_index.base.given import GivenTexts, as_text, keyed
 from lsa_index.base.store import Array, loading, saving
-from lsa_index.essays.model import Essay
+from lsa_index.essays.model import GivenEssays, as_essays
 from lsa_index.ontology.mappings import Match
 from lsa_index.ontology.model import Ontology
 from lsa_index.space.counts import Counts, stacked
@@ -72,7 +73,7 @@ class SemanticSpace:
         language: str = "en",
         method: str = "combined",
         rank: int | None = None,
-        corpus: Iterable[Essay] = (),
+        corpus: GivenEssays = (),
         equivalences: Iterable[Match | tuple[str, str]] = (),
         stop_words: Iterable[str] | None = None,
     ) -> "SemanticSpace":
@@ -102,7 +103,7 @@ class SemanticSpace:
             notes.warning(
                 f"labels in {analyser.code!r} are unused; give read_ontology that language too"
             )
-        texts = each_of(corpus, Essay, "read_essays or Essay.from_text")
+        texts = as_essays(corpus)
         background = Texts(sorted(p for text in texts for p in text.paragraphs), analyser).terms
         return cls(given, analyser, method, rank, background, pooled)
 
@@ -165,17 +166,16 @@ class SemanticSpace:
 
     def terms(self, text: str) -> list[str]:
         """The stems of the content words of `text`, as an exported model expects them."""
-        return self.analyser.terms(text)
+        return self.analyser.terms(as_text(text))
 
-    def vectors(self, texts: str | Iterable[str]) -> Array:
+    def vectors(self, texts: GivenTexts) -> Array:
         """A row of unit length for each text, so that a dot product is a cosine."""
-        return self.lsa.fold_in(
-            Texts([texts] if isinstance(texts, str) else list(texts), self.analyser).terms
-        )
+        strings = [as_text(cell) for _, cell in keyed(texts)]
+        return self.lsa.fold_in(Texts(strings, self.analyser).terms)
 
     def unknown_words(self, text: str) -> list[str]:
         """The content words of `text` that the space has never seen."""
-        words = dict.fromkeys(self.analyser.content_words(text))
+        words = dict.fromkeys(self.analyser.content_words(as_text(text)))
         return [word for word in words if self.analyser.stem(word) not in self.lsa.index]
 
     def save(self, path: StrPath) -> None:

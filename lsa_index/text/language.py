@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
 import Stemmer
 
 from lsa_index.base.errors import InputError, listing
+from lsa_index.base.given import as_text, keyed
 from lsa_index.text.grammar import LANGUAGES, get_grammar
 
 MEMO_WORDS = 100_000  # stems kept for reuse: a class's vocabulary fits, and memory stays bounded
@@ -140,6 +141,8 @@ def get_language(code: str = "en", stop_words: Iterable[str] | None = None) -> L
         ) from None
     if isinstance(stop_words, str):
         raise InputError("stop_words is a list of words; leave it out for the built-in one")
+    if isinstance(stop_words, Mapping):  # such as counts of words
+        stop_words = list(stop_words)
     if stop_words is None:
         if code not in LANGUAGES:
             raise InputError(
@@ -147,4 +150,6 @@ def get_language(code: str = "en", stop_words: Iterable[str] | None = None) -> L
                 f"for {code!r} give --stop-words FILE, with a word on each line"
             )
         stop_words = get_grammar(code).stop_words.split()
-    return _shared(code, frozenset(word for entry in stop_words for word in words(entry)))
+    return _shared(
+        code, frozenset(w for _, entry in keyed(stop_words) for w in words(as_text(entry)))
+    )
