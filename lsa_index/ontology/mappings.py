@@ -38,17 +38,34 @@ _COLUMNS = (
 )
 
 
+EXACT, BROAD, NARROW = "skos:exactMatch", "skos:broadMatch", "skos:narrowMatch"
+
+
 @dataclass(frozen=True)
 class Match:
-    """Two classes or properties that seem the same. A `near-miss` is for a person to review."""
+    """Two entities that seem the same, or of which one seems broader.
+
+    `status` is `match`, `near-miss` (just under the threshold), `dropped` (it would make a class
+    unsatisfiable), or a person's `accepted` or `rejected`. The last five fields have SSSOM's names.
+    """
 
     subject_id: str
     subject_label: str
     object_id: str
     object_label: str
     score: float
-    kind: str  # "class" or "property"
-    status: str  # "match" or "near-miss"
+    kind: str  # "class", "property" or "individual"
+    status: str
+    reason: str = ""  # why it matched, or was dropped
+    predicate_id: str = EXACT  # with BROAD, the object is the broader one
+    mapping_justification: str = "semapv:CompositeMatching"
+    subject_match_field: str = ""  # where the matched name or link stands, such as "rdfs:label"
+    object_match_field: str = ""
+    match_string: str = ""  # the name or id that both have
+
+    @property
+    def in_mapping(self) -> bool:
+        return self.status in ("match", "accepted")
 
 
 def read_mapping(path: StrPath, options: ReadOptions) -> set[tuple[str, str]]:

@@ -1,0 +1,197 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import rdflib
+from support import ENCODER, KOALA, NEWSPAPER, UNIVERSITY, needs_encoder, turtle
+
+from lsa_index import (
+    SemanticSpace,
+    align_ontologies,
+    rank_relations,
+    read_ontology,
+)
+
+
+@pytest.fixture
+def matched(write):
+    def align(ours, theirs, **options):
+        sides = (
+            read_ontology(write(f"{n}.ttl", turtle(body, f"urn:{n}:")))
+            for n, body in enumerate((ours, theirs))
+        )
+        return {
+            (m.subject_label, m.object_label): m.score for m in align_ontologies(*sides, **options)
+        }
+
+    return align
+
+
+def classes(*labels):
+    return "".join(f':c{n} a owl:Class ; rdfs:label "{label}" .' for n, label in enumerate(labels))
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("ConferencePapers", "conference_paper"),
+        ("foot phalanx", "Phalanx of the Foot"),
+        ("hindbrain", "Hind-Brain"),
+        ("Organisation", "Organization"),
+        ("PC member", "Program Committee Member"),
+        ("lumbar vertebra 2", "L2 Vertebra"),
+    ],
+)
+def test_forms_of_one_name_match(matched, ours, theirs):
+    assert list(matched(classes(ours, "river"), classes("mountain", theirs))) == [(ours, theirs)]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("left lung", "right lung"),
+        ("vitamin A", "vitamin C"),
+        ("rib 1", "rib 2"),
+        ("Presenter", "Presentation"),
+    ],
+)
+def test_names_that_differ_in_meaning_do_not(matched, ours, theirs):
+    assert not matched(classes(ours, "river"), classes("mountain", theirs))
+
+
+def test_word_synonyms_are_learned_from_the_ontologies(matched):
+    taught = ':a a owl:Class ; rdfs:label "renal vein" ; skos:altLabel "kidney vein" . :b a owl:Class ; rdfs:label "renal duct" ; skos:altLabel "kidney duct" .'
+    assert not matched(classes("renal cortex"), classes("kidney cortex"))
+    assert list(matched(classes("renal cortex") + taught, classes("kidney cortex"))) == [
+        ("renal cortex", "kidney cortex")
+    ]
+
+
+def test_parents_choose_between_namesakes_one_to_one(write):
+    def side(name, parents):
+        body = "".join(
+            f':{p} a owl:Class . :c{n} a owl:Class ; rdfs:label "bank" ; rdfs:subClassOf :{p} .'
+            for n, p in enumerate(parents)
+        )
+        return read_ontology(write(f"{name}.ttl", turtle(body, f"urn:{name}:")))
+
+    found = align_ontologies(side("a", ["River", "Money"]), side("b", ["Money", "River"]))
+    assert {(m.subject_id, m.object_id) for m in found if m.subject_label == "bank"} == {
+        ("urn:a:c0", "urn:b:c1"),
+        ("urn:a:c1", "urn:b:c0"),
+    }
+
+
+def test_a_clash_with_disjointness_lowers_confidence(matched):
+    body = ":Person a owl:Class . :Seat a owl:Class . :Chair a owl:Class ; rdfs:subClassOf :{} ."
+    free = matched(body.format("Person"), body.format("Seat"))
+    clashing = matched(
+        body.format("Person") + ":Person owl:disjointWith :Seat .", body.format("Seat")
+    )
+    assert clashing["Chair", "Chair"] < free["Chair", "Chair"] - 0.05
+
+
+def test_properties_need_their_domains_and_ranges_to_agree(matched):
+    body = ":Author a owl:Class . :Paper a owl:Class . :writes a owl:ObjectProperty ; rdfs:domain :{} ; rdfs:range :{} ."
+    assert ("writes", "writes") in matched(
+        body.format("Author", "Paper"), body.format("Author", "Paper")
+    )
+    assert ("writes", "writes") not in matched(
+        body.format("Author", "Paper"), body.format("Paper", "Author")
+    )
+
+
+def test_skos_concepts_match_through_any_language(matched):
+    ours = ':c1 a skos:Concept ; skos:prefLabel "forest"@en, "Wald"@de .'
+    assert list(matched(ours, ':c2 a skos:Concept ; skos:prefLabel "Wald"@de .')) == [
+        ("forest", "Wald")
+    ]
+
+
+@needs_encoder
+def test_an_encoder_raises_a_pair_of_synonymous_words(matched):
+    sides = classes("grey matter", "river"), classes("gray matter", "mountain")
+    assert not matched(*sides)
+    assert list(matched(*sides, encoder=ENCODER)) == [("grey matter", "gray matter")]
+
+
+@pytest.mark.parametrize("name", ["m.sssom.tsv", "m.rdf", "m.ttl", "m.xlsx", "m.jsonl"])
+def test_every_mapping_format_reads_back_the_same(cli, name):
+    for output in (name, "m.csv"):
+        cli("align", NEWSPAPER, UNIVERSITY, "-o", output)
+    [row] = cli("evaluate", name, "--mapping", "m.csv").rows
+    assert (row["found"], row["f1"]) == ("7", "1")
+
+
+def test_other_tools_accept_the_mappings(cli, write):
+    odd = write("1 odd: name.csv", 'term\nPerson\n"Newspaper ""#"""\nPublication\n')
+    for name in ("m.sssom.tsv", "m.rdf", "m.ttl"):
+        cli("align", odd, UNIVERSITY, "-o", name, "--threshold", 0.4)
+    checked = subprocess.run(
+        [Path(sys.executable).with_name("sssom"), "validate", "m.sssom.tsv"],
+        capture_output=True,
+        text=True,
+    )
+    assert (checked.returncode, "ERROR" in checked.stdout + checked.stderr) == (0, False), (
+        checked.stderr
+    )
+    from sssom.parsers import parse_alignment_xml, parse_sssom_table
+
+    table = parse_sssom_table("m.sssom.tsv")
+    assert len(table.df) == len(parse_alignment_xml("m.rdf", prefix_map=table.prefix_map).df) == 3
+    assert len(list(rdflib.Graph().parse("m.ttl").subjects(rdflib.SKOS.exactMatch))) == 3
+
+
+@pytest.mark.parametrize("mark", ["", "#"])
+def test_evaluate_counts_only_a_references_equivalences(cli, write, mark):
+    cells = "".join(
+        f'<map><Cell><entity1 rdf:resource="urn:a{n}"/><entity2 rdf:resource="urn:b{n}"/><relation>{relation}</relation></Cell></map>'
+        for n, relation in enumerate(["=", "=", "=", "=", "<", "&gt;"])
+    )
+    namespaces = f'xmlns="http://knowledgeweb.semanticweb.org/heterogeneity/alignment{mark}" xmlns:rdf="{rdflib.RDF}"'
+    reference = write("r.rdf", f"<rdf:RDF {namespaces}><Alignment>{cells}</Alignment></rdf:RDF>")
+    found = write(
+        "f.sssom.tsv",
+        "# curie_map:\n#   u: "
+        "'urn:'\nsubject_id\tpredicate_id\tobject_id\nu:b0\tskos:exactMatch\tu:a0\nu:a4\towl:equivalentClass\tu:b4\nu:a1\tskos:broadMatch\tu:b1\n",
+    )
+    [row] = cli("evaluate", found, "--mapping", reference).rows
+    assert (row["precision"], row["recall"], row["f1"]) == ("0.5", "0.25", "0.3333")
+
+
+@pytest.mark.parametrize("name", ["m.sssom.tsv", "m.rdf", "m.ttl"])
+def test_nothing_in_common_gives_a_valid_empty_mapping(cli, write, name):
+    assert "mapping is empty" in cli("align", KOALA, NEWSPAPER, "-o", name).err
+    assert (
+        cli(
+            "evaluate", name, "--mapping", write("r.csv", "subject_id,object_id\nurn:a,urn:b")
+        ).rows[0]["found"]
+        == "0"
+    )
+
+
+def test_near_misses_are_listed_apart(cli, tmp_path):
+    rows = cli("align", NEWSPAPER, UNIVERSITY, "--near-misses", "near.csv").rows
+    assert "JournalArticle" not in {row["object_label"] for row in rows}
+    assert "JournalArticle" in (tmp_path / "near.csv").read_text()
+
+
+def test_a_mapping_lets_one_ontologys_words_find_the_others_relations(write):
+    ours = read_ontology(
+        write("a.csv", "subject,relation,object\nphysician,treats,patient\nnurse,fills,chart")
+    )
+    theirs = read_ontology(
+        write("b.csv", "subject,relation,object\ndoctor,orders,scan\nporter,pushes,bed")
+    )
+    pair = ours.classes[3].iri, theirs.classes[1].iri
+
+    def predicates(pairs):
+        return {
+            hit.predicate
+            for hit in rank_relations(
+                SemanticSpace.build([ours, theirs], equivalences=pairs), "about(physician)"
+            )
+        }
+
+    assert (predicates([]), predicates([pair])) == ({"treats"}, {"treats", "orders"})
