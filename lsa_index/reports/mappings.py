@@ -40,20 +40,25 @@ def sssom(matches: Sequence[Match], source: Ontology, target: Ontology) -> str:
         ours = curie(m.subject_id, source), inert(printable(m.subject_label))
         theirs = curie(m.object_id, target), inert(printable(m.object_label))
         writer.writerow([*ours, "skos:exactMatch", *theirs, "semapv:CompositeMatching", m.score])
-    digest = hashlib.sha256(f"{source.name} {target.name} {table.getvalue()}".encode()).hexdigest()
+    return with_sssom_header(table.getvalue(), curie.prefixes, source.name, target.name)
+
+
+def with_sssom_header(table: str, prefixes: dict[str, str], source: str, target: str) -> str:
+    """`source` and `target` are the names of what is mapped."""
+    digest = hashlib.sha256(f"{source} {target} {table}".encode()).hexdigest()
     metadata = {
         "license": _UNSPECIFIED_LICENCE,
         "mapping_set_id": base_iri(f"mappings/{digest[:16]}"),
-        "mapping_set_title": f"{source.name} to {target.name}",
+        "mapping_set_title": f"{source} to {target}",
         "mapping_tool": "lsa-index",
     }
     # JSON strings are YAML too, which keeps any name or IRI a plain value.
     lines = [
         "curie_map:",
-        *(f"  {json.dumps(k)}: {json.dumps(v)}" for k, v in sorted(curie.prefixes.items())),
+        *(f"  {json.dumps(k)}: {json.dumps(v)}" for k, v in sorted(prefixes.items())),
     ]
     lines += [f"{key}: {json.dumps(value)}" for key, value in metadata.items()]
-    return "".join(f"#{line}\n" for line in lines) + table.getvalue()
+    return "".join(f"#{line}\n" for line in lines) + table
 
 
 def alignment_rdf(matches: Sequence[Match], source: Ontology, target: Ontology) -> str:
