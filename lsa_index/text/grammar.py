@@ -20,6 +20,10 @@ class Grammar:
     negations: str = ""
     hindering: str = ""  # words that may do the work of a negation
     neutral: str = ""  # phrases with a negation or a direction in them that does not count
+    exclusions: str = ""  # in a query, what follows is not wanted. Write every form of these.
+    late_exclusions: str = ""  # the same for what comes before, as in "fever: no"
+    absences: str = ""  # with the negations, how a name says that something is not there
+    placeholders: str = ""  # what people write in a cell that has no value
     unless: str = ""  # a condition with a negation in it
     without: str = ""
     nor: str = ""  # goes on with a negation, and is not a second one
