@@ -1,5 +1,6 @@
 import gzip
 import json
+from dataclasses import replace
 
 import pytest
 import rdflib
@@ -103,7 +104,8 @@ def test_every_syntax_gives_the_same_ontology(write, syntax, packing):
 @pytest.mark.parametrize("syntax", ["turtle", "utf-16", "rdf/xml", "json-ld", "obo", "functional"])
 def test_a_byte_order_mark_changes_nothing(write, syntax):
     marked = b"\xef\xbb\xbf" * (syntax != "utf-16") + SYNTAXES[syntax]
-    assert read_ontology(write("any.owl", marked)).classes == read_ontology(GRAPH).classes
+    classes = read_ontology(write("any.owl", marked)).classes
+    assert tuple(replace(c, xrefs=()) for c in classes) == read_ontology(GRAPH).classes
 
 
 def test_relations_come_from_every_kind_of_statement(write):

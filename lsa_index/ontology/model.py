@@ -1,6 +1,7 @@
 """What the rest of the library knows of an ontology, whatever its syntax."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
@@ -11,13 +12,13 @@ IS_A = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    """A class or a property. Links to other entities are IRIs."""
+    """A class, a property or an individual. Links to other entities are IRIs."""
 
     iri: str
     label: str
     synonyms: tuple[str, ...] = ()
     definitions: tuple[str, ...] = ()
-    parents: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()  # an individual's are its classes
     properties: tuple[str, ...] = ()  # those that apply to a class
     linked: tuple[str, ...] = ()  # labels of its individuals, and of what it or they point to
     disjoint: tuple[str, ...] = ()
@@ -31,6 +32,9 @@ class Entity:
     xrefs: tuple[str, ...] = ()  # as the file writes them, such as "MSH:D012640"
     equivalents: tuple[str, ...] = ()  # by owl:equivalentClass, skos:exactMatch and the like
     inverses: tuple[str, ...] = ()  # of a property; a symmetric one is its own inverse
+    # Those of `domains` and `ranges` that always hold, and are not one choice of a union.
+    required_domains: tuple[str, ...] = ()
+    required_ranges: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -43,6 +47,8 @@ class Entity:
 
 
 ENTITY_FIELDS = tuple(field.name for field in fields(Entity))
+# The field for each scope of synonym, other than exact.
+SCOPES = {"BROAD": "broad_synonyms", "NARROW": "narrow_synonyms", "RELATED": "related_synonyms"}
 
 
 class Relation(NamedTuple):
@@ -61,6 +67,7 @@ class Ontology:
     links: tuple[Relation, ...] = ()  # the relations other than is_a
     iris: tuple[str, ...] = ()  # what other files import it as
     imports: tuple[str, ...] = ()
+    individuals: tuple[Entity, ...] = ()
 
     @property
     def relations(self) -> list[Relation]:
@@ -89,6 +96,28 @@ def distinct(values: Iterable[str], *without: str) -> tuple[str, ...]:
     return tuple(sorted(set(values).difference(without, [""])))
 
 
+def both_ways(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    """What each IRI is paired with, on either side."""
+    partners = defaultdict(set)
+    for one, other in pairs:
+        partners[one].add(other)
+        partners[other].add(one)
+    return partners
+
+
+def synonym_fields(label: str, scoped: list[tuple[str, str]]) -> dict[str, tuple[str, ...]]:
+    """An entity's synonyms, from (name, scope). A name that is exact once has no other scope."""
+    if not scoped:
+        return {}
+    synonyms = {"synonyms": distinct([name for name, _ in scoped], label)}
+    if loose := {scope for _, scope in scoped if scope in SCOPES}:
+        exact = [name for name, scope in scoped if scope not in SCOPES]
+        for scope in loose:
+            names = (name for name, own in scoped if own == scope)
+            synonyms[SCOPES[scope]] = distinct(names, label, *exact)
+    return synonyms
+
+
 def merge_entities(entities: Iterable[Entity]) -> dict[str, Entity]:
     """Entities by IRI, with what several files say about one of them put together."""
     merged: dict[str, Entity] = {}
@@ -96,6 +125,8 @@ def merge_entities(entities: Iterable[Entity]) -> dict[str, Entity]:
         if (first := merged.setdefault(entity.iri, entity)) is not entity and first != entity:
             label = entity.label if first.label == local_name(first.iri) else first.label
             both = {f: distinct(getattr(first, f) + getattr(entity, f)) for f in ENTITY_FIELDS[2:]}
+            for field in SCOPES.values():
+                both[field] = distinct(both[field], *first.exact_names, *entity.exact_names)
             merged[entity.iri] = Entity(entity.iri, label, **both)
     return merged
 
@@ -109,4 +140,5 @@ def combined(ontologies: list[Ontology]) -> Ontology:
         classes=tuple(merge_entities(c for o in ontologies for c in o.classes).values()),
         properties=tuple(merge_entities(p for o in ontologies for p in o.properties).values()),
         links=tuple(dict.fromkeys(link for o in ontologies for link in o.links)),
+        individuals=tuple(merge_entities(i for o in ontologies for i in o.individuals).values()),
     )

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from lsa_index.ontology.model import Entity, distinct, local_name
-from lsa_index.ontology.triples import RDF, RDFS, Literal, Triples
+from lsa_index.ontology.model import SCOPES, Entity, distinct, local_name, synonym_fields
+from lsa_index.ontology.triples import RDF, RDFS, Literal, Triples, is_named
 from lsa_index.text.language import primary_code
 from lsa_index.text.segments import tidy
 
@@ -13,11 +13,14 @@ OBO = "http://purl.obolibrary.org/obo/"
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
 
 LABELS = (SKOS + "prefLabel", SKOS_XL + "prefLabel", RDFS + "label")  # the best first
-SYNONYMS = (
-    *(space + name for space in (SKOS, SKOS_XL) for name in ("altLabel", "hiddenLabel")),
-    *(f"{OBO_IN_OWL}has{scope}Synonym" for scope in ("", "Exact", "Related", "Narrow", "Broad")),
-    OBO + "IAO_0000118",  # alternative term
-)
+SYNONYM_SCOPES = {
+    **{space + name: "EXACT" for space in (SKOS, SKOS_XL) for name in ("altLabel", "hiddenLabel")},
+    OBO + "IAO_0000118": "EXACT",  # alternative term
+    OBO_IN_OWL + "hasSynonym": "RELATED",
+    **{f"{OBO_IN_OWL}has{scope.title()}Synonym": scope for scope in ("EXACT", *SCOPES)},
+}
+SYNONYMS = tuple(SYNONYM_SCOPES)
+XREFS = (OBO_IN_OWL + "hasDbXref",)
 DEFINITIONS = (
     SKOS + "definition",
     SKOS + "scopeNote",
@@ -36,7 +39,7 @@ class Names:
         self.language = language
         self._index = {
             predicates: self._texts(predicates)
-            for predicates in (LABELS, SYNONYMS, DEFINITIONS, COMMENTS)
+            for predicates in (LABELS, SYNONYMS, DEFINITIONS, COMMENTS, XREFS)
         }
 
     def _texts(self, predicates: tuple[str, ...]) -> dict[str, list[tuple[str, int, str]]]:
@@ -67,9 +70,18 @@ class Names:
     def _own(self, predicates: tuple[str, ...], iri: str, *languages: str) -> list[str]:
         return [text for tag, _, text in self._index[predicates].get(iri, ()) if tag in languages]
 
+    def _xrefs(self, iri: str) -> tuple[str, ...]:
+        texts = [text for _, _, text in self._index[XREFS].get(iri, ())]
+        addresses = filter(is_named, self.triples.resources(iri, *XREFS))
+        return distinct(texts + [address for address in addresses if not self.label(address)])
+
     def describe(self, iri: str, **links: tuple[str, ...]) -> Entity:
         label = self.label(iri)
-        named = [*self._index[LABELS].get(iri, ()), *self._index[SYNONYMS].get(iri, ())]
+        named = [(tag, "EXACT", text) for tag, _, text in self._index[LABELS].get(iri, ())]
+        named += [
+            (tag, SYNONYM_SCOPES[SYNONYMS[place]], text)
+            for tag, place, text in self._index[SYNONYMS].get(iri, ())
+        ]
         # An entity with no label in the chosen language is read in the one that its label has.
         tags = {tag for tag, _, text in named if text == label}
         ours = (self.language, "", *(() if tags & {self.language, ""} else sorted(tags)[:1]))
@@ -77,10 +89,11 @@ class Names:
         return Entity(
             iri,
             label,
-            synonyms=distinct((text for tag, _, text in named if tag in ours), label),
             definitions=distinct(
                 self._own(DEFINITIONS, iri, *ours) or self._own(COMMENTS, iri, *ours)
             ),
             translations=distinct(f"{tag}:{text}" for tag, _, text in named if tag not in ours),
+            xrefs=self._xrefs(iri),
+            **synonym_fields(label, [(text, scope) for tag, scope, text in named if tag in ours]),
             **links,
         )

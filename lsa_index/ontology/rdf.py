@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import permutations, product
+from itertools import product
 
-from lsa_index.ontology.model import Ontology, Relation, distinct, local_name
+from lsa_index.ontology import axioms
+from lsa_index.ontology.axioms import AND, OR, named_in, parts
+from lsa_index.ontology.model import Entity, Ontology, Relation, both_ways, distinct, local_name
 from lsa_index.ontology.names import DEFINITIONS, OBO_IN_OWL, SKOS, SYNONYMS, Names
 from lsa_index.ontology.triples import OWL, RDF, RDFS, XSD, Literal, Triples, is_named
 
 _SCHEMA = ("http://schema.org/", "https://schema.org/")
-
-MOST_DISJOINT = 200  # a larger group of disjoint classes is ignored, as its pairs are too many
 
 CLASS_TYPES = {OWL + "Class", RDFS + "Class", SKOS + "Concept"}
 PROPERTY_TYPES = {RDF + "Property"} | {
@@ -20,6 +20,7 @@ PROPERTY_TYPES = {RDF + "Property"} | {
 DOMAINS = (RDFS + "domain", *(space + "domainIncludes" for space in _SCHEMA))
 RANGES = (RDFS + "range", *(space + "rangeIncludes" for space in _SCHEMA))
 FILLERS = (OWL + "someValuesFrom", OWL + "allValuesFrom", OWL + "onClass")
+_SKOS_RELATIONS = tuple(SKOS + name for name in ("broader", "narrower", "related"))
 _BUILT_IN = (RDF, RDFS, OWL, XSD, SKOS, OBO_IN_OWL, "http://www.w3.org/2008/05/skos-xl#")
 
 
@@ -38,9 +39,6 @@ class _Graph:
         self.linked: dict[str, set[str]] = defaultdict(set)
         self.links: set[Relation] = set()
 
-    def typed(self, types: set[str]) -> set[str]:
-        return {subject for subject, kind in self.triples.pairs(RDF + "type") if kind in types}
-
     def usable(self, iris: Iterable[str]) -> set[str]:
         return {iri for iri in iris if _is_ordinary(iri) and iri not in self.obsolete}
 
@@ -48,59 +46,47 @@ class _Graph:
         for subject, values in self.triples.by_predicate[OWL + "deprecated"].items():
             if any(isinstance(v, Literal) and v.text.lower() in ("true", "1") for v in values):
                 yield subject
-        yield from self.typed({OWL + "DeprecatedClass", OWL + "DeprecatedProperty"})
+        yield from self.triples.typed({OWL + "DeprecatedClass", OWL + "DeprecatedProperty"})
         for subject, parent in self.triples.pairs(RDFS + "subClassOf"):
             if parent == OBO_IN_OWL + "ObsoleteClass":
                 yield subject
 
-    def parts(self, expression: str, *operators: str) -> set[str]:
-        """An anonymous class expression, with all that the operators join in it."""
-        seen, waiting = set(), [expression]
-        while waiting:
-            if (node := waiting.pop()) not in seen:
-                seen.add(node)
-                waiting += [] if is_named(node) else self.triples.members(node, *operators)
-        return seen
-
-    def named_in(self, expressions: Iterable[str]) -> set[str]:
-        parts = (self.parts(e, OWL + "unionOf", OWL + "intersectionOf") for e in expressions)
-        return {node for nodes in parts for node in nodes if is_named(node)}
-
-    def read_hierarchy(self) -> None:
+    def read_hierarchy(self, superclasses: list[tuple[str, str]]) -> None:
         pairs = self.triples.pairs
         for child, parent in pairs(SKOS + "broader", SKOS + "broaderTransitive"):
             self.parents[child].add(parent)
-        for parent, child in pairs(SKOS + "narrower"):
+        for parent, child in pairs(SKOS + "narrower", SKOS + "narrowerTransitive"):
             self.parents[child].add(parent)
-        for child, expression in pairs(RDFS + "subClassOf"):
-            self._read_superclass(child, expression)
-        for one, other in pairs(OWL + "equivalentClass"):
-            if is_named(one) != is_named(other):
-                self._read_superclass(*((one, other) if is_named(one) else (other, one)))
-        for child in list(self.triples.by_predicate[OWL + "intersectionOf"]):
-            for expression in self.triples.members(child, OWL + "intersectionOf"):
-                self._read_superclass(child, expression)
+        for child, expression in superclasses:
+            self.parents[child] |= parts(self.triples, expression, AND)
+            for node in parts(self.triples, expression, AND, OR):
+                for prop in self.triples.resources(node, OWL + "onProperty"):
+                    self._read_restriction(child, prop, node)
 
-    def _read_superclass(self, child: str, expression: str) -> None:
-        if not is_named(child):
-            return
-        self.parents[child] |= self.parts(expression, OWL + "intersectionOf")
-        for node in self.parts(expression, OWL + "intersectionOf", OWL + "unionOf"):
-            for prop in filter(is_named, self.triples.resources(node, OWL + "onProperty")):
-                self.applies[child].add(prop)
-                fillers = self.named_in(self.triples.resources(node, *FILLERS))
-                for value in filter(is_named, self.triples.resources(node, OWL + "hasValue")):
-                    self.linked[child].add(self.names.label(value) or local_name(value))
-                    fillers.update(self.triples.resources(value, RDF + "type"))
-                if not self._is_forbidden(node):
-                    self.links.update(Relation(child, prop, filler) for filler in fillers)
+    def _read_restriction(self, owner: str, prop: str, restriction: str) -> None:
+        resources = self.triples.resources
+        fillers = named_in(self.triples, resources(restriction, *FILLERS), AND, OR)
+        for value in filter(is_named, resources(restriction, OWL + "hasValue")):
+            self.linked[owner].add(self.names.label(value) or local_name(value))
+            fillers.update(resources(value, RDF + "type"))
+        if self._is_forbidden(restriction):
+            fillers.clear()
+        if is_named(prop):
+            self.applies[owner].add(prop)
+            self.links.update(Relation(owner, prop, filler) for filler in fillers)
+        else:  # "Leaf: inverse eats some Koala" says that koalas eat leaves
+            inverted = filter(is_named, resources(prop, OWL + "inverseOf"))
+            self.links.update(map(Relation._make, product(fillers, inverted, [owner])))
 
     def _is_forbidden(self, restriction: str) -> bool:
         most = (OWL + "maxQualifiedCardinality", OWL + "qualifiedCardinality")
         return Literal("0", "") in self.triples.values(restriction, *most)
 
     def ends(self, prop: str, predicates: tuple[str, ...]) -> set[str]:
-        return self.named_in(self.triples.resources(prop, *predicates))
+        return named_in(self.triples, self.triples.resources(prop, *predicates), AND, OR)
+
+    def required(self, prop: str, end: str) -> set[str]:
+        return named_in(self.triples, self.triples.resources(prop, RDFS + end), AND)
 
     def read_properties(self, properties: set[str]) -> None:
         for prop in properties:
@@ -111,9 +97,24 @@ class _Graph:
                 map(Relation._make, product(domains, [prop], self.ends(prop, RANGES)))
             )
 
+    def _concepts(self) -> set[str]:
+        """What SKOS makes a concept, though the file does not give it that type."""
+        triples, children = self.triples, defaultdict(list)
+        for child, parent in triples.pairs(RDFS + "subClassOf"):
+            children[parent].append(child)
+        kinds = [SKOS + "Concept"]
+        for kind in kinds:
+            kinds += children.pop(kind, ())
+        tops = {top for _, top in triples.pairs(SKOS + "hasTopConcept")}
+        tops.update(triples.by_predicate[SKOS + "topConceptOf"])
+        # One with no label may only be mentioned here, and belong to another vocabulary.
+        related = {iri for pair in triples.pairs(*_SKOS_RELATIONS) for iri in pair}
+        return triples.typed(set(kinds)) | tops | set(filter(self.names.label, related))
+
     def classes(self, properties: set[str], has_imports: bool) -> set[str]:
         """Those declared, and those only used as classes if they are not another file's."""
-        declared = set(filter(is_named, self.typed(CLASS_TYPES))) or set(self.parents)
+        declared = set(filter(is_named, self.triples.typed(CLASS_TYPES))) or set(self.parents)
+        declared.update(filter(is_named, self._concepts()))
         own = {_namespace(iri) for iri in declared or properties}
         used = set(self.parents)
         if not has_imports:
@@ -142,57 +143,76 @@ class _Graph:
                     for owner in owners.get(subject, ()):
                         self.linked[owner].add(label)
 
-    def disjoint(self) -> dict[str, set[str]]:
-        found = defaultdict(set)
-        pairs = list(self.triples.pairs(OWL + "disjointWith"))
-        for group in self.typed({OWL + "AllDisjointClasses"}):
-            if len(members := self.triples.members(group, OWL + "members")) <= MOST_DISJOINT:
-                pairs += permutations(members, 2)
-        for one, other in pairs:
-            found[one].add(other)
-            found[other].add(one)
-        return found
+    def individuals(self, classes: set[str]) -> dict[str, set[str]]:
+        """The classes of each. A declared individual's class may be in another file."""
+        declared = self.triples.typed({OWL + "NamedIndividual"})
+        kinds = defaultdict(set)
+        for iri, kind in self.triples.pairs(RDF + "type"):
+            if iri not in classes and (kind in classes or (iri in declared and _is_ordinary(kind))):
+                kinds[iri].add(kind)
+        return kinds
 
 
 def from_triples(triples: Triples, name: str, language: str) -> Ontology:
     graph = _Graph(triples, language)
     imports = distinct(iri for _, iri in triples.pairs(OWL + "imports"))
     with_ends = {subject for subject, _ in triples.pairs(*DOMAINS, *RANGES)}
-    annotations = graph.typed({OWL + "AnnotationProperty"}) - graph.typed({OWL + "ObjectProperty"})
-    properties = graph.usable((graph.typed(PROPERTY_TYPES) | with_ends) - annotations)
-    graph.read_hierarchy()
+    annotations = triples.typed({OWL + "AnnotationProperty"}) - triples.typed(
+        {OWL + "ObjectProperty"}
+    )
+    properties = graph.usable((triples.typed(PROPERTY_TYPES) | with_ends) - annotations)
+    superclasses = list(axioms.superclasses(triples))
+    graph.read_hierarchy(superclasses)
     graph.read_properties(properties)
 
-    datatypes = graph.typed({RDFS + "Datatype"})
+    datatypes = triples.typed({RDFS + "Datatype"})
     classes = graph.usable(graph.classes(properties, has_imports=bool(imports)) - datatypes)
     graph.read_statements(classes)
-    disjoint = graph.disjoint()
+    disjoint = both_ways(axioms.disjoint_classes(triples, superclasses))
+    equivalents = both_ways(axioms.equivalents(triples))
+    inverses = both_ways(axioms.inverses(triples))
+    individuals = graph.individuals(classes)
     ends = graph.usable(iri for s, _, o in graph.links for iri in (s, o)) - datatypes
-    headers = graph.typed({OWL + "Ontology"})
+    headers = triples.typed({OWL + "Ontology"})
+
+    def entity(iri: str, **links: Iterable[str]) -> Entity:
+        return graph.names.describe(
+            iri,
+            equivalents=distinct(graph.usable(equivalents.get(iri, ())), iri),
+            **{field: distinct(values) for field, values in links.items() if values},
+        )
+
     return Ontology(
         name,
         classes=tuple(
-            graph.names.describe(
+            entity(
                 iri,
-                parents=distinct(graph.usable(graph.parents.get(iri, ())), iri),
-                properties=distinct(graph.usable(graph.applies.get(iri, ()))),
-                linked=distinct(graph.linked.get(iri, ())),
-                disjoint=distinct(graph.usable(disjoint.get(iri, ()))),
+                parents=graph.usable(graph.parents.get(iri, ())) - {iri},
+                properties=graph.usable(graph.applies.get(iri, ())),
+                linked=graph.linked.get(iri, ()),
+                disjoint=graph.usable(disjoint.get(iri, ())),
             )
             for iri in sorted(classes)
         ),
         properties=tuple(
-            graph.names.describe(
+            entity(
                 iri,
-                parents=distinct(graph.usable(triples.resources(iri, RDFS + "subPropertyOf"))),
-                domains=distinct(graph.usable(graph.ends(iri, DOMAINS))),
-                ranges=distinct(graph.ends(iri, RANGES), OWL + "Thing"),
+                parents=graph.usable(triples.resources(iri, RDFS + "subPropertyOf")),
+                domains=graph.usable(graph.ends(iri, DOMAINS)),
+                ranges=graph.ends(iri, RANGES) - {OWL + "Thing"},
+                inverses=graph.usable(inverses.get(iri, ())),
+                required_domains=graph.usable(graph.required(iri, "domain")),
+                required_ranges=graph.required(iri, "range") - {OWL + "Thing"},
             )
             for iri in sorted(properties)
         ),
         links=tuple(sorted(r for r in graph.links if r.subject in ends and r.object in ends)),
         iris=distinct([*headers, *(v for _, v in triples.pairs(OWL + "versionIRI"))]),
         imports=imports,
+        individuals=tuple(
+            entity(iri, parents=individuals[iri])
+            for iri in sorted(graph.usable(individuals) - properties - headers)
+        ),
     )
 
 

@@ -43,6 +43,9 @@ class Triples:
             for subject, values in self.by_predicate[predicate].items():
                 yield from ((subject, value) for value in values if isinstance(value, str))
 
+    def typed(self, types: set[str]) -> set[str]:
+        return {subject for subject, kind in self.pairs(RDF + "type") if kind in types}
+
     def members(self, subject: str, *predicates: str) -> list[str]:
         """The items of the RDF lists that `subject` has."""
         items, seen, cells = [], set(), self.resources(subject, *predicates)

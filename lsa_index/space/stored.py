@@ -49,6 +49,7 @@ def dump_ontology(ontology: Ontology) -> Json:
         "links": ontology.links,
         "iris": ontology.iris,
         "imports": ontology.imports,
+        "individuals": _dump_entities(ontology.individuals),
     }
 
 
@@ -60,4 +61,5 @@ def restore_ontology(saved: Saved) -> Ontology:
         tuple(map(Relation._make, saved["links"])),
         tuple(saved["iris"]),
         tuple(saved["imports"]),
+        _restore_entities(saved.get("individuals", [])),  # version 1 has none
     )
