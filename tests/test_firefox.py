@@ -18,8 +18,9 @@ def firefox(tmp_path_factory):
         pytest.skip("Firefox is not on the PATH")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
+    folder = tmp_path_factory.mktemp("firefox")
     driver = Marionette(
-        bin=program, headless=True, port=port, workspace=str(tmp_path_factory.mktemp("firefox"))
+        bin=program, headless=True, port=port, workspace=str(folder), gecko_log=str(folder / "log")
     )
     driver.start_session()
     driver.timeout.implicit = 60
