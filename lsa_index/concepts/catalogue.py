@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from lsa_index.concepts.mentions import Concepts, name_key, name_ranges
+from lsa_index.concepts.renaming import Concepts, name_key, name_ranges
 from lsa_index.ontology.model import Ontology
 from lsa_index.text.language import Language, split_name
 from lsa_index.text.lexicon import Lexicon

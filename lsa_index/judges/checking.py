@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from lsa_index.judges.claims import CONDITIONAL, PHRASE, Claim
 from lsa_index.judges.hedges import hedged_keys, is_list_of
 from lsa_index.judges.polarity import (
     AFFIRMED,
@@ -17,9 +16,10 @@ from lsa_index.judges.polarity import (
 )
 from lsa_index.judges.reading import EssayReader
 from lsa_index.judges.roles import has_other_doer, is_swapped
-from lsa_index.judges.senses import AMOUNT, CAUSE, Senses
 from lsa_index.judges.substitutes import easily_mixed_up, substitutes
 from lsa_index.text.analysis import Sentence
+from lsa_index.text.claims import CONDITIONAL, PHRASE, Claim
+from lsa_index.text.senses import AMOUNT, CAUSE, Senses
 
 # A conflict counts by how much of its clause the sentence has. From the first share it refuses
 # the sentence as evidence, and from the second it contradicts the point.

@@ -7,11 +7,11 @@ import numpy as np
 
 from lsa_index.base.store import Array
 from lsa_index.judges.checking import MISCONCEPTION, Check, Checker
-from lsa_index.judges.claims import Claim
 from lsa_index.judges.feedback import best_rows
 from lsa_index.judges.findings import Candidate
 from lsa_index.judges.likeness import Likeness, WordSettings
 from lsa_index.text.analysis import Span
+from lsa_index.text.claims import Claim
 
 Candidates = list[list[list[Candidate]]]  # for each essay, for each point
 EXPLAINED = 0.8  # a sentence that is nearly as like another point, which it states, is no error

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Set
 from itertools import groupby, pairwise
 
-from lsa_index.judges.claims import PHRASE, Claim
+from lsa_index.text.claims import PHRASE, Claim
 from lsa_index.text.tokens import PAUSE, is_term, is_value
 
 LIST_TERMS, LIST_SHARE = 8, 0.9  # a bare list has this many terms, and hardly any other words

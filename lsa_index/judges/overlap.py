@@ -7,11 +7,11 @@ import numpy as np
 from rapidfuzz.distance import Prefix
 
 from lsa_index.base.store import Array
-from lsa_index.judges.senses import Senses
 from lsa_index.measures.coverage import max_product
 from lsa_index.space.counts import Counts, dense, with_data
 from lsa_index.space.weighting import reciprocal
 from lsa_index.text.analysis import AnalysedText, Sentence
+from lsa_index.text.senses import Senses
 
 ASKED_WEIGHT = 0.3  # of a word that the question itself gives away
 # What a term earns from a synonym, a word with the same root, and a concept that it defines.

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Set
 from itertools import combinations, compress
 from typing import NamedTuple
 
-from lsa_index.judges.claims import CONDITIONAL, Claim, Denial, Direction
-from lsa_index.judges.senses import AMOUNT
+from lsa_index.text.claims import CONDITIONAL, Claim, Denial, Direction
+from lsa_index.text.senses import AMOUNT
 
 NEGATED, AFFIRMED, TURNED = "added negation", "missing negation", "opposite word"
 

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 
 from lsa_index.base.records import Record
 from lsa_index.concepts.catalogue import Catalogue
-from lsa_index.concepts.mentions import Concepts, MentionFinder
+from lsa_index.concepts.renaming import Concepts, Renamer
 from lsa_index.judges.shuffling import ShuffleTest
 from lsa_index.space.counts import document_frequency
 from lsa_index.space.texts import Texts
@@ -123,8 +123,8 @@ class EssayReader(Record):
         return tuple(sorted(s.text for s in shared.values())) if other >= HANDED_WORDS else ()
 
     @cached_property
-    def _mentions(self) -> MentionFinder:
-        return MentionFinder(self.concepts, self.lexicon)
+    def _mentions(self) -> Renamer:
+        return Renamer(self.concepts, self.lexicon)
 
     @cached_property
     def echoes(self) -> Echoes:

@@ -10,9 +10,9 @@ from lsa_index.base.records import Record
 from lsa_index.judges.checking import SWAPPED, Check, Checker
 from lsa_index.judges.findings import Candidate, Findings
 from lsa_index.judges.reading import EssayReader
-from lsa_index.judges.senses import Senses
 from lsa_index.rubric.model import KeyPoint
 from lsa_index.text.analysis import AnalysedText, Sentence
+from lsa_index.text.senses import Senses
 
 IS_A = "is a"
 ONLY_NAMED = 0.35  # the likeness of a sentence that names both ends, and not the link

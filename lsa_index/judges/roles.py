@@ -2,8 +2,8 @@
 
 from collections.abc import Set
 
-from lsa_index.judges.claims import PHRASE, Claim, Frame
-from lsa_index.judges.senses import AMOUNT, CAUSE
+from lsa_index.text.claims import PHRASE, Claim, Frame
+from lsa_index.text.senses import AMOUNT, CAUSE
 
 # Of the terms on each side must have changed sides: of a verb, and of the point's "when".
 SWAP, LOOSE_SWAP = 0.5, 0.8

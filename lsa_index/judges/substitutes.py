@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import combinations, product
 from typing import NamedTuple
 
-from lsa_index.judges.claims import CONDITIONAL, Claim
+from lsa_index.text.claims import CONDITIONAL, Claim
 from lsa_index.text.tokens import PAUSE, is_number, is_term, is_value
 
 ROUGHLY = 0.1  # how far from a number "about" may be

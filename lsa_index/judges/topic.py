@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsa_index.base.store import Array
-from lsa_index.judges.senses import Senses
 from lsa_index.space.counts import Counts, stacked
 from lsa_index.space.lsa import Lsa
 from lsa_index.space.weighting import unit
 from lsa_index.text.analysis import AnalysedText, Sentence
+from lsa_index.text.senses import Senses
 
 # A cosine is the mean of those at these ranks: low ones join wordings, high ones part topics.
 RANKS = (10, 20, 40)

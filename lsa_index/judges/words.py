@@ -16,13 +16,13 @@ from lsa_index.judges.findings import Findings
 from lsa_index.judges.likeness import Likeness, WordSettings
 from lsa_index.judges.overlap import Overlap, term_weights
 from lsa_index.judges.reading import EssayReader
-from lsa_index.judges.senses import Senses
 from lsa_index.judges.topic import TopicSpace
 from lsa_index.questions.tagging import verbs
 from lsa_index.rubric.model import KeyPoint, Kind
 from lsa_index.space.counts import Counts
 from lsa_index.space.weighting import unit
 from lsa_index.text.analysis import AnalysedText, Sentence
+from lsa_index.text.senses import Senses
 
 
 @dataclass(frozen=True)

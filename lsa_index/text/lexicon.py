@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
 
 from lsa_index.base.records import Record
 from lsa_index.text.characters import as_latin, visible
@@ -23,6 +24,7 @@ _PARTS = re.compile(
     r"|(?P<mark>[(\[)\];:—%<>]|[,.!?](?!\w)|^[-–]$|(?:(?<=[A-Z\d])|(?<=[A-Z][a-z]))[-+−](?![\w+-]))"
 )
 _ABBREVIATED = re.compile(r"\(?(e\.?g|i\.e)\.?[,:]?", re.IGNORECASE)
+_WORDS = re.compile(r"\w(?:.*\w)?[\u0300-\u036f]*")
 _ADDRESS = re.compile(r"https?://|\bwww\.")
 _LIST = re.compile(r"\d\d?,\d\d?,")  # 1,2,3
 _LIST_NUMBER = re.compile(r"^\(?\d{1,2}[.)](?= ?[^\W\d])")
@@ -40,6 +42,17 @@ _CLAUSE_PHRASES = """negations neutral unless than additions contrasts condition
     results examples""".split()
 
 
+Located = tuple[str, int, int]  # a token, with its start and end in the text
+
+
+class Words(NamedTuple):
+    """A sentence's tokens, and the string offsets of each."""
+
+    tokens: Sequence[str]
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+
 @dataclass(frozen=True)
 class Lexicon(Record):
     language: Language
@@ -52,31 +65,42 @@ class Lexicon(Record):
 
     @cached_property
     def _read(self) -> Callable[[str], tuple[str, ...]]:
+        return lru_cache(MEMO_WORDS)(lambda chunk: tuple(t for t, *_ in self._chunk_tokens(chunk)))
+
+    @cached_property
+    def _read_located(self) -> Callable[[str], tuple[Located, ...]]:
         return lru_cache(MEMO_WORDS)(lambda chunk: tuple(self._chunk_tokens(chunk)))
 
-    def _chunk_tokens(self, chunk: str) -> Iterator[str]:
+    def _chunk_tokens(self, typed: str) -> Iterator[Located]:
         """The tokens of the text between two spaces."""
-        chunk = as_latin(chunk) if self.language.code in LANGUAGES else visible(chunk)
+        chunk = as_latin(typed) if self.language.code in LANGUAGES else visible(typed)
         if _ADDRESS.search(chunk):
             return
         if _ABBREVIATED.fullmatch(chunk):
-            yield from [OPEN] * (chunk[0] == "(")
-            yield STOP + "".join(filter(str.isalpha, chunk.lower()))
+            yield from [(OPEN, 0, 1)] * (chunk[0] == "(")
+            yield STOP + "".join(filter(str.isalpha, chunk.lower())), 0, len(typed)
             return
-        for part in _PARTS.finditer(chunk.replace(",", ", ") if _LIST.match(chunk) else chunk):
-            text = part[0]
-            if part["number"]:
-                yield number_token(text.replace("−", "-"), self.language.code != "en")
-            elif part["mark"] in _SIGNS and part.start():
-                yield self.language.stem(_SIGNS[text])
-            elif part["mark"]:
-                yield from _MARKS.get(text, (PAUSE,))
-            elif text in _ROMAN:
-                yield _ROMAN[text]
-            elif len(text) == 1 and text.isupper() and text.lower() in self.language.stop_words:
-                yield _CAPITAL + text.lower()
-            else:
-                yield from map(self._word_token, words(_GREEK.get(text, text.replace("-", ""))))
+        chunk = chunk.replace(",", ", ") if _LIST.match(chunk) else chunk
+        # Where cleaning has moved the letters, a token stands for all the words of the chunk.
+        whole = _WORDS.search(typed) if len(chunk) != len(typed) else None
+        for part in _PARTS.finditer(chunk):
+            start, end = (whole or part).span()
+            for token in self._part_tokens(part):
+                yield token, min(start, len(typed)), min(end, len(typed))
+
+    def _part_tokens(self, part: re.Match[str]) -> Iterable[str]:
+        text = part[0]
+        if part["number"]:
+            return [number_token(text.replace("−", "-"), self.language.code != "en")]
+        if part["mark"] in _SIGNS and part.start():
+            return [self.language.stem(_SIGNS[text])]
+        if part["mark"]:
+            return _MARKS.get(text, (PAUSE,))
+        if text in _ROMAN:
+            return [_ROMAN[text]]
+        if len(text) == 1 and text.isupper() and text.lower() in self.language.stop_words:
+            return [_CAPITAL + text.lower()]
+        return map(self._word_token, words(_GREEK.get(text, text.replace("-", ""))))
 
     def _word_token(self, word: str) -> str:
         table = _table(self.language)
@@ -93,11 +117,37 @@ class Lexicon(Record):
         tokens = [token for chunk in _LIST_NUMBER.sub("", text, 1).split() for token in read(chunk)]
         if tokens[-1:] != [PAUSE]:
             tokens.append(PAUSE)
+        return self.with_phrases(self._in_context(tokens)[0])
+
+    def located(self, text: str, start: int = 0, end: int | None = None) -> Words:
+        """The tokens of a part of the text, before `with_phrases`, and where each one stands."""
+        read, found = self._read_located, list[Located]()
+        at = start
+        for chunk in text[start:end].split():
+            at = text.find(chunk, at)
+            for token, first, last in read(chunk):
+                found.append((token, at + first, at + last))
+            at += len(chunk)
+        if not found or found[-1][0] != PAUSE:
+            found.append((PAUSE, at, at))
+        tokens, starts, ends = zip(*found, strict=True)
+        joined, firsts = self._in_context(list(tokens))
+        if len(joined) == len(tokens):
+            return Words(joined, starts, ends)
+        lasts = (first - 1 for first in [*firsts[1:], len(tokens)])
+        return Words(joined, [starts[n] for n in firsts], [ends[n] for n in lasts])
+
+    def _in_context(self, tokens: list[str]) -> tuple[list[str], Sequence[int]]:
+        """With letters and number words read, and the place where each new token started."""
         initials = {token[0] for token in tokens}
         if _CAPITAL in initials or not self.lettered.isdisjoint(tokens):
             tokens = self._with_letters(tokens)
         if WORD in initials or TIMES in initials:
-            tokens = with_numbers(tokens)
+            return with_numbers(tokens)
+        return tokens, range(len(tokens))
+
+    def with_phrases(self, tokens: list[str]) -> list[str]:
+        """With one token for each listed phrase, such as "leads to"."""
         return _table(self.language).with_phrases(tokens)
 
     def _with_letters(self, tokens: list[str]) -> list[str]:

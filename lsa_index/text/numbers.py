@@ -35,10 +35,11 @@ def number_words(grammar: Grammar) -> Mapping[str, str]:
     return words | dict.fromkeys(grammar.minus.split(), MINUS)
 
 
-def with_numbers(tokens: list[str]) -> list[str]:
-    """Each run of number words as one number."""
+def with_numbers(tokens: list[str]) -> tuple[list[str], list[int]]:
+    """Each run of number words as one number, and the place where each new token started."""
     joined: list[str] = []
-    for token in tokens:
+    firsts: list[int] = []
+    for place, token in enumerate(tokens):
         last = Decimal(joined[-1]) if joined and is_number(joined[-1]) else None
         if token == MINUS:
             joined.append("minus")
@@ -54,7 +55,8 @@ def with_numbers(tokens: list[str]) -> list[str]:
                 value = _written(-Decimal(value))
                 joined.pop()
             joined.append(value)
-    return joined
+        firsts += [place] * (len(joined) - len(firsts))
+    return joined, firsts
 
 
 def _adds(round_number: Decimal, rest: str) -> bool:

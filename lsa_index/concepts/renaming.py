@@ -39,7 +39,7 @@ def name_ranges(
                 yield start, (end := found)
 
 
-class MentionFinder:
+class Renamer:
     def __init__(self, concepts: Concepts, lexicon: Lexicon) -> None:
         keys = ((name_key(lexicon.tokens(name)), c) for name, c in concepts.names.items())
         self._names = {key: concept for key, concept in keys if key}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from lsa_index.judges.senses import AMOUNT, CAUSE, Senses
 from lsa_index.text.analysis import Mention
+from lsa_index.text.senses import AMOUNT, CAUSE, Senses
 from lsa_index.text.tokens import CLOSE, OPEN, PAUSE, is_term
 
 REACH = 4  # terms after a negation that it may be about; more take in the next thing said
