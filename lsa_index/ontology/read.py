@@ -3,20 +3,17 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from lsa_index.base.errors import InputError, notes
-from lsa_index.base.files import StrPath, read_bytes
-from lsa_index.base.limits import DOCUMENT_BYTES
+from lsa_index.base.files import StrPath
 from lsa_index.base.tables import ReadOptions
-from lsa_index.base.xml import parse_xml
+from lsa_index.ontology.catalogs import CATALOG, from_catalog
 from lsa_index.ontology.model import Ontology, base_iri, combined
 from lsa_index.ontology.rdf import from_triples
 from lsa_index.ontology.syntaxes import read_file
 from lsa_index.ontology.triples import parse_rdf
 from lsa_index.text.language import primary_code
-
-CATALOG = "catalog-v001.xml"
 
 
 def read_ontology(
@@ -81,7 +78,7 @@ class OntologyFiles:
         for path, ontology in self._read.items():
             if iri.rstrip("#/") in (own.rstrip("#/") for own in ontology.iris):
                 return path
-        if target := _from_catalog(iri, importer.parent):
+        if target := from_catalog(iri, importer.parent):
             return self._add(target)
         wanted = unquote(iri.rstrip("#/").rpartition("/")[2]).partition(".")[0]
         for path in self._given:
@@ -92,18 +89,6 @@ class OntologyFiles:
             f"give that file too, or list it in a {CATALOG} beside this one"
         )
         return None
-
-
-def _from_catalog(iri: str, folder: Path) -> Path | None:
-    if not (catalog := folder / CATALOG).is_file():
-        return None
-    for entry in parse_xml(read_bytes(catalog, DOCUMENT_BYTES), str(catalog)).iter("{*}uri"):
-        target = urlsplit(entry.get("uri", ""))
-        local = target.scheme in ("", "file") and not target.netloc
-        named = entry.get("name", "").rstrip("#/") == iri.rstrip("#/")
-        if local and named and (path := folder / unquote(target.path)).is_file():
-            return path
-    return None
 
 
 def _with_classes(ontology: Ontology, shown: str) -> Ontology:

@@ -10,9 +10,11 @@ from lsa_index.base.errors import InputError
 from lsa_index.base.files import decode, read_bytes
 from lsa_index.base.limits import MB, ONTOLOGY_BYTES, check_size
 from lsa_index.base.tables import ReadOptions
-from lsa_index.base.xml import local_tag, parse_xml
+from lsa_index.base.xml import Element, local_tag, parse_xml
+from lsa_index.ontology.cxl import read_cxl
 from lsa_index.ontology.model import Ontology, base_iri
 from lsa_index.ontology.obo import read_obo
+from lsa_index.ontology.obo_graphs import read_obo_graphs
 from lsa_index.ontology.rdf import from_triples
 from lsa_index.ontology.tabular import read_tabular
 from lsa_index.ontology.triples import OWL, Triples, parse_owl, parse_rdf
@@ -24,6 +26,7 @@ SIGNATURES = {
     "Manchester": r"(Prefix|Ontology|Class|ObjectProperty):\s",
     "Turtle": r"@prefix|@base|(?i:prefix\s+[\w.-]*:|base\s+<)|<[^<>\s]*>\s*[<a]|_:\w",
     "OBO": r"format-version:|(?s:.*?)^\[(Term|Typedef)\]",
+    "OBO Graphs": r'\{(?s:.*?)"graphs"\s*:\s*\[',
     "JSON-LD": r"\{|\[\s*[{\]]",
 }
 _COMMENTS = re.compile(r"(?:\s++|[#!][^\r\n]*+)*+")
@@ -41,6 +44,8 @@ def read_file(path: Path, name: str, language: str, options: ReadOptions) -> Ont
     data = read_bytes(path, ONTOLOGY_BYTES)
     if data.startswith(b"\x1f\x8b"):
         data = _gunzip(data, path)
+    if path.suffix.lower() == ".cmap" and syntax_of(data) != "XML":
+        raise InputError(f"{path}: this is CmapTools' own format; export the map as CXL")
     if not data.strip():
         raise InputError(f"{path}: the file is empty")
     shown, base = str(path), base_iri(name)
@@ -48,10 +53,15 @@ def read_file(path: Path, name: str, language: str, options: ReadOptions) -> Ont
     if syntax == "table" or path.suffix.lower() in (".jsonl", ".ndjson"):
         return read_tabular(data, name, shown, options)
     if syntax == "XML":
-        return from_triples(_xml_triples(data, shown, base), name, language)
+        root = parse_xml(data, shown)
+        if local_tag(root) == "cmap":
+            return read_cxl(root, name)
+        return from_triples(_xml_triples(root, shown, base), name, language)
     text = decode(data, shown, options.encoding)
     if syntax == "OBO":
         return read_obo(text, name)
+    if syntax == "OBO Graphs":
+        return from_triples(read_obo_graphs(text, shown, base), name, language)
     parse = parse_rdf if syntax in ("Turtle", "JSON-LD") else parse_owl
     return from_triples(parse(text, syntax, shown, base), name, language)
 
@@ -66,11 +76,10 @@ def _gunzip(data: bytes, path: Path) -> bytes:
         raise InputError(f"{path}: a damaged gzip file; download or pack it again") from error
 
 
-def _xml_triples(data: bytes, shown: str, base: str) -> Triples:
+def _xml_triples(root: Element, shown: str, base: str) -> Triples:
     """Written out again first, which settles the encoding and entities for the RDF parser."""
     from lxml import etree
 
-    root = parse_xml(data, shown)
     if local_tag(root).lower() == "html":
         raise InputError(f"{shown}: this is a web page; download the ontology's raw file")
     text = etree.tostring(root, encoding="unicode")

@@ -1,6 +1,7 @@
 """The pseudo-documents of classes and relations, as in Burek et al. (2004)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from scipy.sparse import csr_array
@@ -12,6 +13,9 @@ from lsa_index.space.texts import Texts
 from lsa_index.text.language import Language
 
 NAME_WEIGHT = 2
+# A class with more properties is described without them. They would drown its name, and be
+# copied into each of its relations and subclasses.
+MOST_PROPERTIES = 1000
 
 
 def pseudo_document(
@@ -48,12 +52,20 @@ class Documents:
         self.classes = _in_order(merge_entities(c for o in ontologies for c in o.classes))
 
     @cached_property
+    def sources(self) -> dict[Relation, str]:
+        """Each relation, and the name of the first ontology that has it.
+
+        A flat list has no relation, so each of its classes stands as one, with no predicate.
+        """
+        found: dict[Relation, str] = {}
+        for ontology in reversed(self._ontologies):
+            own = ontology.relations or (Relation(c.iri, "", "") for c in ontology.classes)
+            found.update(dict.fromkeys(own, ontology.name))
+        return found
+
+    @cached_property
     def relations(self) -> list[Relation]:
-        """A flat list has none, so each of its classes stands as one, with no predicate."""
-        found: set[Relation] = set()
-        for ontology in self._ontologies:
-            found.update(ontology.relations or (Relation(c.iri, "", "") for c in ontology.classes))
-        return sorted(found)
+        return sorted(self.sources)
 
     @cached_property
     def nodes(self) -> list[Entity]:
@@ -110,7 +122,11 @@ class Documents:
     def _node_documents(self) -> csr_array:
         _, names, property_names, synonyms, definitions = self._parts
         above = ancestors(link_matrix(self.nodes, "parents", self.nodes))
-        applies = link_matrix(self.nodes, "properties", self.properties)
+        described = [
+            node if len(node.properties) <= MOST_PROPERTIES else replace(node, properties=())
+            for node in self.nodes
+        ]
+        applies = link_matrix(described, "properties", self.properties)
         return self._pooled(
             pseudo_document(names, property_names, above, applies) + synonyms + definitions
         )
