@@ -1,9 +1,9 @@
 """All the concepts of some ontologies by name, from which each question takes its own."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
+from lsa_index.concepts.abbreviations import abbreviations
 from lsa_index.concepts.renaming import Concepts, name_key, name_ranges
 from lsa_index.ontology.model import Ontology
 from lsa_index.text.language import Language, split_name
@@ -12,25 +12,6 @@ from lsa_index.text.tokens import is_term
 
 MOST_KIN = 30  # with more siblings or children, a class is a heading and not a set of choices
 DEFINED_TERMS, DEFINED_SHARE = 2, 0.5  # of a definition's terms are in a text that it explains
-_SHORT_FIRST = re.compile(r"\b([A-Z]{2,6})s? \(([^\W\d][\w -]+)")
-_SHORT_LAST = re.compile(r"((?:[\w-]+ ){2,8})\(([A-Z]{2,6})s?\)")
-
-
-def abbreviations(text: str, language: Language) -> Iterator[tuple[str, str]]:
-    """Each long form and short form that the text defines, as in "kinetic energy (KE)"."""
-
-    def spells(run: Sequence[str], short: str) -> bool:
-        content = [word for word in run if word.lower() not in language.stop_words]
-        return any("".join(w[0] for w in ws).upper() == short for ws in (run, content))
-
-    for short, after in _SHORT_FIRST.findall(text):
-        words = after.replace("-", " ").split()
-        runs = [words[:size] for size in range(len(short), len(words) + 1)]
-        yield from [(" ".join(run), short) for run in runs if spells(run, short)][:1]
-    for before, short in _SHORT_LAST.findall(text):
-        words = before.replace("-", " ").split()
-        runs = [words[-size:] for size in range(len(short), len(words) + 1)]
-        yield from [(" ".join(run), short) for run in runs if spells(run, short)][:1]
 
 
 class Catalogue:
@@ -107,7 +88,7 @@ class Catalogue:
         """The concepts that bear on the teacher's `own` texts, or on some others."""
         texts = [*own, *others]
         language = self._lexicon.language
-        short = {s: long for text in texts for long, s in abbreviations(text, language)}
+        short = {a.short: a.long for text in texts for a in abbreviations(text)}
         defined = {self._key(name): self._key(long) for name, long in short.items()}
         used = self._named(texts, defined)
         wording = {concept: names[0] for concept, names in used.items()}

@@ -131,6 +131,15 @@ def tag_labels(tokens: list[str], code: str) -> list[str]:
     return list(_tagger(code).tag_sent([token[:40] for token in tokens], taglevel=0))
 
 
+def verb_odds(word: str, language: Language) -> float:
+    """How readily a word is a verb, as a log odds against its likeliest reading."""
+    if language.code in MODELS:
+        return reading_odds(word, language.code, "VV")
+    lemma = language.lemma(word.lower())
+    is_verb = lemma != word.lower() and lemma.endswith(tuple(language.grammar.verb_endings.split()))
+    return 0.0 if is_verb else float("-inf")
+
+
 def reading_odds(token: str, code: str, tags: str | tuple[str, ...]) -> float:
     """How readily a word has a tag that starts so, as a log odds against its best reading."""
     readings = _tagger(code).tag_word(token[:40].lower(), cutoff=20)

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from scipy.sparse import csr_array, eye_array
 
+from lsa_index.concepts.hierarchy import DEPTH
 from lsa_index.ontology.model import Entity
 from lsa_index.space.counts import binary, incidence
-
-DEPTH = 40  # ancestors further up are ignored, so that a long chain costs linear time
 
 
 def link_matrix(entities: Sequence[Entity], field: str, targets: Sequence[Entity]) -> csr_array:

@@ -30,10 +30,14 @@ class Grammar:
     one_negation: bool = False  # several negations in a clause are one, as in "ne ... pas"
     late_negation: bool = False  # a negation may come after what it denies
 
+    absence: str = ""  # says that the thing named next is not there, as "no" does
+    presence: str = ""  # may stand between a negation and that thing: "did not show signs of"
+
     articles: str = ""  # those that cannot stand alone, as a pronoun can
     determiners: str = ""
     prepositions: str = ""
     of: str = ""
+    within: str = ""  # may stand for "of" in a name, as in "pain in the hand"
     by: str = ""  # before the agent of a passive
     than: str = ""
     into: str = ""  # before the result of a change
@@ -41,7 +45,9 @@ class Grammar:
     origin: str = ""  # the same too, in "from A to B"
     changes: str = ""
     be: str = ""
+    helpers: str = ""  # other verbs that help a verb, such as "can"
     pronouns: str = ""
+    pointing: str = ""  # determiners that can also stand alone, as "this" can
 
     # Words that start a clause.
     additions: str = ""
@@ -57,16 +63,33 @@ class Grammar:
     causes: str = ""  # verbs whose subject is the cause
     caused_by: str = ""  # verbs whose subject is the effect
     mutual: str = ""  # verbs whose subject and object can change places
+    having: str = ""
+    holding: str = ""  # other verbs that say what a thing has
+    placing: str = ""  # verbs that say where a thing is
+    making: str = ""  # as in "makes it rise"
+    alongside: str = ""  # as in "rises with"
+    linking: str = ""  # starts a clause, and may stand for the thing before it: "that"
+    any: str = ""  # as in "a bird" and "all birds"
+    another: str = ""  # as in "and other birds"
+    kinds: str = ""  # in "a kind of"
+    naming: str = ""  # between a class and one of its members, as in "a hormone called insulin"
+    influence: str = ""  # "to have an effect on | to depend on"
+    predicates: tuple[str, ...] = ()  # "words for one relation | words for its inverse"
     verb_endings: str = ""  # of dictionary forms, for a language that has no tagger
 
     # Each entry is "words | their opposites". The first scale is that of plain amounts.
     scales: tuple[str, ...] = ()  # the first side means more of something
     opposites: tuple[str, ...] = ()
     degrees: str = ""  # words of the first scale that are never verbs
+    lowering: str = ""  # but these degrees are verbs too
+    amounts: str = ""  # nouns that add nothing to a name, as in "glucose level"
     synonyms: tuple[str, ...] = ()
     opposite_prefixes: tuple[str, ...] = ()
     negative_prefixes: str = ""
     spellings: tuple[str, ...] = ()  # "pattern > replacement", to make two spellings equal
+    plurals: tuple[str, ...] = ()  # the same, from a plural that the dictionary reads as a verb
+    endings: tuple[str, ...] = ()  # the same, from a stem to the root of its family of words
+    word_forms: tuple[str, ...] = ()  # families that no ending shows, such as "kidney renal"
 
     numbers: str = ""  # from zero up; "-" skips a word that has another meaning too
     tens: str = ""  # from twenty up

@@ -19,12 +19,13 @@ ANY = "*"  # in a phrase, any one word
 _CAPITAL = "^"  # before a capital letter that is also a stop word, until its neighbours are known
 _PARTS = re.compile(
     r"(?P<number>(?:(?<![\w.,)\]])[-−])?(?<![^\W\d])\d+(?:[.,]\d+)*(?!\d|st\b|nd\b|rd\b|th\b))"
-    r"|(?P<word>[A-Z]{2,}-\d+\b|[CcFf](?:\+\+|#)|[^\W_](?:[^\W_]|[\u0300-\u036f\u064b-\u065f"
+    r"|(?P<word>(?:[A-Z]\.)+[A-Z]\b|[A-Z]{2,}-\d+\b|[CcFf](?:\+\+|#)|[^\W_](?:[^\W_]|[\u0300-\u036f\u064b-\u065f"
     r"\u0900-\u0963\u0b82-\u0bcd]|['’`´](?=\w))*)"
     r"|(?P<mark>[(\[)\];:—%<>]|[,.!?](?!\w)|^[-–]$|(?:(?<=[A-Z\d])|(?<=[A-Z][a-z]))[-+−](?![\w+-]))"
 )
 _ABBREVIATED = re.compile(r"\(?(e\.?g|i\.e)\.?[,:]?", re.IGNORECASE)
 _WORDS = re.compile(r"\w(?:.*\w)?[\u0300-\u036f]*")
+_HYPHENATED = re.compile(r"([^\W\d_]{2,})-([^\W\d_]{2,})\b")
 _ADDRESS = re.compile(r"https?://|\bwww\.")
 _LIST = re.compile(r"\d\d?,\d\d?,")  # 1,2,3
 _LIST_NUMBER = re.compile(r"^\(?\d{1,2}[.)](?= ?[^\W\d])")
@@ -60,7 +61,7 @@ class Lexicon(Record):
     lettered: frozenset[str] = frozenset()  # terms that a letter follows, such as "vitamin"
 
     @cached_property
-    def _speller(self) -> Speller:
+    def speller(self) -> Speller:
         return Speller(self.language, self.spellings)
 
     @cached_property
@@ -83,10 +84,18 @@ class Lexicon(Record):
         chunk = chunk.replace(",", ", ") if _LIST.match(chunk) else chunk
         # Where cleaning has moved the letters, a token stands for all the words of the chunk.
         whole = _WORDS.search(typed) if len(chunk) != len(typed) else None
+        done = 0
         for part in _PARTS.finditer(chunk):
-            start, end = (whole or part).span()
-            for token in self._part_tokens(part):
-                yield token, min(start, len(typed)), min(end, len(typed))
+            tokens, (start, end) = self._part_tokens(part), part.span()
+            if start < done:
+                continue
+            if pair := _HYPHENATED.match(chunk, start):
+                joined = self.language.stem((pair[1] + pair[2]).lower())
+                if joined in self.speller.stems:  # "pre-auricular" for "preauricular"
+                    tokens, end = [joined], pair.end()
+            done = end
+            start, end = whole.span() if whole else (start, end)
+            yield from ((token, min(start, len(typed)), min(end, len(typed))) for token in tokens)
 
     def _part_tokens(self, part: re.Match[str]) -> Iterable[str]:
         text = part[0]
@@ -100,7 +109,9 @@ class Lexicon(Record):
             return [_ROMAN[text]]
         if len(text) == 1 and text.isupper() and text.lower() in self.language.stop_words:
             return [_CAPITAL + text.lower()]
-        return map(self._word_token, words(_GREEK.get(text, text.replace("-", ""))))
+        return map(
+            self._word_token, words(_GREEK.get(text, text.replace("-", "").replace(".", "")))
+        )
 
     def _word_token(self, word: str) -> str:
         table = _table(self.language)
@@ -109,18 +120,25 @@ class Lexicon(Record):
         if word in self.language.stop_words or len(word) > LONGEST_WORD:
             return STOP + word
         stem = self.language.stem(word)
-        return stem if stem in table.listed else self._speller.term(word)
+        return stem if stem in table.listed else self.speller.term(word)
 
     def tokens(self, text: str) -> list[str]:
         """With punctuation, and a pause at the end."""
+        tokens = self.word_tokens(_LIST_NUMBER.sub("", text, 1))
+        for start, end, phrase in reversed(self.phrases(tokens)):
+            tokens[start:end] = phrase
+        return tokens
+
+    def word_tokens(self, text: str) -> list[str]:
+        """The same, with the words of a phrase still apart."""
         read = self._read
-        tokens = [token for chunk in _LIST_NUMBER.sub("", text, 1).split() for token in read(chunk)]
+        tokens = [token for chunk in text.split() for token in read(chunk)]
         if tokens[-1:] != [PAUSE]:
             tokens.append(PAUSE)
-        return self.with_phrases(self._in_context(tokens)[0])
+        return self._in_context(tokens)[0]
 
     def located(self, text: str, start: int = 0, end: int | None = None) -> Words:
-        """The tokens of a part of the text, before `with_phrases`, and where each one stands."""
+        """The `word_tokens` of a part of the text, and where each one stands."""
         read, found = self._read_located, list[Located]()
         at = start
         for chunk in text[start:end].split():
@@ -146,9 +164,9 @@ class Lexicon(Record):
             return with_numbers(tokens)
         return tokens, range(len(tokens))
 
-    def with_phrases(self, tokens: list[str]) -> list[str]:
-        """With one token for each listed phrase, such as "leads to"."""
-        return _table(self.language).with_phrases(tokens)
+    def phrases(self, tokens: list[str]) -> list[tuple[int, int, list[str]]]:
+        """The range of each listed phrase, such as "leads to", and the tokens that replace it."""
+        return list(_table(self.language).phrases(tokens))
 
     def _with_letters(self, tokens: list[str]) -> list[str]:
         """Tells the letter in "vitamin A" from the article, and "War I" from the pronoun."""
@@ -214,20 +232,17 @@ class _Table:
             return self._part(entry)
         return STOP * (entry in self._function) + entry.replace("_*", "").replace("_,", "")
 
-    def with_phrases(self, tokens: list[str]) -> list[str]:
+    def phrases(self, tokens: list[str]) -> Iterator[tuple[int, int, list[str]]]:
         places = [place for place, token in enumerate(tokens) if token in self._openers]
         done = 0
-        found: list[str] = []
         for place in places:
             for parts, phrase in self._phrases[tokens[place]] if place >= done else ():
                 run = tokens[place : place + len(parts)]
                 if run == parts or (ANY in parts and _fits(parts, run)):
                     kept = [t for p, t in zip(parts, run, strict=True) if p in (ANY, PAUSE)]
-                    joined = [*kept, phrase] if phrase in self._than else [phrase, *kept]
-                    found += [*tokens[done:place], *joined]
                     done = place + len(parts)
+                    yield place, done, [*kept, phrase] if phrase in self._than else [phrase, *kept]
                     break
-        return found + tokens[done:] if done else tokens
 
 
 def _longest_first(entry: str) -> tuple[int, str]:

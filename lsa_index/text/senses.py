@@ -16,7 +16,10 @@ _LINKS = "unless contrasts conditions reasons results relatives asides additions
 _NO_CONTENT = "negations unless contrasts additions prepositions".split()
 ROLES = """negations neutral unless without nor hindering determiners prepositions of by than into
     to origin changes be pronouns additions alternatives contrasts conditions reasons results
-    relatives asides examples causes caused_by mutual approximately degrees instructions""".split()
+    relatives asides examples causes caused_by mutual approximately degrees instructions
+    absence presence articles helpers pointing placing holding lowering amounts
+    kinds naming having making alongside linking
+    any another within""".split()
 
 
 class Sense(NamedTuple):

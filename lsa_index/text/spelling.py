@@ -10,32 +10,48 @@ ONE_TYPO_FROM = 4  # letters: shorter words have too many neighbours to guess
 TWO_TYPOS_FROM = 8
 
 
+def rewrite_rules(entries: Sequence[str]) -> list[tuple[re.Pattern[str], str]]:
+    """From the grammar's entries of the form "pattern > replacement"."""
+    parts = (entry.partition(" >") for entry in entries)
+    return [(re.compile(pattern), replacement.strip()) for pattern, _, replacement in parts]
+
+
 class Speller:
     """`known` are the topic's words, the likeliest first."""
 
     def __init__(self, language: Language, known: Sequence[str]) -> None:
         self._language = language
-        self._rules = [rule.split(" > ") for rule in language.grammar.spellings]
+        self._rules = rewrite_rules(language.grammar.spellings)
+        self._plurals = rewrite_rules(language.grammar.plurals)
         self.stems = frozenset(map(language.stem, known))
-        self._spelled = {self._plain_stem(word): word for word in reversed(known)}
+        self._spelled = {self.plain_stem(word): word for word in reversed(known)}
         self._by_initial = defaultdict(list)
         for word in known:
             self._by_initial[word[0]].append(word)
 
-    def _plain_stem(self, word: str) -> str:
+    def plain(self, word: str) -> str:
         """The same for the British and the American spelling of a word."""
         for pattern, replacement in self._rules if len(word) > ONE_TYPO_FROM else ():
-            word = re.sub(pattern, replacement, word)
-        return self._language.stem(word)
+            word = pattern.sub(replacement, word)
+        return word
+
+    def plain_stem(self, word: str) -> str:
+        return self._language.stem(self.plain(word))
+
+    def lemmas(self, word: str) -> list[str]:
+        """The dictionary forms that a word may have: "leaves" is of "leave" or of "leaf"."""
+        singulars = (p.sub(ending, word) for p, ending in self._plurals if p.search(word))
+        return [self._language.lemma(word), *singulars]
 
     def term(self, word: str) -> str:
         stem = self._language.stem(word)
         if stem in self.stems or not self.stems or not word.isalpha():
             return stem
-        if spelled := self._spelled.get(self._plain_stem(word)):
+        if spelled := self._spelled.get(self.plain_stem(word)):
             return self._language.stem(spelled)
-        if (base := self._language.stem(self._language.lemma(word))) in self.stems:
-            return base
+        for base in map(self._language.stem, self.lemmas(word)):
+            if base in self.stems:
+                return base
         return self._language.stem(self.corrected(word))
 
     def corrected(self, word: str) -> str:

@@ -1,0 +1,47 @@
+"""Abbreviations that a text defines, as in "kinetic energy (KE)" and "KE (kinetic energy)"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_SHORT = r"(?=[\w-]*[A-Z][\w-]*[A-Z\d])([^\W\d][\w-]{1,7}?)s?"
+_SHORT_LAST = re.compile(rf"\({_SHORT}[),;]")
+_SHORT_FIRST = re.compile(rf"\b{_SHORT} \(([^\W\d][\w -]{{4,100}})\)")
+_WORD = re.compile(r"[^\W_]+")
+_PHRASE_END = re.compile(r"[\w '’-]*$")
+LONGEST = 100  # characters of a long form
+SPARE_WORDS = 2  # of a long form give no letter, as "of" often does
+
+
+class Abbreviation(NamedTuple):
+    short: str
+    long: str
+    start: int  # of the long form
+
+
+def _spells(short: str, long: str) -> bool:
+    """Its letters are in the long form, in order. The first of each is the same."""
+    letters, rest = [c for c in short.lower() if c.isalnum()], iter(long.lower())
+    is_shorter = len(letters) < len(long) - 2 and len(long.split()) <= len(letters) + SPARE_WORDS
+    return is_shorter and long[0].lower() == letters[0] and all(c in rest for c in letters)
+
+
+def _initials(short: str, long: str) -> int:
+    starts = [word[0] for word in _WORD.findall(long.lower())]
+    return sum(min(starts.count(c), short.lower().count(c)) for c in set(starts))
+
+
+def abbreviations(text: str) -> Iterator[Abbreviation]:
+    if "(" not in text:
+        return
+    for found in _SHORT_LAST.finditer(text):
+        before = text[max(found.start() - LONGEST, 0) : found.start()].rstrip()
+        end = max(found.start() - LONGEST, 0) + len(before)
+        phrase = before[m.start() :] if (m := _PHRASE_END.search(before)) else ""
+        runs = [phrase[word.start() :] for word in _WORD.finditer(phrase)][::-1]
+        if fitting := [run for run in runs if _spells(found[1], run)]:
+            long = max(fitting, key=lambda run: _initials(found[1], run))
+            yield Abbreviation(found[1], long, end - len(long))
+    for found in _SHORT_FIRST.finditer(text):
+        if _spells(found[1], found[2]):
+            yield Abbreviation(found[1], found[2], found.start(2))

@@ -1,0 +1,31 @@
+"""Reads texts against ontologies. `annotate`, `index` and the judges all use this one reader."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from lsa_index.base.records import Record
+from lsa_index.concepts.mentions import MentionFinder
+from lsa_index.concepts.stating.finder import StatementFinder
+from lsa_index.concepts.stating.model import Statement
+from lsa_index.ontology.model import Ontology
+from lsa_index.text.language import Language
+
+
+@dataclass(frozen=True)
+class ConceptReader(Record):
+    ontologies: tuple[Ontology, ...]
+    language: Language
+
+    @cached_property
+    def mentions(self) -> MentionFinder:
+        return MentionFinder(self.ontologies, self.language)
+
+    @cached_property
+    def relations(self) -> StatementFinder:
+        return StatementFinder(self.ontologies, self.mentions)
+
+    def statements(self, paragraphs: Sequence[str], question: str = "") -> list[Statement]:
+        """At the start of an answer, "it" or "they" is the first thing that the question names."""
+        asked = (o.iris for s in self.mentions.read([question]) for o in s.occurrences)
+        return self.relations.find(self.mentions.read(paragraphs), next(asked, ()))

@@ -1,0 +1,1 @@
+"""Which relations of an ontology does a sentence state, deny or reverse?"""

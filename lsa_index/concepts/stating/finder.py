@@ -1,0 +1,164 @@
+"""Finds the relations of ontologies that a text states, denies or reverses."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache, partial
+from itertools import groupby, product
+from typing import NamedTuple
+
+from lsa_index.concepts.layout import Layout
+from lsa_index.concepts.mentions import MentionFinder
+from lsa_index.concepts.occurrences import ReadSentence
+from lsa_index.concepts.stating.amounts import read_amounts
+from lsa_index.concepts.stating.ends import Context, End, ends_in
+from lsa_index.concepts.stating.kinds import read_kinds
+from lsa_index.concepts.stating.links import Links
+from lsa_index.concepts.stating.model import Reading, Stance, Statement
+from lsa_index.concepts.stating.predicates import Form, Predicate
+from lsa_index.concepts.stating.roles import EARLIER, read_role
+from lsa_index.concepts.stating.short_names import ProperName, proper_name, with_short_forms
+from lsa_index.concepts.stating.syntax import Syntax
+from lsa_index.concepts.stating.verbs import read_verbs
+from lsa_index.ontology.model import Ontology, Relation
+from lsa_index.questions.tagging import verb_odds
+from lsa_index.text.language import MEMO_WORDS
+
+MOST_NEIGHBOURS = 200  # of a class are looked for in shorter forms
+MOST_PLACES = 4  # of one concept in a sentence are tried, so that a long list takes linear time
+READERS: dict[Form, Callable[[Syntax, Predicate, int, int], Iterator[Reading]]] = {
+    Form.IS_A: read_kinds,
+    Form.VERB: read_verbs,
+    Form.AMOUNT: read_amounts,
+    Form.ROLE: read_role,
+}
+_ORDER = list(Stance)
+
+
+class _Found(NamedTuple):
+    relation: Relation
+    reading: Reading
+    subject: End
+    object: End
+
+    @property
+    def places(self) -> set[int]:
+        return {self.subject.place, self.object.place}
+
+
+class StatementFinder:
+    def __init__(self, ontologies: Sequence[Ontology], mentions: MentionFinder) -> None:
+        self._mentions, self._hierarchy = mentions, mentions.hierarchy
+        self.links = Links(ontologies, mentions)
+        lexicon = mentions.index.lexicon
+        labels = {entity.iri: entity.label for o in ontologies for entity in o.classes}
+        self._proper_name = cache(lambda iri: proper_name(labels[iri], lexicon))
+        self._verb_odds = lru_cache(MEMO_WORDS)(partial(verb_odds, language=lexicon.language))
+        self._reported = re.compile("|".join(lexicon.language.grammar.reported) or "(?!)", re.I)
+
+    def find(self, sentences: Iterable[ReadSentence], topic: Sequence[str] = ()) -> list[Statement]:
+        """One for each sentence and relation. At the start, a pronoun stands for the `topic`."""
+        statements: list[Statement] = []
+        topic = [self._hierarchy.concept[iri] for iri in topic]
+        for _, paragraph in groupby(sentences, lambda sentence: sentence.span.paragraph):
+            context = Context(topic)
+            for sentence in self._with_short_forms(list(paragraph)):
+                statements += self._statements(sentence, context)
+                context.add(sentence, self._hierarchy, self._mentions.senses)
+            topic = context.topic
+        return statements
+
+    def _concepts(self, sentences: Iterable[ReadSentence]) -> set[str]:
+        concept = self._hierarchy.concept
+        return {concept[iri] for s in sentences for o in s.occurrences for iri in o.iris}
+
+    def _with_short_forms(self, sentences: list[ReadSentence]) -> list[ReadSentence]:
+        names: dict[str, ProperName] = {}
+        longer = sentences
+        while self.links.neighbours:
+            named = self._concepts(longer)
+            near = (self.links.neighbours.get(concept, ()) for concept in named)
+            new = named.union(*(own for own in near if len(own) <= MOST_NEIGHBOURS)) - names.keys()
+            if not (more := {iri: name for iri in sorted(new) if (name := self._proper_name(iri))}):
+                break
+            names |= more
+            longer = with_short_forms(sentences, names, self._mentions.index.lexicon)
+        return longer
+
+    def _statements(self, sentence: ReadSentence, context: Context) -> Iterator[Statement]:
+        concept, above = self._hierarchy.concept, self._hierarchy.above
+        here = self._concepts([sentence])
+        relations = list(self.links.among(here | {*context.named, *context.topic})) if here else []
+        used = {concept[iri] for r in relations for iri in (r.subject, r.object)}
+        if not any(own in used or not used.isdisjoint(above(own)) for own in here):
+            return
+        # A lone word that takes no part in these links may be a verb, as "swing" is.
+        names = [
+            o
+            for o in sentence.occurrences
+            if len(o.places) > 1 or any(concept[i] in used or used & above(i) for i in o.iris)
+            if not o.is_inner
+        ]
+        layout = self._mentions.layout(sentence, names)
+        ends = ends_in(layout, names, context.topic, self._hierarchy)
+        syntax, is_claim = Syntax(layout, self._verb_odds), self._is_claim(sentence)
+        found: list[_Found] = []
+        for relation in relations:
+            subjects, objects = (ends.get(concept[iri], []) for iri in relation[::2])
+            if not subjects and (text := context.named.get(concept[relation.subject])):
+                subjects = [End(EARLIER, text, is_named=False)]
+            for pair in product(subjects[:MOST_PLACES], objects[:MOST_PLACES]):
+                found += self._read(syntax, relation, *pair, is_claim=is_claim)
+        yield from _as_statements(self._without_rivals(found), layout)
+
+    def _is_claim(self, sentence: ReadSentence) -> bool:
+        """A question claims nothing, and nor does a report of what others believe."""
+        text = sentence.paragraph[sentence.span.start : sentence.span.end]
+        return not (text.endswith("?") or self._reported.search(text))
+
+    def _read(
+        self, syntax: Syntax, relation: Relation, subject: End, end: End, *, is_claim: bool
+    ) -> Iterator[_Found]:
+        predicate = self.links.predicate(relation.predicate)
+        is_exact = subject.is_exact and end.is_exact
+        if subject.place == end.place or not (subject.is_named or end.is_named):
+            return
+        if predicate.form is Form.IS_A and not is_exact:
+            return
+        if is_claim and (subject.place != EARLIER or predicate.form is Form.ROLE):
+            for reading in READERS[predicate.form](syntax, predicate, subject.place, end.place):
+                # Not to eat one kind of leaf is not to deny eating leaves.
+                if end.is_exact or reading.stance is not Stance.DENIED:
+                    yield _Found(relation, reading, subject, end)
+        if is_exact and subject.is_named and end.is_named:
+            yield _Found(relation, Reading(Stance.MENTIONED), subject, end)
+
+    def _without_rivals(self, found: Sequence[_Found]) -> Iterator[_Found]:
+        stated = [each for each in found if each.reading.stance is Stance.STATED]
+        for each in found:
+            stance, words = each.reading
+            alike = [other for other in stated if other.places == each.places]
+            # With "A raises B" and "A lowers B" both in the map, to state one denies nothing.
+            is_other_link = any(other.reading.words == words for other in alike)
+            if stance in (Stance.DENIED, Stance.REVERSED) and is_other_link:
+                continue
+            is_role = self.links.predicate(each.relation.predicate).form is Form.ROLE
+            if is_role and stance is not Stance.MENTIONED:  # a name has one role in a sentence
+                rivals = alike + [other for other in stated if other.object == each.object]
+                if max([*rivals, each], key=self._clearness) != each:
+                    continue
+            yield each
+
+    def _clearness(self, found: _Found) -> tuple[int, ...]:
+        """A word for the predicate counts most. Then the subject that is named first does."""
+        words, subject = len(found.reading.words), found.subject
+        uses = self.links.uses[found.relation.predicate]
+        return bool(words), subject.place != EARLIER, words, subject.is_named, -subject.place, uses
+
+
+def _as_statements(found: Iterable[_Found], layout: Layout) -> Iterator[Statement]:
+    best: dict[Relation, _Found] = {}
+    for each in sorted(found, key=lambda each: _ORDER.index(each.reading.stance)):
+        best.setdefault(each.relation, each)
+    for relation, (stance, words), subject, end in best.values():
+        said = " ".join(map(layout.text, words))
+        yield Statement(relation, stance, layout.sentence.span, subject.text, said, end.text)
