@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lsa_index.alignment.align import align_ontologies
     from lsa_index.alignment.compare import compare_ontologies
+    from lsa_index.annotating.annotate import annotate_concepts, annotate_relations
     from lsa_index.base.errors import InputError
     from lsa_index.essays.model import Essay
     from lsa_index.essays.read import iter_essays, read_essays
@@ -35,6 +36,8 @@ _HOMES = {
     "Question": "questions.model",
     "SemanticSpace": "space.semantic",
     "align_ontologies": "alignment.align",
+    "annotate_concepts": "annotating.annotate",
+    "annotate_relations": "annotating.annotate",
     "compare_ontologies": "alignment.compare",
     "index_paragraphs": "indexing.index",
     "iter_essays": "essays.read",
@@ -55,6 +58,8 @@ __all__ = [
     "Question",
     "SemanticSpace",
     "align_ontologies",
+    "annotate_concepts",
+    "annotate_relations",
     "compare_ontologies",
     "index_paragraphs",
     "iter_essays",

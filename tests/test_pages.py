@@ -191,7 +191,7 @@ def test_markup_in_an_essay_its_id_or_a_question_stays_text(opened, command):
     assert page.locator("img").count() == 0
     assert MARKUP in page.locator("article:visible .paragraph").inner_text()
     page.get_by_label("Question").select_option(index=1)
-    assert page.locator("h2:visible").inner_text() == "Koalas?"
+    assert page.locator("h2:visible").first.inner_text() == "Koalas?"
 
 
 def test_a_thousand_essays_can_be_sorted_and_only_one_is_drawn(opened, write):
@@ -239,3 +239,36 @@ def test_feedback_shows_nothing_of_the_others(cli, write, tmp_path):
     assert "Points to check" in page
     assert "essay-12" not in page
     assert "duplicate" not in page
+
+
+def test_the_index_page_leads_from_a_link_to_the_paragraphs_that_state_or_deny_it(opened, write):
+    write("map.csv", "subject,relation,object\nmass,affects,period\nlength,affects,period\n")
+    write("class/a.txt", "We swung a bob.\n\nMass does not affect the period.")
+    write(
+        "class/b.txt",
+        "\n\n".join(f"Trial {n} went well." for n in range(60)) + "\n\nMass affects the period.",
+    )
+    page = opened(
+        "index", "class", "--ontology", "map.csv", "--question", "What affects the period?"
+    )
+    page.locator(".list").get_by_role("link", name="b", exact=True).click()
+    expect(page.locator("article:visible .best")).to_be_in_viewport()
+    assert page.locator("article:visible .best mark").all_inner_texts() == ["Mass", "period"]
+    page.locator(".map a", has_text="1 denied").click()
+    expect(page.locator("details[open] summary")).to_have_text(
+        "mass affects period stated in 1, denied in 1"
+    )
+    page.get_by_role("link", name="a ¶2").click()
+    for _ in range(2):
+        assert shown(page) == "a"
+        expect(page.locator(":focus")).to_contain_text("Mass does not affect")
+        page.reload()
+    page.go_back()
+    expect(page.locator("details[open] summary")).to_be_in_viewport()
+    page.set_viewport_size({"width": 400, "height": 700})
+    number = page.locator(".list tbody td").last.bounding_box()
+    assert (
+        number["x"] + number["width"]
+        <= 400
+        >= page.evaluate("document.documentElement.scrollWidth")
+    )

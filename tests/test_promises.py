@@ -17,6 +17,7 @@ from support import ROOT
 
 import lsa_index
 from lsa_index.alignment.compare import Neighbour
+from lsa_index.annotating.results import ConceptMention, RelationMention
 from lsa_index.cli.main import app
 from lsa_index.indexing.index import ParagraphHit
 from lsa_index.indexing.relations import RelationHit
@@ -41,6 +42,8 @@ RESULTS = (
     ConceptHit,
     Neighbour,
     Match,
+    ConceptMention,
+    RelationMention,
 )
 
 
@@ -82,6 +85,7 @@ CASES = json.loads((PROMISES / "cases.json").read_text())
 
 
 WRONG_TICKS = json.loads((PROMISES / "wrong-ticks.json").read_text(encoding="utf-8"))
+CORRECTED = json.loads((PROMISES / "corrected.json").read_text(encoding="utf-8"))
 
 
 def assert_same(rows, results):
@@ -95,6 +99,9 @@ def assert_same(rows, results):
             missing = {*wanted.pop("missing").split(" | "), *(t.split(" [")[0] for t in wrong)}
             assert set(row["missing"].split(" | ")) == missing - {""}
             wanted["covered"] = " | ".join(right)
+        wanted |= CORRECTED.get(results, {}).get(
+            f"{row.get('essay_id')} {row.get('paragraph')}", {}
+        )
         for column, value in wanted.items():
             assert row[column] == value or float(row[column]) == pytest.approx(
                 float(value), abs=1e-5

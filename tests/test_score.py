@@ -209,7 +209,7 @@ def test_a_relation_needs_both_its_classes_but_for_the_questions_subject(space):
         {evidence.point for evidence in result.covered}
         for result in score_essays(texts, "Do koalas live in the jungle?", space)
     )
-    assert first == {"livesIn(Koala, EucalyptForest)"}
+    assert first == {"livesIn(Koala, EucalyptForest)", "livesIn(Animal, Habitat)"}
     assert second == {"is_a(Rainforest, Forest)"}
 
 

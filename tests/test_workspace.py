@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from support import ESSAYS, ROOT, zipped
 
 from lsa_index import Essay
+from lsa_index.reports.concept_map import drawn
 from lsa_index.text.language import get_language
-from lsa_index.web.concept_map import drawn
 from lsa_index.workspace import uploads
 from lsa_index.workspace.grouping import equal_answers
 from lsa_index.workspace.model import Comment

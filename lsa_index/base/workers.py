@@ -17,7 +17,6 @@ from lsa_index.base.errors import InputError, check_positive, missing_extra
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
-SHARDS_PER_WORKER = 6  # with fewer, starting a process costs more than it saves
 SHARDS_IN_FLIGHT = 2  # for each worker: enough to keep it busy, and what bounds memory
 CONNECT_SECONDS = 10
 MOST_PROCESSES = 61  # Windows allows no more
@@ -30,6 +29,7 @@ class Workers:
 
     count: int | None = 1
     scheduler: str | None = None
+    shards_each: int = 6  # with fewer for each, starting a process costs more than it saves
 
     def __post_init__(self) -> None:
         check_positive("workers", self.count)
@@ -42,7 +42,7 @@ class Workers:
         self, task: Callable[[Shard], Result], shards: Iterable[Shard], total: int
     ) -> Iterator[tuple[Shard, Result]]:
         """Each of `total` shards with its result. The task goes to each worker once."""
-        count = min(self.count or min(_cores(), total // SHARDS_PER_WORKER), total, MOST_PROCESSES)
+        count = min(self.count or min(_cores(), total // self.shards_each), total, MOST_PROCESSES)
         if not self.scheduler and count < 2:
             yield from ((shard, task(shard)) for shard in shards)
             return

@@ -104,7 +104,7 @@ def index(
     common: Common,
     batching: Batching,
 ) -> None:
-    """Find which paragraphs address a question, or with none, each one's nearest relations.
+    """Find which paragraphs address a question, and the relations of their concepts.
 
     Example: lsa-index index essays/koalas --ontology ontologies/koala.ttl --question "Koala diet?"
     """
@@ -125,7 +125,8 @@ def index(
     batch = reader.batch(questions, split=False)
     run = index_batch(batch, space, questions, best, Workers(common.workers, batching.scheduler))
     if output and destination.format == ".html":
-        write_index_page(output, with_progress(run), page_essays(batch, len(questions)), questions)
+        shown_essays = page_essays(batch, len(questions))
+        write_index_page(output, with_progress(run), shown_essays, questions, space)
     else:
         shown = [
             "essay_id",

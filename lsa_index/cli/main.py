@@ -13,6 +13,7 @@ from lsa_index import __version__
 from lsa_index.base.errors import InputError
 from lsa_index.cli import (
     alignment,
+    annotating,
     caching,
     comparing,
     drafting,
@@ -32,6 +33,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         serving.app,
         scoring.score,
         rubrics.rubric,
+        annotating.annotate,
         indexing.index,
         indexing.paragraphs,
         indexing.relations,

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from lsa_index.base.runs import Run
 from lsa_index.cli.progress import clear_line, progress
 from lsa_index.reports.cells import columns_of
 from lsa_index.reports.stream import write_file, write_stream
-from lsa_index.reports.tables import FORMATS
+from lsa_index.reports.tables import FORMATS, Format
 from lsa_index.reports.terminal import print_table
 from lsa_index.reports.workbook import write_workbook
 
@@ -43,9 +43,11 @@ class Destination:
         other_formats: Iterable[str] = (),
         *,
         resume: bool = False,
+        more_tables: Mapping[str, Callable[[Sequence[str]], Format]] | None = None,
     ) -> None:
+        self._tables = {**(more_tables or {}), **FORMATS}
         self.path, self._inputs, self._resume = path, inputs, resume
-        known = [*other_formats, *FORMATS, ".xlsx"]
+        known = [*other_formats, *self._tables, ".xlsx"]
         self.format = next((end for end in known if path and path.name.lower().endswith(end)), "")
         if path:
             if not self.format:
@@ -53,8 +55,8 @@ class Destination:
                     f"{path}: its extension picks the format; use {listing(known, 20)}"
                 )
             check_new(path, inputs)
-        if resume and self.format not in FORMATS:
-            raise InputError(f"--resume needs -o with one of {listing(FORMATS)}")
+        if resume and self.format not in self._tables:
+            raise InputError(f"--resume needs -o with one of {listing(self._tables)}")
 
     @property
     def is_terminal(self) -> bool:
@@ -89,7 +91,11 @@ class Destination:
             write_workbook(self.path, columns, run)
         else:
             write_file(
-                run, FORMATS[self.format](columns), self.path, self._digest, resume=self._resume
+                run,
+                self._tables[self.format](columns),
+                self.path,
+                self._digest,
+                resume=self._resume,
             )
 
 

@@ -10,9 +10,10 @@ from lsa_index.base.errors import check_positive
 from lsa_index.base.runs import Run
 from lsa_index.base.workers import Workers
 from lsa_index.essays.batch import Batch, Sample
-from lsa_index.essays.model import Essay
+from lsa_index.essays.model import Essay, GivenEssays
 from lsa_index.indexing.judges import Judged, OpenJudge, QuestionJudge
 from lsa_index.indexing.relevance import Relevance
+from lsa_index.indexing.support import AllRelations, FewRelations
 from lsa_index.measures.relations import RelationRanker
 from lsa_index.questions.asking import batch_for
 from lsa_index.questions.model import Question, as_questions
@@ -35,10 +36,15 @@ class ParagraphHit:
     relations: tuple[str, ...]
     excerpt: str
     problem: str
+    relation_ids: tuple[str, ...] = ()  # for each relation: subject, predicate and object IRIs
+    ontologies: tuple[str, ...] = ()  # for each relation: the ontology that has it
+
+
+Described = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 
 
 def index_paragraphs(
-    essays: Iterable[Essay],
+    essays: GivenEssays,
     space: SemanticSpace,
     questions: str | Question | Iterable[str | Question] = (),
     *,
@@ -48,7 +54,7 @@ def index_paragraphs(
 ) -> Iterator[ParagraphHit]:
     """Yield a hit for every paragraph and question, or for each essay's `best` paragraphs.
 
-    Without questions, a hit names the paragraph's nearest relations. `workers=None` uses every
+    Without questions, a hit names relations of the paragraph's concepts. `workers=None` uses every
     core, and `scheduler` is the address of a Dask cluster.
     """
     asked = as_questions(questions)
@@ -66,12 +72,22 @@ def index_batch(
     check_positive("best", best)
     ranker = RelationRanker(space)
     batch.check_language(space.analyser)
-    judge = _question_judge(batch, ranker, questions) if questions else OpenJudge(ranker)
+    judge: Callable[[list[Essay]], Judged] = (
+        _question_judge(batch, ranker, questions)
+        if questions
+        else OpenJudge(ranker, None if space.method == "paper" else AllRelations(space))
+    )
     question_ids = [question.question_id for question in questions]
 
     @lru_cache(10_000)
-    def describe(places: tuple[int, ...]) -> tuple[str, ...]:
-        return tuple(ranker.describe([place for place in places if place >= 0]))
+    def describe(places: tuple[int, ...]) -> Described:
+        documents = space.documents
+        relations = [documents.relations[place] for place in places if place >= 0]
+        return (
+            tuple(map(documents.describe, relations)),
+            tuple(" ".join(relation).strip() for relation in relations),
+            tuple(documents.sources[relation] for relation in relations),
+        )
 
     def shards(start: int) -> Iterator[list[ParagraphHit]]:
         for essays, judged in workers.run(judge, batch.shards(start), batch.shard_count - start):
@@ -86,7 +102,7 @@ def _question_judge(
     space = ranker.space
     ranker.note_unknown_words(questions)
     places = [np.array(ranker.top_ranked(question), int) for question in questions]
-    relevance = None
+    relevance, support = None, None
     if space.method != "paper":
         sample = Sample(SAMPLE_PARAGRAPHS, SAMPLE_CHARACTERS)
         for essay in batch:
@@ -95,8 +111,11 @@ def _question_judge(
         relevance = Relevance.fit(
             sample.texts(), [f"{q.text} {q.reference}" for q in questions], space
         )
+        relations = space.documents.relations
+        tops = zip(places, questions, strict=True)
+        support = FewRelations.of(space, [(relations[n], q.text) for top, q in tops for n in top])
     vectors = [ranker.vectors[top] for top in places]
-    return QuestionJudge(space.analyser, space.lsa, places, vectors, relevance)
+    return QuestionJudge(space.analyser, space.lsa, places, vectors, relevance, support)
 
 
 def _excerpt(text: str) -> str:
@@ -108,7 +127,7 @@ def _hits(
     judged: Judged,
     question_ids: list[str],
     best: int | None,
-    describe: Callable[[tuple[int, ...]], tuple[str, ...]],
+    describe: Callable[[tuple[int, ...]], Described],
 ) -> Iterator[ParagraphHit]:
     relevance, scores = judged.relevance.T.tolist(), judged.relation_score.T.tolist()
     relations = judged.relations.transpose(1, 0, 2).tolist()
@@ -127,14 +146,17 @@ def _hits(
                 if best
                 else rows
             ):
+                names, iris, ontologies = describe(tuple(relations[column][row]))
                 yield ParagraphHit(
                     essay.essay_id,
                     row - start + 1,
                     question_id,
                     relevance[column][row],
                     scores[column][row],
-                    describe(tuple(relations[column][row])),
+                    names,
                     _excerpt(essay.paragraphs[row - start]),
                     essay.problem,
+                    iris,
+                    ontologies,
                 )
         start = rows.stop

@@ -8,6 +8,7 @@ import numpy as np
 from lsa_index.base.store import Array
 from lsa_index.essays.model import Essay
 from lsa_index.indexing.relevance import Relevance, against_rivals
+from lsa_index.indexing.support import AllRelations, FewRelations
 from lsa_index.measures.ranking import best, blocks, rounded
 from lsa_index.measures.relations import ABOUT_ZERO, RelationRanker, relation_score
 from lsa_index.space.counts import Counts
@@ -26,8 +27,8 @@ class Judged(NamedTuple):
     relations: Array
 
 
-def _counts(essays: list[Essay], language: Language) -> Counts:
-    return Texts([text for essay in essays for text in essay.paragraphs], language).terms
+def _texts(essays: list[Essay], language: Language) -> Texts:
+    return Texts([text for essay in essays for text in essay.paragraphs], language)
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,21 @@ class QuestionJudge:
     lsa: Lsa
     top_places: list[Array]  # each question's top-ranked relations
     top_vectors: list[Array]
-    relevance: Relevance | None  # None for the paper's method
+    relevance: Relevance | None  # None for the paper's method, as is `support`
+    support: FewRelations | None  # for all the `top_places`, one question after another
 
     def __call__(self, essays: list[Essay]) -> Judged:
-        counts = _counts(essays, self.language)
+        texts = _texts(essays, self.language)
+        counts = texts.terms
         vectors = self.lsa.fold_in(counts).astype(np.float64)
         scores = np.stack([relation_score(vectors, top) for top in self.top_vectors], axis=1)
         nearest = np.full((*scores.shape, SHOWN_RELATIONS), -1, np.int32)
+        ends = np.cumsum(list(map(len, self.top_places)))
+        supported = np.split(self.support(texts.tokens), ends, axis=1) if self.support else None
         for column, (places, top) in enumerate(zip(self.top_places, self.top_vectors, strict=True)):
             cosines = rounded(vectors @ top.T)
+            if supported:  # a relation whose ends are named is listed, however far it is
+                cosines = np.where(supported[column], cosines + 2, -1)
             order = np.argsort(-cosines, axis=1, kind="stable")[:, :SHOWN_RELATIONS]
             near = np.take_along_axis(cosines, order, axis=1) > ABOUT_ZERO
             nearest[:, column, : order.shape[1]] = np.where(near, places[order], -1)
@@ -61,23 +68,28 @@ class QuestionJudge:
 
 @dataclass(frozen=True)
 class OpenJudge:
-    """With no question: each paragraph's nearest relations among them all."""
+    """With no question: the nearest of all the relations that each paragraph supports."""
 
     ranker: RelationRanker
+    support: AllRelations | None  # None for the paper's method
 
     def __call__(self, essays: list[Essay]) -> Judged:
         space, relations = self.ranker.space, self.ranker.vectors
-        counts = _counts(essays, space.analyser)
+        counts = _texts(essays, space.analyser).terms
         vectors = space.lsa.fold_in(counts)
         relevance, scores = np.zeros((2, len(counts), 1))
         nearest = np.full((len(counts), 1, SHOWN_RELATIONS), -1, np.int32)
+        supported = [p for e in essays for p in self.support(e.paragraphs)] if self.support else []
         for block in blocks(len(counts), len(relations)):
             similarities = self.ranker.similarities(Counts(counts.features, counts.matrix[block]))
             for row, found in enumerate(similarities, block.start):
                 if len(places := best(found, SHOWN_RELATIONS, above=ABOUT_ZERO)):
-                    nearest[row, 0, : len(places)] = places
                     relevance[row] = found[places].mean()
                     scores[row] = relation_score(vectors[[row]], relations[places])
+                if supported:
+                    tiers = (np.array(own, int) for own in supported[row])
+                    places = np.concatenate([own[best(found[own], None, -2)] for own in tiers])
+                nearest[row, 0, : len(places)] = places[:SHOWN_RELATIONS]
         return Judged(
             rounded(scores if space.method == "paper" else relevance), rounded(scores), nearest
         )

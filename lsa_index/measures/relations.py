@@ -81,10 +81,6 @@ class RelationRanker:
         ]
         return list(dict.fromkeys(int(place) for _, place in sorted(pairs)))
 
-    def describe(self, places: Sequence[int]) -> list[str]:
-        documents = self.space.documents
-        return [documents.describe(documents.relations[place]) for place in places]
-
     def note_unknown_words(self, questions: Sequence[Question]) -> None:
         lacking = []
         for question in questions:

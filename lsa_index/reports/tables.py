@@ -51,3 +51,12 @@ FORMATS: dict[str, Callable[[Sequence[str]], Format]] = {
     ".json": _json,
     ".jsonl": _json_lines,
 }
+
+
+def _annotations(syntax: str, _: Sequence[str]) -> Format:
+    from lsa_index.reports import web_annotations  # rdflib is slow to import
+
+    return web_annotations.turtle() if syntax == "turtle" else web_annotations.json_ld()
+
+
+RDF_FORMATS = {".ttl": partial(_annotations, "turtle"), ".jsonld": partial(_annotations, "json-ld")}

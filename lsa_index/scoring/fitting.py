@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from lsa_index.concepts.catalogue import Catalogue
+from lsa_index.concepts.parts import Parts
 from lsa_index.essays.model import Essay
 from lsa_index.judges.choice import JudgeChoice, Models
 from lsa_index.judges.judge import Judge
@@ -69,6 +70,10 @@ class Course:
     def catalogue(self) -> Catalogue:
         return Catalogue(self.space.ontologies if self.space else (), self.language)
 
+    @cached_property
+    def parts(self) -> Parts:
+        return Parts(self.space.ontologies if self.space else ())
+
     def relation_score(self, question: Question) -> RelationScore | None:
         if not (ranker := self.ranker):
             return None
@@ -80,13 +85,13 @@ def fit_question(
     question: Question, rubric: Rubric, sample: Sequence[Essay], course: Course
 ) -> QuestionScorer:
     """`sample` has the class's distinct texts."""
-    relations = candidate_relations(question, course.ranker) if course.ranker else []
+    relations = candidate_relations(question, course.ranker) if course.ranker else {}
     reader, texts = EssayReader.fit(
         question.text,
         [text for p in rubric.points if p.kind is Kind.CONTENT for text in p.looked_for],
         [
             *(text for p in rubric.points if p.kind is Kind.MISCONCEPTION for text in p.looked_for),
-            *(name for point in relations for name in point.relation[::2]),
+            *(name for point in relations.values() for name in point.relation[::2]),
         ],
         [essay.paragraphs for essay in sample],
         course.catalogue,
@@ -96,7 +101,7 @@ def fit_question(
     ordinary = [texts[row] for row in rows]
     background = course.catalogue.said_of(reader.concepts)
     words = WordFinder.fit(reader, rubric.points, ordinary, background, course.notes)
-    related = relation_finder(relations, reader, ordinary)
+    related = relation_finder(relations, course.parts, reader, ordinary)
     uses_models = course.models.encoder and words.wordings
     meaning = MeaningFinder.fit(words, ordinary, *course.models) if uses_models else None
     judge = Judge(words, meaning, related)

@@ -1,18 +1,19 @@
 """What an ontology adds to a question: relations to look for, and the paper's relation score."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lsa_index.base.store import Array
+from lsa_index.concepts.parts import Parts
+from lsa_index.concepts.reader import ConceptReader
 from lsa_index.judges.reading import EssayReader
-from lsa_index.judges.relations import IS_A, RelationFinder
+from lsa_index.judges.relations import RelationFinder
 from lsa_index.measures.ranking import rounded
 from lsa_index.measures.relations import RelationRanker, relation_score
-from lsa_index.ontology import model
+from lsa_index.ontology.model import Relation
 from lsa_index.questions.model import Question
-from lsa_index.questions.parse import parse_question
 from lsa_index.rubric.model import KeyPoint, Kind
 from lsa_index.space.lsa import Lsa
 from lsa_index.space.texts import Texts
@@ -26,7 +27,7 @@ IN_USE = 0.2  # of the class must state a relation for it to be listed beside a 
 UNUSED = 0.1  # what a relation that no one states keeps of its weight
 
 
-def candidate_relations(question: Question, ranker: RelationRanker) -> list[KeyPoint]:
+def candidate_relations(question: Question, ranker: RelationRanker) -> dict[Relation, KeyPoint]:
     """The question's top-ranked relations, weighted by their similarity to it."""
     documents = ranker.space.documents
     similarity: dict[int, float] = {}
@@ -34,34 +35,38 @@ def candidate_relations(question: Question, ranker: RelationRanker) -> list[KeyP
         pairs = zip(ranking.relations.tolist(), ranking.similarities.tolist(), strict=True)
         for place, value in pairs:
             similarity[place] = max(value, similarity.get(place, 0))
-    points: dict[frozenset[str], KeyPoint] = {}
+    points: dict[frozenset[str], tuple[Relation, KeyPoint]] = {}
     for place in sorted(similarity, key=lambda place: (-similarity[place], place)):
         relation = documents.relations[place]
         subject, link, end = (split_name(documents.labels[iri]) for iri in relation)
-        parts = subject, IS_A if relation.predicate == model.IS_A else link, end
+        parts = subject, link, end
         text = documents.describe(relation)
         point = KeyPoint("", text, similarity[place], Kind.RELATION, relation=parts)
-        points.setdefault(frozenset((subject, end)), point)
-    return list(points.values())
-
-
-def question_subjects(reader: EssayReader) -> frozenset[str]:
-    """The terms of what the question is about, which an essay may call "it"."""
-    parts = parse_question(reader.question, reader.lexicon.language)
-    return frozenset(reader.lexicon.terms(" ".join(name for p in parts for name in p.subjects)))
+        points.setdefault(frozenset((subject, end)), (relation, point))
+    return dict(points.values())
 
 
 def relation_finder(
-    candidates: Sequence[KeyPoint], reader: EssayReader, texts: Sequence[AnalysedText]
+    candidates: Mapping[Relation, KeyPoint],
+    parts: Parts,
+    reader: EssayReader,
+    texts: Sequence[AnalysedText],
 ) -> RelationFinder:
     """For the best relations, by their similarity to the question and the class's use of them."""
     terms, beside_reference = reader.lexicon.terms, bool(reader.points)
-    new = [
-        p for p in candidates if not reader.echoes.terms >= set(terms(" ".join(p.relation[::2])))
+
+    def finder_for(wanted: Sequence[Relation]) -> RelationFinder:
+        concepts = ConceptReader(parts.around(wanted) if wanted else (), reader.lexicon.language)
+        return RelationFinder(concepts, reader.question, tuple(wanted))
+
+    relations = [
+        relation
+        for relation, point in candidates.items()
+        if not reader.echoes.terms >= set(terms(" ".join(point.relation[::2])))
     ]
+    finder, new = finder_for(relations), [candidates[relation] for relation in relations]
     if not new:
-        return RelationFinder(reader, (), frozenset())
-    finder = RelationFinder(reader, tuple(new), question_subjects(reader))
+        return finder
     # Two imagined essays, one stating each relation, keep a small class from deciding alone.
     use = ((finder.examine(texts).support == 1).sum(axis=0) + 1) / (len(texts) + 2)
     weights = np.array([point.weight for point in new]) ** 2 * (use + UNUSED)
@@ -75,7 +80,7 @@ def relation_finder(
         )
         for n in chosen.tolist()
     )
-    return replace(finder, points=tuple(points))
+    return replace(finder_for([relations[n] for n in chosen.tolist()]), points=tuple(points))
 
 
 @dataclass(frozen=True)

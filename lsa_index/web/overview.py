@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import median
 
-from lsa_index.web.concept_map import MOST_DRAWN, drawn
+from lsa_index.reports.concept_map import MOST_DRAWN, drawn
 from lsa_index.web.pages import assignment, assignment_pages, chosen_question, page
 
 BINS = 10

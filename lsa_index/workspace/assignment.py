@@ -157,7 +157,7 @@ class OpenAssignment:
         if not (essays and known and basis.concepts.links and counted != basis):
             return None
         reader, finish = known.fitted.scorer.profiler.reader, partial(self._add_link_uses, basis)
-        work = partial(suggesting.link_uses, basis.concepts.links, essays, reader)
+        work = partial(suggesting.link_uses, basis.concepts, essays, reader)
         return Task(("links", basis), "Looking for the links of the concept map", work, finish)
 
     def _add_draft(self, key: str, outcome: Outcome) -> None:

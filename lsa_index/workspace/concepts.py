@@ -8,7 +8,7 @@ from lsa_index.base.errors import InputError, notes, quoted
 from lsa_index.base.tables import ReadOptions, Row
 from lsa_index.documents.read import read_document
 from lsa_index.drafting.draft import draft_ontology
-from lsa_index.ontology.model import IS_A, Ontology, local_name
+from lsa_index.ontology.model import IS_A, Ontology, Relation, local_name
 from lsa_index.ontology.tabular import ontology_from_rows
 from lsa_index.text.language import get_language
 from lsa_index.text.segments import tidy
@@ -73,6 +73,12 @@ def ontologies_of(concepts: Concepts) -> list[Ontology]:
 
     parts = {"map.csv": rows(concepts.links), "glossary.csv": rows(concepts.terms)}
     return [ontology_from_rows(own, name) for name, own in parts.items() if own]
+
+
+def relations_of(concepts: Concepts) -> list[Relation]:
+    """For each link, its relation in `ontologies_of(concepts)`."""
+    alone = (ontologies_of(Concepts((link,), ()))[0] for link in concepts.links)
+    return [next(iter(ontology.relations), Relation("", IS_A, "")) for ontology in alone]
 
 
 def drafted(store: Path, upload: str, settings: Settings) -> Concepts:

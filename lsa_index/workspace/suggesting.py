@@ -5,24 +5,23 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from lsa_index.base.workers import Workers
+from lsa_index.concepts.reader import ConceptReader
 from lsa_index.essays.batch import Batch
 from lsa_index.essays.model import Essay
 from lsa_index.judges.choice import JudgeChoice
 from lsa_index.judges.reading import EssayReader
 from lsa_index.judges.relations import RelationFinder
 from lsa_index.judges.verdicts import Correction, Verdict
-from lsa_index.rubric.model import KeyPoint, Kind
 from lsa_index.scoring.fitting import Course
 from lsa_index.scoring.grading import Grading
 from lsa_index.scoring.profiles import Profiles
 from lsa_index.scoring.question_scorer import QuestionScorer
-from lsa_index.scoring.relation_points import question_subjects
 from lsa_index.scoring.results import EssayScore
 from lsa_index.scoring.scorer import AssignmentScorer
 from lsa_index.scoring.teacher import marking_of
 from lsa_index.space.semantic import SemanticSpace
-from lsa_index.text.language import get_language, split_name
-from lsa_index.workspace.concepts import ontologies_of
+from lsa_index.text.language import get_language
+from lsa_index.workspace.concepts import ontologies_of, relations_of
 from lsa_index.workspace.model import Concepts, Decision, Key, Link, PlannedQuestion, Total
 
 MOST_COMPACTED = 1500  # essays: that makes learning several times as fast, at a cubic cost
@@ -120,12 +119,16 @@ class LinkUse:
     denying: frozenset[str]
 
 
-def link_uses(links: Sequence[Link], essays: Sequence[Essay], reader: EssayReader) -> list[LinkUse]:
+def link_uses(concepts: Concepts, essays: Sequence[Essay], reader: EssayReader) -> list[LinkUse]:
     """Who states each link of the concept map, and who denies or reverses it."""
-    relations = ((split_name(k.subject), k.relation, split_name(k.object)) for k in links)
-    points = tuple(KeyPoint("", "", kind=Kind.RELATION, relation=parts) for parts in relations)
-    texts = [reader.analyse(essay.paragraphs) for essay in essays]
-    found = RelationFinder(reader, points, question_subjects(reader)).examine(texts)
+    links, ontologies = concepts.links, tuple(ontologies_of(concepts))
+    relations = relations_of(concepts)
+    distinct = tuple(dict.fromkeys(relations))
+    places = list(map(distinct.index, relations))
+    finder = RelationFinder(
+        ConceptReader(ontologies, reader.lexicon.language), reader.question, distinct
+    )
+    found = finder.examine([reader.analyse(essay.paragraphs) for essay in essays])
     ids = [essay.essay_id for essay in essays]
     return [
         LinkUse(
@@ -133,5 +136,5 @@ def link_uses(links: Sequence[Link], essays: Sequence[Essay], reader: EssayReade
             frozenset(i for i, value in zip(ids, found.support[:, n], strict=True) if value == 1),
             frozenset(i for i, value in zip(ids, found.against[:, n], strict=True) if value),
         )
-        for n, link in enumerate(links)
+        for n, link in zip(places, links, strict=True)
     ]

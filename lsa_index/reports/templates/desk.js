@@ -17,6 +17,9 @@ function openEssay(row) {
     row.setAttribute("aria-current", "true");
     document.getElementById(row.dataset.essay).hidden = false;
     if (desk.getBoundingClientRect().top < 0) desk.scrollIntoView();
+    // Beside the list, the best paragraph can come into view while the list stays in its place.
+    const isBeside = getComputedStyle(desk).display === "grid";
+    if (isBeside) desk.querySelector("article:not([hidden]) .best")?.scrollIntoView({ block: "nearest" });
   }
   history.replaceState(null, "", `#${row.dataset.essay}`);
 }
@@ -71,13 +74,27 @@ function onListKey(event, section) {
   if (step) (rows[rows.indexOf(row) + step] ?? row).querySelector(target.tagName).focus();
   else if (pages) scrollBy(0, pages * innerHeight);
   else if (key === "Escape" || (key === "ArrowRight" && target.matches("a"))) {
-    document.getElementById(row.dataset.essay).focus();
+    const essay = document.getElementById(row.dataset.essay);
+    essay.focus();
+    essay.querySelector(".best")?.scrollIntoView({ block: "nearest" });
   } else return;
   event.preventDefault();
   if (step) document.activeElement.select?.();
 }
 
-const rowOf = (hash) => document.querySelector(`[data-essay="${CSS.escape(hash.slice(1))}"]`);
+// An address names an essay, one of its paragraphs, or another part of the page.
+const rowOf = (hash) => document.querySelector(`[data-essay="${CSS.escape(hash.slice(1).replace(/-p\d+$/, ""))}"]`);
+
+function visit(hash) {
+  const row = rowOf(hash), part = document.getElementById(hash.slice(1));
+  if (row) goTo(row);
+  if (!part || part.matches("article")) return;
+  if (!row) openEssay(openRow(part.closest("section")));
+  if (part.matches("details")) part.open = true;
+  (part.querySelector("summary") ?? part).focus();
+  part.scrollIntoView({ block: row ? "center" : "start" });
+  history.replaceState(null, "", hash);
+}
 
 for (const section of sections) {
   const list = section.querySelector(".list"), search = section.querySelector("[type=search]");
@@ -93,7 +110,7 @@ for (const section of sections) {
     if (event.key === "Enter" && shownRows(section).length) goTo(shownRows(section)[0]);
   });
   section.addEventListener("keydown", ({ key, target }) => {
-    if (target.matches("article") && ["Escape", "ArrowLeft"].includes(key)) entrance(openRow(section)).focus();
+    if (target.matches("article, .paragraph") && ["Escape", "ArrowLeft"].includes(key)) entrance(openRow(section)).focus();
   });
   section.addEventListener("click", (event) => {
     const { target } = event, link = target.closest("a[href^='#']"), point = target.closest("[data-missed]");
@@ -101,17 +118,23 @@ for (const section of sections) {
       narrow(section, "", point === pressed() ? null : point);
       return goTo(openRow(section));
     }
-    const row = link ? rowOf(link.hash) : target.closest(".list tbody tr");
-    if (!row) return;
+    const row = target.closest(".list tbody tr");
+    if (!link && !row) return;
     event.preventDefault();
-    goTo(row);
+    if (row) {
+      goTo(row);
+      return section.querySelector("article:not([hidden]) .best")?.scrollIntoView({ block: "nearest" });
+    }
+    const from = link.closest("details[id]");
+    if (from) history.replaceState(null, "", `#${from.id}`);
+    history.pushState(null, "", location.href); // so that Back returns here
+    visit(link.getAttribute("href"));
   });
 }
 
 function showPlace() {
-  const row = rowOf(location.hash);
-  if (row) goTo(row);
-  else if (chooser) chooser.selectedIndex = sections.findIndex((section) => !section.hidden);
+  visit(location.hash);
+  if (chooser) chooser.selectedIndex = sections.findIndex((section) => !section.hidden);
 }
 
 // Another question opens with the same student.

@@ -1,0 +1,1 @@
+"""Which concepts does a paragraph name, and which relations does it state?"""

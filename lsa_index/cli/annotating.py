@@ -1,0 +1,52 @@
+"""The command that lists the concepts and relations in essays."""
+
+from pathlib import Path
+from typing import Annotated
+
+from lsa_index.cli.options import Batching, Branches, Common, Essays, Source, option, output_option
+
+
+def annotate(
+    essays: Essays,
+    *,
+    source: Source,
+    relations: Annotated[
+        bool,
+        option(
+            None, "List the relations that are stated, denied or reversed.", None, "--relations"
+        ),
+    ] = False,
+    branch: Branches = None,
+    output: Annotated[Path | None, output_option(".ttl, .jsonld, ")] = None,
+    common: Common,
+    batching: Batching,
+) -> None:
+    """List the concepts that each paragraph names, or the relations that it states.
+
+    Example: lsa-index annotate essays/koalas --ontology ontologies/koala.ttl --relations
+    """
+    from dataclasses import replace
+
+    from lsa_index.annotating.annotate import annotate_batch, annotator_for
+    from lsa_index.annotating.results import ConceptMention, RelationMention
+    from lsa_index.base.workers import Workers
+    from lsa_index.cli import inputs
+    from lsa_index.cli.output import Destination, paths_in
+    from lsa_index.reports.tables import RDF_FORMATS
+
+    given = (essays, source, relations, branch, replace(common, workers=None))
+    destination = Destination(output, given, resume=batching.resume, more_tables=RDF_FORMATS)
+    space = inputs.space(source, common)
+    annotator = annotator_for(space, branch or ())
+    reader = inputs.EssayReader(essays, common, paths_in(output, source, common))
+    batch, workers = reader.batch(split=False), Workers(common.workers, batching.scheduler)
+    if relations:
+        stated = annotate_batch(batch, space, annotator.relations, workers)
+        shown = "essay_id paragraph status subject predicate object sentence".split()
+        destination.write(RelationMention, stated, shown)
+    else:
+        named = annotate_batch(batch, space, annotator.mentions, workers)
+        destination.write(
+            ConceptMention, named, "essay_id paragraph text label curie negated".split()
+        )
+    reader.finish()
