@@ -22,13 +22,14 @@ if TYPE_CHECKING:
     from lsa_index.questions.model import Question
     from lsa_index.rubric.read import read_rubric
     from lsa_index.scoring.assignment import Assignment, score_essays
-    from lsa_index.search.search import search_concepts
+    from lsa_index.search.search import ConceptSearcher, search_concepts
     from lsa_index.space.semantic import SemanticSpace
 
 __version__ = "2.0.0.dev0"
 
 _HOMES = {
     "Assignment": "scoring.assignment",
+    "ConceptSearcher": "search.search",
     "Correction": "judges.verdicts",
     "Essay": "essays.model",
     "InputError": "base.errors",
@@ -51,6 +52,7 @@ _HOMES = {
 
 __all__ = [
     "Assignment",
+    "ConceptSearcher",
     "Correction",
     "Essay",
     "InputError",

@@ -24,11 +24,12 @@ from lsa_index.indexing.relations import RelationHit
 from lsa_index.measures.registry import MEASURES
 from lsa_index.ontology.mappings import Match
 from lsa_index.scoring.results import EssayScore, Evidence, PointResult
-from lsa_index.search.search import ConceptHit
+from lsa_index.search.hits import ConceptHit
 
 PROMISES = ROOT / "tests" / "promises"
 MEMBERS = {
     "Assignment": "fit corrected score save load",
+    "ConceptSearcher": "search",
     "Essay": "from_text",
     "Ontology": "relations",
     "SemanticSpace": "build save load vectors terms unknown_words rank language",
@@ -59,7 +60,12 @@ def surface():
     for name in lsa_index.__all__:
         public = getattr(lsa_index, name)
         yield name
-        if inspect.isfunction(public) or name in ("Correction", "Essay", "Question"):
+        if inspect.isfunction(public) or name in (
+            "ConceptSearcher",
+            "Correction",
+            "Essay",
+            "Question",
+        ):
             yield from arguments(name, public)
         for member in MEMBERS.get(name, "").split():
             yield f"{name}.{member}"

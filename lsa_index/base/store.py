@@ -26,7 +26,7 @@ Array = NDArray[Any]
 Json = dict[str, Any]
 
 # Raise a kind's version only together with a migration from the earlier ones.
-VERSIONS = {"space": 2, "assignment": 2, "search-model": 1, "corpus": 1}
+VERSIONS = {"space": 2, "assignment": 2, "search-model": 2, "corpus": 1}
 _ARRAY_FILE = re.compile(r"[0-9a-f]{24}\.npy")
 
 

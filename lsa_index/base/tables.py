@@ -239,14 +239,22 @@ def tidied(cell: str) -> str:
 
 
 def table_rows(
-    file: IO[bytes], name: str, columns: Sequence[Column], options: ReadOptions
+    file: IO[bytes],
+    name: str,
+    columns: Sequence[Column],
+    options: ReadOptions,
+    *,
+    with_others: bool = False,
 ) -> Iterator[Row]:
-    yield from Table(grids(file, name, options.encoding), name, columns, options).rows()
+    table = Table(grids(file, name, options.encoding), name, columns, options)
+    yield from table.rows(with_others=with_others)
 
 
-def read_table(path: StrPath, columns: Sequence[Column], options: ReadOptions) -> Iterator[Row]:
+def read_table(
+    path: StrPath, columns: Sequence[Column], options: ReadOptions, *, with_others: bool = False
+) -> Iterator[Row]:
     with open_binary(path) as file:
-        yield from table_rows(file, str(path), columns, options)
+        yield from table_rows(file, str(path), columns, options, with_others=with_others)
 
 
 def unescaped(cell: str) -> str:

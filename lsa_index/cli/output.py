@@ -79,9 +79,9 @@ class Destination:
         return digest.hexdigest()
 
     def write(self, kind: Any, results: Iterable[Any], shown: Sequence[str] = ()) -> None:
-        """`kind` is the results' class, and `shown` the columns that fit a terminal."""
+        """`kind` is the results' class or their columns, and `shown` those that fit a terminal."""
         run = with_progress(results) if isinstance(results, Run) else Run.of(results)
-        columns = columns_of(kind)
+        columns = kind if isinstance(kind, list) else columns_of(kind)
         if self.is_terminal:
             clear_line()
             print_table(run, shown or columns)

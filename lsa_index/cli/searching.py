@@ -1,10 +1,26 @@
 """The `search` command."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from lsa_index.cli.options import Batching, Common, Encoder, Output, Source, argument, option
+from lsa_index.cli.options import (
+    Batching,
+    Branches,
+    Common,
+    Encoder,
+    Source,
+    argument,
+    option,
+    output_option,
+)
+
+if TYPE_CHECKING:
+    from lsa_index.base.workers import Workers
+    from lsa_index.cli.output import Destination
+    from lsa_index.search.queries import Query
+    from lsa_index.search.ranking import Ranker
 
 MEASURING, LEARNING, RESOURCES = (
     "Choosing measures",
@@ -16,6 +32,30 @@ _MEASURES = (
     "tfidf-corpus, lsa, bm25, trigram, coverage, query-coverage, phrase, esa, esa-jaccard, "
     "encoder, and gvsm- or mihalcea- with zero-one, synonym or overlap. Default: a fixed blend."
 )
+SSSOM = ".sssom.tsv"
+_SHOWN = "query_id rank curie label confidence score match matched_text note".split()
+
+
+@dataclass(frozen=True)
+class Keeping:
+    top: Annotated[
+        int | None,
+        option(
+            "N",
+            "Concepts for each query. Default: 10; 1 in SSSOM; or all that pass a cut below.",
+            min=1,
+        ),
+    ] = None
+    min_confidence: Annotated[
+        float | None, option("P", "The lowest confidence to keep, from 0 to 1.", min=0, max=1)
+    ] = None
+    threshold: Annotated[float | None, option("X", "The lowest score to keep.", min=0)] = None
+    keep_unmatched: Annotated[
+        bool, option(None, "Give a row to a query with no match.", None, "--keep-unmatched")
+    ] = False
+    keep_columns: Annotated[
+        bool, option(None, "Copy the columns of --queries to each row.", None, "--keep-columns")
+    ] = False
 
 
 @dataclass(frozen=True)
@@ -49,18 +89,17 @@ class Supplied:
 
 
 def search(
-    text: Annotated[str | None, argument("[TEXT]", "A sentence or a paragraph.")] = None,
+    text: Annotated[
+        str | None, argument("[TEXT]", "A term, an id, a sentence or a paragraph.")
+    ] = None,
     *,
     source: Source,
     queries: Annotated[
         Path | None, option("TABLE", "Columns query_id and text, in place of TEXT.")
     ] = None,
-    top: Annotated[
-        int | None,
-        option("N", "Concepts for each query. Default: 10, or all above --threshold.", min=1),
-    ] = None,
-    threshold: Annotated[float | None, option("X", "The lowest score to keep.", min=0)] = None,
-    output: Output = None,
+    branch: Branches = None,
+    keeping: Keeping,
+    output: Annotated[Path | None, output_option(f"{SSSOM}, ")] = None,
     measuring: Measuring,
     train: Annotated[
         Path | None,
@@ -98,8 +137,8 @@ def search(
     from lsa_index.search.concepts import Concepts
     from lsa_index.search.model import SearchModel
     from lsa_index.search.quality import GRID, GridPoint, grid_search
-    from lsa_index.search.queries import numbered, read_queries
-    from lsa_index.search.search import ConceptHit, Searcher, search_batch
+    from lsa_index.search.queries import Query, read_queries
+    from lsa_index.search.ranking import Ranker
     from lsa_index.search.train import known_examples
     from lsa_index.search.train import train as learn
 
@@ -107,8 +146,8 @@ def search(
         text,
         source,
         queries,
-        top,
-        threshold,
+        branch,
+        keeping,
         measuring,
         train,
         model,
@@ -116,7 +155,9 @@ def search(
         supplied,
         replace(common, workers=None),
     )
-    destination = Destination(output, given, [".svg"] * bool(grid), resume=batching.resume)
+    destination = Destination(output, given, [".svg" if grid else SSSOM], resume=batching.resume)
+    if keeping.keep_columns and destination.format == SSSOM:
+        raise InputError("SSSOM has its own columns; for --keep-columns, write .tsv or .csv")
     asked = (text is not None) + bool(queries)
     if asked > 1 or not (asked or train or save):
         raise InputError("give either a TEXT to search for, or --queries TABLE")
@@ -147,17 +188,51 @@ def search(
         )
     if save:
         chosen.save(save)
-    searcher = Searcher(concepts, chosen, top or (10 if threshold is None else None), threshold)
+    ranker = Ranker(concepts, chosen, branch or (), as_typed=space.method == "paper")
     if grid and queries:
         labelled = known_examples(list(read_queries(queries, options, labelled=True)), concepts)
         points = list(
-            progress(grid_search(searcher, labelled, grid), "searching the grid", len(GRID))
+            progress(grid_search(ranker, labelled, grid), "searching the grid", len(GRID))
         )
         if output and destination.format == ".svg":
             write_curve(output, points)
         else:
             destination.write(GridPoint, points)
     elif asked:
-        texts = read_queries(queries, options) if queries else numbered([text or ""])
-        run = search_batch(texts, searcher, Workers(common.workers, batching.scheduler))
-        destination.write(ConceptHit, run, "query_id rank label score matched_text".split())
+        texts: Iterable[Query] = [Query("q1", text or "")]
+        if queries:
+            texts = read_queries(queries, options, with_others=keeping.keep_columns)
+        workers = Workers(common.workers, batching.scheduler)
+        _write_hits(texts, ranker, keeping, destination, workers)
+
+
+def _write_hits(
+    queries: "Iterable[Query]",
+    ranker: "Ranker",
+    keeping: Keeping,
+    destination: "Destination",
+    workers: "Workers",
+) -> None:
+    from lsa_index.base.files import write_text
+    from lsa_index.cli.output import with_progress
+    from lsa_index.reports.term_mappings import literal_sssom, with_input_columns
+    from lsa_index.search.hits import ConceptHit, HitFinder
+    from lsa_index.search.ranking import Cut
+    from lsa_index.search.search import search_batch
+
+    as_sssom = destination.format == SSSOM
+    is_cut = keeping.threshold is not None or keeping.min_confidence is not None
+    top = keeping.top or (None if is_cut else 1 if as_sssom else 10)
+    finder = HitFinder(ranker, Cut(top, keeping.threshold, keeping.min_confidence))
+    held = list(queries) if as_sssom or keeping.keep_columns else []  # or else they are streamed
+    run = search_batch(held or queries, finder, workers, keep_unmatched=keeping.keep_unmatched)
+    if as_sssom and destination.path:
+        texts = {query.query_id: query.text for query in held}
+        mapping = literal_sssom(with_progress(run), texts, ranker.concepts.directory)
+        write_text(destination.path, mapping)
+    elif keeping.keep_columns:
+        columns, rows = with_input_columns(run, held)
+        theirs = columns[: columns.index("rank")]
+        destination.write(columns, rows, [*theirs, *_SHOWN[1:]])
+    else:
+        destination.write(ConceptHit, run, _SHOWN)

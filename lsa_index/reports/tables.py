@@ -3,10 +3,10 @@
 import csv
 import io
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter
+from itertools import repeat
 from typing import Any
 
 from lsa_index.reports.cells import as_json, inert
@@ -21,15 +21,16 @@ class Format:
 
 
 def _delimited(delimiter: str, columns: Sequence[str]) -> Format:
-    cells = attrgetter(*columns)
-
-    def rows(results: Sequence[Any]) -> str:
+    def lines(rows: Iterable[Iterable[Any]]) -> str:
         text = io.StringIO()
         writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
-        writer.writerows(map(inert, cells(result)) for result in results)
+        writer.writerows(map(inert, row) for row in rows)
         return text.getvalue()
 
-    return Format(delimiter.join(columns) + "\n", rows)
+    def rows(results: Sequence[Any]) -> str:
+        return lines(map(getattr, repeat(result), columns) for result in results)
+
+    return Format(lines([columns]), rows)
 
 
 def _records(columns: Sequence[str], results: Sequence[Any]) -> list[str]:

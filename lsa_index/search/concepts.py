@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, eye_array
 from lsa_index.base.store import Array
 from lsa_index.measures.registry import MEASURES, Context, Measure, Resources
 from lsa_index.measures.spelling import alike_in_spelling
+from lsa_index.ontology.directory import Directory
 from lsa_index.search.model import SearchModel, split_measure
 from lsa_index.space.documents import texts_of
 from lsa_index.space.hierarchy import generations, link_matrix
@@ -76,7 +77,7 @@ class Concepts:
         self._mixes: dict[float, csr_array] = {}
         self.context = Context(self.scope("concept").texts, lambda: space.lsa, resources)
         self._parents = link_matrix(self.classes, "parents", self.classes)
-        self.breadth = np.log1p(row_sums(csr_array(self._parents.T)))
+        self.directory = Directory(space.ontologies)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Concepts, (self.space, self.resources)
@@ -84,6 +85,35 @@ class Concepts:
     @cached_property
     def place(self) -> dict[str, int]:
         return {concept.iri: column for column, concept in enumerate(self.classes)}
+
+    @cached_property
+    def _generations(self) -> list[csr_array]:
+        return list(generations(self._parents))
+
+    @cached_property
+    def descendants(self) -> csr_array:
+        return csr_array(sum(self._generations, csr_array(self._parents.shape)).T)
+
+    @cached_property
+    def homes(self) -> Array:
+        """The number of each concept's ontology."""
+        numbers = {id(ontology): n for n, ontology in enumerate(self.space.ontologies)}
+        return np.array([numbers[id(self.directory.home[c.iri])] for c in self.classes])
+
+    @cached_property
+    def traits(self) -> Array:
+        """Concepts x log(1 + the number of their children, ancestors and synonyms).
+
+        The last two are taken from their ontology's mean, so that they favour no ontology.
+        """
+        ancestors = np.bincount(self.descendants.indices, minlength=len(self.classes))
+        children = row_sums(csr_array(self._parents.T))
+        traits = np.log1p(
+            np.column_stack([children, ancestors, [len(c.synonyms) for c in self.classes]])
+        )
+        for home in np.unique(self.homes):
+            traits[self.homes == home, 1:] -= traits[self.homes == home, 1:].mean(axis=0)
+        return np.asarray(traits)
 
     def knows(self, terms: list[str]) -> bool:
         """Whether any concept has one of the terms, or one that is spelled alike."""
@@ -107,6 +137,11 @@ class Concepts:
 
     def measured(self, name: str, aggregate: str, queries: "Queries") -> Array:
         """Concepts x queries. A query scores by its best part, except against whole concepts."""
+        if (name, aggregate) not in queries.measured:
+            queries.measured[name, aggregate] = self._measured(name, aggregate, queries)
+        return queries.measured[name, aggregate]
+
+    def _measured(self, name: str, aggregate: str, queries: "Queries") -> Array:
         measure, scope = split_measure(name)
         if scope == "concept":
             return self._measure(measure, scope)(queries.whole).T
@@ -120,7 +155,7 @@ class Concepts:
             return scores
         if weight not in self._mixes:
             mix = eye_array(len(self.classes), dtype="float32", format="csr")
-            for distance, above in enumerate(generations(self._parents), 1):
+            for distance, above in enumerate(self._generations, 1):
                 if weight**distance < NEGLIGIBLE:
                     break
                 mix = mix + scale_rows(above, weight**distance * reciprocal(row_sums(above)))
@@ -134,14 +169,18 @@ class Concepts:
         for name, weight in model.measures.items():
             blend += np.float32(weight / total) * self.measured(name, model.aggregate, queries)
         blend = self.with_ancestors(blend, model.ancestors)
-        bonus = model.breadth * self.breadth
+        bonus = model.breadth * self.traits[:, 0]
         for iri in model.prior.keys() & self.place.keys():
             bonus[self.place[iri]] += model.prior[iri]
         found = np.ascontiguousarray(blend.T)
-        return np.asarray(found + bonus.astype(np.float32) * (found > 0))
+        # These two lower a score by half at most, so that they hide nothing that was found.
+        shift = (self.traits[:, 1:] @ (model.depth, model.synonyms)).astype(np.float32)
+        shift = np.maximum(shift, found / -2)
+        return np.asarray(found + (bonus.astype(np.float32) + shift) * (found > 0))
 
 
 class Queries:
     def __init__(self, texts: Sequence[str], language: Language) -> None:
         self.whole = Texts(texts, language)
         self.parts = Grouped.of([query_parts(text, language) for text in texts], language)
+        self.measured: dict[tuple[str, str], Array] = {}  # kept by `Concepts.measured`

@@ -14,25 +14,28 @@ from lsa_index.measures.registry import MEASURES
 SCOPES = ("texts", "names", "concept")  # each of its texts; each name; or all its texts joined
 AGGREGATES = ("max", "mean", "min", "softmax")
 
-# The first three find a name inside the query; the last two find the query in a concept's texts.
+# The first two find a name inside the query; the others find the query in a concept's texts.
 BLEND = {
-    "trigram@names": 0.5,
     "phrase@names": 0.8,
-    "coverage@names": 0.25,
+    "coverage@names": 0.3,
     "query-coverage@concept": 1.0,
-    "bm25@concept": 1.0,
+    "bm25@concept": 0.5,
+    "trigram@concept": 0.5,
 }
 BASELINE = "tf"  # the paper's method
 BLEND_ENCODER = {"encoder@names": 1.5, "encoder@concept": 1.5}
-BLEND_ANCESTORS = 0.1  # enough to break ties; the paper's 0.34 hurts on paragraphs
-BLEND_BREADTH = 0.015  # a general concept is the likelier reading of words that fit its children
+BLEND_ANCESTORS = 0.15  # enough to break ties; the paper's 0.34 hurts on paragraphs
+BREADTH = 0.015  # a general concept is the likelier reading of words that fit its children
+DEPTH = 0.035  # but the top of a hierarchy holds headings, which a text is seldom about
+SYNONYMS = 0.01  # a concept that is often written about has gathered many names
 
 
 @dataclass(frozen=True)
 class SearchModel:
     """A concept's score is the weighted mean of `measures`, mixed with its ancestors' scores.
 
-    To that are added `breadth` x log(1 + its children), and its entry in `prior`.
+    To that are added `breadth`, `depth` and `synonyms`, each times the concept's trait of that
+    name in `Concepts.traits`, and its entry in `prior`. Version 1 saved no field after `prior`.
     """
 
     measures: Mapping[str, float]
@@ -40,6 +43,10 @@ class SearchModel:
     ancestors: float = 0.0
     breadth: float = 0.0
     prior: Mapping[str, float] = field(default_factory=dict)
+    depth: float = 0.0
+    synonyms: float = 0.0
+    names_first: bool = True  # a concept that the query names goes before those that score more
+    name: str = "saved model"  # for the column `measure`
 
     def __post_init__(self) -> None:
         check_choice("aggregate", self.aggregate, AGGREGATES)
@@ -65,12 +72,13 @@ class SearchModel:
             measures = BASELINE
         if not measures:
             blend = BLEND | (BLEND_ENCODER if encoder else {})
-            return cls(
-                blend, aggregate, BLEND_ANCESTORS if ancestors is None else ancestors, BLEND_BREADTH
-            )
+            weight = BLEND_ANCESTORS if ancestors is None else ancestors
+            name = "blend with encoder" if encoder else "blend"
+            return cls(blend, aggregate, weight, BREADTH, {}, DEPTH, SYNONYMS, name=name)
         if not isinstance(measures, Mapping):
             measures = dict(map(_weighted, [measures] if isinstance(measures, str) else measures))
-        return cls(dict(measures), aggregate, ancestors or 0.0)
+        named = (f"{m}={weight:g}" if len(measures) > 1 else m for m, weight in measures.items())
+        return cls(dict(measures), aggregate, ancestors or 0.0, name=" ".join(named))
 
     def save(self, path: StrPath) -> None:
         with saving(path, "search-model") as (content, _):

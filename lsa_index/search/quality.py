@@ -9,7 +9,7 @@ from lsa_index.base.errors import InputError, listing
 from lsa_index.base.files import StrPath
 from lsa_index.base.tables import Column, ReadOptions, read_table, unescaped
 from lsa_index.search.queries import Query, read_queries
-from lsa_index.search.search import Searcher
+from lsa_index.search.ranking import Cut, Ranker
 
 DEPTH = 100  # ranks past this count as not found
 GRID = [step / 20 for step in range(21)]
@@ -44,11 +44,11 @@ class SearchQuality:
         )
 
 
-def quality(searcher: Searcher, labelled: Sequence[Query]) -> SearchQuality:
-    classes = searcher.concepts.classes
+def quality(ranker: Ranker, labelled: Sequence[Query]) -> SearchQuality:
+    classes = ranker.concepts.classes
     rankings = {
-        query.query_id: {classes[place].iri: rank for rank, place in enumerate(places, 1)}
-        for query, places, _ in replace(searcher, top=DEPTH, threshold=None).ranked(labelled)
+        found.query.query_id: {classes[place].iri: n for n, place in enumerate(found.places, 1)}
+        for found in ranker.ranked(labelled, Cut(DEPTH))
     }
     return SearchQuality.of(rankings, labelled)
 
@@ -61,6 +61,8 @@ def evaluate_search(results: StrPath, labelled: StrPath, options: ReadOptions) -
         [Column(name) for name in ("query_id", "rank", "iri")],
         ReadOptions(options.encoding),
     ):
+        if not (row["rank"] or row["iri"]):  # a query with no match
+            continue
         if not row["rank"].isdecimal() or not int(row["rank"]):
             raise InputError(
                 f"{results}: the rank in row {row.number} must be 1 or more; search again"
@@ -83,11 +85,9 @@ class GridPoint:
     recall_at_10: float
 
 
-def grid_search(
-    searcher: Searcher, labelled: Sequence[Query], parameter: str
-) -> Iterator[GridPoint]:
+def grid_search(ranker: Ranker, labelled: Sequence[Query], parameter: str) -> Iterator[GridPoint]:
     """Vary "ancestors", or one measure's share of the weight, from 0 to 1."""
-    model = searcher.model
+    model = ranker.model
     others = {name: weight for name, weight in model.measures.items() if name != parameter}
     total = sum(map(abs, others.values()))
     if parameter != "ancestors" and not (total and parameter in model.measures):
@@ -101,5 +101,5 @@ def grid_search(
         else:
             shares = {name: (1 - value) * weight / total for name, weight in others.items()}
             varied = replace(model, measures={**shares, parameter: value})
-        found = quality(replace(searcher, model=varied), labelled)
+        found = quality(replace(ranker, model=varied), labelled)
         yield GridPoint(parameter, value, found.reciprocal_ranks, found.recall_at_10)

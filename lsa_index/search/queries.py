@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lsa_index.base.errors import InputError, listing
@@ -10,7 +10,7 @@ from lsa_index.base.files import StrPath
 from lsa_index.base.tables import Column, ReadOptions, read_table
 
 QUERY_ID = Column("query_id", ("id|qid",), required=False)
-_TEXT = Column("text", ("query|query text|sentence|phrase", "description"))
+_TEXT = Column("text", ("query|query text|sentence|phrase", "description", "term|name|label"))
 _RELEVANT = Column("relevant", ("iris|iri|concepts|labels",))
 
 
@@ -19,25 +19,23 @@ class Query:
     query_id: str
     text: str
     relevant: tuple[str, ...] = ()
+    others: tuple[tuple[str, str], ...] = ()  # the header and cell of each other column
 
 
-def read_queries(path: StrPath, options: ReadOptions, *, labelled: bool = False) -> Iterator[Query]:
+def read_queries(
+    path: StrPath, options: ReadOptions, *, labelled: bool = False, with_others: bool = False
+) -> Iterator[Query]:
     """Queries without an id column are q1, q2, and so on."""
     columns = (QUERY_ID, _TEXT, *[_RELEVANT] * labelled)
     seen: Counter[str] = Counter()
-    for number, row in enumerate(read_table(path, columns, options), 1):
+    for number, row in enumerate(read_table(path, columns, options, with_others=with_others), 1):
         query_id = row.cells.get("query_id", f"q{number}")
         if not query_id:
             raise InputError(f"{path}: row {row.number} has no query_id; fill it in")
         seen[query_id] += 1
-        yield Query(
-            query_id, row["text"], tuple(dict.fromkeys(re.findall(r"[^|\s]+", row["relevant"])))
-        )
+        relevant = tuple(dict.fromkeys(re.findall(r"[^|\s]+", row["relevant"])))
+        yield Query(query_id, row["text"], relevant, tuple(row.others))
     if not seen:
         raise InputError(f"{path}: it has no query; add a row under the header")
     if twice := [query_id for query_id, count in seen.items() if count > 1]:
         raise InputError(f"{path}: duplicate query ids: {listing(twice)}; give each its own")
-
-
-def numbered(texts: Iterable[str]) -> Iterator[Query]:
-    return (Query(f"q{number}", text) for number, text in enumerate(texts, 1))

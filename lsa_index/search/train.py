@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 
 import numpy as np
 
@@ -12,24 +11,24 @@ from lsa_index.base.store import Array
 from lsa_index.measures.ranking import best
 from lsa_index.search.concepts import Concepts, Queries
 from lsa_index.search.model import SearchModel
-from lsa_index.search.quality import reciprocal_ranks
+from lsa_index.search.quality import quality, reciprocal_ranks
 from lsa_index.search.queries import Query
-from lsa_index.search.search import query_blocks
+from lsa_index.search.ranking import Ranker, query_blocks
 
 # Training adds these to the fixed blend, each starting from a weight of 0.
-EXTRA_MEASURES = ("tfidf@texts", "query-coverage@names", "trigram@concept", "tfidf@concept")
+EXTRA_MEASURES = ("tfidf@texts", "query-coverage@names", "trigram@names", "tfidf@concept")
 CANDIDATES = 200  # of each query: the rest are too easy to tell apart to teach anything
 FEWEST_QUERIES = 5
 FOLDS = 10
 PULLS = (0.3, 0.1, 0.03)  # towards the starting weights; validation picks one
 START_SCALE = 20  # log odds for a whole unit of score, about what fitting finds
-PRIOR_GAIN = 0.005  # what the prior must add in validation to be used
+NAMES_LOSS = 0.01  # what putting exact names first may cost on the examples, before it is given up
 
 
 @dataclass(frozen=True)
 class _Example:
     places: Array  # of the candidate concepts
-    features: Array  # candidates x (measures, breadth)
+    features: Array  # candidates x (measures, traits)
     relevant: frozenset[int]
 
 
@@ -63,31 +62,40 @@ def train(
         )
     weights = dict.fromkeys(EXTRA_MEASURES * extend, 0.0) | dict(start.measures)
     total = sum(map(abs, weights.values()))
-    origin = np.array([*(weight / total for weight in weights.values()), start.breadth, 0])
+    traits = start.breadth, start.depth, start.synonyms
+    origin = np.array([*(weight / total for weight in weights.values()), *traits, 0])
     examples = _examples(concepts, start, list(weights), origin[:-1], queries)
 
-    tried = {
-        choice: _validated(examples, origin, *choice) for choice in product(PULLS, (False, True))
-    }
-    pull, with_prior = max(tried, key=lambda choice: tried[choice] - PRIOR_GAIN * choice[1])
-    before = _quality(examples, origin, Counter())
+    tried = {pull: _validated(examples, origin, pull) for pull in PULLS}
+    pull, before = max(tried, key=tried.__getitem__), _quality(examples, origin, Counter())
     notes.info(
-        f"trained on {len(queries)} queries: cross-validated quality "
-        f"{tried[pull, with_prior]:.3f}, "
-        f"untrained {before:.3f}; the prior on concepts is {'used' if with_prior else 'not used'}"
+        f"trained on {len(queries)} queries: cross-validated quality {tried[pull]:.3f}, "
+        f"untrained {before:.3f}"
     )
-    chosen = _choices(examples, with_prior)
+    chosen = _choices(examples)
     learned = _fit(examples, origin, pull, chosen)
-    *measures, breadth, prior = (learned / np.abs(learned[:-2]).sum()).tolist()
-    return replace(
+    scaled = learned / np.abs(learned[: len(weights)]).sum()
+    *measures, breadth, depth, synonyms, prior = scaled.tolist()
+    model = replace(
         start,
         measures=dict(zip(weights, measures, strict=True)),
         breadth=breadth,
+        depth=depth,
+        synonyms=synonyms,
+        name="trained",
         prior={
             concepts.classes[place].iri: prior * float(np.log1p(n))
             for place, n in sorted(chosen.items())
         },
     )
+    unnamed = replace(model, names_first=False)
+    first, plain = (
+        quality(Ranker(concepts, m), queries).reciprocal_ranks for m in (model, unnamed)
+    )
+    if plain <= first + NAMES_LOSS:
+        return model
+    notes.info("the examples often pass over a concept's exact name, so names will not come first")
+    return unnamed
 
 
 def _examples(
@@ -101,10 +109,10 @@ def _examples(
             for n in names
         ]
         for number, query in enumerate(block):
-            features = np.stack(
-                [*(column[:, number] for column in columns), concepts.breadth], axis=1
+            features = np.column_stack(
+                [*(column[:, number] for column in columns), concepts.traits]
             )
-            places = best((features @ origin) * features[:, :-1].any(axis=1), CANDIDATES)
+            places = best((features @ origin) * features[:, : len(names)].any(axis=1), CANDIDATES)
             examples.append(
                 _Example(
                     places,
@@ -115,8 +123,9 @@ def _examples(
     return examples
 
 
-def _choices(examples: Sequence[_Example], with_prior: bool) -> Counter[int]:
-    return Counter(place for example in examples for place in example.relevant if with_prior)
+def _choices(examples: Sequence[_Example]) -> Counter[int]:
+    """How often each concept is a right one."""
+    return Counter(place for example in examples for place in example.relevant)
 
 
 def _features(example: _Example, chosen: Counter[int], *, own: bool) -> Array:
@@ -165,10 +174,10 @@ def _quality(examples: Sequence[_Example], weights: Array, chosen: Counter[int])
     return float(np.mean(figures))
 
 
-def _validated(examples: list[_Example], origin: Array, pull: float, with_prior: bool) -> float:
+def _validated(examples: list[_Example], origin: Array, pull: float) -> float:
     folds, total = min(FOLDS, len(examples)), 0.0
     for fold in range(folds):
         held, rest = examples[fold::folds], [e for n, e in enumerate(examples) if n % folds != fold]
-        chosen = _choices(rest, with_prior)
+        chosen = _choices(rest)
         total += len(held) * _quality(held, _fit(rest, origin, pull, chosen), chosen)
     return total / len(examples)

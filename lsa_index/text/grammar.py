@@ -67,7 +67,7 @@ class Grammar:
     holding: str = ""  # other verbs that say what a thing has
     placing: str = ""  # verbs that say where a thing is
     making: str = ""  # as in "makes it rise"
-    alongside: str = ""  # as in "rises with"
+    alongside: str = ""  # the opposite of `without`, as in "rises with"
     linking: str = ""  # starts a clause, and may stand for the thing before it: "that"
     any: str = ""  # as in "a bird" and "all birds"
     another: str = ""  # as in "and other birds"
@@ -86,6 +86,7 @@ class Grammar:
     synonyms: tuple[str, ...] = ()
     opposite_prefixes: tuple[str, ...] = ()
     negative_prefixes: str = ""
+    negative_suffixes: str = ""
     spellings: tuple[str, ...] = ()  # "pattern > replacement", to make two spellings equal
     plurals: tuple[str, ...] = ()  # the same, from a plural that the dictionary reads as a verb
     endings: tuple[str, ...] = ()  # the same, from a stem to the root of its family of words

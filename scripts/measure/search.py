@@ -7,14 +7,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
 from lsa_index import SemanticSpace, read_ontology
 from lsa_index.base.tables import ReadOptions
 from lsa_index.measures.registry import MEASURES, Resources
 from lsa_index.search.concepts import Concepts
+from lsa_index.search.confidence import WEIGHTS
 from lsa_index.search.model import SearchModel
 from lsa_index.search.quality import quality
 from lsa_index.search.queries import Query, read_queries
-from lsa_index.search.search import Searcher
+from lsa_index.search.ranking import Cut, Ranker
 from lsa_index.search.train import train
 from measure import Table
 
@@ -66,7 +71,8 @@ def figure(concepts: Concepts, model: SearchModel, queries: list[Query]) -> str:
         name.startswith(english_only) for name in model.measures
     ):
         return ""
-    found = quality(Searcher(concepts, model, None), queries[TRAINING:])
+    is_blend = model.name.startswith(("blend", "trained"))
+    found = quality(Ranker(concepts, model, as_typed=not is_blend), queries[TRAINING:])
     return f"{found.reciprocal_ranks:.3f} ({found.recall_at_10:.2f})".replace("0.", ".")
 
 
@@ -82,3 +88,34 @@ def search(arguments: Namespace) -> Table:
         f"`--train`, {TRAINING} queries",
         *(figure(c, m, q) for (c, q), m in zip(sets, learned, strict=True)),
     ]
+
+
+def labelled_hits(concepts: Concepts, queries: list[Query]) -> tuple[np.ndarray, np.ndarray]:
+    """The features of each query's ten most similar concepts, and whether each is right."""
+    rows, right = [], []
+    for found in Ranker(concepts, SearchModel.chosen()).ranked(queries, Cut(10)):
+        if not found.named:
+            rows += list(found.features[: len(found.places)])
+            right += [concepts.classes[place].iri in found.query.relevant for place in found.places]
+    return np.array(rows), np.array(right)
+
+
+def fitted(sets: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    """A logistic regression in which every set has the same weight."""
+
+    def loss(weights: np.ndarray) -> float:
+        return sum(np.mean(np.logaddexp(0, x @ weights) - y * (x @ weights)) for x, y in sets)
+
+    return minimize(loss, np.zeros(len(WEIGHTS))).x
+
+
+def confidence(arguments: Namespace) -> Table:
+    """Each set is judged by a formula that was fitted to the other three."""
+    sets = [labelled_hits(*load(name, arguments)) for name in SETS]
+    chances = [expit(x @ fitted(sets[:n] + sets[n + 1 :])) for n, (x, _) in enumerate(sets)]
+    yield ["Share that are right (hits)", *SETS]
+    for low, high in ((0, 0.1), (0.1, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 1)):
+        rights = [y[(low <= p) & (p < high)] for p, (_, y) in zip(chances, sets, strict=True)]
+        cells = (f"{y.mean():.2f} ({len(y)})".removeprefix("0") if len(y) else "" for y in rights)
+        yield [f"Confidence {low} to {high}", *cells]
+    print("Weights from all the sets:", fitted(sets).round(2).tolist())

@@ -1,0 +1,121 @@
+"""The concepts that a query names outright, by an id or by a whole name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+from unicodedata import combining, normalize
+
+from lsa_index.ontology.model import Entity
+from lsa_index.search.concepts import Concepts
+from lsa_index.text.language import words
+
+# How a query can name a concept, from the surest to the least sure.
+MATCHES = (
+    "id",
+    "label",
+    "synonym",
+    "xref",
+    "variant",
+    "narrow synonym",
+    "broad synonym",
+    "related synonym",
+)
+
+# Signs stay, as they tell "CD4+" from "CD4-", and so does the hyphen in "2-3 toe syndactyly".
+_UNSPOKEN = re.compile(
+    r"[\s_,'\"\u2018-\u201f\u00ad\u200b\ufeff]+|-(?=[^\W\d])|(?<=[^\W\d])-(?=\d)"
+)
+_DASH = re.compile("[\u2010-\u2015]")
+_ONLY_AN_ID = re.compile(r"<?(https?://\S+|[A-Za-z]\w*:[A-Z]?\d+|[A-Za-z]+_\d{4,})>?")
+
+
+class Naming(NamedTuple):
+    place: int  # of the concept
+    match: str
+    text: str  # its name or id
+
+
+def is_id(text: str) -> bool:
+    return bool(_ONLY_AN_ID.fullmatch(text.strip()))
+
+
+def _key(name: str) -> str:
+    """The same for names that differ only in case, spaces, hyphens and quotes."""
+    if not name.isascii():
+        name = _DASH.sub("-", normalize("NFKC", name))
+    return _UNSPOKEN.sub("", name.casefold()).rstrip(".")
+
+
+def _kind_of(name: str, concept: Entity) -> str:
+    kinds = {
+        "label": (concept.label,),
+        "narrow synonym": concept.narrow_synonyms,
+        "broad synonym": concept.broad_synonyms,
+        "related synonym": concept.related_synonyms,
+    }
+    return next((kind for kind, names in kinds.items() if name in names), "synonym")
+
+
+def surest(found: Iterable[Naming]) -> list[Naming]:
+    """Each concept once, with its surest match."""
+    named: dict[int, Naming] = {}
+    for naming in sorted(found, key=lambda naming: MATCHES.index(naming.match)):
+        named.setdefault(naming.place, naming)
+    return list(named.values())
+
+
+class Names:
+    def __init__(self, concepts: Concepts) -> None:
+        self._concepts, self._classes = concepts, concepts.classes
+        self._articles = set(concepts.language.grammar.articles.split())
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[tuple[int, str]]]:
+        found = defaultdict(list)
+        for place, concept in enumerate(self._classes):
+            for name in concept.names:
+                found[_key(name)].append((place, name))
+        return found
+
+    @cached_property
+    def _by_xref(self) -> dict[str, list[Naming]]:
+        found = defaultdict(list)
+        for place, concept in enumerate(self._classes):
+            for xref in concept.xrefs:
+                found[xref.casefold()].append(Naming(place, "xref", xref))
+        return found
+
+    def by_name(self, text: str) -> list[Naming]:
+        found = self._by_name.get(key, []) if (key := _key(text)) else []
+        return [Naming(place, _kind_of(name, self._classes[place]), name) for place, name in found]
+
+    def by_id(self, text: str) -> list[Naming]:
+        """Ids may stand among words, as in "Seizure (HP:0001250)"."""
+        found = []
+        tokens = (token.rstrip(".:") for token in re.split(r"[\s<>()\[\],;|\"]+", text))
+        for token in dict.fromkeys(t for t in (text.strip(), *tokens) if ":" in t or "_" in t):
+            if iri := self._concepts.directory.with_id(token):
+                found.append(Naming(self._concepts.place[iri], "id", token))
+            else:
+                found += self._by_xref.get(token.casefold(), [])
+        return found
+
+    def by_form(self, text: str, places: Iterable[int]) -> list[Naming]:
+        """Those of these concepts that have the text as an exact name, but for its endings."""
+        head, comma, rest = text.partition(",")
+        forms = {self._form(text), self._form(f"{rest} {head}" if comma else text)} - {()}
+        return [
+            Naming(place, "variant", name)
+            for place in places
+            for name in self._classes[place].exact_names
+            if self._form(name) in forms
+        ]
+
+    def _form(self, text: str) -> tuple[str, ...]:
+        """The last word may be a letter that looks like an article, as in "vitamin A"."""
+        found = words(text.replace("+", " plus "))
+        kept = [word for word in found[:-1] if word not in self._articles] + found[-1:]
+        stems = (normalize("NFD", self._concepts.language.stem(word)) for word in kept)
+        return tuple("".join(c for c in stem if not combining(c)) for stem in stems)

@@ -1,0 +1,202 @@
+"""Puts the concepts in order for each query: those that it names, and then the similar."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lsa_index.base.errors import InputError, check_positive
+from lsa_index.base.store import Array
+from lsa_index.measures.ranking import BLOCK_CELLS, DIGITS, best, rounded
+from lsa_index.search import confidence
+from lsa_index.search.concepts import Concepts, Queries, query_parts
+from lsa_index.search.denials import Denials
+from lsa_index.search.model import SearchModel
+from lsa_index.search.naming import MATCHES, Names, Naming, is_id, surest
+from lsa_index.search.queries import Query
+from lsa_index.search.reading import QueryReader, Reading
+
+QUERY_CHARACTERS = 20_000  # a longer text is a document, with too many topics for one ranking
+CONFIDENCE_DIGITS = 3
+LONGEST_NAME = 20  # terms: a longer query is not compared with whole names
+WHOLE = 0.999  # the coverage of a name that has no other terms than the query
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Which hits to keep."""
+
+    top: int | None = None
+    threshold: float | None = None
+    min_confidence: float | None = None
+
+    def __post_init__(self) -> None:
+        check_positive("top", self.top)
+        if not 0 <= (self.min_confidence or 0) <= 1:
+            raise InputError(f"min_confidence must be from 0 to 1, not {self.min_confidence}")
+
+
+@dataclass(frozen=True)
+class Ranking:
+    query: Query
+    reading: Reading
+    places: list[int]
+    scores: list[float]
+    confidences: list[float]
+    named: dict[int, Naming]
+    features: Array  # of the similar concepts before the cut, for fitting the confidence
+
+
+def query_blocks(queries: Iterable[Query], concepts: Concepts) -> Iterator[list[Query]]:
+    """Runs of queries whose sentences make a score matrix of bounded size."""
+    block: list[Query] = []
+    room = most = max(1, BLOCK_CELLS // len(concepts.scope("texts").texts))
+    for query in queries:
+        if len(query.text) > QUERY_CHARACTERS:
+            raise InputError(
+                f"query {query.query_id}: longer than the limit of {QUERY_CHARACTERS:,} "
+                "characters; split it up"
+            )
+        size = len(query_parts(query.text, concepts.language))
+        if block and size > room:
+            yield block
+            block, room = [], most
+        block.append(query)
+        room -= size
+    if block:
+        yield block
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """With `as_typed`, only the measures rank, and they get the text as it stands."""
+
+    concepts: Concepts
+    model: SearchModel
+    branches: Sequence[str] = ()
+    as_typed: bool = False
+    allowed: Array = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        allowed = np.full(len(self.concepts.classes), not self.branches)
+        if self.branches:
+            iris = self.concepts.directory.branch(self.branches)
+            allowed[[self.concepts.place[iri] for iri in iris]] = True
+        object.__setattr__(self, "allowed", allowed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ranker, (self.concepts, self.model, self.branches, self.as_typed)
+
+    @cached_property
+    def reader(self) -> QueryReader:
+        return QueryReader(self.concepts)
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.concepts)
+
+    @cached_property
+    def _denials(self) -> Denials:
+        return Denials(self.concepts, self.reader.exclusions)
+
+    def ranked(self, queries: Iterable[Query], cut: Cut) -> Iterator[Ranking]:
+        concepts = self.concepts
+        for block in query_blocks(queries, concepts):
+            readings = [self._read(query.text) for query in block]
+            strings = dict.fromkeys(text for r in readings for text in (r.wanted, r.whole))
+            row = {text: number for number, text in enumerate(strings)}
+            texts = Queries(list(strings), concepts.language)
+            scores = concepts.scores(self.model, texts)
+            evidence = [concepts.measured(name, "max", texts) for name in confidence.EVIDENCE]
+            for query, reading in zip(block, readings, strict=True):
+                rows = row[reading.wanted], row[reading.whole]
+                yield self._ranking(query, reading, rows, scores, evidence, cut)
+
+    def _read(self, text: str) -> Reading:
+        if self.as_typed:
+            return Reading(text, text)
+        return Reading("", "") if is_id(text) else self.reader(text)
+
+    def _ranking(
+        self,
+        query: Query,
+        reading: Reading,
+        rows: tuple[int, int],
+        block_scores: Array,
+        evidence: Sequence[Array],
+        cut: Cut,
+    ) -> Ranking:
+        """`rows` are those of the reading's wanted and whole text, in the block's matrices."""
+        wanted, whole = rows
+        scores = block_scores[wanted] * (self.allowed & self._is_known(reading.wanted))
+        row_of = np.full(len(scores), wanted)
+        if reading.excluded:
+            unread = block_scores[whole] * self.allowed
+            ruled_out, agreeing = self._denials(reading, unread)
+            scores[ruled_out] = 0
+            scores[agreeing], row_of[agreeing] = unread[agreeing], whole
+        named = self._named(query.text, reading, evidence[1][:, whole])
+        for naming in named:
+            if naming.match in ("id", "xref") or scores[naming.place] <= 0:
+                scores[naming.place] = 1  # the measures cannot see an id, or a name of stop words
+        named.sort(key=lambda n: (MATCHES.index(n.match), -round(float(scores[n.place]), DIGITS)))
+        first = np.array([naming.place for naming in named], int)
+
+        # One more than is asked for, as a hit's confidence depends on its nearest rival.
+        most = confidence.DEEPEST if cut.min_confidence else cut.top
+        similar = best(scores, most and most + len(named) + 1)
+        features = confidence.features(
+            np.column_stack([measured[similar, row_of[similar]] for measured in evidence]),
+            rounded(scores[similar]),
+            len(self.concepts.language.terms(reading.whole)),
+        )
+        rest = ~np.isin(similar, first)
+        chances = confidence.of_similar(features[rest])
+        outranked = np.isin(self.concepts.homes[similar[rest]], self.concepts.homes[first])
+        chances[outranked] *= confidence.OUTRANKED
+
+        places = np.concatenate([first, similar[rest]])
+        chances = np.concatenate([confidence.of_named(named, self.concepts.homes), chances])
+        chances, values = chances.round(CONFIDENCE_DIGITS), rounded(scores[places])
+        passes = (values >= (cut.threshold or 0)) & (chances >= (cut.min_confidence or 0))
+        kept = np.flatnonzero(passes)[: cut.top]
+        return Ranking(
+            query,
+            reading,
+            places[kept].tolist(),
+            values[kept].tolist(),
+            chances[kept].tolist(),
+            {naming.place: naming for naming in named},
+            features,
+        )
+
+    def _named(self, text: str, reading: Reading, coverage: Array) -> list[Naming]:
+        """`coverage` is the share of each concept's best name that the query holds."""
+        if self.as_typed or not self.model.names_first:
+            return [] if self.as_typed else self._allowed(self.names.by_id(text))
+        found = self.names.by_name(text)
+        if self.reader.is_placeholder(text):  # "NA" is seldom meant as sodium
+            found = [naming for naming in found if naming.match == "label"]
+        found += self.names.by_id(reading.wanted if reading.excluded else text)
+        found = self._allowed(found)
+        if len(self.concepts.language.terms(reading.whole)) <= LONGEST_NAME:
+            covered = np.flatnonzero((coverage > WHOLE) & self.allowed).tolist()
+            found += self.names.by_form(reading.whole, covered)
+            if reading.excluded and not found:
+                found = self.names.by_form(reading.wanted, covered)
+        return surest(found)
+
+    def _allowed(self, found: Iterable[Naming]) -> list[Naming]:
+        return surest(naming for naming in found if self.allowed[naming.place])
+
+    def _is_known(self, text: str) -> bool:
+        """Stray 3-grams match anything, so a query needs one word that is known, or nearly."""
+        terms = self.concepts.language.terms(text)
+        if any(
+            name.startswith(("encoder", "esa", "gvsm", "mihalcea", "lsa"))
+            for name in self.model.measures
+        ):
+            return bool(terms)  # these know words that the concepts lack
+        return self.concepts.knows(terms)
