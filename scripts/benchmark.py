@@ -2,7 +2,8 @@
 
 Usage: python scripts/benchmark.py DATA [NAME]...
 
-A NAME is index, scale, build, load, score, app, meaning, align, search, start or shard. It needs
+A NAME is index, scale, build, load, score, app, meaning, align, search, annotate, start or shard.
+It needs
 Chromium, and the extras `benchmark` and `meaning`. DATA is the public data that
 docs/quality.md describes.
 """
@@ -19,7 +20,13 @@ from functools import cached_property
 from pathlib import Path
 
 import psutil
-from measure.workloads import PENDULUM_POINTS, essay_table, query_table, submissions_zip
+from measure.workloads import (
+    PENDULUM_POINTS,
+    abstract_table,
+    essay_table,
+    query_table,
+    submissions_zip,
+)
 
 from lsa_index.base.workers import BLAS_THREADS
 
@@ -207,6 +214,21 @@ class Benchmarks:
             timed("(build)", *OURS, "build", self.hpo, "-o", space)
         timed("one query, on a saved space", *OURS, "search", "short little toe", "--space", space)
 
+    def annotate(self) -> None:
+        """10,000 abstracts against hp.obo, from a saved space"""
+        abstracts = self.data / "concepts/hpo-gsc/queries.csv"
+        table, space = (
+            abstract_table(self.scratch / "a.csv", abstracts, 10_000),
+            self.scratch / "space",
+        )
+        if not space.exists():
+            timed("(build)", *OURS, "build", self.hpo, "-o", space)
+        job = *OURS, "annotate", table, "--space", space, "-o", self.out
+        ours = timed("annotate", *job)
+        timed("  with --workers 1", *job, "--workers", 1, against=ours)
+        timed("  with --relations", *job, "--relations", against=ours)
+        timed("the floor: paragraphs", *OURS, "paragraphs", table, "-o", self.out, against=ours)
+
     def start(self) -> None:
         """Starting up"""
         timed("--help", *OURS, "--help")
@@ -239,7 +261,7 @@ class Benchmarks:
 
 
 def main() -> None:
-    every = "index scale build load score app meaning align search start shard".split()
+    every = "index scale build load score app meaning align search annotate start shard".split()
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="*", default=every)

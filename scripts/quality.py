@@ -2,7 +2,8 @@
 
 Usage: python scripts/quality.py DATA [TABLE]... [--encoder NAME] [--meaning]
 
-A TABLE is index, verdicts, contradictions, criteria, score, calibrate, align or search.
+A TABLE is index, verdicts, contradictions, criteria, score, calibrate, annotate, align, search or
+confidence.
 DATA is the folder of public data that docs/quality.md describes.
 """
 
@@ -10,7 +11,7 @@ import argparse
 import logging
 from pathlib import Path
 
-from measure import alignment, essays, search, verdicts
+from measure import alignment, annotation, essays, search, verdicts
 
 TABLES = {
     "index": essays.index,
@@ -19,8 +20,10 @@ TABLES = {
     "criteria": verdicts.criteria,
     "score": essays.score,
     "calibrate": essays.calibrate,
+    "annotate": annotation.annotate,
     "align": alignment.align,
     "search": search.search,
+    "confidence": search.confidence,
 }
 
 

@@ -1,5 +1,6 @@
 """Runs one task over many shards, in order: here, in worker processes or on a Dask cluster."""
 
+import gc
 import os
 import pickle
 import signal
@@ -69,6 +70,11 @@ def _run_shard(task: Any, shard: Any) -> Any:
     return (_process_task if task is None else task)(shard)
 
 
+def collect_rarely() -> None:
+    """The work makes many small objects, and hardly any cycles."""
+    gc.set_threshold(100_000)
+
+
 def serve_parent() -> None:
     """In a child process: leave Ctrl-C to the parent, and end when the parent does."""
     from multiprocessing import parent_process
@@ -85,6 +91,7 @@ def serve_parent() -> None:
 def _start_process(tasks: Any) -> None:
     global _process_task
     serve_parent()
+    collect_rarely()
     _process_task = pickle.loads(tasks.get())
 
 

@@ -1,6 +1,5 @@
 """The `lsa-index` program: its commands, and how it ends."""
 
-import gc
 import io
 import os
 import sys
@@ -11,6 +10,7 @@ import typer
 
 from lsa_index import __version__
 from lsa_index.base.errors import InputError
+from lsa_index.base.workers import collect_rarely
 from lsa_index.cli import (
     alignment,
     annotating,
@@ -116,5 +116,5 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack some characters
         sys.stdout.reconfigure(errors="replace")
-    gc.set_threshold(100_000)  # the work makes many small objects, and hardly any cycles
+    collect_rarely()
     sys.exit(run(sys.argv[1:]))

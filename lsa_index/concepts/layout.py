@@ -13,6 +13,7 @@ from lsa_index.text.senses import Senses
 from lsa_index.text.tokens import PAUSE, is_value
 
 NAME = "@"  # starts the token of a name
+_NONE: frozenset[str] = frozenset()
 _CLAUSE_STARTS = "contrasts", "conditions", "reasons", "results", "relatives", "unless"
 
 
@@ -59,8 +60,7 @@ class Layout:
         """Whether the token at this place is in one of these lists of the grammar."""
         if not 0 <= place < len(self.tokens):
             return False
-        token, listed = self.tokens[place], self.senses.roles
-        return any(token in listed[role] for role in roles)
+        return not self.senses.roles_of.get(self.tokens[place], _NONE).isdisjoint(roles)
 
     def is_separator(self, place: int) -> bool:
         """Of the items of a list."""

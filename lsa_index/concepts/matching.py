@@ -46,15 +46,23 @@ class Matcher:
         for root in index.substitutes.keys() & own:
             for other in index.substitutes[root]:
                 places[other] = places.get(other, []) + own[root]
-        present = set(places)
-        for root in places:
-            for roots, names in index.by_root.get(root, ()):
-                if roots <= present:
-                    for name in names:
-                        for place in (places if len(roots) > 1 else own).get(root, ()):
-                            chosen = _nearest(name, root, place, places)
-                            if chosen and (match := self._match(name, chosen, text, words)):
-                                yield match
+        for root, name in self._present(set(places)):
+            for place in (places if len(name.roots) > 1 else own).get(root, ()):
+                chosen = _nearest(name, root, place, places) if len(name.roots) > 1 else [place]
+                if chosen and (match := self._match(name, chosen, text, words)):
+                    yield match
+
+    def _present(self, present: set[str]) -> list[tuple[str, Name]]:
+        """The names that have only these roots, each with its rarest root."""
+        filed = self._index.by_roots
+        return [
+            (root, name)
+            for root in filed.keys() & present
+            for second in filed[root].keys() & present
+            for roots, names in filed[root][second]
+            if roots <= present
+            for name in names
+        ]
 
     def _match(self, name: Name, chosen: list[int], text: str, words: Words) -> Match | None:
         """`chosen` has a place for each root of the name."""

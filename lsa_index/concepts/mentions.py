@@ -56,6 +56,8 @@ class MentionFinder:
         for match in matches:
             rivals[match.places].append(match)
         best = {places: _closest(own) for places, own in rivals.items()}
+        if len(best) < 2:
+            return [Occurrence(places, iris) for places, iris in best.items()]
         holding = defaultdict(list)
         for places in best:
             for place in places:

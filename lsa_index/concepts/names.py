@@ -71,10 +71,12 @@ class NameIndex:
         for name in (name for own in names for name in own):
             alike[frozenset(name.roots)].append(name)
         uses = Counter(root for roots in alike for root in roots)
-        # Each set of words is filed under its rarest one.
-        self.by_root: dict[str, list[tuple[frozenset[str], list[Name]]]] = defaultdict(list)
+        self.names = [name for own in alike.values() for name in own]
+        # Each set of words is filed under its two rarest ones, or twice under its only one.
+        self.by_roots: dict[str, dict[str, list[tuple[frozenset[str], list[Name]]]]] = {}
         for roots, own in alike.items():
-            self.by_root[min(roots, key=lambda root: (uses[root], root))].append((roots, own))
+            rarest = sorted(sorted(roots), key=uses.__getitem__)[:2]
+            self.by_roots.setdefault(rarest[0], {}).setdefault(rarest[-1], []).append((roots, own))
 
     def _name(self, iri: str, text: str, kind: Kind) -> Name | None:
         tokens = tuple(t for t in self.lexicon.word_tokens(text) if t not in PUNCTUATION)

@@ -41,9 +41,7 @@ class FewRelations(Record):
     def _names(self) -> tuple[Counts, csr_array, csr_array]:
         """Names x their roots, and twice names x relations: for each subject, and each object."""
         mentions = self.reader.mentions
-        names = [
-            name for sets in mentions.index.by_root.values() for _, own in sets for name in own
-        ]
+        names = mentions.index.names
         concept, above = mentions.hierarchy.concept, mentions.hierarchy.above
         subjects, objects = [], []
         for name in names:

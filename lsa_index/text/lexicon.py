@@ -24,6 +24,7 @@ _PARTS = re.compile(
     r"|(?P<mark>[(\[)\];:—%<>]|[,.!?](?!\w)|^[-–]$|(?:(?<=[A-Z\d])|(?<=[A-Z][a-z]))[-+−](?![\w+-]))"
 )
 _ABBREVIATED = re.compile(r"\(?(e\.?g|i\.e)\.?[,:]?", re.IGNORECASE)
+_CHUNK = re.compile(r"\S+")
 _WORDS = re.compile(r"\w(?:.*\w)?[\u0300-\u036f]*")
 _HYPHENATED = re.compile(r"([^\W\d_]{2,})-([^\W\d_]{2,})\b")
 _ADDRESS = re.compile(r"https?://|\bwww\.")
@@ -139,15 +140,14 @@ class Lexicon(Record):
 
     def located(self, text: str, start: int = 0, end: int | None = None) -> Words:
         """The `word_tokens` of a part of the text, and where each one stands."""
-        read, found = self._read_located, list[Located]()
-        at = start
-        for chunk in text[start:end].split():
-            at = text.find(chunk, at)
-            for token, first, last in read(chunk):
-                found.append((token, at + first, at + last))
-            at += len(chunk)
+        read, end = self._read_located, len(text) if end is None else end
+        found = [
+            (token, (at := chunk.start()) + first, at + last)
+            for chunk in _CHUNK.finditer(text, start, end)
+            for token, first, last in read(chunk[0])
+        ]
         if not found or found[-1][0] != PAUSE:
-            found.append((PAUSE, at, at))
+            found.append((PAUSE, end, end))
         tokens, starts, ends = zip(*found, strict=True)
         joined, firsts = self._in_context(list(tokens))
         if len(joined) == len(tokens):

@@ -1,6 +1,7 @@
 """Which words mean the same, and which mean the opposite, for the words of one rubric."""
 
 from collections.abc import Sequence, Set
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -54,6 +55,12 @@ class Senses:
                 sense = self._of.get(language.stem(word), Sense(language.stem(word), 1))
                 for form in (word, language.lemma(word)) if sense.side else ():
                     self._of.setdefault(language.stem(form), sense._replace(scale=True))
+
+    @cached_property
+    def roles_of(self) -> dict[str, frozenset[str]]:
+        """For each listed token, the names of its lists."""
+        tokens = frozenset().union(*self.roles.values())
+        return {t: frozenset(name for name, own in self.roles.items() if t in own) for t in tokens}
 
     def _things(self, tokens: Sequence[str]) -> Set[str]:
         """Words of direction that name a thing here, as in "the initial drop"."""

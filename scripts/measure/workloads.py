@@ -22,8 +22,8 @@ The results may not hold for very large angles.
 """
 
 
-def paragraphs(answers: Path) -> Iterator[str]:
-    """Endless paragraphs of about 100 words. Five or so random sentences make each distinct."""
+def paragraphs(answers: Path, least: int = 90) -> Iterator[str]:
+    """Endless paragraphs of `least` words or a few more. Random sentences make each distinct."""
     with answers.open(encoding="utf-8", newline="") as file:
         text = " ".join(row["text"] for row in csv.DictReader(file))
     found = (sentence.split() for sentence in re.split(r"(?<=[.!?])\s", text))
@@ -31,7 +31,7 @@ def paragraphs(answers: Path) -> Iterator[str]:
     chance = random.Random(0)
     while True:
         chosen, length = [], 0
-        while length < 90:
+        while length < least:
             sentence, size = chance.choice(sentences)
             chosen.append(sentence)
             length += size
@@ -50,6 +50,11 @@ def essay_table(path: Path, answers: Path, count: int) -> Path:
     """`count` paragraphs, five to an essay."""
     source = paragraphs(answers)
     return _table(path, "essay_id", ("\n\n".join(islice(source, 5)) for _ in range(count // 5)))
+
+
+def abstract_table(path: Path, abstracts: Path, count: int) -> Path:
+    """`count` texts of about 150 words, as an abstract has."""
+    return _table(path, "essay_id", islice(paragraphs(abstracts, 140), count))
 
 
 def query_table(path: Path, answers: Path, count: int) -> Path:
