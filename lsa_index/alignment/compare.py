@@ -1,4 +1,4 @@
-"""Which classes, or relations, of several ontologies are related: their cosine in the space."""
+"""Which classes, or relations, of several ontologies are related, by names and by modelling."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from lsa_index.base.errors import InputError, check_positive, listing, nearest_names
+from lsa_index.alignment.name_likeness import NameCosines, NameVectors
+from lsa_index.base.errors import InputError, check_positive, listing, nearest_names, notes
 from lsa_index.base.store import Array
 from lsa_index.measures.ranking import best, blocks, rounded
 from lsa_index.ontology.model import Relation, local_name
@@ -15,11 +16,18 @@ from lsa_index.space.semantic import SemanticSpace, as_space
 from lsa_index.text.language import words
 
 SHOWN_TERMS = 4
+NAMES_SHARE = 0.7  # of a score; with less, a class that is modelled alike passes a namesake
+LEAST_REASON = 0.2  # the share of a score from which names or modelling are given as a reason
 
 
 @dataclass(frozen=True)
 class Neighbour:
-    """`terms` are the words that add most to the pair's cosine."""
+    """A pair, and what brought it together.
+
+    `reason` is "names" or "synonyms", "modelling", or both, as in "names and modelling".
+    `closest_names` are the two names that counted, and `terms` the words that add most.
+    `modelling_score` is the LSA cosine. Where it is the whole score, `name_score` is None.
+    """
 
     subject_id: str
     subject_label: str
@@ -29,6 +37,10 @@ class Neighbour:
     terms: tuple[str, ...]
     subject_ontology: str
     object_ontology: str
+    reason: str = "modelling"
+    closest_names: tuple[str, ...] = ()
+    name_score: float | None = None
+    modelling_score: float | None = None
 
 
 @dataclass(frozen=True)
@@ -39,24 +51,39 @@ class Item:
     label: str
     ontology: int
     row: int
-    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Scores:
+    """One item against several others."""
+
+    total: Array
+    modelling: Array
+    likeness: Array | None = None
+    names: NameCosines | None = None
 
 
 class Comparison:
     def __init__(self, space: SemanticSpace, *, relations: bool) -> None:
         self.space = as_space(space)
-        self._kind = "relation" if relations else "class"
+        self.kind = "relation" if relations else "class"
         self._weighted = space.lsa.weigh(
             space.relation_counts if relations else space.documents.of_classes()
         )
         self.vectors = space.lsa.project(self._weighted)
         self.items = list(self._relations() if relations else self._classes())
+        self.uses_names = space.method != "paper" and space.compare_names
+        if space.method != "paper" and not space.compare_names:
+            notes.warning(
+                "this space was saved by an earlier release, so it is compared by modelling alone; "
+                "build it again to let names count"
+            )
 
     def _classes(self) -> Iterator[Item]:
         row = {entity.iri: n for n, entity in enumerate(self.space.documents.classes)}
         for number, ontology in enumerate(self.space.ontologies):
             for c in ontology.classes:
-                yield Item(c.iri, c.label, number, row[c.iri], (c.label, local_name(c.iri)))
+                yield Item(c.iri, c.label, number, row[c.iri])
 
     def _relations(self) -> Iterator[Item]:
         documents = self.space.documents
@@ -66,16 +93,36 @@ class Comparison:
                 Relation(c.iri, "", "") for c in ontology.classes
             ]:
                 label = documents.describe(relation)
-                yield Item(" ".join(relation).strip(), label, number, row[relation], (label,))
+                yield Item(" ".join(relation).strip(), label, number, row[relation])
+
+    @cached_property
+    def names(self) -> list[tuple[str, ...]]:
+        """For each row, its label and then its synonyms. An equivalent class's label is one."""
+        documents = self.space.documents
+        if self.kind == "relation":
+            return [(documents.describe(relation),) for relation in documents.relations]
+        equivalents = defaultdict(list)
+        for one, other in self.space.equivalences:
+            equivalents[one].append(documents.labels[other])
+            equivalents[other].append(documents.labels[one])
+        return [
+            (*c.names, *equivalents[c.iri], *(text.partition(":")[2] for text in c.translations))
+            for c in documents.classes
+        ]
+
+    @cached_property
+    def _name_vectors(self) -> NameVectors:
+        return NameVectors(self.names, self.space.analyser)
 
     def find(self, name: str) -> Item:
         """By IRI, label or local name, with or without "file:" before it."""
 
         def keys(item: Item) -> list[str]:
             file = self.space.ontologies[item.ontology].name
+            names = [item.label, *[local_name(item.id)] * (self.kind == "class")]
             return [
                 prefix + own
-                for own in item.names
+                for own in names
                 for prefix in ("", f"{file}:", f"{file.partition('.')[0]}:")
             ]
 
@@ -85,47 +132,80 @@ class Comparison:
         ]
         if not found:
             nearest = nearest_names(name, (item.label for item in self.items))
-            raise InputError(f"no {self._kind} is called {name!r}; the nearest names are {nearest}")
+            raise InputError(f"no {self.kind} is called {name!r}; the nearest names are {nearest}")
         if len(ids := dict.fromkeys(item.id for item in found)) > 1:
             raise InputError(f"{name!r} is ambiguous; give one of these IRIs: {listing(ids)}")
         return found[0]
 
     def nearest(self, subjects: Sequence[Item], top: int) -> Iterator[Neighbour]:
-        """In the other ontologies or, if there is only one, in that."""
+        """In the other ontologies or, if there is only one, in that.
+
+        An item that several files share is listed once, and never as its own neighbour.
+        """
         check_positive("top", top)
         for number in dict.fromkeys(item.ontology for item in subjects):
             own = [item for item in subjects if item.ontology == number]
-            others = [item for item in self.items if item.ontology != number] or self.items
-            targets = self.vectors[[item.row for item in others]]
-            for block in blocks(len(own), len(others)):
-                for item, scores in zip(
-                    own[block], self.vectors[[i.row for i in own[block]]] @ targets.T, strict=True
-                ):
-                    places = [n for n in best(scores, top + 1).tolist() if others[n] is not item][
-                        :top
-                    ]
-                    yield from self.pairs(item, [others[n] for n in places])
+            by_row: dict[int, Item] = {}
+            for item in [item for item in self.items if item.ontology != number] or self.items:
+                by_row.setdefault(item.row, item)
+            others = list(by_row.values())
+            for item, scores in zip(own, self._scores(own, others), strict=True):
+                places = [n for n in best(scores.total, top + 1) if others[n].row != item.row]
+                yield from (self._pair(item, others[n], scores, n) for n in places[:top])
 
-    def pairs(self, subject: Item, objects: Sequence[Item]) -> Iterator[Neighbour]:
+    def pairs(self, subjects: Sequence[Item], objects: Sequence[Item]) -> Iterator[Neighbour]:
+        """Every subject with every object."""
+        for item, scores in zip(subjects, self._scores(subjects, objects), strict=True):
+            yield from (self._pair(item, other, scores, n) for n, other in enumerate(objects))
+
+    def _scores(self, subjects: Sequence[Item], objects: Sequence[Item]) -> Iterator[_Scores]:
+        ours, theirs = ([item.row for item in items] for items in (subjects, objects))
+        # In single precision, a score's last digit would depend on the other items asked for.
+        targets = self.vectors[theirs].astype(np.float64).T
         cosines = (
-            self.vectors[[item.row for item in objects]].astype(np.float64)
-            @ self.vectors[subject.row]
+            row
+            for block in blocks(len(ours), len(theirs))
+            for row in (self.vectors[ours[block]] @ targets).clip(-1, 1)
         )
-        names = [ontology.name for ontology in self.space.ontologies]
-        for item, score in zip(objects, rounded(cosines.clip(-1, 1)).tolist(), strict=True):
-            terms = self._terms(subject.row, item.row)
-            yield Neighbour(
-                subject.id,
-                subject.label,
-                item.id,
-                item.label,
-                score,
-                terms,
-                names[subject.ontology],
-                names[item.ontology],
-            )
+        if not self.uses_names:
+            yield from (_Scores(row, row) for row in cosines)
+            return
+        for row, names in zip(cosines, self._name_vectors.cosines(ours, theirs), strict=True):
+            likeness = names.likeness()
+            total = NAMES_SHARE * likeness + (1 - NAMES_SHARE) * row.clip(0)
+            yield _Scores(total, row, likeness, names)
 
-    def _terms(self, one: int, other: int) -> tuple[str, ...]:
+    def _pair(self, subject: Item, other: Item, scores: _Scores, place: int) -> Neighbour:
+        likeness = 0 if scores.likeness is None else scores.likeness[place]
+        figures = np.array([scores.total[place], likeness, scores.modelling[place]])
+        score, likeness, modelling = rounded(figures).tolist()
+        from_names = NAMES_SHARE * likeness / score if score > 0 else 0
+        reasons, terms, closest = [], [], []
+        if scores.names and from_names >= LEAST_REASON:
+            ours, theirs = scores.names.closest(place)
+            closest = [self.names[subject.row][ours], self.names[other.row][theirs]]
+            reasons.append("synonyms" if ours or theirs else "names")
+            stems, other_stems = map(self.space.analyser.terms, closest)
+            terms += [stem for stem in stems if stem in other_stems]
+        if score > 0 and 1 - from_names >= LEAST_REASON:
+            reasons.append("modelling")
+            terms += self._terms(subject.row, other.row)
+        return Neighbour(
+            subject.id,
+            subject.label,
+            other.id,
+            other.label,
+            score,
+            tuple(self._spelled.get(term, term) for term in dict.fromkeys(terms))[:SHOWN_TERMS],
+            self.space.ontologies[subject.ontology].name,
+            self.space.ontologies[other.ontology].name,
+            " and ".join(reasons),
+            tuple(closest),
+            likeness if self.uses_names else None,
+            modelling,
+        )
+
+    def _terms(self, one: int, other: int) -> list[str]:
         """The cosine is a sum over either document's terms; these are the largest summands."""
         shares: dict[int, float] = defaultdict(float)
         for ours, theirs in ((one, other), (other, one)):
@@ -141,9 +221,7 @@ class Comparison:
         chosen = sorted(
             (c for c in shares if shares[c] > 1e-4), key=lambda c: -round(shares[c], 5)
         )[:SHOWN_TERMS]
-        return tuple(
-            self._spelled.get(term, term) for term in map(self.space.lsa.terms.__getitem__, chosen)
-        )
+        return [self.space.lsa.terms[column] for column in chosen]
 
     @cached_property
     def _spelled(self) -> dict[str, str]:
@@ -163,8 +241,8 @@ class Comparison:
         if not matrix:
             return list(self.nearest(chosen or self.items, top))
         if len(chosen) < 2:
-            raise InputError(f"a matrix needs two {self._kind} names or more; give --name for each")
-        return [pair for item in chosen for pair in self.pairs(item, chosen)]
+            raise InputError(f"a matrix needs two {self.kind} names or more; give --name for each")
+        return list(self.pairs(chosen, chosen))
 
 
 def compare_ontologies(

@@ -6,49 +6,65 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lsa_index.alignment.compare import Comparison, Item, Neighbour
+from lsa_index.alignment.compare import Comparison
 from lsa_index.base.store import Array
-from lsa_index.space.weighting import unit
 
 MOST_GROUPS = 30  # on each side; more would not fit a screen
 
 
 @dataclass(frozen=True)
 class HeatMap:
-    """Groups of items, each led by its most central one, and the cosines of their centres."""
+    """Groups of items, by their places. Each starts with its most central one."""
 
-    rows: list[list[Item]]
-    columns: list[list[Item]]
-    cells: Array
+    rows: list[list[int]]
+    columns: list[list[int]]
+    cells: dict[tuple[int, int], list[float]]  # the scores of the pairs in each row and column
 
 
-def heat_map(comparison: Comparison, pairs: Sequence[Neighbour]) -> HeatMap:
+def heat_map(
+    comparison: Comparison, pairs: Sequence[tuple[int, int]], scores: Sequence[float]
+) -> HeatMap:
     """With several ontologies compared in full, the first one's items are the rows."""
-    names = [ontology.name for ontology in comparison.space.ontologies]
-    subjects = {(pair.subject_ontology, pair.subject_id) for pair in pairs}
-    objects = {(pair.object_ontology, pair.object_id) for pair in pairs}
-    rows = [item for item in comparison.items if (names[item.ontology], item.id) in subjects]
-    columns = [item for item in comparison.items if (names[item.ontology], item.id) in objects]
-    is_matrix = any(
-        p.subject_id == p.object_id and p.subject_ontology == p.object_ontology for p in pairs
+    items = comparison.items
+    rows, columns = (sorted({pair[side] for pair in pairs}) for side in (0, 1))
+    is_matrix = any(one == other for one, other in pairs)
+    first = items[rows[0]].ontology if rows else 0
+    if not is_matrix and any(items[n].ontology != first for n in rows):
+        every = sorted({*rows, *columns})
+        rows, columns = ([n for n in every if (items[n].ontology == first) == s] for s in (1, 0))
+    row_groups, column_groups = (
+        _clustered(own, comparison.vectors[[items[n].row for n in own]]) for own in (rows, columns)
     )
-    if not is_matrix and (rest := [item for item in rows if item.ontology != rows[0].ontology]):
-        rows, columns = [item for item in rows if item.ontology == rows[0].ontology], rest
-    (row_groups, left), (column_groups, right) = (
-        _clustered(items, comparison.vectors) for items in (rows, columns)
-    )
-    cells = unit(left) @ unit(right).T
-    # Each column goes by the row that it is closest to, which brings out the diagonal.
-    order = np.argsort(cells.argmax(axis=0), kind="stable") if cells.size else np.arange(0)
-    return HeatMap(row_groups, [column_groups[n] for n in order], cells[:, order])
+    cells = _cells(row_groups, column_groups, pairs, scores)
+    # Each column goes by the row that it has most in common with, which brings out the diagonal.
+    home = {column: row for (row, column), _ in sorted(cells.items(), key=lambda c: sum(c[1]))}
+    column_groups = [column_groups[n] for n in sorted(home, key=lambda n: (home[n], n))]
+    return HeatMap(row_groups, column_groups, _cells(row_groups, column_groups, pairs, scores))
 
 
-def _clustered(items: list[Item], all_vectors: Array) -> tuple[list[list[Item]], Array]:
-    """Groups with like ones side by side, and their mean vectors."""
+def _cells(
+    rows: list[list[int]],
+    columns: list[list[int]],
+    pairs: Sequence[tuple[int, int]],
+    scores: Sequence[float],
+) -> dict[tuple[int, int], list[float]]:
+    row_of, column_of = ({n: at for at, own in enumerate(g) for n in own} for g in (rows, columns))
+    both_ways = {
+        ends: s for pair, s in zip(pairs, scores, strict=True) for ends in (pair, pair[::-1])
+    }
+    cells: dict[tuple[int, int], list[float]] = {}
+    for (one, other), score in both_ways.items():
+        if one in row_of and other in column_of:
+            cells.setdefault((row_of[one], column_of[other]), []).append(score)
+    return cells
+
+
+def _clustered(items: list[int], vectors: Array) -> list[list[int]]:
+    """Groups with like ones side by side."""
     from scipy.cluster.hierarchy import leaves_list, linkage
     from scipy.cluster.vq import kmeans2
 
-    vectors = all_vectors[[item.row for item in items]].astype(np.float64)
+    vectors = vectors.astype(np.float64)
     labels = np.arange(len(items))
     if len(items) > MOST_GROUPS:
         distinct = np.unique(vectors.round(4), axis=0)
@@ -68,4 +84,4 @@ def _clustered(items: list[Item], all_vectors: Array) -> tuple[list[list[Item]],
     central = (
         members[n][np.argsort(-vectors[members[n]] @ means[n], kind="stable")] for n in order
     )
-    return [[items[place] for place in group] for group in central], means[order]
+    return [[items[place] for place in group] for group in central]

@@ -48,12 +48,15 @@ def compare(
     )
     pairs = comparison.neighbours(name or (), top, matrix)
     if not pairs:
-        notes.warning("nothing is related: no pair has a cosine above 0")
+        notes.warning("nothing is related: no pair has a score above 0")
     if output and destination.format == ".html":
-        write_compare_page(output, comparison, pairs)
+        asked = [comparison.items.index(comparison.find(own)) for own in name or ()]
+        write_compare_page(output, comparison, asked or range(len(comparison.items)), pairs)
     elif matrix and destination.is_terminal:
         print_matrix(pairs)
     else:
         destination.write(
-            Neighbour, pairs, "subject_label object_label object_ontology score terms".split()
+            Neighbour,
+            pairs,
+            "subject_label object_label object_ontology score reason terms".split(),
         )

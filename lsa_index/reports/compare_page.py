@@ -1,5 +1,6 @@
-"""A comparison as a clustered heat map and a searchable list."""
+"""A comparison as a page: each item with its neighbours, and a map of which groups are near."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,28 +9,43 @@ from lsa_index.alignment.heat import heat_map
 from lsa_index.reports.pages import write_page
 
 
-def write_compare_page(path: Path, comparison: Comparison, pairs: Sequence[Neighbour]) -> None:
-    heat = heat_map(comparison, pairs)
+def write_compare_page(
+    path: Path, comparison: Comparison, asked: Sequence[int], pairs: Sequence[Neighbour]
+) -> None:
+    """`asked` has the places of the items whose neighbours were looked for."""
     names = [ontology.name for ontology in comparison.space.ontologies]
-    number = {(names[item.ontology], item.id): n for n, item in enumerate(comparison.items)}
-    once = {
-        frozenset([(p.subject_ontology, p.subject_id), (p.object_ontology, p.object_id)]): p
-        for p in reversed(pairs)
-    }
+    items = comparison.items
+    number = {(names[item.ontology], item.id): n for n, item in enumerate(items)}
+    ends = [
+        (number[p.subject_ontology, p.subject_id], number[p.object_ontology, p.object_id])
+        for p in pairs
+    ]
+    heat = heat_map(comparison, ends, [pair.score for pair in pairs])
+    linked = {one for one, _ in ends}
+    lonely = Counter(names[items[n].ontology] for n in asked if n not in linked)
     data = {
-        "items": [[item.label, names[item.ontology], item.id] for item in comparison.items],
+        "items": [[item.label, names[item.ontology], item.id] for item in items],
+        "asked": list(asked),
         "pairs": [
-            [
-                number[p.subject_ontology, p.subject_id],
-                number[p.object_ontology, p.object_id],
-                round(p.score, 3),
-                ", ".join(p.terms),
-            ]
-            for p in sorted(once.values(), key=lambda pair: -pair.score)
+            [*own, round(p.score, 3), p.reason, ", ".join(p.terms)]
+            for own, p in zip(ends, pairs, strict=True)
         ],
-        **{
-            side: [[number[names[item.ontology], item.id] for item in group] for group in groups]
-            for side, groups in (("rows", heat.rows), ("columns", heat.columns))
-        },
+        "rows": heat.rows,
+        "columns": heat.columns,
     }
-    write_page(path, "compare.html", names=names, heat=heat, cells=heat.cells.tolist(), data=data)
+    write_page(
+        path,
+        "compare.html",
+        names=names,
+        kinds="relations" if comparison.kind == "relation" else "classes",
+        uses_names=comparison.uses_names,
+        items=items,
+        heat=heat,
+        sides=[
+            list(dict.fromkeys(names[items[n].ontology] for group in groups for n in group))
+            for groups in (heat.rows, heat.columns)
+        ],
+        lonely=lonely,
+        sizes=Counter(names[items[n].ontology] for n in asked),
+        data=data,
+    )

@@ -59,7 +59,8 @@ class SemanticSpace:
         self.analyser = language
         self.background = background
         self._asked_rank = rank
-        self._equivalences = equivalences
+        self.equivalences = equivalences
+        self.compare_names = True  # not in a space that was saved before `compare` used names
         self._texts: dict[str, Texts] = {}
         self.documents = Documents(
             ontologies, language, rich=method != "paper", equivalences=equivalences
@@ -117,7 +118,7 @@ class SemanticSpace:
             method or self.method,
             rank or self._asked_rank,
             self.background,
-            self._equivalences,
+            self.equivalences,
         )
 
     @property
@@ -185,10 +186,11 @@ class SemanticSpace:
             content.update(
                 dump_language(self.analyser),
                 method=self.method,
+                compare_names=self.compare_names,
                 rank=self._asked_rank,
                 lsa=lsa.dump(writer),
                 background=dump_counts(self.background, writer),
-                equivalences=self._equivalences,
+                equivalences=self.equivalences,
                 analysed=[
                     [scope, view, dump_counts(getattr(self.concept_texts(scope), view), writer)]
                     for scope, view in _ANALYSED
@@ -207,6 +209,7 @@ class SemanticSpace:
                 restore_counts(saved["background"], reader),
                 [(one, other) for one, other in saved["equivalences"]],
             )
+            space.compare_names = saved.get("compare_names", False)
             space.lsa = Lsa.restore(saved["lsa"], reader)
             for scope, view, entry in saved["analysed"]:
                 texts, counts = space.concept_texts(scope), restore_counts(entry, reader)
