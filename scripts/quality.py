@@ -2,7 +2,8 @@
 
 Usage: python scripts/quality.py DATA [TABLE]... [--encoder NAME] [--meaning]
 
-A TABLE is index, verdicts, contradictions, criteria, score, calibrate, annotate, align, search or
+A TABLE is index, verdicts, contradictions, criteria, score, calibrate, annotate, align, review,
+coherence, compare, search or
 confidence.
 DATA is the folder of public data that docs/quality.md describes.
 """
@@ -11,7 +12,7 @@ import argparse
 import logging
 from pathlib import Path
 
-from measure import alignment, annotation, essays, search, verdicts
+from measure import alignment, annotation, comparison, essays, search, verdicts
 
 TABLES = {
     "index": essays.index,
@@ -22,6 +23,9 @@ TABLES = {
     "calibrate": essays.calibrate,
     "annotate": annotation.annotate,
     "align": alignment.align,
+    "review": alignment.review,
+    "coherence": alignment.coherence,
+    "compare": comparison.compare,
     "search": search.search,
     "confidence": search.confidence,
 }

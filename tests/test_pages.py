@@ -205,17 +205,50 @@ def test_a_thousand_essays_can_be_sorted_and_only_one_is_drawn(opened, write):
     assert shown(page) == "s999"
 
 
-def test_the_comparison_can_be_searched_and_filtered_by_cell(opened):
-    page = opened("compare", NEWSPAPER, UNIVERSITY, "--top", 1)
-    page.get_by_role("searchbox").fill("newspaper#editor")
-    assert all("Editor" in text for text in page.locator("#pairs tr").all_inner_texts())
-    assert page.locator("#pairs tr").count() >= 1
-    page.get_by_role("searchbox").fill("")
-    cells = page.locator(".heat button")
-    cells.nth(
-        max(range(cells.count()), key=[float(t) for t in cells.all_inner_texts()].__getitem__)
-    ).click()
-    assert 1 <= page.locator("#pairs tr").count() <= 2
+def test_the_comparison_leads_from_a_name_to_its_neighbours_and_back(opened, write):
+    page = opened(
+        "compare", NEWSPAPER, UNIVERSITY, write("far.csv", "term\nzebu\nquagga"), "--top", 2
+    )
+    expect(page.locator(".notice").last).to_contain_text(
+        "far.csv: none of its 2 classes has a neighbour"
+    )
+    page.get_by_role("searchbox").fill("article")
+    assert page.locator("#pairs a").first.inner_text() == "Article"
+    page.locator("#pairs a").first.click()
+    expect(page.locator(":focus")).to_have_text("Neighbours of Article (newspaper.ttl)")
+    assert page.locator("#pairs a").nth(1).inner_text() == "JournalArticle"
+    expect(page.get_by_role("searchbox")).to_have_value("")
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("article")
+    for cell in page.locator(".heat td button").all()[:3]:
+        cell.click()
+        expect(page.locator("#pairs .number")).to_have_text([re.compile(cell.inner_text()[-2:])])
+    page.set_viewport_size({"width": 400, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+
+
+def test_a_mapping_is_reviewed_by_keyboard_and_the_next_run_keeps_the_decisions(opened, cli, write):
+    sides = (
+        write("a.csv", f'term,definition\nriver bank,"{MARKUP}"\nlake,\nhill,'),
+        write("b.csv", "term\nriver bank edge\nlake\nhill"),
+    )
+    page = opened("align", *sides, "--threshold", 0.7)
+    expect(page.locator("#claim")).to_have_text("river bank is the same as river bank edge")
+    assert MARKUP in page.locator(".cards").inner_text()
+    page.keyboard.press("a")
+    rejected = page.locator("#claim").inner_text().split()[0]
+    page.keyboard.press("r")
+    page.reload()
+    expect(page.locator("#pairs td:last-child")).to_have_text(["accepted", "rejected", "match"])
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    download.value.save_as("mine.sssom.tsv")
+    rows = cli("align", *sides, "--decisions", "mine.sssom.tsv").rows
+    [other] = {"lake", "hill"} - {rejected}
+    assert {row["subject_label"]: row["status"] for row in rows} == {
+        "river bank": "accepted",
+        other: "match",
+    }
 
 
 def test_thousands_of_classes_are_clustered_and_paged(opened, write):
@@ -226,8 +259,10 @@ def test_thousands_of_classes_are_clustered_and_paged(opened, write):
         for s in "ab"
     ]
     page = opened("compare", *sides, "--rank", 40)
-    assert 100 < page.locator(".heat button").count() <= 30 * 30
-    assert (page.locator("#pairs tr").count(), page.locator("img").count()) == (100, 0)
+    assert 20 < page.locator(".heat td button").count() <= 30 * 30
+    assert (page.locator("#pairs tr").count(), page.locator("img").count()) == (25, 0)
+    page.locator(".heat tbody th button").first.click()
+    expect(page.locator("#view")).to_contain_text("more")
 
 
 def test_feedback_shows_nothing_of_the_others(cli, write, tmp_path):

@@ -1,76 +1,37 @@
-"""One-to-one equivalences between two ontologies' classes, and between their properties."""
+"""Matches between two ontologies' classes, properties and individuals."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
 
-import numpy as np
-from scipy.sparse import csr_array
-
-from lsa_index.alignment.lexical import Lexical
+from lsa_index.alignment import scoring
+from lsa_index.alignment.broader import broader_matches
+from lsa_index.alignment.coherence import Coherence, equivalence
+from lsa_index.alignment.decided import decided_matches
+from lsa_index.alignment.meaning import nearest
+from lsa_index.alignment.names import language_of
+from lsa_index.alignment.pairs import Pair, Standing, one_to_one
+from lsa_index.alignment.reasons import as_match
+from lsa_index.alignment.repair import Choice, coherent_choice
+from lsa_index.alignment.scoring import Candidates
 from lsa_index.alignment.side import Side
-from lsa_index.alignment.structure import Anchors
-from lsa_index.alignment.synonyms import WordPairs, learn_synonyms
+from lsa_index.alignment.synonyms import Thesaurus
 from lsa_index.base.errors import InputError, check_choice, check_positive, each_of, notes
+from lsa_index.base.files import StrPath
 from lsa_index.base.store import Array
-from lsa_index.measures.ranking import best, blocks, rounded
-from lsa_index.models.encoder import get_encoder
-from lsa_index.ontology.mappings import Match
+from lsa_index.base.tables import ReadOptions
+from lsa_index.ontology.mapping_files import read_decisions, read_synonyms
+from lsa_index.ontology.mappings import BROAD, EXACT, NARROW, Cell, Match
 from lsa_index.ontology.model import Ontology
 from lsa_index.space.counts import stacked
 from lsa_index.space.documents import Documents
 from lsa_index.space.lsa import Lsa
 from lsa_index.space.semantic import METHODS
-from lsa_index.text.language import get_language, split_name
+from lsa_index.text.language import Language, get_language
 
 THRESHOLD = 0.66
 NEAR = 0.15  # under the threshold: what is still listed as a near miss
-ANCHOR = 0.8  # the likeness of names from which a match is evidence for other pairs
-WORTH_A_LOOK = 0.4  # and below which a pair is dropped
 LSA_RANK = 100
-NEAREST = 3  # candidates for each entity by a cosine of vectors
-UNLIKE = 0.5  # an encoder's cosine that counts as no likeness; lower lets in related names
-# Shares of a class pair's confidence. Names decide; the rest part close rivals.
-NAMES, HEAD, ABOVE, BELOW, LATENT = 0.73, 0.12, 0.04, 0.08, 0.03
-CLASH = 0.06  # is taken off; not more, as real ontologies do disagree about true matches
-OTHER_WORD = 0.68  # "presenter" and "presentation" share a stem, and are not the same
-ENDS = 0.55  # of a property pair's confidence rests on its domain and range
-
-
-@dataclass(frozen=True)
-class _Scored:
-    source: Side
-    target: Side
-    pairs: Array
-    scores: Array
-
-    def one_to_one(self, floor: float) -> dict[int, tuple[int, float]]:
-        """Greedily, from the highest score down. Of equals, a pair with one IRI goes first."""
-        chosen: dict[int, tuple[int, float]] = {}
-        taken = set()
-        ours, theirs = self.source.entities, self.target.entities
-        rows = [
-            (one, other, s)
-            for (one, other), s in zip(
-                self.pairs.tolist(), rounded(self.scores).tolist(), strict=True
-            )
-            if s >= floor
-        ]
-        for one, other, score in sorted(
-            rows, key=lambda r: (-r[2], ours[r[0]].iri != theirs[r[1]].iri)
-        ):
-            if one not in chosen and other not in taken:
-                chosen[one] = other, score
-                taken.add(other)
-        return chosen
-
-    def matches(self, kind: str, threshold: float, near_misses: bool) -> Iterator[Match]:
-        for one, (other, score) in self.one_to_one(threshold - NEAR * near_misses).items():
-            ours, theirs = self.source.entities[one], self.target.entities[other]
-            status = "match" if score >= threshold else "near-miss"
-            yield Match(ours.iri, ours.label, theirs.iri, theirs.label, score, kind, status)
-
-    def anchors(self, floor: float) -> dict[int, int]:
-        return {one: other for one, (other, _) in self.one_to_one(floor).items()}
 
 
 def align_ontologies(
@@ -84,11 +45,31 @@ def align_ontologies(
     language: str = "en",
     stop_words: Iterable[str] | None = None,
     encoder: str | None = None,
+    decisions: StrPath | Iterable[Match | Cell] = (),
+    synonyms: StrPath | Mapping[str, str] | Iterable[tuple[str, str]] = (),
+    broader: bool = False,
+    individuals: bool = False,
 ) -> list[Match]:
-    """Matches with a confidence of `threshold` or more, from the most confident down.
+    """The matches between two ontologies, from the most confident down.
 
-    With `near_misses`, the best pairs just under it follow. `method="paper"` matches classes by
-    their LSA cosine alone.
+    Args:
+        source: The ontology of the subjects.
+        target: The ontology of the objects.
+        threshold: The lowest confidence of a match.
+        near_misses: Also give the pairs just under it, and those that were dropped or rejected.
+        method: "paper" matches classes by their LSA cosine alone, and repairs nothing.
+        rank: Of the LSA space.
+        language: Of the labels.
+        stop_words: In place of that language's own.
+        encoder: A sentence encoder's folder or hub name. A multilingual one joins two languages.
+        decisions: A file of decisions, or matches whose status is "accepted" or "rejected".
+        synonyms: Pairs of words or phrases that mean the same, or a table of them.
+        broader: Also propose a broader class for each class that has no equivalent.
+        individuals: Also match individuals.
+
+    Example:
+        for match in align_ontologies(mouse, human, synonyms={"hind limb": "leg"}):
+            print(match.subject_label, match.object_label, match.score, match.reason)
     """
     source, target = each_of([source, target], Ontology, "read_ontology")
     if not 0 <= threshold <= 1:
@@ -96,106 +77,137 @@ def align_ontologies(
     check_choice("method", method, METHODS)
     check_positive("rank", rank)
     analyser = get_language(language, stop_words)
-    ours, theirs = (Side(o.classes, o, analyser) for o in (source, target))
-    counts = [
-        Documents([o], analyser, rich=method != "paper").of_classes() for o in (source, target)
-    ]
-    lsa = Lsa.fit(stacked(*counts), rank or LSA_RANK)
-    left, right = map(lsa.fold_in, counts)
+    decided = list(decided_matches(_cells(decisions), source, target))
+    verdicts = {
+        (m.subject_id, m.object_id): m.in_mapping and m.predicate_id == EXACT
+        for m in sorted(decided, key=lambda m: m.predicate_id == EXACT)
+        if m.in_mapping or m.predicate_id == EXACT
+    }
+    vectors = _vectors((source, target), analyser, rank, rich=method != "paper")
     if method == "paper":
-        pairs = _as_pairs(_nearest(left, right))
-        scored = {"class": _Scored(ours, theirs, pairs, _dots(left, right, pairs).clip(0, 1))}
+        groups, coherence = [_by_lsa(source, target, analyser, vectors, verdicts)], Coherence([])
     else:
-        synonyms = learn_synonyms(ours, theirs)
-        named = _by_names(ours, theirs, synonyms, encoder)
-        classes = _with_structure(named, _dots(left, right, named.pairs).clip(0, 1))
-        our_properties, their_properties = (
-            Side(o.properties, o, analyser) for o in (source, target)
-        )
-        named = _by_names(our_properties, their_properties, synonyms, encoder)
-        anchors = Anchors(ours, theirs, classes.anchors(THRESHOLD - NEAR))
-        scored = {"class": classes, "property": _with_ends(named, anchors)}
-    found = [
-        m
-        for kind, pairs_of in scored.items()
-        for m in pairs_of.matches(kind, threshold, near_misses)
-    ]
-    if not any(match.status == "match" for match in found):
+        kinds = ["class", "property", *["individual"] * individuals]
+        sides = {kind: _sides(source, target, kind, analyser) for kind in kinds}
+        thesaurus = Thesaurus.of(*sides["class"], _word_pairs(synonyms))
+        groups = [Candidates.found(kind, *sides[kind], thesaurus, encoder) for kind in kinds]
+        _score(groups, vectors, verdicts)
+        coherence = Coherence([source, target])
+    _add_decided(decided, coherence)
+    found = list(decided)
+    for group in groups:
+        choice = coherent_choice(group, threshold, coherence)
+        found += _matches(group, choice, threshold)
+        coherence = choice.coherence
+    if broader:
+        found += _broader(groups[0], found, coherence, threshold)
+    if not any(match.in_mapping for match in found):
         notes.warning(
             f"{source.name} and {target.name} have no match with a confidence of {threshold}; "
             "the mapping is empty"
         )
-    return sorted(found, key=lambda match: (-match.score, match.subject_id))
+    kept = (match for match in found if near_misses or match.in_mapping)
+    return sorted(kept, key=lambda m: (not m.in_mapping, -m.score, m.subject_id, m.object_id))
 
 
-def _by_names(ours: Side, theirs: Side, synonyms: WordPairs, encoder: str | None) -> _Scored:
-    if not ours.entities or not theirs.entities:
-        return _Scored(ours, theirs, np.zeros((0, 2), int), np.zeros(0))
-    lexical = Lexical(ours, theirs, synonyms)
-    candidates = set(lexical.candidates())
-    if encoder:
-        left, right = (
-            get_encoder(encoder).vectors(
-                [split_name(e.label) for e in side.entities], as_query=True
-            )
-            for side in (ours, theirs)
+def _cells(decisions: StrPath | Iterable[Match | Cell]) -> Iterable[Cell]:
+    if isinstance(decisions, str | PathLike):
+        return read_decisions(decisions, ReadOptions())
+    return (
+        Cell(m.subject_id, m.object_id, m.predicate_id, m.in_mapping) if isinstance(m, Match) else m
+        for m in decisions
+        if not isinstance(m, Match) or m.status in ("accepted", "rejected")
+    )
+
+
+def _word_pairs(
+    synonyms: StrPath | Mapping[str, str] | Iterable[tuple[str, str]],
+) -> Iterable[tuple[str, str]]:
+    if isinstance(synonyms, str | PathLike):
+        return read_synonyms(synonyms, ReadOptions())
+    return synonyms.items() if isinstance(synonyms, Mapping) else synonyms
+
+
+def _sides(source: Ontology, target: Ontology, kind: str, language: Language) -> tuple[Side, Side]:
+    def side(o: Ontology) -> Side:
+        entities = {"class": o.classes, "property": o.properties, "individual": o.individuals}
+        return Side(
+            entities[kind], o, language_of((e.label for e in o.classes + o.properties), language)
         )
-        candidates.update(_nearest(left, right))
-    pairs = _as_pairs(candidates)
-    scores = np.array([lexical.similarity(one, other) for one, other in pairs.tolist()])
-    if encoder:
-        scores = np.maximum(scores, (_dots(left, right, pairs) - UNLIKE) / (1 - UNLIKE))
-    return _Scored(ours, theirs, pairs[scores >= WORTH_A_LOOK], scores[scores >= WORTH_A_LOOK])
+
+    return side(source), side(target)
 
 
-def _dots(left: Array, right: Array, pairs: Array) -> Array:
-    parts = (
-        np.einsum("ij,ij->i", left[pairs[b, 0]], right[pairs[b, 1]])
-        for b in blocks(len(pairs), left.shape[1])
-    )
-    return np.concatenate([np.zeros(0), *parts])
+def _vectors(
+    ontologies: Iterable[Ontology], language: Language, rank: int | None, *, rich: bool
+) -> list[Array]:
+    """Each ontology's classes in the LSA space of both."""
+    counts = [Documents([ontology], language, rich=rich).of_classes() for ontology in ontologies]
+    return list(map(Lsa.fit(stacked(*counts), rank or LSA_RANK).fold_in, counts))
 
 
-def _nearest(left: Array, right: Array) -> Iterator[tuple[int, int]]:
-    for block in blocks(len(left), len(right)):
-        for one, cosines in enumerate(left[block] @ right.T, block.start):
-            yield from ((one, other) for other in best(cosines, NEAREST).tolist())
+def _by_lsa(
+    source: Ontology,
+    target: Ontology,
+    language: Language,
+    vectors: Sequence[Array],
+    verdicts: Mapping[tuple[str, str], bool],
+) -> Candidates:
+    near = sorted(nearest(vectors[0], vectors[1]))
+    pairs = [Pair(one, other, score=min(cosine, 1)) for one, other, cosine in near]
+    classes = Candidates("class", *_sides(source, target, "class", language), pairs)
+    classes.decide(verdicts)
+    return classes
 
 
-def _as_pairs(pairs: Iterable[tuple[int, int]]) -> Array:
-    return np.array(sorted(pairs), int).reshape(-1, 2)
+def _score(
+    groups: Sequence[Candidates], vectors: Sequence[Array], verdicts: Mapping[tuple[str, str], bool]
+) -> None:
+    for group in groups:
+        group.decide(verdicts)
+    classes, properties, *individuals = groups
+    scoring.score_classes(classes, scoring.cosines(vectors[0], vectors[1], classes.pairs))
+    anchors = classes.anchors(scoring.PLAUSIBLE)
+    scoring.score_properties(properties, anchors)
+    for group in individuals:
+        scoring.score_individuals(group, anchors)
 
 
-def _with_structure(named: _Scored, latent: Array) -> _Scored:
-    ours, theirs, pairs = named.source, named.target, named.pairs
-    anchors = Anchors(ours, theirs, named.anchors(ANCHOR))
-    listed = pairs.tolist()
-    heads = [ours.labels[a][-1:] == theirs.labels[b][-1:] for a, b in listed]
-    scores = (
-        NAMES
-        * named.scores
-        * [OTHER_WORD if _only_stems_agree(ours, theirs, a, b) else 1 for a, b in listed]
-        + HEAD * np.maximum(heads, named.scores >= 0.9)
-        + ABOVE * anchors.agreement(ours.outward, theirs.outward, pairs)
-        + BELOW * anchors.agreement(csr_array(ours.outward.T), csr_array(theirs.outward.T), pairs)
-        + LATENT * latent
-    )
-    plausible = np.flatnonzero(scores > THRESHOLD - NEAR)
-    scores[plausible] -= [CLASH * anchors.clashes(*listed[n]) for n in plausible]
-    return _Scored(ours, theirs, pairs, scores.clip(0, 1))
+def _add_decided(decided: Iterable[Match], coherence: Coherence) -> None:
+    """A person's match stays even if it conflicts, and then she is told."""
+    for m in (match for match in decided if match.in_mapping):
+        edges = {
+            EXACT: equivalence(m.subject_id, m.object_id, m.kind),
+            BROAD: [(m.subject_id, m.object_id)],
+            NARROW: [(m.object_id, m.subject_id)],
+        }
+        if conflict := coherence.add(edges.get(m.predicate_id, ()), force=True):
+            notes.warning(
+                f"you accepted {m.subject_label} and {m.object_label}, but {conflict.reason}"
+            )
 
 
-def _only_stems_agree(ours: Side, theirs: Side, one: int, other: int) -> bool:
-    if len(ours.labels[one]) != 1 or ours.labels[one] != theirs.labels[other]:
-        return False
-    lemmas = ours.language.lemmas
-    own, match = ours.entities[one], theirs.entities[other]
-    return own.label.lower() != match.label.lower() and all(
-        lemmas(a) != lemmas(b) for a in own.names for b in match.names
-    )
+def _matches(group: Candidates, choice: Choice, threshold: float) -> Iterator[Match]:
+    matched, dropped = choice.matched, dict(choice.dropped)
+    ours, theirs = {pair.one for pair in matched}, {pair.other for pair in matched}
+    free = (p for p in group.pairs if not (p in dropped or p.one in ours or p.other in theirs))
+    yield from (as_match(group, p, "match") for p in matched if p.standing is not Standing.ACCEPTED)
+    yield from (as_match(group, p, "near-miss") for p in one_to_one(free, threshold - NEAR))
+    for pair, conflict in dropped.items():
+        yield replace(as_match(group, pair, "dropped"), reason=conflict.reason)
 
 
-def _with_ends(named: _Scored, anchors: Anchors) -> _Scored:
-    ours, theirs = named.source.entities, named.target.entities
-    ends = np.array([anchors.ends_agreement(ours[a], theirs[b]) for a, b in named.pairs.tolist()])
-    return _Scored(named.source, named.target, named.pairs, named.scores * (1 - ENDS + ENDS * ends))
+def _broader(
+    classes: Candidates, found: Sequence[Match], coherence: Coherence, threshold: float
+) -> list[Match]:
+    ours, theirs = classes.source, classes.target
+    matched = {
+        ours.place[m.subject_id]: theirs.place[m.object_id]
+        for m in found
+        if m.in_mapping and m.predicate_id == EXACT
+        if m.subject_id in ours.place and m.object_id in theirs.place
+    }
+    judged = (m for m in found if m.status in ("accepted", "rejected") and m.predicate_id != EXACT)
+    decided = {(m.subject_id, m.object_id) for m in judged}
+    proposed = broader_matches(ours, theirs, matched, coherence, decided)
+    return [match for match in proposed if match.score >= threshold]

@@ -50,10 +50,13 @@ class Anchors:
 
     def ends_agreement(self, ours: Entity, theirs: Entity) -> float:
         """How well two properties' domains and ranges agree, by the worse and the mean of them."""
-        both = self._ends(ours.domains, theirs.domains), self._ends(ours.ranges, theirs.ranges)
+        both = (
+            self.classes_agreement(ours.domains, theirs.domains),
+            self.classes_agreement(ours.ranges, theirs.ranges),
+        )
         return (min(both) + sum(both) / 2) / 2
 
-    def _ends(self, ours: Sequence[str], theirs: Sequence[str]) -> float:
+    def classes_agreement(self, ours: Sequence[str], theirs: Sequence[str]) -> float:
         if not ours or not theirs:
             return UNKNOWN_END
         if set(ours) & set(theirs):

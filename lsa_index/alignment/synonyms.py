@@ -1,35 +1,81 @@
-"""Word synonyms that two ontologies themselves show: "gastric" for "stomach"."""
+"""Words and phrases that stand for each other, as "gastric" does for "stomach".
+
+The two ontologies themselves show them, and the user may give more.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import combinations, product
 
-from lsa_index.alignment.side import Name, Side
+from lsa_index.alignment.names import LOOSE_TRUST, Name
+from lsa_index.alignment.side import Side
 
-WordPairs = Mapping[str, set[str]]
-Swap = tuple[str, str]
+Swap = tuple[Name, Name]
 
 FEWEST_SWAPS = 2  # once may be chance
 MOST_NAMES = 30  # of one class that are compared with each other
+LONGEST_PHRASE = 3  # words, of a learned synonym
+GIVEN, LEARNED = 1.0, 0.9  # what a synonym is worth, against 1 for the same word
+DOUBT = 1  # imagined cases in which a word is needed, so that few real ones decide little
 
 
-def learn_synonyms(source: Side, target: Side) -> WordPairs:
-    swaps = Counter(_among_names(source.names + target.names))
-    swaps.update(_among_names(_matched_labels(source, target)))
-    swaps.update(_among_leftovers(source, target))
-    found = defaultdict(set)
-    for (one, other), count in swaps.items():
-        if count >= FEWEST_SWAPS and not (one.isdigit() or other.isdigit()):
-            found[one].add(other)
-            found[other].add(one)
-    return dict(found)
+@dataclass(frozen=True)
+class Thesaurus:
+    synonyms: dict[Name, dict[Name, float]]
+    optional: dict[str, float]  # how often a word can be left out, as in "vomer" for "vomer bone"
+
+    @classmethod
+    def of(cls, source: Side, target: Side, given: Iterable[tuple[str, str]]) -> "Thesaurus":
+        sides = source, target
+        groups = [
+            [name for name, written in names.items() if written.trust > LOOSE_TRUST]
+            for names in source.names + target.names
+        ]
+        swaps = Counter(_among_names([*groups, *_matched_labels(source, target)]))
+        swaps.update(_among_leftovers(source, target))
+        worth = {
+            swap: LEARNED
+            for swap, count in swaps.items()
+            if count >= FEWEST_SWAPS and not any(w.isdigit() for name in swap for w in name)
+        }
+        for names in groups:
+            for a, b in combinations(sorted(names)[:MOST_NAMES], 2):
+                if set(a).isdisjoint(b) and max(len(a), len(b)) <= LONGEST_PHRASE:
+                    worth[a, b] = LEARNED
+        for (one, other), (ours, theirs) in product(given, (sides, sides[::-1])):
+            worth[ours.terms(one), theirs.terms(other)] = GIVEN
+        synonyms: dict[Name, dict[Name, float]] = defaultdict(dict)
+        for (a, b), value in worth.items():
+            if a and b:
+                synonyms[a][b] = synonyms[b][a] = value
+        dropped = {(a + b)[0]: count for (a, b), count in swaps.items() if len(a + b) == 1}
+        needed = _distinguishing(sides)
+        optional = {w: n / (n + needed[w] + DOUBT) for w, n in dropped.items()}
+        return cls(dict(synonyms), optional)
 
 
 def _among_names(groups: Iterable[Iterable[Name]]) -> Iterator[Swap]:
-    """Words that take each other's place in the names of one class."""
+    """Words that take each other's place in the names of one class, or that are left out."""
     for names in groups:
-        pairs = combinations(map(set, sorted(names)[:MOST_NAMES]), 2)
-        yield from {(min(a ^ b), max(a ^ b)) for a, b in pairs if len(a - b) == len(b - a) == 1}
+        found = set()
+        for one, other in combinations(sorted(names)[:MOST_NAMES], 2):
+            ours = tuple(word for word in one if word not in other)
+            theirs = tuple(word for word in other if word not in one)
+            if 0 < len(ours + theirs) <= 2:
+                found.add((min(ours, theirs), max(ours, theirs)))
+        yield from found
+
+
+def _distinguishing(sides: Iterable[Side]) -> Counter[str]:
+    """How often a word is all that tells two labels of one ontology apart."""
+    return Counter(
+        word
+        for labels in (set(side.labels) for side in sides)
+        for label in labels
+        for place, word in enumerate(label)
+        if label[:place] + label[place + 1 :] in labels
+    )
 
 
 def _matched_labels(source: Side, target: Side) -> Iterator[list[Name]]:
@@ -53,14 +99,15 @@ def _among_leftovers(source: Side, target: Side) -> Iterator[Swap]:
     """
     sides = source, target
     everything = [{name for names in side.names for name in names} for side in sides]
-    ours, theirs = (
-        _gaps(
+    unmatched = [
+        {
             label
             for label, names in zip(side.labels, side.names, strict=True)
             if other.isdisjoint(names)
-        )
+        }
         for side, other in zip(sides, everything[::-1], strict=True)
-    )
+    ]
+    ours, theirs = map(_gaps, unmatched)
     swaps = [
         (min(pair), max(pair))
         for gap in ours.keys() & theirs.keys()
@@ -73,7 +120,11 @@ def _among_leftovers(source: Side, target: Side) -> Iterator[Swap]:
             for word in fillers:
                 places[word].add((number, gap))
     contrasted = {swap for swap in set(swaps) if not places[swap[0]].isdisjoint(places[swap[1]])}
-    return (swap for swap in swaps if swap not in contrasted)
+    yield from (((a,), (b,)) for a, b in swaps if (a, b) not in contrasted)
+    for gaps, labels in zip((ours, theirs), unmatched[::-1], strict=True):
+        for gap, fillers in gaps.items():
+            if len(fillers) == 1 and tuple(filter(None, gap)) in labels:
+                yield (), tuple(fillers)
 
 
 def _gaps(labels: Iterable[Name]) -> dict[Name, set[str]]:

@@ -1,16 +1,33 @@
 """The `align` command."""
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from lsa_index.cli.options import (
-    Common,
-    Encoder,
-    Method,
-    argument,
-    option,
-    output_option,
-)
+from lsa_index.cli.options import Common, Encoder, Method, argument, option, output_option
+
+if TYPE_CHECKING:
+    from lsa_index.ontology.mappings import Match
+
+NOTED_DROPS = 5
+
+
+@dataclass(frozen=True)
+class Matching:
+    decisions: Annotated[
+        Path | None, option("FILE", "Keep the pairs that you accepted or rejected.")
+    ] = None
+    synonyms: Annotated[
+        Path | None, option("TABLE", "Words that mean the same, or translations: a row for each.")
+    ] = None
+    broader: Annotated[
+        bool, option(None, "Also propose broader and narrower matches.", None, "--broader")
+    ] = False
+    individuals: Annotated[bool, option(None, "Also match individuals.", None, "--individuals")] = (
+        False
+    )
 
 
 def align(
@@ -21,10 +38,11 @@ def align(
         float | None, option("X", "The lowest confidence to keep. Default: 0.66.", min=0, max=1)
     ] = None,
     near_misses: Annotated[
-        Path | None, option("FILE", "Write the pairs just under it to a table, for review.")
+        Path | None, option("FILE", "Write a table of the pairs just under it, and those dropped.")
     ] = None,
+    matching: Matching,
     output: Annotated[
-        Path | None, output_option(".sssom.tsv, .rdf (Alignment format), .ttl, ")
+        Path | None, output_option(".html (to review), .sssom.tsv, .rdf (Alignment format), .ttl, ")
     ] = None,
     encoder: Encoder = None,
     common: Common,
@@ -35,35 +53,58 @@ def align(
     Example: lsa-index align ontologies/newspaper.ttl ontologies/university.ttl -o mapping.sssom.tsv
     """
     from lsa_index.alignment.align import THRESHOLD, align_ontologies
-    from lsa_index.base.errors import notes
     from lsa_index.base.files import write_text
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct
+    from lsa_index.ontology.mapping_files import read_decisions, read_synonyms
     from lsa_index.ontology.mappings import Match
     from lsa_index.reports.mappings import MAPPING_FORMATS
+    from lsa_index.reports.review_page import write_review_page
 
-    destination = Destination(output, (source, target), MAPPING_FORMATS)
+    given = source, target, matching
+    destination = Destination(output, given, [".html", *MAPPING_FORMATS])
     check_distinct(output, near_misses)
-    review = Destination(near_misses, (source, target))
-    language = inputs.language(common)
+    review = Destination(near_misses, given)
+    language, options = inputs.language(common), inputs.read_options(common)
     ours, theirs = inputs.ontology_files([source, target], common).closures()
+    threshold = THRESHOLD if threshold is None else threshold
     found = align_ontologies(
         ours,
         theirs,
-        threshold=THRESHOLD if threshold is None else threshold,
+        threshold=threshold,
         near_misses=True,
         method=tuning.method or "combined",
         rank=tuning.rank,
         language=language.code,
         stop_words=language.stop_words,
         encoder=encoder,
+        decisions=read_decisions(matching.decisions, options) if matching.decisions else (),
+        synonyms=read_synonyms(matching.synonyms, options) if matching.synonyms else (),
+        broader=matching.broader,
+        individuals=matching.individuals,
     )
-    matches, near = ([m for m in found if m.status == status] for status in ("match", "near-miss"))
-    if output and destination.format in MAPPING_FORMATS:
+    matches = [match for match in found if match.in_mapping]
+    if output and destination.format == ".html":
+        write_review_page(output, found, ours, theirs, threshold)
+    elif output and destination.format in MAPPING_FORMATS:
         write_text(output, MAPPING_FORMATS[destination.format](matches, ours, theirs))
     else:
-        destination.write(Match, matches, "subject_label object_label score kind".split())
+        shown = ["subject_label", *["predicate_id"] * matching.broader, "object_label"]
+        destination.write(Match, matches, [*shown, "score", "kind", "reason"])
     if near_misses:
-        review.write(Match, near)
-    hint = "; --near-misses FILE lists them" * bool(near and not near_misses)
-    notes.info(f"matches: {len(matches):,}; near misses: {len(near):,}{hint}")
+        review.write(Match, [match for match in found if not match.in_mapping])
+    _summarise(found, is_listed=bool(near_misses) or destination.format == ".html")
+
+
+def _summarise(found: Sequence["Match"], *, is_listed: bool) -> None:
+    from lsa_index.base.errors import notes
+
+    for match in [match for match in found if match.status == "dropped"][:NOTED_DROPS]:
+        notes.info(f"dropped {match.subject_label} = {match.object_label}: {match.reason}")
+    counts = Counter(match.status for match in found)
+    parts = [f"matches: {counts['match'] + counts['accepted']:,}"]
+    parts.append(f"near misses: {counts['near-miss']:,}")
+    parts += [f"{s}: {counts[s]:,}" for s in ("dropped", "accepted", "rejected") if counts[s]]
+    if (counts["near-miss"] or counts["dropped"]) and not is_listed:
+        parts.append("--near-misses FILE lists the pairs that were left out")
+    notes.info("; ".join(parts))

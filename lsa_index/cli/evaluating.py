@@ -27,7 +27,7 @@ def evaluate(
     from lsa_index.base.errors import InputError, notes
     from lsa_index.cli.inputs import read_options
     from lsa_index.cli.output import Destination
-    from lsa_index.ontology.mappings import read_mapping
+    from lsa_index.ontology.mapping_files import read_mapping
     from lsa_index.scoring.agreement import Agreement
     from lsa_index.scoring.evaluate import evaluate_scores
     from lsa_index.search.quality import SearchQuality, evaluate_search

@@ -17,7 +17,7 @@ from lsa_index.essays.batch import Batch
 from lsa_index.essays.corpus import read_corpus
 from lsa_index.essays.model import Essay
 from lsa_index.essays.read import asked_of, essays_in
-from lsa_index.ontology.mappings import read_mapping
+from lsa_index.ontology.mapping_files import read_mapping
 from lsa_index.ontology.read import OntologyFiles
 from lsa_index.questions.asking import batch_for
 from lsa_index.questions.model import Question, as_questions

@@ -108,8 +108,8 @@ def _links(annotator: Annotator, essays: Sequence[Essay], question: str) -> list
     links: dict[Relation, _Link] = {}
 
     def link(relation: Relation) -> _Link:
-        names = (split_name(documents.labels[iri]) for iri in relation)
-        return links.setdefault(relation, _Link(next(names), next(names), next(names)))
+        subject, predicate, end = (split_name(documents.labels[iri]) for iri in relation)
+        return links.setdefault(relation, _Link(subject, predicate.lower(), end))
 
     whole = [relation for relation in documents.relations if relation.predicate]
     for relation in whole if len(whole) <= MOST_DRAWN else ():

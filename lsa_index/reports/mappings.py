@@ -4,43 +4,70 @@ import csv
 import hashlib
 import io
 import json
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from xml.sax.saxutils import escape, quoteattr
 
 from lsa_index.ontology.curies import Curies, escaped_iri
-from lsa_index.ontology.mappings import BUILT_IN_PREFIXES, Match
+from lsa_index.ontology.mappings import BROAD, BUILT_IN_PREFIXES, EXACT, NARROW, Match
 from lsa_index.ontology.model import Ontology, base_iri
-from lsa_index.ontology.names import SKOS
+from lsa_index.ontology.names import OBO_IN_OWL, SKOS
 from lsa_index.reports.cells import inert, printable
 
 _UNSPECIFIED_LICENCE = "https://w3id.org/sssom/license/unspecified"
 _ALIGNMENT = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
+_RELATIONS = {EXACT: "=", BROAD: "&lt;", NARROW: "&gt;"}
+_COLUMNS = """subject_id subject_label predicate_id predicate_modifier object_id object_label
+    mapping_justification confidence subject_match_field object_match_field match_string
+    comment""".split()
+_HYPHENATED = re.compile(
+    r"-(?!.*(?:[|!=]|[^\W\d]\s*\()).*"
+)  # with no call and no other sheet in it
 
 
 def _ontology_iri(ontology: Ontology) -> str:
     return escaped_iri(ontology.iris[0] if ontology.iris else base_iri(ontology.name))
 
 
+def sssom_line(cells: Iterable[object]) -> str:
+    """A label such as "-OH group" is written as it is. What could run as a formula is not."""
+
+    def written(cell: object) -> object:
+        is_label = isinstance(cell, str) and _HYPHENATED.fullmatch(cell)
+        return printable(str(cell)) if is_label else inert(cell)
+
+    line = io.StringIO()
+    csv.writer(line, delimiter="\t", lineterminator="\n").writerow(map(written, cells))
+    return line.getvalue()
+
+
+class SssomTable:
+    """It notes the prefixes of the lines that it has made, and declares them in its header."""
+
+    def __init__(self, source: Ontology, target: Ontology, *, with_modifier: bool = False) -> None:
+        self._source, self._target, self._with_modifier = source, target, with_modifier
+        self._curie = Curies()
+        self._curie.prefixes = {name: BUILT_IN_PREFIXES[name] for name in ("semapv", "skos")}
+
+    def line(self, m: Match) -> str:
+        if "oboInOwl:" in m.subject_match_field + m.object_match_field:
+            self._curie.prefixes["oboInOwl"] = OBO_IN_OWL
+        ours = self._curie(m.subject_id, self._source), m.subject_label
+        theirs = self._curie(m.object_id, self._target), m.object_label
+        modifier = ["Not" * (m.status == "rejected")] * self._with_modifier
+        fields = m.subject_match_field, m.object_match_field, m.match_string.replace("|", " ")
+        why = m.mapping_justification, m.score, *fields, m.reason
+        return sssom_line([*ours, m.predicate_id, *modifier, *theirs, *why])
+
+    def text(self, lines: Iterable[str]) -> str:
+        columns = [c for c in _COLUMNS if self._with_modifier or c != "predicate_modifier"]
+        table = "".join([sssom_line(columns), *lines])
+        return with_sssom_header(table, self._curie.prefixes, self._source.name, self._target.name)
+
+
 def sssom(matches: Sequence[Match], source: Ontology, target: Ontology) -> str:
-    curie, table = Curies(), io.StringIO()
-    curie.prefixes = {name: BUILT_IN_PREFIXES[name] for name in ("semapv", "skos")}
-    writer = csv.writer(table, delimiter="\t", lineterminator="\n")
-    writer.writerow(
-        [
-            "subject_id",
-            "subject_label",
-            "predicate_id",
-            "object_id",
-            "object_label",
-            "mapping_justification",
-            "confidence",
-        ]
-    )
-    for m in matches:
-        ours = curie(m.subject_id, source), inert(printable(m.subject_label))
-        theirs = curie(m.object_id, target), inert(printable(m.object_label))
-        writer.writerow([*ours, "skos:exactMatch", *theirs, "semapv:CompositeMatching", m.score])
-    return with_sssom_header(table.getvalue(), curie.prefixes, source.name, target.name)
+    table = SssomTable(source, target)
+    return table.text(list(map(table.line, matches)))
 
 
 def with_sssom_header(table: str, prefixes: dict[str, str], source: str, target: str) -> str:
@@ -71,10 +98,11 @@ def alignment_rdf(matches: Sequence[Match], source: Ontology, target: Ontology) 
         f"  <map><Cell>\n"
         f"    <entity1 rdf:resource={quoteattr(escaped_iri(m.subject_id))}/>\n"
         f"    <entity2 rdf:resource={quoteattr(escaped_iri(m.object_id))}/>\n"
-        f"    <relation>=</relation>\n"
+        f"    <relation>{_RELATIONS[m.predicate_id]}</relation>\n"
         f'    <measure rdf:datatype="http://www.w3.org/2001/XMLSchema#float">{m.score}</measure>\n'
         f"  </Cell></map>\n"
         for m in matches
+        if m.predicate_id in _RELATIONS
     )
     return (
         '<?xml version="1.0" encoding="utf-8"?>\n'
@@ -85,8 +113,10 @@ def alignment_rdf(matches: Sequence[Match], source: Ontology, target: Ontology) 
 
 
 def turtle(matches: Sequence[Match], *_: Ontology) -> str:
-    pairs = (map(escaped_iri, (m.subject_id, m.object_id)) for m in matches)
-    lines = (f"<{ours}> skos:exactMatch <{theirs}> .\n" for ours, theirs in pairs)
+    lines = (
+        f"<{escaped_iri(m.subject_id)}> {m.predicate_id} <{escaped_iri(m.object_id)}> .\n"
+        for m in matches
+    )
     return f"@prefix skos: <{SKOS}> .\n\n" + "".join(lines)
 
 

@@ -1,15 +1,13 @@
 """A search's hits as a mapping of the user's terms: with their other columns, or as SSSOM."""
 
-import csv
-import io
 from collections.abc import Iterable, Mapping, Sequence
 from types import SimpleNamespace
 
 from lsa_index.base.runs import Run
 from lsa_index.ontology.directory import Directory
 from lsa_index.ontology.mappings import BUILT_IN_PREFIXES
-from lsa_index.reports.cells import columns_of, inert
-from lsa_index.reports.mappings import with_sssom_header
+from lsa_index.reports.cells import columns_of
+from lsa_index.reports.mappings import sssom_line, with_sssom_header
 from lsa_index.search.hits import NO_MATCH, SIMILAR, ConceptHit
 from lsa_index.search.queries import Query
 
@@ -48,9 +46,7 @@ def literal_sssom(
     hits: Iterable[ConceptHit], texts: Mapping[str, str], directory: Directory
 ) -> str:
     """Each query is an "rdfs literal". An empty one is left out, as a literal needs a label."""
-    table, used = io.StringIO(), {"semapv", "skos", "sssom"}
-    writer = csv.writer(table, delimiter="\t", lineterminator="\n")
-    writer.writerow(_SSSOM_COLUMNS)
+    lines, used = [sssom_line(_SSSOM_COLUMNS)], {"semapv", "skos", "sssom"}
     for hit in hits:
         if not (text := " ".join(texts[hit.query_id].split())):
             continue
@@ -68,8 +64,8 @@ def literal_sssom(
             hit.measure,
             "; ".join(filter(None, (f"query {hit.query_id}", f"match: {hit.match}", hit.note))),
         )
-        writer.writerow(map(inert, row))
+        lines.append(sssom_line(row))
     known = BUILT_IN_PREFIXES | directory.prefixes
     prefixes = {name: known[name] for name in used & known.keys()}
     target = ", ".join(dict.fromkeys(ontology.name for ontology in directory.home.values()))
-    return with_sssom_header(table.getvalue(), prefixes, "terms", target)
+    return with_sssom_header("".join(lines), prefixes, "terms", target)

@@ -12,6 +12,7 @@ from rdflib import DCTERMS, RDF, RDFS, XSD, Graph, Literal, Namespace, URIRef
 
 from lsa_index.annotating.results import ConceptMention, RelationMention
 from lsa_index.essays.batch import fingerprint
+from lsa_index.ontology.curies import escaped_iri
 from lsa_index.ontology.model import base_iri
 from lsa_index.reports.tables import Format
 
@@ -24,8 +25,7 @@ Annotation = ConceptMention | RelationMention
 
 
 def _iri(text: str) -> URIRef:
-    """With the characters escaped that no IRI may have."""
-    return URIRef("".join(quote(c) if c in '<>" {}|\\^`' or c < " " else c for c in text))
+    return URIRef(escaped_iri(text))
 
 
 def _target(graph: Graph, row: Annotation, exact: str) -> URIRef:

@@ -1,15 +1,20 @@
 """Alignment, against the OAEI's references."""
 
+import io
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from lsa_index import Ontology, align_ontologies, read_ontology
+from lsa_index.alignment.align import THRESHOLD
 from lsa_index.alignment.quality import MappingQuality
 from lsa_index.base.tables import ReadOptions
-from lsa_index.ontology.mappings import read_mapping
+from lsa_index.ontology.mapping_files import read_mapping
+from lsa_index.ontology.mappings import Match
+from lsa_index.reports.review_page import by_doubt
 from lsa_index.text.language import words
 from measure import Table
 
@@ -32,9 +37,9 @@ def aligned(source: Ontology, target: Ontology, **options: Any) -> Pairs:
 
 def quality(folder: Path, matcher: Callable[[Ontology, Ontology], Pairs]) -> list[float]:
     found, expected = [], []
-    for reference in sorted(folder.glob("*.rdf")):
-        found += matcher(*(read(folder / f"{name}.owl") for name in reference.stem.split("-")))
-        expected += read_mapping(reference, ReadOptions())
+    for source, target, right in cases(folder):
+        found += matcher(read(source), read(target))
+        expected += right
     figures = MappingQuality.of(found, expected)
     return [figures.precision, figures.recall, figures.f1]
 
@@ -58,3 +63,71 @@ def align(arguments: Namespace) -> Table:
                 for x in quality(arguments.data / "alignments" / track, matcher)
             ),
         ]
+
+
+def cases(folder: Path) -> Iterator[tuple[Path, Path, set[tuple[str, str]]]]:
+    for reference in sorted(folder.glob("*.rdf")):
+        source, target = (folder / f"{name}.owl" for name in reference.stem.split("-"))
+        yield source, target, read_mapping(reference, ReadOptions())
+
+
+def review(arguments: Namespace) -> Table:
+    """The reference stands in for a person who decides the first pairs of the review page."""
+    yield ["Pairs reviewed in each mapping", *TRACKS]
+    for count in (0, 20, 100):
+        row = []
+        for track in TRACKS:
+            found, expected = [], []
+            for *paths, right in cases(arguments.data / "alignments" / track):
+                sides = list(map(read, paths))
+                decisions = [
+                    replace(
+                        m, status="accepted" if (m.subject_id, m.object_id) in right else "rejected"
+                    )
+                    for m in by_doubt(align_ontologies(*sides, near_misses=True), THRESHOLD)[:count]
+                ]
+                found += aligned(*sides, decisions=decisions)
+                expected += right
+            row.append(MappingQuality.of(found, expected).f1)
+        yield [str(count), *row]
+
+
+def unsatisfiable(paths: list[Path], matches: list[Match]) -> int:
+    """By HermiT, which needs owlready2 and Java. Each match is taken as an OWL equivalence."""
+    import owlready2
+    from rdflib import OWL, RDF, Graph, URIRef
+
+    graph = Graph()
+    for path in paths:
+        graph.parse(path)
+    for m in matches:
+        ends = URIRef(m.subject_id), URIRef(m.object_id)
+        if m.kind == "class":
+            graph.add((ends[0], OWL.equivalentClass, ends[1]))
+        elif len({(end, RDF.type, OWL.ObjectProperty) in graph for end in ends}) == 1:
+            graph.add((ends[0], OWL.equivalentProperty, ends[1]))
+    graph.remove((None, OWL.imports, None))
+    world = owlready2.World()
+    merged = world.get_ontology("http://lsa-index.invalid/merged")
+    merged.load(
+        fileobj=io.BytesIO(graph.serialize(format="nt", encoding="utf-8")), format="ntriples"
+    )
+    owlready2.sync_reasoner(world, debug=0, ignore_unsupported_datatypes=True)
+    return len(set(world.inconsistent_classes()) - {owlready2.Nothing})
+
+
+def coherence(arguments: Namespace) -> Table:
+    yield ["Mapping", "Unsatisfiable classes", "Without the property matches", "Without repair"]
+    for track in TRACKS:
+        for *paths, _ in cases(arguments.data / "alignments" / track):
+            found = align_ontologies(*map(read, paths), near_misses=True)
+            kept = [m for m in found if m.in_mapping]
+            classes = [m for m in kept if m.kind == "class"]
+            dropped = [m for m in found if m.status == "dropped"]
+            count = unsatisfiable(paths, kept)
+            counts = (
+                count,
+                count and unsatisfiable(paths, classes),
+                unsatisfiable(paths, kept + dropped) if dropped else count,
+            )
+            yield ["-".join(path.stem for path in paths), *map(str, counts)]

@@ -1,0 +1,70 @@
+"""Pairs of entities that may be the same, and the choice of one partner for each entity."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from lsa_index.alignment.lexical import Likeness
+from lsa_index.measures.ranking import DIGITS
+
+
+class Standing(IntEnum):
+    """Pairs are chosen in this order, and then by their scores."""
+
+    ACCEPTED = 0  # by a person
+    DECLARED = 1  # by one of the files
+    NAMESAKE = 2  # the labels are equal
+    SIMILAR = 3
+
+
+class Link(NamedTuple):
+    """What the files declare: the field on each side, and the id that stands there."""
+
+    subject_field: str
+    object_field: str
+    text: str
+    trust: float
+
+
+@dataclass(slots=True, eq=False)
+class Pair:
+    one: int  # its place in the source
+    other: int  # and in the target
+    names: Likeness = field(default_factory=lambda: Likeness(0))
+    meaning: float = 0.0  # the likeness of the labels, by an encoder
+    neighbours: float = 0.0  # how well those agree, or a property's domain and range
+    link: Link | None = None
+    standing: Standing = Standing.SIMILAR
+    score: float = 0.0
+
+    @property
+    def likeness(self) -> float:
+        return max(self.names.value, self.meaning)
+
+
+def one_to_one(
+    pairs: Iterable[Pair],
+    floor: float,
+    admit: Callable[[Pair], bool] = lambda _: True,
+    first: Iterable[Pair] = (),
+) -> list[Pair]:
+    """Greedily, from the surest down. `admit` is asked about each pair whose ends are still free.
+
+    The `first` pairs go before all but those that a person accepted.
+    """
+    early = set(first)
+
+    def order(pair: Pair) -> tuple[float, ...]:
+        is_accepted = pair.standing is Standing.ACCEPTED
+        return not is_accepted, pair not in early, pair.standing, -round(pair.score, DIGITS)
+
+    chosen, ours, theirs = [], set[int](), set[int]()
+    passing = (pair for pair in pairs if round(pair.score, DIGITS) >= floor)
+    for pair in sorted(passing, key=order):
+        is_free = pair.one not in ours and pair.other not in theirs
+        if (is_free or pair.standing is Standing.ACCEPTED) and admit(pair):
+            chosen.append(pair)
+            ours.add(pair.one)
+            theirs.add(pair.other)
+    return chosen

@@ -1,0 +1,83 @@
+"""Turns a pair into a `Match` that says why, in words and in the terms of SSSOM."""
+
+from dataclasses import replace
+
+from lsa_index.alignment.declared import ID, XREF
+from lsa_index.alignment.names import LABEL, PER
+from lsa_index.alignment.pairs import Link, Pair, Standing
+from lsa_index.alignment.scoring import Candidates
+from lsa_index.measures.ranking import DIGITS
+from lsa_index.ontology.mappings import MANUAL, Match
+
+LEXICAL = "semapv:LexicalMatching"
+AGREES = 0.5  # the agreement of neighbours from which it is given as a reason
+_AROUND = {
+    "class": "their neighbours match",
+    "property": "their domains and ranges agree",
+    "individual": "their classes agree",
+}
+
+
+def as_match(candidates: Candidates, pair: Pair, status: str) -> Match:
+    ours, theirs = candidates.source.entities[pair.one], candidates.target.entities[pair.other]
+    score = round(min(max(pair.score, 0.0), 1.0), DIGITS)
+    match = Match(ours.iri, ours.label, theirs.iri, theirs.label, score, candidates.kind, status)
+    if pair.standing is Standing.ACCEPTED:
+        return replace(
+            match, status="accepted", reason="you accepted it", mapping_justification=MANUAL
+        )
+    if pair.link:
+        match = _declared(match, pair.link)
+    elif pair.meaning > pair.names.value:
+        match = replace(
+            match,
+            reason="the encoder finds the labels alike",
+            mapping_justification="semapv:SemanticSimilarityThresholdMatching",
+            subject_match_field=LABEL,
+            object_match_field=LABEL,
+        )
+    elif pair.names.value:
+        match = _named(match, candidates, pair)
+    else:
+        match = replace(match, reason="they are near in the LSA space")
+    agrees = pair.neighbours >= (AGREES if candidates.kind == "class" else 1)
+    reason = f"{match.reason}; {_AROUND[candidates.kind]}" if agrees else match.reason
+    return replace(match, reason=reason)
+
+
+def _declared(match: Match, link: Link) -> Match:
+    fields = {link.subject_field, link.object_field}
+    if fields == {ID}:
+        reason = "they have the same IRI"
+    elif ID in fields:
+        reason = "one has the other as " + ("an xref" if XREF in fields else "its equivalent")
+    else:
+        reason = f"both point to {link.text}"
+    is_direct = ID in fields
+    return replace(
+        match,
+        reason=reason,
+        mapping_justification=LEXICAL if is_direct else "semapv:MappingChaining",
+        subject_match_field=link.subject_field,
+        object_match_field=link.object_field.replace("subject", "object"),
+        match_string=link.text,
+    )
+
+
+def _named(match: Match, candidates: Candidates, pair: Pair) -> Match:
+    names = pair.names
+    ours = candidates.source.names[pair.one][names.ours]
+    theirs = candidates.target.names[pair.other][names.theirs]
+    are_labels, are_equal = ours.field == theirs.field == LABEL, names.ours == names.theirs
+    subject = "the labels" if are_labels else f"the names “{ours.text}” and “{theirs.text}”"
+    reason = f"{subject} are {'the same' if are_equal else 'alike'}"
+    if unmatched := (*names.only_ours, *names.only_theirs):
+        reason += ", except for " + ", ".join(f"“{word.lstrip(PER)}”" for word in unmatched)
+    return replace(
+        match,
+        reason=reason,
+        mapping_justification=LEXICAL if are_equal else "semapv:LexicalSimilarityThresholdMatching",
+        subject_match_field=ours.field,
+        object_match_field=theirs.field.replace("subject", "object"),
+        match_string=" ".join(names.ours) if are_equal else "",
+    )

@@ -1,0 +1,186 @@
+"""Reads mappings, decisions and word synonyms: SSSOM, the OAEI Alignment format, Turtle, tables."""
+
+import io
+import re
+from collections.abc import Iterator
+from itertools import combinations
+from pathlib import Path
+
+from lsa_index.base.errors import InputError, listing, notes
+from lsa_index.base.files import StrPath, decode, read_bytes
+from lsa_index.base.grids import grids
+from lsa_index.base.limits import DOCUMENT_BYTES, ONTOLOGY_BYTES
+from lsa_index.base.tables import Column, ReadOptions, Row, table_rows
+from lsa_index.base.xml import Element, local_tag, parse_xml
+from lsa_index.ontology.mappings import BROAD, BUILT_IN_PREFIXES, EXACT, NARROW, Cell
+from lsa_index.ontology.model import base_iri
+from lsa_index.ontology.names import SKOS
+from lsa_index.ontology.syntaxes import syntax_of
+from lsa_index.ontology.triples import OWL, RDFS, parse_rdf
+
+MOST_SYNONYMS = 50  # in one row
+_PREDICATES = {
+    SKOS + "exactMatch": EXACT,
+    OWL + "equivalentClass": EXACT,
+    OWL + "equivalentProperty": EXACT,
+    OWL + "sameAs": EXACT,
+    SKOS + "broadMatch": BROAD,
+    RDFS + "subClassOf": BROAD,
+    SKOS + "narrowMatch": NARROW,
+    SKOS + "closeMatch": "skos:closeMatch",
+    SKOS + "relatedMatch": "skos:relatedMatch",
+}
+_COLUMNS = (
+    Column("subject_id", required=False),  # a file of literals has none
+    Column("object_id"),
+    Column("subject_type", required=False),
+    Column("predicate_id", required=False),
+    Column("predicate_modifier", required=False),
+    Column("mapping_justification", required=False),
+    Column("status", required=False),
+    Column("decision", ("review|verdict",), required=False),
+)
+# For each word in a table's status or decision: whether the row holds, and if a person said so.
+_STATUSES = {
+    **dict.fromkeys(
+        "accepted accept approved confirmed correct yes y ok true".split(), (True, True)
+    ),
+    **dict.fromkeys("rejected reject refused incorrect wrong no n false".split(), (False, True)),
+    **dict.fromkeys(("near-miss", "dropped", "unsure", "?"), (False, False)),
+    "match": (True, False),
+}
+_BY_HAND = ("ManualMappingCuration", "MappingReview")
+
+
+def read_mapping(path: StrPath, options: ReadOptions) -> set[tuple[str, str]]:
+    """The equivalences. Rows that say broader, narrower, "not" or "rejected" are left out."""
+    cells = _cells(Path(path), options)
+    return {(c.subject, c.object) for c in cells if c.holds and c.predicate == EXACT}
+
+
+def read_decisions(path: StrPath, options: ReadOptions) -> list[Cell]:
+    """The rows that a person accepted or rejected. A row that a program made is no decision."""
+    cells = list(_cells(Path(path), options))
+    decided = [cell for cell in cells if cell.is_decided]
+    if not decided:
+        notes.warning(
+            f"{path}: it has no decision; write accepted or rejected in the column status, "
+            "or use the review page"
+        )
+    return decided
+
+
+def read_synonyms(path: StrPath, options: ReadOptions) -> list[tuple[str, str]]:
+    """The cells of a row mean the same. A header does no harm, so none is needed."""
+    file = io.BytesIO(read_bytes(path, DOCUMENT_BYTES))
+    readings = []
+    for grid in grids(file, str(path), options.encoding):
+        rows = (re.split("[|;]", "|".join(cells)) for _, cells in grid.rows(lenient=True))
+        named = ([cell.strip() for cell in row if cell.strip()][:MOST_SYNONYMS] for row in rows)
+        readings.append([pair for row in named for pair in combinations(row, 2)])
+    if not (pairs := max(readings, key=len, default=[])):
+        raise InputError(f"{path}: no row has two cells; write a word and its synonym in each row")
+    return pairs
+
+
+def _cells(path: Path, options: ReadOptions) -> Iterator[Cell]:
+    data, shown = read_bytes(path, ONTOLOGY_BYTES), str(path)
+    syntax = syntax_of(data)
+    if syntax == "XML":
+        yield from _alignment(data, shown)
+    elif syntax == "Turtle" or path.suffix.lower() == ".ttl":
+        triples = parse_rdf(decode(data, shown, options.encoding), "Turtle", shown, base_iri(""))
+        for iri, predicate in _PREDICATES.items():
+            yield from (Cell(one, other, predicate) for one, other in triples.pairs(iri))
+    else:
+        yield from _table(data, path, options)
+
+
+def _alignment(data: bytes, shown: str) -> Iterator[Cell]:
+    # Real references write the relation `<` unescaped.
+    root = parse_xml(re.sub(rb"(relation>\s*)<(?=\s*</)", rb"\1&lt;", data), shown)
+    if not any(local_tag(element) == "Alignment" for element in root.iter()):
+        raise InputError(f"{shown}: it has no Alignment element; give SSSOM or Alignment RDF")
+    for cell in root.iter("{*}Cell"):
+        one, other = (_entity(cell, name) for name in ("entity1", "entity2"))
+        relation = (cell.findtext("{*}relation") or "=").strip().lower()
+        predicate = (
+            EXACT if "equiv" in relation else {"=": EXACT, "<": BROAD, ">": NARROW}.get(relation)
+        )
+        if one and other and predicate:
+            yield Cell(one, other, predicate)
+
+
+def _entity(cell: Element, name: str) -> str:
+    elements = cell.xpath(f"*[local-name()='{name}'] | *[local-name()='{name}']/*")
+    values = (
+        v for e in elements for key, v in e.attrib.items() if key.endswith(("resource", "about"))
+    )
+    return str(next(values, "")).strip()
+
+
+def _table(data: bytes, path: Path, options: ReadOptions) -> Iterator[Cell]:
+    header = ""
+    if not data.startswith(b"PK\x03\x04"):
+        lines = decode(data, str(path), options.encoding).splitlines(keepends=True)
+        starts = (n for n, line in enumerate(lines) if line.strip() and line.lstrip('"')[0] != "#")
+        size = next(starts, len(lines))
+        header = "\n".join(_uncommented(line) for line in lines[:size])
+        data, options = "".join(lines[size:]).encode(), ReadOptions("utf-8", options.columns)
+    prefixes, undeclared = BUILT_IN_PREFIXES | _curie_map(header, path), set()
+
+    def expand(curie: str) -> str:
+        prefix, _, rest = curie.partition(":")
+        if prefix not in prefixes and not rest.startswith("//") and prefix != "urn":
+            undeclared.add(prefix)
+        return prefixes[prefix] + rest if prefix in prefixes and rest[:2] != "//" else curie
+
+    for row in table_rows(io.BytesIO(data), str(path), _COLUMNS, options):
+        if row.cells.keys().isdisjoint(("subject_id", "subject_type")):
+            raise InputError(f"{path}: it has no column subject_id; give a mapping")
+        ends = row["subject_id"], row["object_id"]
+        if all(ends) and "sssom:NoTermFound" not in ends:
+            one, other, predicate = map(expand, (*ends, row["predicate_id"] or EXACT))
+            if predicate in _PREDICATES:
+                yield Cell(one, other, _PREDICATES[predicate], *_standing(row, path))
+    if undeclared:
+        raise InputError(
+            f"{path}: the prefixes {listing(sorted(undeclared))} are not in its curie_map; add them"
+        )
+
+
+def _standing(row: Row, path: Path) -> tuple[bool, bool]:
+    """Whether the row holds, and whether a person decided so."""
+    if word := (row["decision"] or row["status"]).casefold().replace(" ", "-"):
+        if word not in _STATUSES:
+            raise InputError(
+                f"{path}: row {row.number} has the status {word!r}; write accepted or rejected"
+            )
+        holds, is_decided = _STATUSES[word]
+        return holds and not row["predicate_modifier"], is_decided
+    if row["predicate_modifier"]:
+        return False, True
+    if "decision" in row.cells or "status" in row.cells:
+        return True, False
+    return True, (row["mapping_justification"] or _BY_HAND[0]).endswith(_BY_HAND)
+
+
+def _uncommented(line: str) -> str:
+    """A spreadsheet pads a header line with tabs, and puts it in quotes if it has any."""
+    line = line.rstrip()
+    return (line[1:-1].replace('""', '"') if line.startswith('"') else line).lstrip("#")
+
+
+def _curie_map(header: str, path: Path) -> dict[str, str]:
+    """From the file's own header, or from the .yml file that SSSOM allows beside it."""
+    import yaml
+
+    if not header.strip() and (beside := path.with_suffix(".yml")).is_file():
+        header = decode(read_bytes(beside, ONTOLOGY_BYTES), str(beside))
+    try:
+        metadata = yaml.load(header, yaml.BaseLoader) or {}  # all strings, so NO is not false
+        return {key: str(value) for key, value in (metadata.get("curie_map") or {}).items()}
+    except (yaml.YAMLError, AttributeError) as error:
+        raise InputError(
+            f"{path}: its `#` header is not SSSOM metadata in YAML; correct it"
+        ) from error
