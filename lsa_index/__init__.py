@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lsa_index.essays.read import iter_essays, read_essays
     from lsa_index.indexing.index import index_paragraphs
     from lsa_index.indexing.relations import rank_relations
+    from lsa_index.indexing.saved import SavedIndex
     from lsa_index.judges.verdicts import Correction
     from lsa_index.ontology.model import Ontology
     from lsa_index.ontology.read import read_ontology
@@ -35,6 +36,7 @@ _HOMES = {
     "InputError": "base.errors",
     "Ontology": "ontology.model",
     "Question": "questions.model",
+    "SavedIndex": "indexing.saved",
     "SemanticSpace": "space.semantic",
     "align_ontologies": "alignment.align",
     "annotate_concepts": "annotating.annotate",
@@ -58,6 +60,7 @@ __all__ = [
     "InputError",
     "Ontology",
     "Question",
+    "SavedIndex",
     "SemanticSpace",
     "align_ontologies",
     "annotate_concepts",

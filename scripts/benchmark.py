@@ -2,16 +2,19 @@
 
 Usage: python scripts/benchmark.py DATA [NAME]...
 
-A NAME is index, scale, build, load, score, app, meaning, align, search, annotate, start or shard.
+A NAME is index, scale, build, load, score, app, meaning, align, search, annotate, ask, cluster or start.
 It needs
 Chromium, and the extras `benchmark` and `meaning`. DATA is the public data that
 docs/quality.md describes.
 """
 
 import argparse
+import io
+import json
 import os
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from contextlib import suppress
@@ -28,9 +31,8 @@ from measure.workloads import (
     submissions_zip,
 )
 
-from lsa_index.base.workers import BLAS_THREADS
-
 QUESTION = "What is the purpose of reverse path forwarding in a network?"
+RELEASE = "35b39a2"
 OURS = ("-m", "lsa_index")
 
 
@@ -85,6 +87,15 @@ class Benchmarks:
     def table(self) -> Path:
         return essay_table(self.scratch / "essays.csv", self.saf / "answers.csv", 200_000)
 
+    @cached_property
+    def released(self) -> tuple[str, str]:
+        """What runs the first release, from this clone's history."""
+        root, folder = Path(__file__).parents[1], self.scratch / "release"
+        packed = subprocess.check_output(["git", "archive", RELEASE, "lsa_index"], cwd=root)
+        tarfile.open(fileobj=io.BytesIO(packed)).extractall(folder, filter="data")
+        start = "from lsa_index.cli.main import main; main()"
+        return "-c", f"import sys; sys.path.insert(0, {str(folder)!r}); {start}"
+
     def _index(self, table: Path, *options: str) -> list[object]:
         source = "--ontology", self.saf / "ontology.ttl", "--rank", 300
         return [*OURS, "index", table, *source, "--question", QUESTION, "-o", self.out, *options]
@@ -97,12 +108,15 @@ class Benchmarks:
             *self._index(self.table, "--method", "paper", "--workers", "1"),
             against=ours,
         )
+        paper = self._index(self.table, "--method", "paper")[len(OURS) :]
+        timed("  the first release", *self.released, *paper, against=ours)
         timed("index, default method", *self._index(self.table), against=ours)
         floor = "import sys, peers.common as c\nfor *_, t in c.paragraphs(sys.argv[1]): t.split()"
         timed("the floor: read and split", "-c", floor, self.table, against=ours)
         work = self.table, self.saf / "ontology.ttl", QUESTION, self.out
         timed("scikit-learn and PyStemmer", "-m", "peers.sklearn_peer", *work, against=ours)
         timed("gensim and nltk", "-m", "peers.gensim_peer", "index", *work, against=ours)
+        timed("  with stems cached", "-m", "peers.gensim_peer", "cached", *work, against=ours)
 
     def scale(self) -> None:
         """Ten times the paragraphs"""
@@ -151,7 +165,9 @@ class Benchmarks:
         folder = self.data / "essays/pendulum"
         export = submissions_zip(self.scratch / "class.zip", folder / "answers.csv", 300)
         asked = "--questions", folder / "questions.csv", "--ontology", folder / "ontology.ttl"
-        ours = timed("score", *OURS, "score", export, *asked, "-o", self.scratch / "report.html")
+        job = "score", export, *asked, "-o", self.scratch / "report.html"
+        ours = timed("score", *OURS, *job)
+        timed("  the first release", *self.released, *job, against=ours)
         timed("the floor: paragraphs", *OURS, "paragraphs", export, "-o", self.out, against=ours)
         command = [sys.executable, "-m", "measure.correction", export, folder / "questions.csv"]
         subprocess.run(command, cwd=Path(__file__).parent, check=True)
@@ -233,35 +249,55 @@ class Benchmarks:
         """Starting up"""
         timed("--help", *OURS, "--help")
 
-    def shard(self) -> None:
-        """What a shard costs a worker and the client, on one core"""
-        answers, ontology = self.saf / "answers.csv", ("--ontology", self.saf / "ontology.ttl")
-        essays = essay_table(self.scratch / "few.csv", answers, 50_000)
-        queries = query_table(self.scratch / "queries.csv", answers, 3000)
-        asked = *ontology, "--question", QUESTION
+    def ask(self) -> None:
+        """One question of a million saved paragraphs"""
+        large = essay_table(self.scratch / "large.csv", self.saf / "answers.csv", 1_000_000)
+        kept, source = self.scratch / "kept", ("--ontology", self.saf / "ontology.ttl")
+        saved = timed("index --save", *OURS, "index", large, *source, "--save", kept)
+        print(f"  on disk: {sum(path.stat().st_size for path in kept.iterdir()) / 2**20:.0f} MB")
+        large.unlink()
+        asking = *OURS, "ask", kept, "--question", QUESTION, "-o", self.out
+        timed("ask", *asking, against=saved)
+        timed("  with --concept", *asking, "--concept", "router", against=saved)
+        few = essay_table(self.scratch / "few.csv", self.saf / "answers.csv", 100)
+        timed("(100 paragraphs)", *OURS, "index", few, *source, "--save", kept)
+        timed("the floor: ask, of those", *asking, against=saved)
+
+    def cluster(self) -> None:
+        """--parts, with a scheduler and two workers on 127.0.0.1"""
+        answers, scale = self.saf / "answers.csv", self.scratch / "scale"
+        source = "--ontology", self.saf / "ontology.ttl"
+
+        def essays(count: int) -> Path:
+            return as_parquet(essay_table(self.scratch / f"{count}.csv", answers, count), 1000)
+
+        timed("(fitting)", *OURS, "score", essays(1000), "--question", QUESTION, "--save", scale)
+        queries = as_parquet(query_table(self.scratch / "queries.csv", answers, 6000), 200)
+        large, small = essays(400_000), essays(50_000)
         jobs = {
-            "index, one question": ("index", self.table, *asked, "--rank", 300),
-            "score, essays of 500 words": ("score", essays, *asked),
-            "search, paragraphs on hp.obo": (
-                "search",
-                "--queries",
-                queries,
-                "--ontology",
-                self.hpo,
+            "index --method paper": (
+                "index",
+                large,
+                *source,
+                "--question",
+                QUESTION,
+                "--method",
+                "paper",
             ),
+            "index": ("index", large, *source, "--question", QUESTION),
+            "score": ("score", small, "--assignment", scale),
+            "annotate": ("annotate", small, *source),
+            "search": ("search", "--queries", queries, *source),
         }
-        for name, job in jobs.items():
-            found = subprocess.check_output(
-                [sys.executable, "-m", "measure.shards", *map(str, job), "-o", self.out],
-                cwd=Path(__file__).parent,
-                env=os.environ | dict.fromkeys(BLAS_THREADS, "1"),
-                text=True,
-            )
-            print(f"  {name}: {found}", end="", flush=True)
+        (listed := self.scratch / "jobs.json").write_text(json.dumps(jobs, default=str))
+        command = [sys.executable, "-m", "measure.cluster", listed]
+        subprocess.run(command, cwd=Path(__file__).parent, check=True)
 
 
 def main() -> None:
-    every = "index scale build load score app meaning align search annotate start shard".split()
+    every = (
+        "index scale build load score app meaning align search annotate ask cluster start".split()
+    )
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="*", default=every)

@@ -9,10 +9,13 @@ import sys
 import time
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from support import KOALA, QUESTIONS
 
+from lsa_index.base import parts
 from lsa_index.essays import batch
+from lsa_index.indexing import relevance
 from lsa_index.search import search
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and limits")
@@ -66,6 +69,7 @@ JOBS = {
     "index": lambda path: ["index", path, "--ontology", KOALA, "--questions", QUESTIONS],
     "open index": lambda path: ["index", path, "--ontology", KOALA],
     "score": lambda path: ["score", path, "--ontology", KOALA, "--questions", QUESTIONS],
+    "annotate": lambda path: ["annotate", path, "--ontology", KOALA, "--relations"],
     "search": lambda path: ["search", "--queries", path, "--ontology", KOALA],
 }
 
@@ -199,9 +203,86 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(
     for job in JOBS.values():
         arguments = job(table(tmp_path / "e.csv", 30))
         assert cli(*arguments, "--scheduler", address).rows == cli(*arguments).rows
+    # With a shared disk: the client is killed and resumed, and then a worker is killed.
+    frame = pd.read_csv(long_job[0][1])
+    frame.to_parquet(tmp_path / "e.parquet", row_group_size=1000)
+    code = "import lsa_index.base.parts as p, lsa_index.cli.main as m; p.PART_BYTES = 1; m.main()"
+    in_parts = "index", tmp_path / "e.parquet", *long_job[0][2:], "--parts", "--scheduler", address
+    in_parts += "-o", tmp_path / "out.jsonl"
+    process = start(*in_parts, program=(sys.executable, "-c", code))
+    wait_for((tmp_path / "out.jsonl/_part-000002.json").exists)
+    process.kill()
+    finish(process)
+    resumed = start(*in_parts, "--resume", program=(sys.executable, "-c", code))
     process = start(*long_job[0], "--scheduler", address, "-o", tmp_path / "out.json")
     wait_for((tmp_path / "out.json.resume").exists)
     workers[0].kill()
     assert process.poll() is None
+    said, status = finish(resumed)
+    assert (status, "resuming after" in said) == (0, True)
+    lines = (
+        line
+        for part in sorted(tmp_path.glob("out.jsonl/part*"))
+        for line in part.read_text().splitlines()
+    )
+    assert list(map(json.loads, lines)) == json.loads(long_job[1])
     assert finish(process)[1] == 0
     assert (tmp_path / "out.json").read_bytes() == long_job[1]
+
+
+def gathered(folder):
+    return pd.concat(pd.read_csv(part) for part in sorted(folder.glob("part-*"))).reset_index(
+        drop=True
+    )
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_parts_of_a_parquet_file_give_the_rows_of_the_whole(cli, tmp_path, monkeypatch, job):
+    monkeypatch.setattr(relevance, "SAMPLE_PARAGRAPHS", 25)
+    pd.read_csv(table(tmp_path / "e.csv", 60)).to_parquet("e.parquet", row_group_size=20)
+    arguments = JOBS[job]("e.parquet")
+    if job == "score":
+        cli(*arguments, "--save", "scale")
+        arguments = "score", "e.parquet", "--assignment", "scale", "--by-point"
+    assert cli(*arguments, "-o", "whole.csv").status == 0
+    monkeypatch.setattr(parts, "PART_BYTES", 1)
+    assert cli(*arguments, "--parts", "--workers", 1, "-o", "out.csv").status == 0
+    assert len(list(tmp_path.glob("out.csv/part-*"))) == 3
+    pd.testing.assert_frame_equal(gathered(tmp_path / "out.csv"), pd.read_csv("whole.csv"))
+
+
+def test_parts_of_a_folder_keep_their_ids_and_report_what_was_not_read(cli, write, monkeypatch):
+    monkeypatch.setattr(parts, "PART_BYTES", 1)
+    for name, text in {
+        "x/a.txt": "Koalas eat.",
+        "y/a.txt": "Joeys sleep.",
+        "b.docx": "no Word file",
+    }.items():
+        write(f"class/{name}", text)
+    job = "index", "class", "--ontology", KOALA, "--parts", "--workers", 1
+    done = cli(*job, "-o", "out.parquet")
+    assert (done.status, "not read: b:" in done.err) == (3, True)
+    assert pd.read_parquet("out.parquet")["essay_id"].tolist() == ["b", "x/a", "y/a"]
+    write("class/more.csv", "id,text\nx/a,Again.")
+    assert "options have changed" in cli(*job, "-o", "out.parquet", "--resume").error
+    assert "ids are repeated" in cli(*job, "-o", "out.parquet").error
+    write("mine.csv/notes.txt", "Mine.")
+    assert "holds other things" in cli(*job, "-o", "mine.csv").error
+
+
+def test_parquet_is_read_as_pandas_writes_it_and_written_with_types(cli):
+    frame = pd.DataFrame(
+        {"Student ID": [7.0, 8.0], "text": [["=Koalas eat leaves.", "They sleep."], None]}
+    )
+    frame.to_parquet("in.parquet")
+    assert cli("index", "in.parquet", "--ontology", KOALA, "-o", "out.parquet").status == 0
+    rows = pd.read_parquet("out.parquet")
+    assert rows["essay_id"].tolist() == ["7", "7", "8"]
+    assert (rows["excerpt"][0], rows["paragraph"][1], rows["problem"][2]) == (
+        "=Koalas eat leaves.",
+        2,
+        "empty",
+    )
+    assert "is_a(Koala, Marsupial)" in rows["relations"][0].tolist()
+    Path("cut.parquet").write_bytes(Path("in.parquet").read_bytes()[:-20])
+    assert "damaged Parquet" in cli("paragraphs", "cut.parquet").error

@@ -19,8 +19,9 @@ import lsa_index
 from lsa_index.alignment.compare import Neighbour
 from lsa_index.annotating.results import ConceptMention, RelationMention
 from lsa_index.cli.main import app
-from lsa_index.indexing.index import ParagraphHit
+from lsa_index.indexing.hits import ParagraphHit
 from lsa_index.indexing.relations import RelationHit
+from lsa_index.indexing.saved import SavedHit
 from lsa_index.measures.registry import MEASURES
 from lsa_index.ontology.mappings import Match
 from lsa_index.scoring.results import EssayScore, Evidence, PointResult
@@ -32,10 +33,12 @@ MEMBERS = {
     "ConceptSearcher": "search",
     "Essay": "from_text",
     "Ontology": "relations",
+    "SavedIndex": "create load add ask",
     "SemanticSpace": "build save load vectors terms unknown_words rank language",
 }
 RESULTS = (
     ParagraphHit,
+    SavedHit,
     RelationHit,
     EssayScore,
     PointResult,

@@ -72,8 +72,8 @@ class Comparison:
         )
         self.vectors = space.lsa.project(self._weighted)
         self.items = list(self._relations() if relations else self._classes())
-        self.uses_names = space.method != "paper" and space.compare_names
-        if space.method != "paper" and not space.compare_names:
+        self.uses_names = space.method != "paper" and not space.is_version_1
+        if space.method != "paper" and space.is_version_1:
             notes.warning(
                 "this space was saved by an earlier release, so it is compared by modelling alone; "
                 "build it again to let names count"

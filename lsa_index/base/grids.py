@@ -1,20 +1,22 @@
-"""Delimited text, workbooks and JSON as rows of strings."""
+"""Delimited text, workbooks, JSON and Parquet as rows of strings."""
 
 import csv
 import io
 import json
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
 from typing import IO, Any
 
+from lsa_index.base import parquet
 from lsa_index.base.errors import InputError
 from lsa_index.base.files import find_encoding, not_text
 from lsa_index.base.limits import DOCUMENT_BYTES, ESSAY_CHARACTERS, MB, check_size
 from lsa_index.base.sheets import Sheet, visible_sheets
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".jsonl", ".ndjson")
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".jsonl", ".ndjson", ".parquet")
 DELIMITERS = ",;\t|"
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -36,8 +38,12 @@ class Grid:
         return self.read(lenient)
 
 
-def grids(file: IO[bytes], name: str, encoding: str | None) -> list[Grid]:
+def grids(
+    file: IO[bytes], name: str, encoding: str | None, row_groups: range | None = None
+) -> list[Grid]:
     head = file.read(8 * MB)
+    if head.startswith(parquet.SIGNATURE):
+        return [_parquet_grid(partial(parquet.parquet_rows, file, name, row_groups))]
     if head.startswith(b"PK\x03\x04"):
         return [_sheet_grid(sheet) for sheet in visible_sheets(file, name)]
     if head.startswith(b"\xd0\xcf\x11\xe0"):
@@ -110,18 +116,33 @@ def _json_array(text: str, name: str) -> Records:
         ) from error
 
 
-def _json_grid(records: Callable[[], Records]) -> Grid:
-    def cell(key: str, value: Any) -> str:
-        if isinstance(value, list):  # paragraphs, or a list of names
-            value = ("\n\n" if key == "text" else "|").join(map(str, value))
-        # JSON can hold half of a character, such as a cut emoji.
-        return "" if value is None else str(value).encode(errors="replace").decode()
+def _cell(key: str, value: Any) -> str:
+    if isinstance(value, list):  # paragraphs, or a list of names
+        value = ("\n\n" if key == "text" else "|").join(map(str, value))
+    if isinstance(value, float):  # pandas keeps whole numbers as floats, if one is missing
+        value = None if math.isnan(value) else int(value) if value.is_integer() else value
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    # JSON can hold half of a character, such as a cut emoji.
+    return "" if value is None else str(value).encode(errors="replace").decode()
 
+
+def _parquet_grid(read: Callable[[], Iterator[tuple[int, list[Any]]]]) -> Grid:
+    def rows(_: bool) -> Rows:
+        keys: list[str] = []
+        for number, values in read():
+            keys = keys or [name.casefold() for name in values]
+            yield number, list(map(_cell, keys, values))
+
+    return Grid(rows)
+
+
+def _json_grid(records: Callable[[], Records]) -> Grid:
     def rows(_: bool) -> Rows:
         yield 0, keys
         for number, record in records():
             folded = {key.casefold(): value for key, value in record.items()}
-            yield number, [cell(key, folded.get(key)) for key in keys]
+            yield number, [_cell(key, folded.get(key)) for key in keys]
 
     keys = list(dict.fromkeys(key.casefold() for _, record in records() for key in record))
     return Grid(rows)

@@ -34,6 +34,7 @@ class Source:
     depth: int
     size: int
     open: Callable[[], IO[bytes]]
+    row_groups: range | None = None  # if only these of a Parquet file are meant
 
     @property
     def shown(self) -> str:

@@ -26,7 +26,7 @@ Array = NDArray[Any]
 Json = dict[str, Any]
 
 # Raise a kind's version only together with a migration from the earlier ones.
-VERSIONS = {"space": 2, "assignment": 2, "search-model": 2, "corpus": 1}
+VERSIONS = {"space": 2, "assignment": 2, "search-model": 2, "corpus": 1, "paragraph-index": 1}
 _ARRAY_FILE = re.compile(r"[0-9a-f]{24}\.npy")
 
 
@@ -117,13 +117,20 @@ def loading(path: StrPath, kind: str) -> Iterator[tuple[Mapping[str, Any], Reade
     folder = Path(path)
     if not (folder / f"{kind}.json").is_file():
         raise InputError(f"{folder}: not a saved {kind}, as it has no {kind}.json; check the path")
-    try:
+    with as_damage(folder, kind):
         content = json.loads((folder / f"{kind}.json").read_bytes())
         if content["format"] != _header(kind)["format"]:
             raise ValueError("it is of another format")
         if content["version"] > VERSIONS[kind]:
             raise InputError(f"{folder}: saved by a newer lsa-index; upgrade to open it")
         yield content, Reader(folder)
+
+
+@contextmanager
+def as_damage(folder: Path, kind: str) -> Iterator[None]:
+    """For reading a saved folder's files."""
+    try:
+        yield
     except InputError:
         raise
     except (

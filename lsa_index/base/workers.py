@@ -1,4 +1,4 @@
-"""Runs one task over many shards, in order: here, in worker processes or on a Dask cluster."""
+"""Runs one task over many shards, in order: here, in threads or processes, or on a Dask cluster."""
 
 import gc
 import os
@@ -8,7 +8,7 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -31,6 +31,7 @@ class Workers:
     count: int | None = 1
     scheduler: str | None = None
     shards_each: int = 6  # with fewer for each, starting a process costs more than it saves
+    as_threads: bool = False  # for work that is mostly outside Python
 
     def __post_init__(self) -> None:
         check_positive("workers", self.count)
@@ -47,7 +48,8 @@ class Workers:
         if not self.scheduler and count < 2:
             yield from ((shard, task(shard)) for shard in shards)
             return
-        pool = _cluster(task, self.scheduler) if self.scheduler else _processes(task, count)
+        local = _threads if self.as_threads else _processes
+        pool = _cluster(task, self.scheduler) if self.scheduler else local(task, count)
         with pool as (executor, handle, size):
             waiting: deque[tuple[Shard, Future[Result]]] = deque()
             for shard in shards:
@@ -93,6 +95,15 @@ def _start_process(tasks: Any) -> None:
     serve_parent()
     collect_rarely()
     _process_task = pickle.loads(tasks.get())
+
+
+@contextmanager
+def _threads(task: Any, count: int) -> Iterator[tuple[Executor, Any, int]]:
+    executor = ThreadPoolExecutor(count)
+    try:
+        yield executor, task, count
+    finally:
+        executor.shutdown(cancel_futures=True)
 
 
 @contextmanager

@@ -35,11 +35,21 @@ def annotate(
     from lsa_index.reports.tables import RDF_FORMATS
 
     given = (essays, source, relations, branch, replace(common, workers=None))
-    destination = Destination(output, given, resume=batching.resume, more_tables=RDF_FORMATS)
+    destination = Destination(output, given, batching=batching, more_tables=RDF_FORMATS)
     space = inputs.space(source, common)
     annotator = annotator_for(space, branch or ())
-    reader = inputs.EssayReader(essays, common, paths_in(output, source, common))
-    batch, workers = reader.batch(split=False), Workers(common.workers, batching.scheduler)
+    others, workers = paths_in(output, source, common), Workers(common.workers, batching.scheduler)
+    if batching.parts:
+        from lsa_index.cli.in_parts import EssaysInParts
+
+        parts = EssaysInParts(essays, common, others)
+        if relations:
+            parts.run(annotator.relations, RelationMention, destination, workers)
+        else:
+            parts.run(annotator.mentions, ConceptMention, destination, workers)
+        return
+    reader = inputs.EssayReader(essays, common, others)
+    batch = reader.batch(split=False)
     if relations:
         stated = annotate_batch(batch, space, annotator.relations, workers)
         shown = "essay_id paragraph status subject predicate object sentence".split()

@@ -1,6 +1,7 @@
 """The commands that read paragraphs and questions, and index the one against the other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,8 +13,11 @@ from lsa_index.cli.options import (
     Output,
     PageOutput,
     Source,
+    argument,
     option,
 )
+
+_SHOWN = "essay_id", "paragraph", "question_id", "relevance"
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,16 @@ def relations(
     destination.write(RelationHit, hits, shown)
 
 
+@dataclass(frozen=True)
+class Keeping:
+    save: Annotated[
+        Path | None, option("DIR", "Keep the paragraphs, to ask more questions with `ask`.")
+    ] = None
+    add: Annotated[
+        Path | None, option("DIR", "Add the essays to a saved index, which has the ontology.")
+    ] = None
+
+
 def index(
     essays: Essays,
     *,
@@ -101,6 +115,7 @@ def index(
         int | None, option("N", "Keep only each essay's N best paragraphs.", min=1)
     ] = None,
     output: PageOutput = None,
+    keeping: Keeping,
     common: Common,
     batching: Batching,
 ) -> None:
@@ -108,33 +123,82 @@ def index(
 
     Example: lsa-index index essays/koalas --ontology ontologies/koala.ttl --question "Koala diet?"
     """
-    from dataclasses import replace
-
+    from lsa_index.base.errors import InputError, notes
     from lsa_index.base.workers import Workers
     from lsa_index.cli import inputs
-    from lsa_index.cli.output import Destination, paths_in, with_progress
-    from lsa_index.indexing.index import ParagraphHit, index_batch
-    from lsa_index.reports.index_page import write_index_page
-    from lsa_index.reports.pages import page_essays
+    from lsa_index.cli.output import Destination, check_distinct, paths_in
+    from lsa_index.indexing.hits import ParagraphHit
+    from lsa_index.indexing.index import Indexer, index_batch
+    from lsa_index.indexing.saving import Contents, add_to_index, write_index
 
     given = (essays, source, asking, best, replace(common, workers=None))
-    destination = Destination(output, given, [".html"], resume=batching.resume)
+    destination = Destination(output, given, [".html"], batching=batching)
+    check_distinct(output, keeping.save)
+    workers = Workers(common.workers, batching.scheduler)
+    others = list(paths_in(output, source, asking, common, keeping))
+    reader = inputs.EssayReader(essays, common, others)
+    if batching.parts and keeping != Keeping():
+        raise InputError("--parts does not go with --save or --add")
+    if keeping.add:
+        if output or keeping.save or (source, asking) != (Source(), Asking()):
+            raise InputError("--add takes only essays; then use `ask` for a question")
+        add_to_index(keeping.add, reader.batch(split=False), workers)
+        notes.info(f"{keeping.add}: the essays were added")
+        return reader.finish()
     questions = inputs.questions(asking, common, required=False)
     space = inputs.space(source, common)
-    reader = inputs.EssayReader(essays, common, paths_in(output, source, asking, common))
+    if batching.parts:
+        from lsa_index.cli.in_parts import EssaysInParts
+
+        parts = EssaysInParts(essays, common, others, questions)
+        indexer = Indexer.fit(space, questions, best, partial(parts.sample, workers))
+        return parts.run(indexer, ParagraphHit, destination, workers)
     batch = reader.batch(questions, split=False)
-    run = index_batch(batch, space, questions, best, Workers(common.workers, batching.scheduler))
-    if output and destination.format == ".html":
-        shown_essays = page_essays(batch, len(questions))
-        write_index_page(output, with_progress(run), shown_essays, questions, space)
-    else:
-        shown = [
-            "essay_id",
-            "paragraph",
-            "question_id",
-            "relevance",
-            "excerpt" if questions else "relations",
-            "problem",
-        ]
-        destination.write(ParagraphHit, run, shown)
-    reader.finish()
+    if keeping.save:
+        write_index(keeping.save, batch, Contents.fit(batch, space), workers)
+        notes.info(f"{keeping.save}: saved. It holds the students' text")
+    if questions or output or not keeping.save:
+        run = index_batch(batch, space, questions, best, workers)
+        if output and destination.format == ".html":
+            from lsa_index.cli.output import with_progress
+            from lsa_index.reports.index_page import write_index_page
+            from lsa_index.reports.pages import page_essays
+
+            shown = page_essays(batch, len(questions))
+            write_index_page(output, with_progress(run), shown, questions, space)
+        else:
+            last = "excerpt" if questions else "relations"
+            destination.write(ParagraphHit, run, [*_SHOWN, last, "problem"])
+    return reader.finish()
+
+
+def ask(
+    folder: Annotated[Path, argument("DIR", "An index that `index --save` wrote.")],
+    *,
+    asking: Asking,
+    top: Annotated[int, option("N", "Paragraphs for each question. Default: 10.", min=1)] = 10,
+    essay: Annotated[list[str] | None, option("ID", "Only this essay. Repeatable.")] = None,
+    concept: Annotated[
+        list[str] | None,
+        option("CLASS", "Only paragraphs that mention this class or a subclass. Repeatable."),
+    ] = None,
+    output: Output = None,
+    common: Common,
+) -> None:
+    """Find the best paragraphs for a question in a saved index.
+
+    Example: lsa-index ask my-index --question "What do koalas eat?" --top 3
+    """
+    from lsa_index.base.errors import notes
+    from lsa_index.cli import inputs
+    from lsa_index.cli.output import Destination
+    from lsa_index.indexing.saved import SavedHit, SavedIndex
+
+    destination = Destination(output, (folder, asking))
+    questions = inputs.questions(asking, common, required=True)
+    hits = SavedIndex.load(folder).ask(
+        questions, top=top, essays=essay or (), concepts=concept or ()
+    )
+    if not hits:
+        notes.warning("no paragraph is relevant to the question")
+    destination.write(SavedHit, hits, [*_SHOWN, "excerpt"])

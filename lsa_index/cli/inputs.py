@@ -1,6 +1,6 @@
 """From a command's options to the library's objects."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -147,8 +147,7 @@ class EssayReader:
 
     def __init__(self, paths: list[Path], common: Common, others: Iterable[Path]) -> None:
         """`others` are the command's other files: no essays, even in the essays' folder."""
-        skip = {Path(f"{path.resolve()}{end}") for path in others for end in ("", *UNFINISHED)}
-        self._essays = partial(essays_in, paths, read_options(common), skip=skip)
+        self._essays = partial(essays_in, paths, read_options(common), skip=skipped(others))
         self._problems: dict[str, None] = {}
         self._by_ocr: dict[str, None] = {}
 
@@ -165,9 +164,17 @@ class EssayReader:
         return batch_for(self._read(essays), [question.question_id for question in asked])
 
     def finish(self) -> None:
-        if self._by_ocr:
-            notes.warning(f"read by OCR, which makes mistakes: {listing(self._by_ocr)}")
-        for problem in self._problems:
-            say(f"not read: {problem}")
-        if self._problems:
-            raise typer.Exit(UNREADABLE)
+        report_reading(self._problems, self._by_ocr)
+
+
+def skipped(others: Iterable[Path]) -> set[Path]:
+    return {Path(f"{path.resolve()}{end}") for path in others for end in ("", *UNFINISHED)}
+
+
+def report_reading(problems: Collection[str], by_ocr: Collection[str]) -> None:
+    if by_ocr:
+        notes.warning(f"read by OCR, which makes mistakes: {listing(by_ocr)}")
+    for problem in problems:
+        say(f"not read: {problem}")
+    if problems:
+        raise typer.Exit(UNREADABLE)

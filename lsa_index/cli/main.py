@@ -35,6 +35,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         rubrics.rubric,
         annotating.annotate,
         indexing.index,
+        indexing.ask,
         indexing.paragraphs,
         indexing.relations,
     ),

@@ -1,6 +1,5 @@
 """The options that commands share. Nothing heavy is imported here, so that help is quick."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -23,7 +22,7 @@ def argument(metavar: str, text: str) -> Any:
 
 
 def output_option(formats: str = "") -> Any:
-    text = f"Write to a file: {formats}.csv, .tsv, .xlsx, .json or .jsonl."
+    text = f"Write to a file: {formats}.csv, .tsv, .xlsx, .json, .jsonl or .parquet."
     return option("FILE", text, None, "--output", "-o")
 
 
@@ -81,15 +80,8 @@ class Common:
         bool, option(None, "Read scans and photos. It needs Tesseract.", READING, "--ocr")
     ] = False
     workers: Annotated[
-        int | None, option("N", "Cores to use. Default: all, if the job gains by it.", BATCH, min=1)
+        int | None, option("N", "How many work at once. Default: one for each core.", BATCH, min=1)
     ] = None
-
-    def __post_init__(self) -> None:
-        if self.workers == 1:  # read by the linear algebra library, which is not yet loaded
-            from lsa_index.base.workers import BLAS_THREADS
-
-            for name in BLAS_THREADS:
-                os.environ.setdefault(name, "1")
 
 
 @dataclass(frozen=True)
@@ -143,3 +135,9 @@ class Batching:
     resume: Annotated[bool, option(None, "Continue an interrupted batch.", BATCH, "--resume")] = (
         False
     )
+    parts: Annotated[
+        bool,
+        option(
+            None, "Workers read the input themselves, and write -o as a folder.", BATCH, "--parts"
+        ),
+    ] = False

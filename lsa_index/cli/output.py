@@ -9,14 +9,18 @@ from typing import Any
 
 from lsa_index import __version__
 from lsa_index.base.errors import InputError, listing
-from lsa_index.base.files import check_writable, is_our_page
+from lsa_index.base.files import atomic_file, check_writable, is_our_page
 from lsa_index.base.runs import Run
+from lsa_index.cli.options import Batching
 from lsa_index.cli.progress import clear_line, progress
 from lsa_index.reports.cells import columns_of
+from lsa_index.reports.part_files import PartFiles
 from lsa_index.reports.stream import write_file, write_stream
 from lsa_index.reports.tables import FORMATS, Format
 from lsa_index.reports.terminal import print_table
 from lsa_index.reports.workbook import write_workbook
+
+PARQUET = ".parquet"
 
 
 def paths_in(*values: Any) -> Iterator[Path]:
@@ -42,46 +46,57 @@ class Destination:
         inputs: Sequence[Any],
         other_formats: Iterable[str] = (),
         *,
-        resume: bool = False,
+        batching: Batching | None = None,
         more_tables: Mapping[str, Callable[[Sequence[str]], Format]] | None = None,
     ) -> None:
         self._tables = {**(more_tables or {}), **FORMATS}
-        self.path, self._inputs, self._resume = path, inputs, resume
-        known = [*other_formats, *self._tables, ".xlsx"]
+        batching = batching or Batching()
+        self.path, self._inputs, self.resume = path, inputs, batching.resume
+        known = [*other_formats, *self._tables, ".xlsx", PARQUET]
         self.format = next((end for end in known if path and path.name.lower().endswith(end)), "")
         if path:
             if not self.format:
                 raise InputError(
                     f"{path}: its extension picks the format; use {listing(known, 20)}"
                 )
-            check_new(path, inputs)
-        if resume and self.format not in self._tables:
+            if not batching.parts:
+                check_new(path, inputs)
+        if batching.parts:
+            if self.format not in (formats := [PARQUET, *self._tables]):
+                raise InputError(f"--parts needs -o with a name that ends in {listing(formats)}")
+        elif self.resume and self.format not in self._tables:
             raise InputError(f"--resume needs -o with one of {listing(self._tables)}")
 
     @property
     def is_terminal(self) -> bool:
         return not self.path and sys.stdout.isatty()
 
-    def _digest(self) -> str:
+    def part_files(self, kind: Any) -> PartFiles:
+        return PartFiles(Path(self.path or "").resolve(), self.format, columns_of(kind))
+
+    def digest(self, *, by_content: bool = True) -> str:
+        """Of the options and the input files. Without `by_content`, their sizes and times count."""
         digest = hashlib.sha256(repr((__version__, self._inputs)).encode(errors="replace"))
         own = self.path.resolve() if self.path else None
         for path in paths_in(*self._inputs):
             for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-                if (
-                    file.is_file()
-                    and own not in (file.resolve(), file.resolve().with_suffix(""))
-                    and file.name[0] != "."
-                ):
+                real = file.resolve()
+                is_ours = own in (real, real.with_suffix(""), real.parent) or file.name[0] == "."
+                if is_ours or not file.is_file():
+                    continue
+                digest.update(ascii(file).encode())
+                if by_content:
                     with file.open("rb") as content:
-                        digest.update(
-                            repr(file).encode() + hashlib.file_digest(content, "sha256").digest()
-                        )
+                        digest.update(hashlib.file_digest(content, "sha256").digest())
+                else:
+                    digest.update(f"{(stat := file.stat()).st_size} {stat.st_mtime_ns}".encode())
         return digest.hexdigest()
 
     def write(self, kind: Any, results: Iterable[Any], shown: Sequence[str] = ()) -> None:
         """`kind` is the results' class or their columns, and `shown` those that fit a terminal."""
         run = with_progress(results) if isinstance(results, Run) else Run.of(results)
-        columns = kind if isinstance(kind, list) else columns_of(kind)
+        types = kind if isinstance(kind, dict) else columns_of(kind)
+        columns = list(types)
         if self.is_terminal:
             clear_line()
             print_table(run, shown or columns)
@@ -89,13 +104,18 @@ class Destination:
             write_stream(run, FORMATS[".csv"](columns), sys.stdout.buffer)
         elif self.format == ".xlsx":
             write_workbook(self.path, columns, run)
+        elif self.format == PARQUET:
+            from lsa_index.reports.parquet import write_parquet
+
+            with atomic_file(self.path) as file:
+                write_parquet(file, types, run.shards(0))
         else:
             write_file(
                 run,
                 self._tables[self.format](columns),
                 self.path,
-                self._digest,
-                resume=self._resume,
+                self.digest,
+                resume=self.resume,
             )
 
 

@@ -80,8 +80,8 @@ def _course(source: Source, judging: Judging, common: Common) -> "Course":
     if replace(source, method=source.method or "combined", corpus=None) != Source("combined"):
         space = inputs.space(source, common)
         return Course.of(space.analyser, space, (), judge)
-    notes = (text for article in inputs.corpus(source, common) for text in article)
-    return Course.of(inputs.language(common), None, notes, judge)
+    texts = (text for article in inputs.corpus(source, common) for text in article)
+    return Course.of(inputs.language(common), None, texts, judge)
 
 
 def score(
@@ -107,7 +107,7 @@ def score(
 
     Example: lsa-index score essays/koalas --questions essays/koala-question.csv -o report.html
     """
-    from lsa_index.base.errors import InputError
+    from lsa_index.base.errors import InputError, notes
     from lsa_index.base.files import read_bytes
     from lsa_index.base.limits import DOCUMENT_BYTES
     from lsa_index.base.runs import Run
@@ -129,7 +129,14 @@ def score(
 
     settings = by_point, judging, replace(common, workers=None)
     given = essays, source, asking, teaching, assignment, returning.gradebook, settings
-    destination = Destination(output, given, [] if by_point else [".html"], resume=batching.resume)
+    destination = Destination(output, given, [] if by_point else [".html"], batching=batching)
+    if batching.parts and (
+        not assignment or save or (teaching, returning) != (Teaching(), Returning())
+    ):
+        raise InputError(
+            "--parts scores on the scale of an --assignment, and writes only the table; "
+            "first score a sample with --save"
+        )
     if batching.resume and returning != Returning():
         raise InputError("--resume continues a table only; leave out --gradebook and --feedback")
     filled = returning.filled(late=bool(assignment))
@@ -142,7 +149,7 @@ def score(
         check_new(filled, given)
     options, workers = inputs.read_options(common), Workers(common.workers, batching.scheduler)
     verdicts = read_corrections(teaching.verdicts or (), options)
-    if output and destination.format in (".csv", ".tsv", ".xlsx"):
+    if output and not batching.parts and destination.format in (".csv", ".tsv", ".xlsx"):
         check_no_edits_lost(output, verdicts, options)
     # Essays may lie in the folder for feedback. Its pages are known by their content.
     pages = returning.feedback if returning.feedback and returning.feedback.is_file() else None
@@ -156,6 +163,16 @@ def score(
             )
         scorer = load_scorer(assignment)
         questions = [Question(s.question, question_id=s.question_id) for s in scorer.scales]
+        if batching.parts:
+            from lsa_index.cli.in_parts import EssaysInParts
+
+            parts = EssaysInParts(
+                essays, common, paths_in(given[1:], output), questions, split=True
+            )
+            job, kind = (scorer.points, PointResult) if by_point else (scorer, EssayScore)
+            notes.info("with --parts, near-duplicates are not looked for")
+            parts.run(job, kind, destination, scorer.fitting(workers))
+            return
     else:
         course = _course(source, judging, common)
         questions = inputs.questions(asking, common, course.language, required=True)

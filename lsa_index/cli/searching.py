@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,6 +20,8 @@ from lsa_index.cli.options import (
 if TYPE_CHECKING:
     from lsa_index.base.workers import Workers
     from lsa_index.cli.output import Destination
+    from lsa_index.search.hits import HitFinder
+    from lsa_index.search.parts import QueryPart
     from lsa_index.search.queries import Query
     from lsa_index.search.ranking import Ranker
 
@@ -136,6 +139,7 @@ def search(
     from lsa_index.reports.curve import write_curve
     from lsa_index.search.concepts import Concepts
     from lsa_index.search.model import SearchModel
+    from lsa_index.search.parts import query_parts
     from lsa_index.search.quality import GRID, GridPoint, grid_search
     from lsa_index.search.queries import Query, read_queries
     from lsa_index.search.ranking import Ranker
@@ -155,7 +159,7 @@ def search(
         supplied,
         replace(common, workers=None),
     )
-    destination = Destination(output, given, [".svg" if grid else SSSOM], resume=batching.resume)
+    destination = Destination(output, given, [".svg" if grid else SSSOM], batching=batching)
     if keeping.keep_columns and destination.format == SSSOM:
         raise InputError("SSSOM has its own columns; for --keep-columns, write .tsv or .csv")
     asked = (text is not None) + bool(queries)
@@ -198,12 +202,42 @@ def search(
             write_curve(output, points)
         else:
             destination.write(GridPoint, points)
+    elif batching.parts:
+        if not queries or keeping.keep_columns:
+            raise InputError("--parts needs --queries, and does not go with --keep-columns")
+        workers = Workers(common.workers, batching.scheduler)
+        _search_in_parts(query_parts(queries, options), ranker, keeping, destination, workers)
     elif asked:
         texts: Iterable[Query] = [Query("q1", text or "")]
         if queries:
             texts = read_queries(queries, options, with_others=keeping.keep_columns)
         workers = Workers(common.workers, batching.scheduler)
         _write_hits(texts, ranker, keeping, destination, workers)
+
+
+def _finder(ranker: "Ranker", keeping: Keeping, usual_top: int = 10) -> "HitFinder":
+    from lsa_index.search.hits import HitFinder
+    from lsa_index.search.ranking import Cut
+
+    is_cut = keeping.threshold is not None or keeping.min_confidence is not None
+    top = keeping.top or (None if is_cut else usual_top)
+    return HitFinder(ranker, Cut(top, keeping.threshold, keeping.min_confidence))
+
+
+def _search_in_parts(
+    parts: "list[QueryPart]",
+    ranker: "Ranker",
+    keeping: Keeping,
+    destination: "Destination",
+    workers: "Workers",
+) -> None:
+    from lsa_index.cli.in_parts import run_in_parts
+    from lsa_index.search.hits import ConceptHit
+    from lsa_index.search.parts import QueryPart
+
+    finder = _finder(ranker, keeping)
+    job = finder if keeping.keep_unmatched else finder.matched
+    run_in_parts(parts, QueryPart.shards, job, ConceptHit, destination, ranker.fitting(workers))
 
 
 def _write_hits(
@@ -216,14 +250,11 @@ def _write_hits(
     from lsa_index.base.files import write_text
     from lsa_index.cli.output import with_progress
     from lsa_index.reports.term_mappings import literal_sssom, with_input_columns
-    from lsa_index.search.hits import ConceptHit, HitFinder
-    from lsa_index.search.ranking import Cut
+    from lsa_index.search.hits import ConceptHit
     from lsa_index.search.search import search_batch
 
     as_sssom = destination.format == SSSOM
-    is_cut = keeping.threshold is not None or keeping.min_confidence is not None
-    top = keeping.top or (None if is_cut else 1 if as_sssom else 10)
-    finder = HitFinder(ranker, Cut(top, keeping.threshold, keeping.min_confidence))
+    finder = _finder(ranker, keeping, 1) if as_sssom else _finder(ranker, keeping)
     held = list(queries) if as_sssom or keeping.keep_columns else []  # or else they are streamed
     run = search_batch(held or queries, finder, workers, keep_unmatched=keeping.keep_unmatched)
     if as_sssom and destination.path:
@@ -232,7 +263,7 @@ def _write_hits(
         write_text(destination.path, mapping)
     elif keeping.keep_columns:
         columns, rows = with_input_columns(run, held)
-        theirs = columns[: columns.index("rank")]
+        theirs = list(takewhile("rank".__ne__, columns))
         destination.write(columns, rows, [*theirs, *_SHOWN[1:]])
     else:
         destination.write(ConceptHit, run, _SHOWN)

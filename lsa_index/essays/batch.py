@@ -13,6 +13,7 @@ from lsa_index.text.language import Language
 
 SHARD_CHARACTERS = 2_000_000  # larger shards spread fixed costs; smaller ones need less memory
 SHARD_ROWS = 50_000  # of results, where paragraphs are short or questions many
+_NO_CUT = (-(2**32), "")
 
 
 def fingerprint(text: str) -> int:
@@ -23,10 +24,10 @@ class Sample:
     """The distinct texts with the lowest hashes that fit a budget, so order does not matter."""
 
     def __init__(self, most: int, characters: int) -> None:
-        self._most, self._room = most, characters
+        self._most, self._characters, self._room = most, characters, characters
         self._heap: list[tuple[int, str]] = []
         self._held: set[str] = set()
-        self._cut: tuple[int, str] = (-(2**32), "")
+        self._cut = _NO_CUT
 
     def add(self, text: str) -> None:
         entry = (-fingerprint(text), text)
@@ -40,6 +41,16 @@ class Sample:
             self._held.remove(self._cut[1])
             self._room += len(self._cut[1])
 
+    @property
+    def is_full(self) -> bool:
+        return self._cut != _NO_CUT
+
+    def emptied(self) -> "Sample":
+        """An empty one that takes only what could still enter this."""
+        other = Sample(self._most, self._characters)
+        other._cut = self._cut
+        return other
+
     def texts(self) -> list[str]:
         return [text for _, text in sorted(self._heap)]
 
@@ -47,7 +58,9 @@ class Sample:
 class Batch:
     """Raises if an essay names a question that is not among `question_ids`, when there are any."""
 
-    def __init__(self, essays: Iterable[Essay], question_ids: Collection[str] = ()) -> None:
+    def __init__(
+        self, essays: Iterable[Essay], question_ids: Collection[str] = (), *, warn: bool = True
+    ) -> None:
         self._spool: Spool[Essay] = Spool()
         unanswered = set(question_ids)
         strays: dict[str, list[str]] = defaultdict(list)
@@ -74,7 +87,7 @@ class Batch:
                 f"essays answer questions that were not given: {named}; "
                 f"the question ids are {listing(question_ids)}; give every question, with its id"
             )
-        if unanswered and len(self._spool):
+        if warn and unanswered and len(self._spool):
             notes.warning(f"no essay answers {listing(sorted(unanswered))}")
 
     def check_language(self, language: Language) -> None:

@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
@@ -13,6 +14,7 @@ from lsa_index.base.grids import TABLE_SUFFIXES
 from lsa_index.base.runs import batched
 from lsa_index.base.sources import Source, find_sources
 from lsa_index.base.tables import ReadOptions
+from lsa_index.course_systems.model import Submission
 from lsa_index.course_systems.systems import is_submitted, read_download
 from lsa_index.documents.ocr import check_ocr
 from lsa_index.essays.identity import by_path
@@ -87,7 +89,7 @@ def essays_in(
     """
     sources = [source for path in paths for source in find_sources(path, skip)]
     if not sources:
-        raise _no_essay(listing(paths))
+        raise no_essay(paths)
     return (found.essay for found in found_in(sources, options, asked, split=split))
 
 
@@ -97,31 +99,50 @@ def found_in(
     """Each essay, with the files that it came from."""
     if options.ocr:
         check_ocr(options.language)
+    found = planned_essays(Plan.of(sources), options, asked, split=split)
+    return _distinct(found, {s.parts[s.depth - 1]: None for s in sources})
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Which files are whose. Nothing of an essay has been read yet."""
+
+    submitted: Sequence[Submission] = ()  # as a course system named them
+    loose: Sequence[Submission] = ()
+    tables: Sequence[Source] = ()
+
+    @classmethod
+    def of(cls, sources: Sequence[Source]) -> "Plan":
+        def is_table(source: Source) -> bool:
+            is_given = source.depth == len(source.parts)
+            return source.suffix in TABLE_SUFFIXES and (is_given or not is_submitted(source))
+
+        download = read_download([s for s in sources if not (is_table(s) or _is_our_page(s))])
+        return cls(download.submissions, by_path(download.others), list(filter(is_table, sources)))
+
+    @property
+    def sources(self) -> list[Source]:
+        return [*(s for each in (*self.submitted, *self.loose) for s in each.sources), *self.tables]
+
+
+def planned_essays(
+    plan: Plan, options: ReadOptions, asked: Asked, *, split: bool
+) -> Iterator[Found]:
     splitter = Splitter(asked if split else Asked())
-
-    def parts() -> Iterator[Found]:
-        for found in _whole(sources, options, asked):
-            essays = splitter(found.essay, found.document)
-            yield from (Found(essay, found.where, found.files) for essay in essays)
-        splitter.note()
-
-    return _distinct(parts(), listing({s.parts[s.depth - 1]: None for s in sources}))
+    for found in _whole(plan, options, asked):
+        essays = splitter(found.essay, found.document)
+        yield from (Found(essay, found.where, found.files) for essay in essays)
+    splitter.note()
 
 
-def _whole(sources: Sequence[Source], options: ReadOptions, asked: Asked) -> Iterator[Found]:
-    def is_table(source: Source) -> bool:
-        is_given = source.depth == len(source.parts)
-        return source.suffix in TABLE_SUFFIXES and (is_given or not is_submitted(source))
-
-    download = read_download([s for s in sources if not (is_table(s) or _is_our_page(s))])
-    tables, loose = list(filter(is_table, sources)), by_path(download.others)
-    for submissions, is_one_file in ((download.submissions, False), (loose, True)):
+def _whole(plan: Plan, options: ReadOptions, asked: Asked) -> Iterator[Found]:
+    for submissions, is_one_file in ((plan.submitted, False), (plan.loose, True)):
         for each in submissions:
             document = read_submission(each, options, is_one_file=is_one_file)
             where = each.sources[0].shown if each.sources else each.essay_id
             yield Found(Essay.of(each.essay_id, each.name, document), where, each.sources, document)
-    taken = {each.essay_id for each in (*download.submissions, *loose)}
-    for source in tables:
+    taken = {each.essay_id for each in (*plan.submitted, *plan.loose)}
+    for source in plan.tables:
         try:
             yield from table_essays(source, options, asked)
         except InputError as error:
@@ -145,7 +166,7 @@ def _is_our_page(source: Source) -> bool:
     return False
 
 
-def _distinct(essays: Iterable[Found], shown: str) -> Iterator[Found]:
+def _distinct(essays: Iterable[Found], paths: Iterable[str]) -> Iterator[Found]:
     """One id may answer several questions, each once. Ids go to disk: there may be millions."""
     with closing(sqlite3.connect("")) as seen:
         seen.execute("CREATE TABLE essays (id, question, place)")
@@ -164,8 +185,10 @@ def _distinct(essays: Iterable[Found], shown: str) -> Iterator[Found]:
         names = listing((f"{name} ({one} and {other})" for name, one, other in repeated), 5)
         raise InputError(f"duplicate essay ids: {names}; give each essay its own id")
     if not count:
-        raise _no_essay(shown)
+        raise no_essay(paths)
 
 
-def _no_essay(shown: str) -> InputError:
-    return InputError(f"{shown}: no essay found; give files, or a table with essay_id and text")
+def no_essay(paths: Iterable[object]) -> InputError:
+    return InputError(
+        f"{listing(paths)}: no essay found; give files, or a table with essay_id and text"
+    )

@@ -57,7 +57,10 @@ def table_essays(source: Source, options: ReadOptions, asked: Asked) -> Iterator
     try:
         with source.open() as file:
             yield from _essays(
-                grids(file, source.shown, options.encoding), source.shown, options, asked
+                grids(file, source.shown, options.encoding, source.row_groups),
+                source.shown,
+                options,
+                asked,
             )
     except InputError:
         raise

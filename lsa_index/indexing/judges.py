@@ -1,5 +1,6 @@
 """The work on one shard of paragraphs. These objects are what workers are sent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,10 +8,12 @@ import numpy as np
 
 from lsa_index.base.store import Array
 from lsa_index.essays.model import Essay
-from lsa_index.indexing.relevance import Relevance, against_rivals
+from lsa_index.indexing.relevance import ParagraphModel, Relevance, against_rivals
 from lsa_index.indexing.support import AllRelations, FewRelations
 from lsa_index.measures.ranking import best, blocks, rounded
 from lsa_index.measures.relations import ABOUT_ZERO, RelationRanker, relation_score
+from lsa_index.questions.model import Question
+from lsa_index.space.bulk import bulk_texts
 from lsa_index.space.counts import Counts
 from lsa_index.space.lsa import Lsa
 from lsa_index.space.texts import Texts
@@ -28,7 +31,7 @@ class Judged(NamedTuple):
 
 
 def _texts(essays: list[Essay], language: Language) -> Texts:
-    return Texts([text for essay in essays for text in essay.paragraphs], language)
+    return bulk_texts([text for essay in essays for text in essay.paragraphs], language)
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,23 @@ class QuestionJudge:
     top_vectors: list[Array]
     relevance: Relevance | None  # None for the paper's method, as is `support`
     support: FewRelations | None  # for all the `top_places`, one question after another
+
+    @classmethod
+    def of(
+        cls, ranker: RelationRanker, questions: Sequence[Question], model: ParagraphModel | None
+    ) -> "QuestionJudge":
+        space = ranker.space
+        ranker.note_unknown_words(questions)
+        places = [np.array(ranker.top_ranked(question), int) for question in questions]
+        relevance, support = None, None
+        if model:
+            relevance = model.ask(Texts([q.full_text for q in questions], space.analyser).terms)
+            relations, tops = space.documents.relations, zip(places, questions, strict=True)
+            support = FewRelations.of(
+                space, [(relations[n], q.text) for top, q in tops for n in top]
+            )
+        vectors = [ranker.vectors[top] for top in places]
+        return cls(space.analyser, space.lsa, places, vectors, relevance, support)
 
     def __call__(self, essays: list[Essay]) -> Judged:
         texts = _texts(essays, self.language)

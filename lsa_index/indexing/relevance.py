@@ -1,79 +1,127 @@
-"""The combined method's relevance: keywords, LSA of the essays themselves, and feedback."""
+"""The combined method's relevance: keywords, LSA of the essays themselves, and feedback.
 
-from collections.abc import Sequence
+`ParagraphModel` is fitted to the paragraphs alone, so it can be saved and asked any question.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from lsa_index.base.records import Record
 from lsa_index.base.store import Array
+from lsa_index.essays.batch import Sample
+from lsa_index.essays.model import Essay
 from lsa_index.measures.cosine import Cosine
 from lsa_index.measures.ranking import best
 from lsa_index.measures.weights import Weights
-from lsa_index.space.counts import Counts, incidence, stacked
+from lsa_index.space.bulk import bulk_texts
+from lsa_index.space.counts import Counts, dense, incidence, stacked
 from lsa_index.space.lsa import Lsa
 from lsa_index.space.semantic import SemanticSpace
 from lsa_index.space.texts import Texts
-from lsa_index.space.weighting import reciprocal, unit, unit_sparse
+from lsa_index.space.weighting import log_entropy, reciprocal, unit, unit_sparse
 
+SAMPLE_PARAGRAPHS = 5000  # what the model learns from; more costs start-up time
+SAMPLE_CHARACTERS = 6_000_000
 RANK = 100  # dimensions are weighted by their singular values, so the exact cut matters little
 ONTOLOGY_DOCUMENTS = 3000  # the most that join the paragraphs; a large ontology would swamp them
+LEAST_WEIGHT = 0.01  # a word in every document still counts when there is no other to go by
 FEEDBACK_PARAGRAPHS = 15  # the best ones, which say what answers look like; more drift off topic
 FEEDBACK_ONE_IN = 10  # and at most one paragraph in this many
 FEEDBACK_SHARE = 0.7  # of relevance, with all of those; the rest stays with the question's words
 RELATION_SHARE = 0.1  # for `relation_score`, rising to a third as feedback falls away
 
 
-@dataclass(frozen=True)
-class Relevance:
-    """Once fitted, it judges each paragraph alone, so it can be streamed."""
+def paragraph_sample(essays: Iterable[Essay] = ()) -> Sample:
+    sample = Sample(SAMPLE_PARAGRAPHS, SAMPLE_CHARACTERS)
+    for essay in essays:
+        for paragraph in essay.paragraphs:
+            sample.add(paragraph)
+    return sample
 
+
+@dataclass(frozen=True)
+class ParagraphModel(Record):
     lsa: Lsa
-    keywords: csr_array  # terms x questions
-    latent: Array  # rank x questions
-    relation_share: float
+    sample: csr_array  # paragraphs x the model's terms, weighted
 
     @classmethod
     def fit(
-        cls, paragraphs: Sequence[str], questions: Sequence[str], space: SemanticSpace
-    ) -> "Relevance":
-        sample, asked = (Texts(texts, space.analyser).terms for texts in (paragraphs, questions))
+        cls, paragraphs: Sequence[str], space: SemanticSpace, questions: Sequence[str] = ()
+    ) -> "ParagraphModel":
+        """`questions` join the fit only for a space of version 1, whose results must not change."""
+        sample = bulk_texts(paragraphs, space.analyser).terms
+        asked = Texts(questions, space.analyser).terms
         lsa = Lsa.fit(
             stacked(sample, asked, _nearest_documents(space, sample)), RANK, unit_rows=True
         )
-        # A word in every document is no evidence, unless there is hardly another to go by.
-        weights = np.maximum(lsa.weights, 0.01)
-        lsa = replace(
-            lsa, weights=weights, basis=lsa.basis * lsa.singular_values.astype(np.float32)
-        )
-        words, asked_words = unit_sparse(lsa.weigh(sample)), unit_sparse(lsa.weigh(asked))
-        vectors, asked_vectors = lsa.project(words), lsa.project(asked_words)
+        basis = lsa.basis * lsa.singular_values.astype(np.float32)
+        lsa = replace(lsa, weights=np.maximum(lsa.weights, LEAST_WEIGHT), basis=basis)
+        return cls(lsa, unit_sparse(lsa.weigh(sample)))
 
-        most = min(FEEDBACK_PARAGRAPHS, len(sample) // FEEDBACK_ONE_IN)
-        first = ((asked_words @ words.T).toarray() + asked_vectors @ vectors.T) / 2
+    def weights(self, counts: Counts) -> Array:
+        """Of its features. One that the sample lacks is as rare as a word can be."""
+        return np.asarray(np.append(self.lsa.weights, 1)[counts.columns_in(self.lsa.index)])
+
+    def words(self, counts: Counts) -> Counts:
+        """Weighted, with rows of unit length."""
+        return Counts(
+            counts.features, unit_sparse(log_entropy(counts.matrix, self.weights(counts)))
+        )
+
+    def ask(self, questions: Counts) -> "Relevance":
+        lsa, asked = self.lsa, self.words(questions)
+        known, vectors = asked.over(lsa.index), lsa.project(self.sample)
+        asked_vectors = lsa.project(known)
+        most = min(FEEDBACK_PARAGRAPHS, len(vectors) // FEEDBACK_ONE_IN)
+        first = (dense(known @ self.sample.T) + asked_vectors @ vectors.T) / 2
         votes = np.zeros(first.shape, np.float32)
         for row, scores in enumerate(first if most else []):
             chosen = best(scores, most)
             votes[row, chosen] = scores[chosen] * (1 - np.arange(len(chosen)) / most)
         trust = most / FEEDBACK_PARAGRAPHS
         share = FEEDBACK_SHARE * trust**0.5
-        keywords = (1 - share) * asked_words + share * unit_sparse(csr_array(votes) @ words)
+        both = stacked(asked, Counts(lsa.terms, unit_sparse(csr_array(votes) @ self.sample)))
+        keywords = (1 - share) * both.matrix[: len(asked)] + share * both.matrix[len(asked) :]
         latent = (1 - share) * asked_vectors + share * unit(votes @ vectors)
-        return cls(
-            lsa,
-            csr_array(keywords.T),
+        return Relevance(
+            self,
+            Counts(both.features, keywords).used(),
             latent.T.astype(np.float64),
             RELATION_SHARE * trust + (1 - trust) / 3,
         )
 
+
+class Cosines(NamedTuple):
+    """Each is paragraphs x questions."""
+
+    keywords: Array
+    latent: Array
+    relation_score: Array
+
+
+@dataclass(frozen=True)
+class Relevance:
+    """It judges each paragraph alone, so it can be streamed."""
+
+    model: ParagraphModel
+    keywords: Counts  # questions x terms
+    latent: Array  # rank x questions
+    relation_share: float
+
     def __call__(self, paragraphs: Counts, relation_scores: Array) -> Array:
+        words, lsa = self.model.words(paragraphs), self.model.lsa
+        keywords = words.matrix @ dense(self.keywords.over(words.index)).T
+        latent = lsa.project(words.over(lsa.index)) @ self.latent
+        return self.mixed(Cosines(keywords, latent, relation_scores))
+
+    def mixed(self, cosines: Cosines) -> Array:
         """Paragraphs x questions, from 0 to 1."""
-        words = unit_sparse(self.lsa.weigh(paragraphs))
-        found = ((words @ self.keywords).toarray() + self.lsa.project(words) @ self.latent) / 2
-        found = ((1 - self.relation_share) * found + self.relation_share * relation_scores).clip(
-            0, 1
-        )
-        return np.asarray(found)
+        share, own = self.relation_share, (cosines.keywords + cosines.latent) / 2
+        return np.asarray(((1 - share) * own + share * cosines.relation_score).clip(0, 1))
 
 
 def against_rivals(relevance: Array) -> Array:

@@ -3,9 +3,9 @@
 A link needs both its ends, where a subclass may stand for its parent. "Is a" needs its subject.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,6 +17,7 @@ from lsa_index.concepts.reader import ConceptReader
 from lsa_index.ontology.model import IS_A, Relation
 from lsa_index.space.counts import Counts, binary, dense, incidence
 from lsa_index.space.semantic import SemanticSpace
+from lsa_index.text.language import MEMO_WORDS
 from lsa_index.text.tokens import is_term
 
 
@@ -57,9 +58,17 @@ class FewRelations(Record):
         size = len(self.relations)
         return roots, incidence(subjects, size), incidence(objects, size)
 
-    def _roots(self, token: str) -> list[str]:
-        index = self.reader.mentions.index
-        return [index.roots[term] for term in index.lexicon.word_tokens(token) if is_term(term)]
+    @cached_property
+    def _roots(self) -> Callable[[str], list[str]]:
+        """Of a token, those that a name has."""
+        index, wanted = self.reader.mentions.index, self._names[0].index
+
+        @lru_cache(MEMO_WORDS)
+        def roots(token: str) -> list[str]:
+            own = map(index.roots.__getitem__, index.lexicon.word_tokens(token))
+            return [root for root in own if root in wanted]
+
+        return roots
 
     def _ends(self, tokens: Counts) -> list[Array]:
         """Texts x relations, twice: whether the text names the subject, and the object."""

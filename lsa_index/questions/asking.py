@@ -10,7 +10,7 @@ from lsa_index.essays.model import Essay, GivenEssays, as_essays
 from lsa_index.questions.model import LONE_ID
 
 
-def batch_for(essays: GivenEssays, question_ids: Sequence[str]) -> Batch:
+def batch_for(essays: GivenEssays, question_ids: Sequence[str], *, warn: bool = True) -> Batch:
     """A lone question with no id of its own fits a table that names one question throughout."""
     checked = as_essays(essays)
     if isinstance(essays, Collection):  # a stream's ids are checked by its reader
@@ -18,7 +18,8 @@ def batch_for(essays: GivenEssays, question_ids: Sequence[str]) -> Batch:
         if twice := [key[0] for key, count in keys.items() if count > 1]:
             raise InputError(f"duplicate essay ids: {listing(twice)}; give each essay its own id")
         checked = as_essays(essays)
-    return Batch(_unnamed(checked) if list(question_ids) == [LONE_ID] else checked, question_ids)
+    checked = _unnamed(checked) if list(question_ids) == [LONE_ID] else checked
+    return Batch(checked, question_ids, warn=warn)
 
 
 def _unnamed(essays: Iterable[Essay]) -> Iterator[Essay]:

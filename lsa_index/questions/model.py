@@ -24,6 +24,10 @@ class Question:
     question_id: str = ""
     reference: str | Rubric = ""
 
+    @property
+    def full_text(self) -> str:
+        return f"{self.text} {self.reference}"
+
     def rubric(self, language: Language) -> Rubric:
         if isinstance(self.reference, Rubric):
             return self.reference

@@ -11,8 +11,9 @@ _NUMBER = re.compile(r"[+-]\d+([.,]\d+)?")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
-def columns_of(kind: Any) -> list[str]:
-    return [field.name for field in fields(kind) if field.metadata.get("column", True)]
+def columns_of(kind: Any) -> dict[str, Any]:
+    """Each column of a class of results, and its type."""
+    return {field.name: field.type for field in fields(kind) if field.metadata.get("column", True)}
 
 
 def joined(value: Any) -> Any:

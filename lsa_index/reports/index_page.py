@@ -10,7 +10,7 @@ from lsa_index.annotating.annotator import Annotator
 from lsa_index.annotating.results import ConceptMention, RelationMention
 from lsa_index.concepts.stating.model import Stance
 from lsa_index.essays.model import Essay
-from lsa_index.indexing.index import ParagraphHit
+from lsa_index.indexing.hits import ParagraphHit
 from lsa_index.ontology.model import Relation
 from lsa_index.questions.model import Question
 from lsa_index.reports.concept_map import MOST_DRAWN, drawn

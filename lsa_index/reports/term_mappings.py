@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from types import SimpleNamespace
+from typing import Any
 
 from lsa_index.base.runs import Run
 from lsa_index.ontology.directory import Directory
@@ -25,9 +26,10 @@ _SSSOM_COLUMNS = """subject_label subject_type predicate_id object_id object_lab
 
 def with_input_columns(
     hits: Run[ConceptHit], queries: Sequence[Query]
-) -> tuple[list[str], Run[SimpleNamespace]]:
+) -> tuple[dict[str, Any], Run[SimpleNamespace]]:
     """The columns and the rows. A header that is taken, such as "label", becomes "input_label"."""
-    first, *ours = columns_of(ConceptHit)
+    types = columns_of(ConceptHit)
+    first, *ours = types
     theirs: list[str] = []
     for header in ("text", *(header for header, _ in queries[0].others)):
         name = header or "column"
@@ -39,7 +41,8 @@ def with_input_columns(
     def row(hit: ConceptHit) -> SimpleNamespace:
         return SimpleNamespace(**vars(hit), **dict(zip(theirs, cells[hit.query_id], strict=True)))
 
-    return [first, *theirs, *ours], hits.map(lambda shard: list(map(row, shard)))
+    columns = {name: types.get(name, str) for name in (first, *theirs, *ours)}
+    return columns, hits.map(lambda shard: list(map(row, shard)))
 
 
 def literal_sssom(

@@ -19,7 +19,7 @@ from lsa_index.scoring.classes import class_samples
 from lsa_index.scoring.duplicates import Signatures
 from lsa_index.scoring.fitting import Course, fit_question
 from lsa_index.scoring.question_scorer import QuestionScorer
-from lsa_index.scoring.results import EssayScore, QuestionScale
+from lsa_index.scoring.results import EssayScore, PointResult, QuestionScale
 from lsa_index.scoring.teacher import Grades, marking_of, text_digest
 
 
@@ -85,6 +85,12 @@ class AssignmentScorer:
                 rows += zip(places, scale.results([essays[n] for n in places]), strict=True)
         return [result for _, result in sorted(rows, key=lambda row: row[0])]
 
+    def points(self, essays: list[Essay]) -> list[PointResult]:
+        return [point for result in self(essays) for point in result.points]
+
+    def fitting(self, workers: Workers) -> Workers:
+        return workers.for_models() if any(s.uses_models for s in self.scales) else workers
+
     def _with_signatures(self, batch: Batch, workers: Workers) -> "AssignmentScorer":
         digest = hashlib.sha256()
         for essay in batch:
@@ -103,8 +109,7 @@ class AssignmentScorer:
         remarks.note_sources(self.scales)
         twins = self._with_signatures(batch, workers).signatures.twins()
 
-        if any(scale.uses_models for scale in self.scales):
-            workers = workers.for_models()
+        workers = self.fitting(workers)
 
         def flagged(result: EssayScore) -> EssayScore:
             essay_id = result.essay_id

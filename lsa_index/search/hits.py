@@ -63,6 +63,9 @@ class HitFinder:
             for hit in list(self._hits(ranking, closeness)) or [self._unmatched(ranking)]
         ]
 
+    def matched(self, queries: list[Query]) -> list[ConceptHit]:
+        return without_unmatched(self(queries))
+
     def _hits(
         self, ranking: Ranking, closeness: Callable[[tuple[str, str]], float]
     ) -> Iterator[ConceptHit]:

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lsa_index.base.errors import InputError, listing
 from lsa_index.base.files import StrPath
-from lsa_index.base.tables import Column, ReadOptions, read_table
+from lsa_index.base.grids import grids
+from lsa_index.base.sources import Source
+from lsa_index.base.tables import Column, ReadOptions, Table, read_table
 
 QUERY_ID = Column("query_id", ("id|qid",), required=False)
 _TEXT = Column("text", ("query|query text|sentence|phrase", "description", "term|name|label"))
@@ -39,3 +41,14 @@ def read_queries(
         raise InputError(f"{path}: it has no query; add a row under the header")
     if twice := [query_id for query_id, count in seen.items() if count > 1]:
         raise InputError(f"{path}: duplicate query ids: {listing(twice)}; give each its own")
+
+
+def queries_in(source: Source, options: ReadOptions) -> Iterator[Query]:
+    """Of one part of a larger input, where a query cannot be numbered by its place."""
+    columns = replace(QUERY_ID, required=True), _TEXT
+    with source.open() as file:
+        choices = grids(file, source.shown, options.encoding, source.row_groups)
+        for row in Table(choices, source.shown, columns, options).rows():
+            if not row["query_id"]:
+                raise InputError(f"{source.shown}: row {row.number} has no query_id; fill it in")
+            yield Query(row["query_id"], row["text"])

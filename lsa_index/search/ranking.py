@@ -9,6 +9,7 @@ import numpy as np
 
 from lsa_index.base.errors import InputError, check_positive
 from lsa_index.base.store import Array
+from lsa_index.base.workers import Workers
 from lsa_index.measures.ranking import BLOCK_CELLS, DIGITS, best, rounded
 from lsa_index.search import confidence
 from lsa_index.search.concepts import Concepts, Queries, query_parts
@@ -100,6 +101,12 @@ class Ranker:
     @cached_property
     def _denials(self) -> Denials:
         return Denials(self.concepts, self.reader.exclusions)
+
+    def fitting(self, workers: Workers) -> Workers:
+        """The workers for this search. A space is reduced here, so that they all get the same."""
+        if any(name.startswith("lsa") for name in self.model.measures):
+            self.concepts.space.lsa  # noqa: B018
+        return workers.for_models() if self.concepts.resources.encoder else workers
 
     def ranked(self, queries: Iterable[Query], cut: Cut) -> Iterator[Ranking]:
         concepts = self.concepts

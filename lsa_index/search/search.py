@@ -117,8 +117,7 @@ def search_batch(
     for shard in batched(queries, SHARD_QUERIES):
         spool.add(shard)
 
-    if finder.ranker.concepts.resources.encoder:
-        workers = workers.for_models()
+    workers = finder.ranker.fitting(workers)
 
     def shards(start: int) -> Iterator[list[ConceptHit]]:
         for _, hits in workers.run(finder, spool.shards(start), len(spool) - start):

@@ -58,10 +58,23 @@ class Lsa:
         return self.project(self.weigh(counts))
 
     def project(self, weighted: csr_array) -> Array:
+        return unit(self._inside(weighted))
+
+    def _inside(self, weighted: csr_array) -> Array:
         vectors = weighted @ self.basis
         lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
         vectors[lengths <= OUTSIDE * row_norms(weighted)] = 0
-        return unit(vectors)
+        return np.asarray(vectors)
+
+    def lengths(self, weighted: csr_array) -> Array:
+        """Of the vectors that `project` scales to 1."""
+        return np.asarray(np.linalg.norm(self._inside(weighted), axis=1))
+
+    def term_shares(self, vocabulary: Counts, directions: Array) -> Array:
+        """Terms x directions: what one unit of log2(1 + f) adds to a dot product with each."""
+        shares = self.weights[:, None] * (self.basis @ directions.astype(np.float32))
+        padded = np.vstack([shares, np.zeros(directions.shape[1])])
+        return np.asarray(padded[vocabulary.columns_in(self.index)])
 
     def dump(self, writer: Writer) -> Json:
         arrays = {

@@ -14,7 +14,7 @@ from lsa_index.base.errors import (
 )
 from lsa_index.base.files import StrPath
 from lsa_index.base.given import GivenTexts, as_text, keyed
-from lsa_index.base.store import Array, loading, saving
+from lsa_index.base.store import Array, Json, Reader, Writer, loading, saving
 from lsa_index.essays.model import GivenEssays, as_essays
 from lsa_index.ontology.mappings import Match
 from lsa_index.ontology.model import Ontology
@@ -22,6 +22,7 @@ from lsa_index.space.counts import Counts, stacked
 from lsa_index.space.documents import Documents, texts_of
 from lsa_index.space.lsa import Lsa
 from lsa_index.space.stored import (
+    Saved,
     dump_counts,
     dump_language,
     dump_ontology,
@@ -60,7 +61,7 @@ class SemanticSpace:
         self.background = background
         self._asked_rank = rank
         self.equivalences = equivalences
-        self.compare_names = True  # not in a space that was saved before `compare` used names
+        self.is_version_1 = False  # such a saved space keeps its results in `compare` and `index`
         self._texts: dict[str, Texts] = {}
         self.documents = Documents(
             ontologies, language, rich=method != "paper", equivalences=equivalences
@@ -181,36 +182,43 @@ class SemanticSpace:
 
     def save(self, path: StrPath) -> None:
         """Write a folder of JSON and arrays, which may be moved or copied."""
-        lsa = self.lsa
+        self.lsa  # noqa: B018 (a space that cannot be made must leave no folder behind)
         with saving(path, "space") as (content, writer):
-            content.update(
-                dump_language(self.analyser),
-                method=self.method,
-                compare_names=self.compare_names,
-                rank=self._asked_rank,
-                lsa=lsa.dump(writer),
-                background=dump_counts(self.background, writer),
-                equivalences=self.equivalences,
-                analysed=[
-                    [scope, view, dump_counts(getattr(self.concept_texts(scope), view), writer)]
-                    for scope, view in _ANALYSED
-                ],
-                ontologies=[dump_ontology(ontology) for ontology in self.ontologies],
-            )
+            content.update(self.dump(writer))
+            content["analysed"] = [
+                [scope, view, dump_counts(getattr(self.concept_texts(scope), view), writer)]
+                for scope, view in _ANALYSED
+            ]
+
+    def dump(self, writer: Writer) -> Json:
+        return dump_language(self.analyser) | {
+            "method": self.method,
+            "is_version_1": self.is_version_1,
+            "rank": self._asked_rank,
+            "lsa": self.lsa.dump(writer),
+            "background": dump_counts(self.background, writer),
+            "equivalences": self.equivalences,
+            "ontologies": [dump_ontology(ontology) for ontology in self.ontologies],
+        }
+
+    @classmethod
+    def restore(cls, saved: Saved, reader: Reader) -> "SemanticSpace":
+        space = cls(
+            [restore_ontology(ontology) for ontology in saved["ontologies"]],
+            restore_language(saved),
+            saved["method"],
+            saved["rank"],
+            restore_counts(saved["background"], reader),
+            [(one, other) for one, other in saved["equivalences"]],
+        )
+        space.is_version_1 = saved.get("is_version_1", True)
+        space.lsa = Lsa.restore(saved["lsa"], reader)
+        return space
 
     @classmethod
     def load(cls, path: StrPath) -> "SemanticSpace":
         with loading(path, "space") as (saved, reader):
-            space = cls(
-                [restore_ontology(ontology) for ontology in saved["ontologies"]],
-                restore_language(saved),
-                saved["method"],
-                saved["rank"],
-                restore_counts(saved["background"], reader),
-                [(one, other) for one, other in saved["equivalences"]],
-            )
-            space.compare_names = saved.get("compare_names", False)
-            space.lsa = Lsa.restore(saved["lsa"], reader)
+            space = cls.restore(saved, reader)
             for scope, view, entry in saved["analysed"]:
                 texts, counts = space.concept_texts(scope), restore_counts(entry, reader)
                 if (scope, view) not in _ANALYSED or len(counts) != len(texts):

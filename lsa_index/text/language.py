@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
+from threading import Lock
 from typing import Any
 
 import Stemmer
@@ -59,14 +60,15 @@ class Language:
         self.code = code
         self.stop_words = stop_words
         self.grammar = get_grammar(code)
-        self._stemmer = Stemmer.Stemmer(code, 0)
+        self._stemmer, self._stemming = Stemmer.Stemmer(code, 0), Lock()
         self.token_terms: Callable[[str], tuple[str, ...]] = lru_cache(MEMO_WORDS)(self._terms)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _shared, (self.code, self.stop_words)
 
     def stem(self, word: str) -> str:
-        return str(self._stemmer.stemWord(word))
+        with self._stemming:  # the stemmer has one buffer for all threads
+            return str(self._stemmer.stemWord(word))
 
     def content_words(self, text: str) -> list[str]:
         return [w for w in words(text) if w not in self.stop_words and len(w) <= LONGEST_WORD]

@@ -153,7 +153,7 @@ def marks_sheet(board: Board, *, with_suggestions: bool) -> bytes:
 
 def points_sheet(board: Board, *, with_suggestions: bool) -> bytes:
     """The table of `score --by-point`, which `score --verdicts` takes."""
-    columns = columns_of(PointResult)
+    columns = list(columns_of(PointResult))
     points = (p for own in board.by_student().values() for a in own for p in a.point_results())
     kept = (p for p in points if with_suggestions or p.source == TEACHER)
     if len(board.questions) == 1:  # so that it fits a lone --question, which has no id

@@ -20,7 +20,7 @@ def partners_found(folder: Path, method: str) -> list[float]:
     for reference in sorted(folder.glob("*.rdf")):
         sides = [read_ontology(folder / f"{name}.owl") for name in reference.stem.split("-")]
         space = SemanticSpace.build(sides, method="paper" if method == "paper" else "combined")
-        space.compare_names = method == "combined"
+        space.is_version_1 = method == "modelling"  # which compares by modelling alone
         nearest = defaultdict(list)
         for pair in compare_ontologies(space, top=5):
             nearest[pair.subject_id].append(pair.object_id)

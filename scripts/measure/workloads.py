@@ -79,3 +79,12 @@ def submissions_zip(path: Path, answers: Path, count: int) -> Path:
                 f"Participant_{number}_assignsubmission_file/essay.docx", data.getvalue()
             )
     return path
+
+
+def as_parquet(table: Path, group_rows: int) -> Path:
+    from pyarrow import csv as arrow_csv
+    from pyarrow import parquet
+
+    rows = arrow_csv.read_csv(table, parse_options=arrow_csv.ParseOptions(newlines_in_values=True))
+    parquet.write_table(rows, path := table.with_suffix(".parquet"), row_group_size=group_rows)
+    return path

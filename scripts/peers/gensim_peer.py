@@ -1,10 +1,13 @@
 """With rdflib or pronto, nltk and gensim.
 
 Usage: python -m peers.gensim_peer index ESSAYS ONTOLOGY QUESTION OUTPUT | build OBO OUTPUT
+
+`cached` is as `index`, with each word stemmed once.
 """
 
 import csv
 import sys
+from functools import cache
 
 import numpy as np
 from gensim.corpora import Dictionary
@@ -69,4 +72,6 @@ def build(obo: str, output: str) -> None:
 
 
 if __name__ == "__main__":
-    {"index": index, "build": build}[sys.argv[1]](*sys.argv[2:])
+    if sys.argv[1] == "cached":
+        stem = cache(stem)
+    {"index": index, "cached": index, "build": build}[sys.argv[1]](*sys.argv[2:])

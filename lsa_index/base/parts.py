@@ -1,0 +1,43 @@
+"""Divides an input into parts that workers read for themselves, from a disk that they share."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+from lsa_index.base.errors import InputError
+from lsa_index.base.limits import MB
+from lsa_index.base.parquet import group_sizes
+from lsa_index.base.sources import Source
+
+# A part should take a worker some seconds, so that handing it out costs the client next to nothing.
+PART_BYTES = 32 * MB
+FILE_BYTES = 16_000  # what opening one more file costs, in bytes of text
+
+Item = TypeVar("Item")
+
+
+def packed(items: Iterable[Item], size: Callable[[Item], int], room: int) -> Iterator[list[Item]]:
+    """Runs of items that reach `room` together."""
+    run: list[Item] = []
+    used = 0
+    for item in items:
+        run.append(item)
+        if (used := used + size(item)) >= room:
+            yield run
+            run, used = [], 0
+    if run:
+        yield run
+
+
+def pieces(source: Source, room: int) -> list[Source]:
+    """A Parquet file as runs of its row groups. Another file stays whole."""
+    if any(part.lower().endswith(".zip") for part in source.parts[source.depth - 1 : -1]):
+        raise InputError(f"{source.shown}: workers do not read from a zip; unpack it")
+    if source.suffix != ".parquet":
+        return [source]
+    with source.open() as file:
+        sizes = group_sizes(file, source.shown)
+    return [
+        replace(source, size=sum(sizes[n] for n in run), row_groups=range(run[0], run[-1] + 1))
+        for run in packed(range(len(sizes)), sizes.__getitem__, room)
+    ]

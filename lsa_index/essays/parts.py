@@ -1,0 +1,55 @@
+"""Essays in parts, each of which a worker can read by itself."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lsa_index.base import parts
+from lsa_index.base.sources import Source, find_sources
+from lsa_index.base.tables import ReadOptions
+from lsa_index.essays.labels import Asked
+from lsa_index.essays.model import Essay
+from lsa_index.essays.read import Plan, no_essay, planned_essays
+
+
+@dataclass(frozen=True)
+class EssayPart:
+    plan: Plan
+    options: ReadOptions
+    asked: Asked
+    split: bool
+
+    @property
+    def sources(self) -> list[Source]:
+        return self.plan.sources
+
+    def essays(self) -> Iterator[Essay]:
+        found = planned_essays(self.plan, self.options, self.asked, split=self.split)
+        return (each.essay for each in found)
+
+
+def essay_parts(
+    paths: Sequence[Path],
+    options: ReadOptions,
+    asked: Asked,
+    skip: Collection[Path],
+    *,
+    split: bool,
+) -> list[EssayPart]:
+    """The ids are settled here, as they depend on all the files' names."""
+    room = parts.PART_BYTES
+    found = (s for path in paths for s in find_sources(Path(os.path.abspath(path)), skip))
+    whole = Plan.of([piece for source in found for piece in parts.pieces(source, room)])
+
+    def size(entry: object) -> int:
+        return sum(source.size + parts.FILE_BYTES for source in getattr(entry, "sources", [entry]))
+
+    plans = [
+        *(Plan(submitted=run) for run in parts.packed(whole.submitted, size, room)),
+        *(Plan(loose=run) for run in parts.packed(whole.loose, size, room)),
+        *(Plan(tables=run) for run in parts.packed(whole.tables, size, room)),
+    ]
+    if not plans:
+        raise no_essay(paths)
+    return [EssayPart(plan, options, asked, split) for plan in plans]
