@@ -2,8 +2,8 @@
 
 Usage: python scripts/benchmark.py DATA [NAME]...
 
-A NAME is index, scale, build, load, score, app, meaning, align, search, annotate, ask, cluster or start.
-It needs
+A NAME is index, scale, build, load, score, app, meaning, align, search, annotate, ask,
+cluster or start. It needs
 Chromium, and the extras `benchmark` and `meaning`. DATA is the public data that
 docs/quality.md describes.
 """
@@ -26,6 +26,7 @@ import psutil
 from measure.workloads import (
     PENDULUM_POINTS,
     abstract_table,
+    as_parquet,
     essay_table,
     query_table,
     submissions_zip,
@@ -92,7 +93,8 @@ class Benchmarks:
         """What runs the first release, from this clone's history."""
         root, folder = Path(__file__).parents[1], self.scratch / "release"
         packed = subprocess.check_output(["git", "archive", RELEASE, "lsa_index"], cwd=root)
-        tarfile.open(fileobj=io.BytesIO(packed)).extractall(folder, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+            archive.extractall(folder, filter="data")
         start = "from lsa_index.cli.main import main; main()"
         return "-c", f"import sys; sys.path.insert(0, {str(folder)!r}); {start}"
 

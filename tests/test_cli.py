@@ -103,3 +103,9 @@ def test_an_output_among_the_essays_replaces_only_an_earlier_one(cli, write):
     assert "also an input" in cli(*asked, "-o", essays).error
     assert [cli(*asked, "-o", "class/report.html").status for _ in range(2)] == [0, 0]
     assert [row["essay_id"] for row in cli(*asked).rows] == ["a"]
+
+
+@pytest.mark.parametrize("command", [(), ("score",), ("align",)])
+def test_help_shows_no_python_types(cli, command):
+    shown = cli(*command, "--help").out
+    assert "--help" in shown and "<" not in shown

@@ -253,8 +253,17 @@ def compare_ontologies(
     matrix: bool = False,
     relations: bool = False,
 ) -> list[Neighbour]:
-    """Each class's nearest classes in the space's other ontologies, or those of `names` only.
+    """Each class's nearest classes in the space's other ontologies.
 
-    `matrix` gives every pair among `names` instead. `relations` compares relations, not classes.
+    Args:
+        space: The ontologies.
+        top: How many neighbours for each class.
+        names: Only these classes. Each is a label, an IRI or "FILE:label".
+        matrix: Give every pair among `names` instead.
+        relations: Compare relations, not classes.
+
+    Example:
+        for pair in compare_ontologies(space, names=["Editor"], top=3):
+            print(pair.object_label, pair.score, pair.reason)
     """
     return Comparison(space, relations=relations).neighbours(names, top, matrix)

@@ -65,7 +65,7 @@ class Words:
         if shortest == 1:
             return INITIAL * (longest > 3 and not are_heads)
         are_known = self._language.in_dictionary(one) and self._language.in_dictionary(other)
-        if not are_known and longest >= SHORTEST_MISSPELLED and _is_slip(ours, theirs):
+        if not are_known and longest >= SHORTEST_MISSPELLED and _is_typo(ours, theirs):
             return MISSPELLED
         our_roots, their_roots = self._roots(ours), self._roots(theirs)
         shared = our_roots.keys() & their_roots.keys()
@@ -83,7 +83,7 @@ def _is_adjective_of(adjective: str, noun: str) -> bool:
     return is_near and adjective.startswith(root) and adjective.endswith(tuple(_ADJECTIVES))
 
 
-def _is_slip(one: str, other: str) -> bool:
+def _is_typo(one: str, other: str) -> bool:
     """A letter left out, or two swapped. Another letter makes another word: sulfite, sulfate."""
     from rapidfuzz.distance import OSA
 

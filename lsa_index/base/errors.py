@@ -11,7 +11,7 @@ notes = logging.getLogger("lsa_index")
 
 
 class InputError(ValueError):
-    """A mistake that the user can mend. The message names the file, the cause and the fix."""
+    """A mistake that the user can correct. The message names the file, the cause and the fix."""
 
 
 def listing(items: Iterable[object], most: int = 10) -> str:
@@ -44,7 +44,7 @@ def check_positive(what: str, value: int | None) -> None:
 
 
 def expect(value: object, kind: type[Item], maker: str) -> Item:
-    """Names the usual slips of a notebook, such as a path in place of what is read from it."""
+    """Names the usual mistakes in a notebook, such as a path in place of what is read from it."""
     if not isinstance(value, kind):
         raise InputError(f"expected {kind.__name__}, not {type(value).__name__}; use {maker}")
     return value

@@ -73,6 +73,16 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         raise not_text(name, encoding) from error
 
 
+def is_zip(data: bytes) -> bool:
+    """By its first bytes. Word, Excel and OpenDocument files are zips too."""
+    return data.startswith(b"PK\x03\x04")
+
+
+def is_old_office(data: bytes) -> bool:
+    """A .doc or .xls file, or an encrypted newer one."""
+    return data.startswith(b"\xd0\xcf\x11\xe0")
+
+
 def check_writable(path: Path) -> None:
     """Fail before the work is done, rather than after."""
     if not path.parent.is_dir():

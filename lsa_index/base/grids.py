@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from lsa_index.base import parquet
 from lsa_index.base.errors import InputError
-from lsa_index.base.files import find_encoding, not_text
+from lsa_index.base.files import find_encoding, is_old_office, is_zip, not_text
 from lsa_index.base.limits import DOCUMENT_BYTES, ESSAY_CHARACTERS, MB, check_size
 from lsa_index.base.sheets import Sheet, visible_sheets
 
@@ -44,9 +44,9 @@ def grids(
     head = file.read(8 * MB)
     if head.startswith(parquet.SIGNATURE):
         return [_parquet_grid(partial(parquet.parquet_rows, file, name, row_groups))]
-    if head.startswith(b"PK\x03\x04"):
+    if is_zip(head):
         return [_sheet_grid(sheet) for sheet in visible_sheets(file, name)]
-    if head.startswith(b"\xd0\xcf\x11\xe0"):
+    if is_old_office(head):
         raise InputError(f"{name}: an old or encrypted workbook; save it as .xlsx or CSV")
     while len(head) > 7 * MB and head[-1] >= 0x80:  # the sample must not end inside a character
         head = head[:-2]

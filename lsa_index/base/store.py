@@ -113,7 +113,7 @@ def saving(path: StrPath, kind: str) -> Iterator[tuple[Json, Writer]]:
 
 @contextmanager
 def loading(path: StrPath, kind: str) -> Iterator[tuple[Mapping[str, Any], Reader]]:
-    """The JSON and its arrays. Whatever is amiss inside the block is reported as damage."""
+    """The JSON and its arrays. An error inside the block is reported as damage."""
     folder = Path(path)
     if not (folder / f"{kind}.json").is_file():
         raise InputError(f"{folder}: not a saved {kind}, as it has no {kind}.json; check the path")

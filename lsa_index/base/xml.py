@@ -24,7 +24,9 @@ def parse_xml(data: bytes, name: str) -> Element:
             raise InputError(
                 f"{name}: past the limit of XML entity expansion or nesting; export it again"
             ) from error
-        raise InputError(f"{name}: malformed XML ({error.msg}); mend or export it again") from error
+        raise InputError(
+            f"{name}: malformed XML ({error.msg}); correct it or export it again"
+        ) from error
 
 
 def local_tag(element: Element) -> str:

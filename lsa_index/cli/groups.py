@@ -9,7 +9,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, cast
 
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from lsa_index.base.errors import quoted
 from lsa_index.base.locks import sole_writer
@@ -17,8 +17,24 @@ from lsa_index.base.locks import sole_writer
 OUTPUT_OPTIONS = ("output", "save", "feedback", "gradebook_output", "near_misses", "glossary")
 
 
+def _without_types(parameters: list[Any]) -> list[Any]:
+    """Help would show a flag as <bool>, and an argument as <list[Path]>."""
+    for parameter in parameters:
+        if not isinstance(parameter, TyperOption) or parameter.is_flag:
+            parameter.display_type_rich = lambda ctx: None
+    return parameters
+
+
+class Program(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _without_types(super().get_params(ctx))
+
+
 class CheckedCommand(TyperCommand):
     """Refuses an option with two values, and an output that another run is writing."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _without_types(super().get_params(ctx))
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         # The parser keeps only an option's last value, so a copy that keeps all is asked first.

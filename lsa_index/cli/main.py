@@ -25,7 +25,7 @@ from lsa_index.cli import (
     serving,
     spaces,
 )
-from lsa_index.cli.groups import CheckedCommand, with_groups
+from lsa_index.cli.groups import CheckedCommand, Program, with_groups
 from lsa_index.cli.progress import say, show_notes
 
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
@@ -56,6 +56,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
 }
 
 app = typer.Typer(
+    cls=Program,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -74,7 +74,8 @@ class Common:
         ),
     ] = None
     encoding: Annotated[
-        str | None, option("NAME", "Of text files, if it is not found rightly.", READING)
+        str | None,
+        option("NAME", "The encoding of text files, if it is detected wrongly.", READING),
     ] = None
     ocr: Annotated[
         bool, option(None, "Read scans and photos. It needs Tesseract.", READING, "--ocr")

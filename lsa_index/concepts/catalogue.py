@@ -85,7 +85,7 @@ class Catalogue:
         return (siblings - related) | self._disjoint.get(concept, set())
 
     def for_texts(self, own: Sequence[str], others: Sequence[str]) -> Concepts:
-        """The concepts that bear on the teacher's `own` texts, or on some others."""
+        """The concepts that matter for the teacher's `own` texts, or for some others."""
         texts = [*own, *others]
         language = self._lexicon.language
         short = {a.short: a.long for text in texts for a in abbreviations(text)}

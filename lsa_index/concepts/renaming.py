@@ -12,7 +12,7 @@ LONGEST_NAME = 6  # tokens
 
 @dataclass(frozen=True)
 class Concepts:
-    """The concepts that bear on one question."""
+    """The concepts that matter for one question."""
 
     names: Mapping[str, str] = field(default_factory=dict)  # each name as typed, and its concept
     wording: Mapping[str, str] = field(default_factory=dict)  # the teacher's name, as tokens

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from lsa_index.base.errors import InputError, listing, notes
+from lsa_index.base.files import is_old_office, is_zip
 from lsa_index.base.grids import grids
 from lsa_index.base.tables import (
     HEADER_ROWS,
@@ -69,7 +70,7 @@ class Gradebook:
         self, data: bytes, name: str, options: ReadOptions, essays: Names, *, plain: bool = True
     ) -> None:
         self.name, self._essays = name, essays
-        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        if is_zip(data) or is_old_office(data):
             sheets = grids(io.BytesIO(data), name, options.encoding)
             readings: list[tuple[Sheet | None, Rows]] = [
                 (None, [list(map(tidied, row)) for _, row in sheet.rows(lenient=False)])

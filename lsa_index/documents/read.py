@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from lsa_index.base.errors import InputError, notes
-from lsa_index.base.files import decode
+from lsa_index.base.files import decode, is_old_office, is_zip
 from lsa_index.base.tables import ReadOptions
 from lsa_index.documents.docx import read_docx
 from lsa_index.documents.draft import Draft, Paragraph, Picture
@@ -77,12 +77,12 @@ def _format(data: bytes, name: str) -> str:
     suffix = PurePath(name).suffix.lower()
     if suffix in SHORTCUTS:
         raise link_error(name)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
+    if is_old_office(data):
         raise InputError(f"{name}: an old .doc, or encrypted; {_CONVERT}, with no password")
     for signature, known in _SIGNATURES.items():
         if re.match(signature, data):
             return known
-    if data.startswith(b"PK\x03\x04") and suffix in (*TEXT_FORMATS, *BINARY_FORMATS, ".doc"):
+    if is_zip(data) and suffix in (*TEXT_FORMATS, *BINARY_FORMATS, ".doc"):
         return ".docx"
     if suffix not in TEXT_FORMATS and suffix not in BINARY_FORMATS:
         raise InputError(f"{name}: {suffix} files are not read; {_CONVERT}")

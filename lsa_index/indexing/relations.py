@@ -33,7 +33,17 @@ def rank_relations(
     *,
     top: int = TOP_RELATIONS,
 ) -> list[RelationHit]:
-    """Parse each question to relations, and rank the space's relations for each of those."""
+    """Parse each question to relations, and rank the space's relations for each of those.
+
+    Args:
+        space: The ontologies.
+        questions: One question or several.
+        top: How many relations for each part of a question.
+
+    Example:
+        for hit in rank_relations(space, "What do koalas eat?"):
+            print(hit.subject, hit.predicate, hit.object, hit.similarity)
+    """
     check_positive("top", top)
     ranker, asked = RelationRanker(space), as_questions(questions)
     ranker.note_unknown_words(asked)

@@ -17,7 +17,7 @@ CLEARLY = 0.1  # how much stronger than the best support a contradiction must be
 
 @dataclass
 class Candidate:
-    """A passage that may bear on a key point."""
+    """A passage that may be about a key point."""
 
     sentence: int  # its row among all the sentences that are examined together
     wording: int  # the row of the point's wording that it is like

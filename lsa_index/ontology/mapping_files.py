@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 from lsa_index.base.errors import InputError, listing, notes
-from lsa_index.base.files import StrPath, decode, read_bytes
+from lsa_index.base.files import StrPath, decode, is_zip, read_bytes
 from lsa_index.base.grids import grids
 from lsa_index.base.limits import DOCUMENT_BYTES, ONTOLOGY_BYTES
 from lsa_index.base.tables import Column, ReadOptions, Row, table_rows
@@ -121,7 +121,7 @@ def _entity(cell: Element, name: str) -> str:
 
 def _table(data: bytes, path: Path, options: ReadOptions) -> Iterator[Cell]:
     header = ""
-    if not data.startswith(b"PK\x03\x04"):
+    if not is_zip(data):
         lines = decode(data, str(path), options.encoding).splitlines(keepends=True)
         starts = (n for n, line in enumerate(lines) if line.strip() and line.lstrip('"')[0] != "#")
         size = next(starts, len(lines))

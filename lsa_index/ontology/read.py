@@ -25,7 +25,14 @@ def read_ontology(
 ) -> Ontology:
     """Read a file in any supported syntax, with what it imports, or take an rdflib `Graph`.
 
-    Labels in `language` come first. `columns` names a table's headers, as {"term": "Word"}.
+    Args:
+        source: A path, or a graph.
+        language: Labels in this language come first.
+        encoding: Of a text file, if it is detected wrongly.
+        columns: A table's headers, as {"term": "Word"}.
+
+    Example:
+        ontology = read_ontology("ontologies/koala.ttl")
     """
     if hasattr(source, "serialize"):
         triples = parse_rdf(source.serialize(format="nt"), "Turtle", "graph", base_iri("graph"))

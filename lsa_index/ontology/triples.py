@@ -88,7 +88,7 @@ def parse_rdf(content: str | bytes, syntax: str, name: str, base: str) -> Triple
                 f"{name}: its JSON-LD @context is remote, and nothing is fetched; "
                 "download the context and paste it in place of its address"
             ) from error
-        raise InputError(f"{name}: not valid {syntax} ({error.msg}); mend it there") from error
+        raise InputError(f"{name}: not valid {syntax} ({error.msg}); correct it there") from error
 
 
 def parse_owl(text: str, syntax: str, name: str, base: str) -> Triples:
@@ -110,7 +110,7 @@ def parse_owl(text: str, syntax: str, name: str, base: str) -> Triples:
             f"line {place[1]}, column {place[2]}" if place else " ".join(str(error).split())[:200]
         )
         raise InputError(
-            f"{name}: not readable as {syntax} ({cause}); mend it, or save it as Turtle"
+            f"{name}: not readable as {syntax} ({cause}); correct it, or save it as Turtle"
         ) from error
     return parse_rdf(rdf, "RDF/XML", name, base)
 

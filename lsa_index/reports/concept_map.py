@@ -47,7 +47,7 @@ def _spread(steps: Array) -> Array:
     count = len(steps)
     centring = np.eye(count) - 1 / count
     values, vectors = np.linalg.eigh(-centring @ steps**2 @ centring / 2)
-    angles = np.arange(count) * 2.4  # parts concepts that have the same links
+    angles = np.arange(count) * 2.4  # separates concepts that have the same links
     places = np.c_[np.cos(angles), np.sin(angles)] / 20
     # The longest way runs down the page, where a link's label has room beside the boxes.
     places[:, -min(count, 2) :] += (vectors * np.sqrt(values.clip(0)))[:, -2:]

@@ -19,13 +19,10 @@ def pearson(ours: Array, theirs: Array) -> float:
     )
 
 
-def _ranks(values: Array) -> Array:
-    _, group, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray((np.cumsum(sizes) - (sizes - 1) / 2)[group])
-
-
 def spearman(ours: Array, theirs: Array) -> float:
-    return pearson(_ranks(ours), _ranks(theirs))
+    from scipy.stats import rankdata  # slow to import
+
+    return pearson(rankdata(ours), rankdata(theirs))
 
 
 def quadratic_kappa(ours: Array, theirs: Array) -> float:

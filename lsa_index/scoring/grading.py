@@ -18,7 +18,7 @@ MOST_GRADES = 2000  # that are learned from: the kernel's cost is cubic
 SUGGESTIONS = 5
 WEAK_KAPPA = 0.5
 FAR_BELOW = 0.5  # of the weakest graded essay's score
-STRAY = 3  # times the range of the other grades: a grade this far above them may be a slip
+STRAY = 3  # times the range of the other grades: a grade this far above them may be a typo
 
 
 class Grade(NamedTuple):
@@ -84,7 +84,7 @@ class Grading:
         if len(values) > 2 and values[-1] - values[-2] > STRAY * (values[-2] - values[0]) > 0:
             owner = max(self.given, key=self.given.__getitem__)
             notes.warning(
-                f"the grade of {owner}, {values[-1]:g}, is far above the others; is it a slip?"
+                f"the grade of {owner}, {values[-1]:g}, is far above the others; is it a typo?"
             )
         if not (found := self.calibration):
             outcome = (

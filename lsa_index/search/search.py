@@ -21,11 +21,20 @@ SHARD_QUERIES = 200
 class ConceptSearcher:
     """Searches one space many times. The first search builds the indexes, which later ones use.
 
-    `branch` keeps to these classes and those under them, each given by IRI, CURIE or label.
-    `model` is a folder from `search --train --save`, in place of `measures`.
+    Args:
+        space: The ontologies.
+        branch: Keep to these classes and those under them. Each is an IRI, a CURIE or a label.
+        measures: Names of measures, or each name's weight. The default is a fixed blend.
+        aggregate: Over a concept's texts: "max", "mean", "min" or "softmax".
+        ancestors: The weight of a concept's parents, from 0 to 1.
+        model: A folder from `search --train --save`, in place of those three.
+        articles: A corpus or its saved index, for the measures that need one.
+        wordnet: A wordnet's folder or file, for the measures that need one.
+        encoder: A sentence encoder's folder or hub name, to join the blend.
 
-    >>> searcher = ConceptSearcher(space, branch="Animal")
-    >>> hits = searcher.search({"a": "kangaroos", "b": "N/A"}, top=1, keep_unmatched=True)
+    Example:
+        searcher = ConceptSearcher(space, branch="Animal")
+        hits = searcher.search({"a": "kangaroos", "b": "N/A"}, top=1, keep_unmatched=True)
     """
 
     def __init__(

@@ -136,31 +136,30 @@ def _features(example: _Example, chosen: Counter[int], *, own: bool) -> Array:
 
 def _fit(examples: Sequence[_Example], origin: Array, pull: float, chosen: Counter[int]) -> Array:
     """Newton's method on the conditional likelihood. The overall scale is not pulled."""
+    from scipy.optimize import minimize  # slow to import
+    from scipy.special import softmax
+
     cases = []
     for example in examples:
         if (hits := np.isin(example.places, list(example.relevant))).any():
             cases.append((_features(example, chosen, own=True), hits / hits.sum()))
     direction = origin / np.linalg.norm(origin)
     penalty = pull * (np.eye(len(origin)) - 0.99 * np.outer(direction, direction))
-    weights = centre = START_SCALE * origin
+    centre = START_SCALE * origin
 
-    def loss(w: Array) -> float:
+    def loss(w: Array) -> tuple[float, Array]:
         fit = sum(np.logaddexp.reduce(x @ w) - y @ (x @ w) for x, y in cases)
-        return float(fit + (w - centre) @ penalty @ (w - centre) / 2)
+        slope = sum((softmax(x @ w) - y) @ x for x, y in cases)
+        pulled = penalty @ (w - centre)
+        return float(fit + (w - centre) @ pulled / 2), slope + pulled
 
-    for _ in range(25):
-        gradient, hessian = penalty @ (weights - centre), penalty.copy()
-        for x, y in cases:
-            p = np.exp(x @ weights - np.logaddexp.reduce(x @ weights))
-            gradient += (p - y) @ x
-            hessian += (x.T * p) @ x - np.outer(p @ x, p @ x)
-        step, now = np.linalg.solve(hessian, gradient), loss(weights)
-        while loss(weights - step) > now + 1e-9:
-            step /= 2
-        weights = weights - step
-        if np.abs(step).max() < 1e-2:
-            break
-    return weights
+    def curvature(w: Array) -> Array:
+        chances = ((x, softmax(x @ w)) for x, _ in cases)
+        return np.asarray(
+            sum(((x.T * p) @ x - np.outer(p @ x, p @ x) for x, p in chances), penalty)
+        )
+
+    return np.asarray(minimize(loss, centre, method="trust-exact", jac=True, hess=curvature).x)
 
 
 def _quality(examples: Sequence[_Example], weights: Array, chosen: Counter[int]) -> float:

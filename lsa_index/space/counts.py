@@ -42,9 +42,14 @@ class Counts:
 
     def map(self, analyse: Callable[[str], Sequence[str]]) -> "Counts":
         """Each feature replaced by what `analyse` makes of it, in alphabetical columns."""
-        parts = Counts.of(map(analyse, self.features))
-        features = sorted(parts.features)
-        matrix = self.matrix @ parts.over({feature: n for n, feature in enumerate(features)})
+        analysed = list(map(analyse, self.features))
+        flat = list(chain.from_iterable(analysed))
+        features = sorted(set(flat))
+        column = dict(zip(features, count()))
+        columns = np.fromiter(map(column.__getitem__, flat), np.int32, len(flat))
+        starts = np.cumsum([0, *map(len, analysed)], dtype=np.int32)
+        parts = np.ones(len(flat), np.float32), columns, starts
+        matrix = self.matrix @ csr_array(parts, shape=(len(analysed), len(features)))
         matrix.sort_indices()  # sums then run in one order, whatever else is in the batch
         return Counts(features, matrix)
 

@@ -79,7 +79,20 @@ class SemanticSpace:
         equivalences: Iterable[Match | tuple[str, str]] = (),
         stop_words: Iterable[str] | None = None,
     ) -> "SemanticSpace":
-        """`corpus` is background text; `equivalences` are matches, or pairs of IRIs, to pool."""
+        """Make a space from one ontology or several.
+
+        Args:
+            ontologies: From `read_ontology`.
+            language: Of the ontologies and the texts, as a two-letter code.
+            method: "combined", or "paper" to keep to the method of Burek et al.
+            rank: The dimensions to keep. By default it is chosen from the data.
+            corpus: Background text, such as course notes.
+            equivalences: Matches, or pairs of IRIs, whose classes count as one.
+            stop_words: In place of the language's own.
+
+        Example:
+            space = SemanticSpace.build(read_ontology("ontologies/koala.ttl"))
+        """
         given = list(each_of(ontologies, Ontology, "read_ontology"))
         known = {c.iri for ontology in given for c in ontology.classes}
         if not known:

@@ -113,7 +113,8 @@ def disturb(arguments: list[str], output: Path, processes: list[psutil.Popen]) -
     was_running = client.poll() is None
     same = client.wait() == 0 and files() == expected
     print(
-        f"  stopped after {done} parts and resumed; worker killed midway: {was_running}; same files: {same}"
+        f"  stopped after {done} parts and resumed; a worker killed: {was_running}; "
+        f"same files: {same}"
     )
 
 
