@@ -89,6 +89,10 @@ class Benchmarks:
         return essay_table(self.scratch / "essays.csv", self.saf / "answers.csv", 200_000)
 
     @cached_property
+    def million(self) -> Path:
+        return essay_table(self.scratch / "million.csv", self.saf / "answers.csv", 1_000_000)
+
+    @cached_property
     def released(self) -> tuple[str, str]:
         """What runs the first release, from this clone's history."""
         root, folder = Path(__file__).parents[1], self.scratch / "release"
@@ -122,11 +126,14 @@ class Benchmarks:
 
     def scale(self) -> None:
         """Ten times the paragraphs"""
-        large = essay_table(self.scratch / "large.csv", self.saf / "answers.csv", 2_000_000)
+        few = essay_table(self.scratch / "few.csv", self.saf / "answers.csv", 100_000)
         for method in ("paper", "combined"):
-            small = timed(f"200,000, {method}", *self._index(self.table, "--method", method))
-            timed(f"2,000,000, {method}", *self._index(large, "--method", method), against=small)
-        large.unlink()
+            small = timed(f"100,000, {method}", *self._index(few, "--method", method))
+            timed(
+                f"1,000,000, {method}",
+                *self._index(self.million, "--method", method),
+                against=small,
+            )
 
     def build(self) -> None:
         """A space of hp.obo at rank 300"""
@@ -253,11 +260,9 @@ class Benchmarks:
 
     def ask(self) -> None:
         """One question of a million saved paragraphs"""
-        large = essay_table(self.scratch / "large.csv", self.saf / "answers.csv", 1_000_000)
         kept, source = self.scratch / "kept", ("--ontology", self.saf / "ontology.ttl")
-        saved = timed("index --save", *OURS, "index", large, *source, "--save", kept)
+        saved = timed("index --save", *OURS, "index", self.million, *source, "--save", kept)
         print(f"  on disk: {sum(path.stat().st_size for path in kept.iterdir()) / 2**20:.0f} MB")
-        large.unlink()
         asking = *OURS, "ask", kept, "--question", QUESTION, "-o", self.out
         timed("ask", *asking, against=saved)
         timed("  with --concept", *asking, "--concept", "router", against=saved)
@@ -274,8 +279,8 @@ class Benchmarks:
             return as_parquet(essay_table(self.scratch / f"{count}.csv", answers, count), 1000)
 
         timed("(fitting)", *OURS, "score", essays(1000), "--question", QUESTION, "--save", scale)
-        queries = as_parquet(query_table(self.scratch / "queries.csv", answers, 6000), 200)
-        large, small = essays(400_000), essays(50_000)
+        queries = as_parquet(query_table(self.scratch / "queries.csv", answers, 3000), 200)
+        large, small = essays(300_000), essays(20_000)
         jobs = {
             "index --method paper": (
                 "index",

@@ -10,7 +10,7 @@ from lsa_index.base.store import Array
 from lsa_index.essays.model import Essay
 from lsa_index.indexing.relevance import ParagraphModel, Relevance, against_rivals
 from lsa_index.indexing.support import AllRelations, FewRelations
-from lsa_index.measures.ranking import best, blocks, rounded
+from lsa_index.measures.ranking import best, blocks, dots, rounded
 from lsa_index.measures.relations import ABOUT_ZERO, RelationRanker, relation_score
 from lsa_index.questions.model import Question
 from lsa_index.space.bulk import bulk_texts
@@ -69,7 +69,7 @@ class QuestionJudge:
         ends = np.cumsum(list(map(len, self.top_places)))
         supported = np.split(self.support(texts.tokens), ends, axis=1) if self.support else None
         for column, (places, top) in enumerate(zip(self.top_places, self.top_vectors, strict=True)):
-            cosines = rounded(vectors @ top.T)
+            cosines = rounded(dots(vectors, top.astype(np.float64)))
             if supported:  # a relation whose ends are named is listed, however far it is
                 cosines = np.where(supported[column], cosines + 2, -1)
             order = np.argsort(-cosines, axis=1, kind="stable")[:, :SHOWN_RELATIONS]

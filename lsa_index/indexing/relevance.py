@@ -15,7 +15,7 @@ from lsa_index.base.store import Array
 from lsa_index.essays.batch import Sample
 from lsa_index.essays.model import Essay
 from lsa_index.measures.cosine import Cosine
-from lsa_index.measures.ranking import best
+from lsa_index.measures.ranking import best, dots
 from lsa_index.measures.weights import Weights
 from lsa_index.space.bulk import bulk_texts
 from lsa_index.space.counts import Counts, dense, incidence, stacked
@@ -115,7 +115,7 @@ class Relevance:
     def __call__(self, paragraphs: Counts, relation_scores: Array) -> Array:
         words, lsa = self.model.words(paragraphs), self.model.lsa
         keywords = words.matrix @ dense(self.keywords.over(words.index)).T
-        latent = lsa.project(words.over(lsa.index)) @ self.latent
+        latent = dots(lsa.project(words.over(lsa.index)), self.latent.T)
         return self.mixed(Cosines(keywords, latent, relation_scores))
 
     def mixed(self, cosines: Cosines) -> Array:

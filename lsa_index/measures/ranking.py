@@ -30,6 +30,11 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
+def dots(rows: Array, others: Array) -> Array:
+    """Each row with each of a few others. BLAS would start threads, which cost more than that."""
+    return np.asarray(np.einsum("ij,kj->ik", rows, others, dtype=np.float64))
+
+
 def keep_best(matrix: csr_array, most: int) -> csr_array:
     """Each row's `most` largest entries."""
     matrix = matrix.copy()

@@ -9,7 +9,7 @@ import numpy as np
 from lsa_index.base.errors import listing, notes
 from lsa_index.base.store import Array
 from lsa_index.measures.cosine import Cosine, LsaCosine
-from lsa_index.measures.ranking import best
+from lsa_index.measures.ranking import best, dots
 from lsa_index.measures.weights import Weights
 from lsa_index.questions.model import Question, QuestionRelation
 from lsa_index.questions.parse import parse_question
@@ -36,7 +36,7 @@ def relation_score(paragraphs: Array, top_relations: Array) -> Array:
     """Each paragraph's mean cosine with the top-ranked relations. Rows are at unit length."""
     if not len(top_relations):
         return np.zeros(len(paragraphs))
-    return np.asarray(paragraphs @ top_relations.mean(axis=0, dtype=np.float64))
+    return dots(paragraphs, top_relations.mean(axis=0, dtype=np.float64, keepdims=True))[:, 0]
 
 
 class RelationRanker:

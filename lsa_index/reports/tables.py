@@ -22,6 +22,8 @@ def _delimited(delimiter: str, columns: Sequence[str]) -> Format:
 
     def cell(value: Any) -> str:
         text = "" if value is None else str(inert(value))
+        if type(value) is float:
+            return text
         if '"' in text or delimiter in text or "\n" in text:
             return '"' + text.replace('"', '""') + '"'
         return text
@@ -32,7 +34,7 @@ def _delimited(delimiter: str, columns: Sequence[str]) -> Format:
 
     def rows(results: Sequence[Any]) -> str:
         table = (cells([getattr(result, name) for result in results]) for name in columns)
-        return "".join(f"{delimiter.join(row)}\n" for row in zip(*table, strict=True))
+        return "\n".join([*map(delimiter.join, zip(*table, strict=True)), ""])
 
     return Format(delimiter.join(map(cell, columns)) + "\n", rows)
 

@@ -27,6 +27,9 @@ def ends_sentence(line: str) -> bool:
 
 def split_paragraphs(text: str) -> list[str]:
     """Paragraphs of text that is spaced by blank lines, hard-wrapped, or one to a line."""
+    plain = text.split("\n\n")  # the usual case, which needs no slower test
+    if all(part.isprintable() and "  " not in part for part in plain):
+        return list(filter(None, map(str.strip, plain)))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     blocks = [block.strip("\n").rstrip() for block in _BLANK_LINE.split(text)]
