@@ -9,6 +9,7 @@ docs/quality.md describes.
 """
 
 import argparse
+import compileall
 import io
 import json
 import os
@@ -99,6 +100,7 @@ class Benchmarks:
         packed = subprocess.check_output(["git", "archive", RELEASE, "lsa_index"], cwd=root)
         with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
             archive.extractall(folder, filter="data")
+        compileall.compile_dir(folder, quiet=1)
         start = "from lsa_index.cli.main import main; main()"
         return "-c", f"import sys; sys.path.insert(0, {str(folder)!r}); {start}"
 
@@ -312,6 +314,7 @@ def main() -> None:
         "--text2term", metavar="PYTHON", help="of an environment with text2term and pronto"
     )
     arguments = parser.parse_args()
+    compileall.compile_dir(Path(__file__).parents[1] / "lsa_index", quiet=1)  # as pip would
     with tempfile.TemporaryDirectory() as scratch:
         benchmarks = Benchmarks(arguments.data.resolve(), Path(scratch), arguments.text2term)
         for name in arguments.names:

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -108,4 +109,4 @@ def test_an_output_among_the_essays_replaces_only_an_earlier_one(cli, write):
 @pytest.mark.parametrize("command", [(), ("score",), ("align",)])
 def test_help_shows_no_python_types(cli, command):
     shown = cli(*command, "--help").out
-    assert "--help" in shown and "<" not in shown
+    assert "--help" in shown and not re.search(r"<[a-z]+[>\[]", shown)

@@ -47,6 +47,7 @@ def test_a_pages_examples_run_in_order(page, run_line):
 
 def test_the_examples_in_the_help_run(run_line):
     run_line("lsa-index score essays/koalas --questions essays/koala-question.csv -o scores.csv")
+    run_line("lsa-index index essays/koalas --ontology ontologies/koala.ttl --save my-index")
     for command in (command for commands in COMMANDS.values() for command in commands):
         run_line(command.__doc__.partition("Example:")[2])
 
