@@ -11,11 +11,14 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import KOALA, QUESTIONS
+from support import KOALA, QUESTIONS, essays_of
 
 from lsa_index.base import parts
+from lsa_index.base.workers import Workers
 from lsa_index.essays import batch
 from lsa_index.indexing import relevance
+from lsa_index.indexing.index import index_batch
+from lsa_index.questions.model import as_questions
 from lsa_index.search import search
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and limits")
@@ -109,6 +112,16 @@ def test_an_interrupted_batch_keeps_the_old_output_and_resumes(long_job, tmp_pat
     assert "resuming after" in finish(start(*job, "-o", output, "--resume"))[0]
     assert output.read_bytes() == whole
     assert not list(tmp_path.glob("out.json.*"))
+
+
+def test_joined_shards_can_be_resumed_from_any_one(monkeypatch, space):
+    monkeypatch.setattr(batch, "SHARD_ROWS", 1)
+    essays = batch.Batch(essays_of(*(f"Koalas eat {n} leaves." for n in range(18))))
+    run = index_batch(essays, space, as_questions("What do koalas eat?"), None, Workers(2))
+    assert [len(shard) for shard in run.shards(0)] == [4, 4, 4, 4, 2]
+    assert [hit.essay_id for shard in run.shards(3) for hit in shard] == [
+        f"e{n}" for n in range(12, 18)
+    ]
 
 
 def test_resume_refuses_a_changed_input(cli, tmp_path, monkeypatch):

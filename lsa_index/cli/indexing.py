@@ -123,6 +123,8 @@ def index(
 
     Example: lsa-index index essays/koalas --ontology ontologies/koala.ttl --question "Koala diet?"
     """
+    from concurrent.futures import ThreadPoolExecutor
+
     from lsa_index.base.errors import InputError, notes
     from lsa_index.base.workers import Workers
     from lsa_index.cli import inputs
@@ -153,7 +155,10 @@ def index(
         parts = EssaysInParts(essays, common, others, questions)
         indexer = Indexer.fit(space, questions, best, partial(parts.sample, workers))
         return parts.run(indexer, ParagraphHit, destination, workers)
-    batch = reader.batch(questions, split=False)
+    with ThreadPoolExecutor(1) as aside:  # the SVD needs no Python, so it runs beside the reading
+        reduced = aside.submit(lambda: space.lsa)
+        batch = reader.batch(questions, split=False)
+        reduced.result()
     if keeping.save:
         write_index(keeping.save, batch, Contents.fit(batch, space), workers)
         notes.info(f"{keeping.save}: saved. It holds the students' text")

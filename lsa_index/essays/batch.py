@@ -4,9 +4,10 @@ import heapq
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from lsa_index.base.errors import InputError, listing, notes
+from lsa_index.base.runs import batched
 from lsa_index.base.spool import Spool
 from lsa_index.essays.model import Essay
 from lsa_index.text.language import Language
@@ -107,6 +108,10 @@ class Batch:
 
     def shards(self, start: int = 0) -> Iterator[list[Essay]]:
         return self._spool.shards(start)
+
+    def joined(self, size: int, start: int = 0) -> Iterator[list[Essay]]:
+        """Each run of `size` shards as one, from run number `start` on."""
+        return (list(chain(*run)) for run in batched(self.shards(start * size), size))
 
     def __iter__(self) -> Iterator[Essay]:
         return (essay for shard in self.shards() for essay in shard)

@@ -1,5 +1,6 @@
 """Indexes essay paragraphs against questions, in shards."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,6 +18,8 @@ from lsa_index.measures.relations import RelationRanker
 from lsa_index.questions.asking import batch_for
 from lsa_index.questions.model import Question, as_questions
 from lsa_index.space.semantic import SemanticSpace, as_space
+
+JOINED_SHARDS = 4  # in a large batch: each shard analyses its words anew; more need more memory
 
 
 def index_paragraphs(
@@ -87,10 +90,11 @@ def index_batch(
     indexer = Indexer.fit(space, questions, best, partial(paragraph_sample, batch))
     # With questions, the work is in Arrow and SciPy, which threads can share.
     workers = replace(workers, as_threads=True, shards_each=1) if questions else workers
+    size = JOINED_SHARDS if questions and batch.shard_count > JOINED_SHARDS**2 else 1
+    total = math.ceil(batch.shard_count / size)
 
     def shards(start: int) -> Iterator[list[ParagraphHit]]:
-        total = batch.shard_count - start
-        for essays, judged in workers.run(indexer.judge, batch.shards(start), total):
+        for essays, judged in workers.run(indexer.judge, batch.joined(size, start), total - start):
             yield list(indexer.hits(essays, judged))
 
-    return Run(batch.shard_count, shards)
+    return Run(total, shards)
