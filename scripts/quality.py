@@ -2,9 +2,8 @@
 
 Usage: python scripts/quality.py DATA [TABLE]... [--encoder NAME] [--meaning]
 
-A TABLE is index, verdicts, contradictions, criteria, score, calibrate, annotate, align, review,
-coherence, compare, search or
-confidence.
+A TABLE is index, verdicts, contradictions, criteria, score, calibrate, annotate, align,
+languages, review, coherence, compare, search or confidence.
 DATA is the folder of public data that docs/quality.md describes.
 """
 
@@ -23,6 +22,7 @@ TABLES = {
     "calibrate": essays.calibrate,
     "annotate": annotation.annotate,
     "align": alignment.align,
+    "languages": alignment.languages,
     "review": alignment.review,
     "coherence": alignment.coherence,
     "compare": comparison.compare,

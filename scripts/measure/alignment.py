@@ -12,6 +12,7 @@ from lsa_index import Ontology, align_ontologies, read_ontology
 from lsa_index.alignment.align import THRESHOLD
 from lsa_index.alignment.quality import MappingQuality
 from lsa_index.base.tables import ReadOptions
+from lsa_index.models.encoder import MULTILINGUAL
 from lsa_index.ontology.mapping_files import read_mapping
 from lsa_index.ontology.mappings import Match
 from lsa_index.reports.review_page import by_doubt
@@ -63,6 +64,12 @@ def align(arguments: Namespace) -> Table:
                 for x in quality(arguments.data / "alignments" / track, matcher)
             ),
         ]
+
+
+def languages(arguments: Namespace) -> Table:
+    yield ["", "Precision", "Recall", "F1"]
+    matcher = partial(aligned, encoder=MULTILINGUAL)
+    yield ["multifarm", *quality(arguments.data / "alignments/multifarm", matcher)]
 
 
 def cases(folder: Path) -> Iterator[tuple[Path, Path, set[tuple[str, str]]]]:
