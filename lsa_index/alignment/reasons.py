@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from lsa_index.alignment.declared import ID, XREF
 from lsa_index.alignment.names import LABEL, PER
-from lsa_index.alignment.pairs import Link, Pair, Standing
+from lsa_index.alignment.pairs import Link, Pair
 from lsa_index.alignment.scoring import Candidates
 from lsa_index.measures.ranking import DIGITS
-from lsa_index.ontology.mappings import MANUAL, Match
+from lsa_index.ontology.mappings import Match
 
 LEXICAL = "semapv:LexicalMatching"
 AGREES = 0.5  # the agreement of neighbours from which it is given as a reason
@@ -22,10 +22,6 @@ def as_match(candidates: Candidates, pair: Pair, status: str) -> Match:
     ours, theirs = candidates.source.entities[pair.one], candidates.target.entities[pair.other]
     score = round(min(max(pair.score, 0.0), 1.0), DIGITS)
     match = Match(ours.iri, ours.label, theirs.iri, theirs.label, score, candidates.kind, status)
-    if pair.standing is Standing.ACCEPTED:
-        return replace(
-            match, status="accepted", reason="you accepted it", mapping_justification=MANUAL
-        )
     if pair.link:
         match = _declared(match, pair.link)
     elif pair.meaning > pair.names.value:

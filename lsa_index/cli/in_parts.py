@@ -118,9 +118,7 @@ def _essay_shards(question_ids: Sequence[str], part: EssayPart) -> Iterator[list
 
 def _sampled(asked: tuple[EssayPart, Sample]) -> list[str]:
     part, sample = asked
-    for essay in part.essays():
-        for paragraph in essay.paragraphs:
-            sample.add(paragraph)
+    sample.add_paragraphs(part.essays())
     return sample.texts()
 
 

@@ -42,6 +42,11 @@ class Sample:
             self._held.remove(self._cut[1])
             self._room += len(self._cut[1])
 
+    def add_paragraphs(self, essays: Iterable[Essay]) -> None:
+        for essay in essays:
+            for paragraph in essay.paragraphs:
+                self.add(paragraph)
+
     @property
     def is_full(self) -> bool:
         return self._cut != _NO_CUT

@@ -37,9 +37,7 @@ RELATION_SHARE = 0.1  # for `relation_score`, rising to a third as feedback fall
 
 def paragraph_sample(essays: Iterable[Essay] = ()) -> Sample:
     sample = Sample(SAMPLE_PARAGRAPHS, SAMPLE_CHARACTERS)
-    for essay in essays:
-        for paragraph in essay.paragraphs:
-            sample.add(paragraph)
+    sample.add_paragraphs(essays)
     return sample
 
 
