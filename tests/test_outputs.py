@@ -36,7 +36,7 @@ with sole_writer(Path(sys.argv[1])):
 )
 def test_any_text_stays_in_its_cell_with_its_offsets_and_runs_no_formula(rows, kind):
     form = FORMATS[kind[0]](["a", "b"])
-    written = form.rows([SimpleNamespace(a=a, b=b) for a, b in rows])
+    written = form.rows([SimpleNamespace(a=a, b=b) for a, b in rows]).decode()
     read = csv.reader(io.StringIO(written, newline=""), delimiter=kind[1])
     for row, cells in zip(rows, read, strict=True):
         for text, cell in zip(row, cells, strict=True):

@@ -130,8 +130,8 @@ def planned_essays(
 ) -> Iterator[Found]:
     splitter = Splitter(asked if split else Asked())
     for found in _whole(plan, options, asked):
-        essays = splitter(found.essay, found.document)
-        yield from (Found(essay, found.where, found.files) for essay in essays)
+        for essay in splitter(found.essay, found.document):
+            yield Found(essay, found.where, found.files)
     splitter.note()
 
 

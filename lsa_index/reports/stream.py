@@ -14,7 +14,7 @@ from lsa_index.base.errors import InputError, notes
 from lsa_index.base.files import UNFINISHED, sync, write_text
 from lsa_index.base.locks import sole_writer
 from lsa_index.base.runs import Run
-from lsa_index.reports.tables import Format
+from lsa_index.reports.tables import Format, utf8
 
 
 @dataclass
@@ -28,17 +28,15 @@ class _Checkpoint:
 def _write(
     run: Run[Any], form: Format, file: IO[bytes], at: _Checkpoint, on_shard: Callable[[], None]
 ) -> None:
-    def put(text: str) -> None:
-        file.write(text.encode(errors="replace"))
-
     start = "" if at.shards else form.start
     for results in run.shards(at.shards):
-        put(start + form.between * bool(results and at.rows) + form.rows(results))
+        rows = form.rows(results)
+        file.writelines([utf8(start + form.between * bool(results and at.rows)), rows])
         start = ""
         at.shards += 1
         at.rows += len(results)
         on_shard()
-    put(start + form.end)
+    file.write(utf8(start + form.end))
 
 
 def write_stream(run: Run[Any], form: Format, file: IO[bytes]) -> None:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from lsa_index.reports.cells import as_json, inert
@@ -12,13 +13,17 @@ from lsa_index.reports.cells import as_json, inert
 @dataclass(frozen=True)
 class Format:
     start: str
-    rows: Callable[[Sequence[Any]], str]
+    rows: Callable[[Sequence[Any]], bytes]
     between: str = ""  # two runs of rows
     end: str = ""
 
 
+def utf8(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
 def _delimited(delimiter: str, columns: Sequence[str]) -> Format:
-    """A column at a time, as most columns have few different values. That is twice as fast."""
+    """Works a column at a time, so that a value which is repeated is formatted only once."""
 
     def cell(value: Any) -> str:
         text = "" if value is None else str(inert(value))
@@ -28,28 +33,28 @@ def _delimited(delimiter: str, columns: Sequence[str]) -> Format:
             return '"' + text.replace('"', '""') + '"'
         return text
 
-    def cells(values: list[Any]) -> Iterable[str]:
-        written = {value: cell(value) for value in set(values)}
+    def cells(values: list[Any]) -> Iterable[bytes]:
+        written = {value: utf8(cell(value)) for value in set(values)}
         return map(written.__getitem__, values)
 
-    def rows(results: Sequence[Any]) -> str:
-        table = (cells([getattr(result, name) for result in results]) for name in columns)
-        return "\n".join([*map(delimiter.join, zip(*table, strict=True)), ""])
+    def rows(results: Sequence[Any]) -> bytes:
+        table = (cells(list(map(attrgetter(name), results))) for name in columns)
+        return b"\n".join([*map(utf8(delimiter).join, zip(*table, strict=True)), b""])
 
     return Format(delimiter.join(map(cell, columns)) + "\n", rows)
 
 
-def _records(columns: Sequence[str], results: Sequence[Any]) -> list[str]:
+def _records(columns: Sequence[str], results: Sequence[Any]) -> list[bytes]:
     encode = json.JSONEncoder(ensure_ascii=False, default=as_json, allow_nan=False).encode
-    return [encode({name: getattr(result, name) for name in columns}) for result in results]
+    return [utf8(encode({name: getattr(result, name) for name in columns})) for result in results]
 
 
 def _json(columns: Sequence[str]) -> Format:
-    return Format("[\n", lambda results: ",\n".join(_records(columns, results)), ",\n", "\n]\n")
+    return Format("[\n", lambda results: b",\n".join(_records(columns, results)), ",\n", "\n]\n")
 
 
 def _json_lines(columns: Sequence[str]) -> Format:
-    return Format("", lambda results: "".join(f"{line}\n" for line in _records(columns, results)))
+    return Format("", lambda results: b"\n".join([*_records(columns, results), b""]))
 
 
 FORMATS: dict[str, Callable[[Sequence[str]], Format]] = {

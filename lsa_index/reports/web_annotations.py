@@ -14,7 +14,7 @@ from lsa_index.annotating.results import ConceptMention, RelationMention
 from lsa_index.essays.batch import fingerprint
 from lsa_index.ontology.curies import escaped_iri
 from lsa_index.ontology.model import base_iri
-from lsa_index.reports.tables import Format
+from lsa_index.reports.tables import Format, utf8
 
 OA = Namespace("http://www.w3.org/ns/oa#")
 LSA = Namespace(base_iri("terms") + "#")
@@ -100,14 +100,14 @@ def _graph(rows: Sequence[Annotation]) -> Graph:
 
 
 def turtle() -> Format:
-    return Format("", lambda rows: _graph(rows).serialize(format="turtle"))
+    return Format("", lambda rows: _graph(rows).serialize(format="turtle", encoding="utf-8"))
 
 
 def json_ld() -> Format:
-    def nodes(rows: Sequence[Annotation]) -> str:
+    def nodes(rows: Sequence[Annotation]) -> bytes:
         written = json.loads(_graph(rows).serialize(format="json-ld", context=_CONTEXT))
         ordered = sorted(written.get("@graph", ()), key=lambda node: node["@id"])
-        return ",\n".join(json.dumps(node, ensure_ascii=False, sort_keys=True) for node in ordered)
+        return b",\n".join(utf8(json.dumps(n, ensure_ascii=False, sort_keys=True)) for n in ordered)
 
     # The context is in the file, so a reader fetches nothing.
     return Format(f'{{"@context": {json.dumps(_CONTEXT)},\n"@graph": [\n', nodes, ",\n", "\n]}\n")
