@@ -1,6 +1,7 @@
 """Workers, clusters and interruptions, with real processes."""
 
 import json
+import operator
 import os
 import random
 import signal
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import KOALA, QUESTIONS, essays_of
+from support import ESSAYS, KOALA, QUESTIONS, essays_of
 
 from lsa_index.base import parts
 from lsa_index.base.workers import Workers
@@ -19,6 +20,7 @@ from lsa_index.essays import batch
 from lsa_index.indexing import relevance
 from lsa_index.indexing.index import index_batch
 from lsa_index.questions.model import as_questions
+from lsa_index.scoring import fitting
 from lsa_index.search import search
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and limits")
@@ -299,3 +301,17 @@ def test_parquet_is_read_as_pandas_writes_it_and_written_with_types(cli):
     assert "is_a(Koala, Marsupial)" in rows["relations"][0].tolist()
     Path("cut.parquet").write_bytes(Path("in.parquet").read_bytes()[:-20])
     assert "damaged Parquet" in cli("paragraphs", "cut.parquet").error
+
+
+def test_reading_relations_in_a_second_process_changes_no_score(cli, monkeypatch):
+    arguments = "score", ESSAYS, "--ontology", KOALA, "--question", "What do koalas eat?"
+    alone = cli(*arguments, "--by-point", "--workers", 1).rows
+    assert any(row["verdict"] == "covered" for row in alone)
+    monkeypatch.setattr(fitting, "SECOND_PROCESS_CHARACTERS", 0)
+    assert cli(*arguments, "--by-point", "--workers", 2).rows == alone
+
+
+def test_a_task_beside_runs_in_another_process_only_if_there_are_two_workers():
+    for count, is_same in ((1, True), (2, False)):
+        with Workers(count).beside(operator.call, os.getpid) as result:
+            assert (result() == os.getpid()) is is_same

@@ -86,7 +86,8 @@ class Annotator(Record):
     def relations(self, essays: Sequence[Essay], question: str = "") -> list[RelationMention]:
         documents, rows = self.space.documents, []
         for essay in essays:
-            for relation, stance, span, *_ in self._reader.statements(essay.paragraphs, question):
+            sentences = self._reader.mentions.read(essay.paragraphs)
+            for relation, stance, span, *_ in self._reader.statements(sentences, question):
                 if self.branch is None or not self.branch.isdisjoint(relation):
                     subject, predicate, end = (documents.labels[iri] for iri in relation)
                     rows.append(

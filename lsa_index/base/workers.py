@@ -40,6 +40,20 @@ class Workers:
         """A model uses all the cores by itself, and each process would hold a copy of it."""
         return Workers(1, self.scheduler)
 
+    @contextmanager
+    def beside(
+        self, task: Callable[[Shard], Result], shard: Shard
+    ) -> Iterator[Callable[[], Result]]:
+        """Starts the task in another process, and gives a function that waits for its result.
+
+        With only one core, that function does the work.
+        """
+        if (self.count or _cores()) < 2:
+            yield lambda: task(shard)
+            return
+        with _processes(task, 1) as (executor, handle, _):
+            yield executor.submit(_run_shard, handle, shard).result
+
     def run(
         self, task: Callable[[Shard], Result], shards: Iterable[Shard], total: int
     ) -> Iterator[tuple[Shard, Result]]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from lsa_index.base.records import Record
 from lsa_index.concepts.mentions import MentionFinder
+from lsa_index.concepts.occurrences import ReadSentence
 from lsa_index.concepts.stating.finder import StatementFinder
 from lsa_index.concepts.stating.model import Statement
 from lsa_index.ontology.model import Ontology
@@ -25,7 +26,7 @@ class ConceptReader(Record):
     def relations(self) -> StatementFinder:
         return StatementFinder(self.ontologies, self.mentions)
 
-    def statements(self, paragraphs: Sequence[str], question: str = "") -> list[Statement]:
+    def statements(self, sentences: Sequence[ReadSentence], question: str = "") -> list[Statement]:
         """At the start of an answer, "it" or "they" is the first thing that the question names."""
         asked = (o.iris for s in self.mentions.read([question]) for o in s.occurrences)
-        return self.relations.find(self.mentions.read(paragraphs), next(asked, ()))
+        return self.relations.find(sentences, next(asked, ()))

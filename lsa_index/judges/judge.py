@@ -12,7 +12,7 @@ from lsa_index.judges.checking import REASONS
 from lsa_index.judges.findings import Findings
 from lsa_index.judges.learning import Lesson, Passages
 from lsa_index.judges.meaning import MeaningFinder
-from lsa_index.judges.relations import RelationFinder
+from lsa_index.judges.relations import RelationFinder, Said
 from lsa_index.judges.verdicts import JUDGE, Status, Verdict
 from lsa_index.judges.words import WordFinder
 from lsa_index.rubric.model import KeyPoint, Kind
@@ -51,11 +51,19 @@ class Judge(Record):
         return (*self.words.points, *self.relations.points)
 
     def examine(self, texts: Sequence[AnalysedText]) -> Findings:
-        found = (
-            self.meaning.examine(self.words, texts) if self.meaning else self.words.examine(texts)
-        )
-        related = self.relations.examine(texts, found.vectors.shape[2])
-        return Findings.joined([found, related], axis=1)
+        said = self.relations.read([text.paragraphs for text in texts])
+        return self.with_relations(self.examine_key_points(texts), texts, said)
+
+    def examine_key_points(self, texts: Sequence[AnalysedText]) -> Findings:
+        if self.meaning:
+            return self.meaning.examine(self.words, texts)
+        return self.words.examine(texts)
+
+    def with_relations(
+        self, key_points: Findings, texts: Sequence[AnalysedText], said: Sequence[Sequence[Said]]
+    ) -> Findings:
+        related = self.relations.findings(texts, said, key_points.vectors.shape[2])
+        return Findings.joined([key_points, related], axis=1)
 
     def _priors(self, findings: Findings, place: int) -> tuple[Passages, Array]:
         """For each essay, the probabilities that it states the point and that it denies it."""

@@ -19,6 +19,8 @@ from lsa_index.text.analysis import AnalysedText, Span
 ONLY_NAMED = 0.35  # the likeness of a sentence that names both ends, and not the link
 _CHECKS = {Stance.DENIED: Check(0, True, NEGATED), Stance.REVERSED: Check(0, True, SWAPPED)}
 
+Said = tuple[Relation, Stance, Span]
+
 
 @dataclass(frozen=True)
 class RelationFinder(Record):
@@ -31,24 +33,32 @@ class RelationFinder(Record):
     def _places(self) -> dict[Relation, int]:
         return {relation: place for place, relation in enumerate(self.relations)}
 
-    def _stances(self, paragraphs: Sequence[str]) -> Iterator[tuple[Relation, Stance, Span]]:
-        yield from (found[:3] for found in self.concepts.statements(paragraphs, self.question))
+    def _stances(self, paragraphs: Sequence[str]) -> Iterator[Said]:
+        mentions = self.concepts.mentions
+        sentences = mentions.read(paragraphs)
+        yield from (each[:3] for each in self.concepts.statements(sentences, self.question))
         if all(relation.predicate for relation in self.relations):
             return
-        mentions = self.concepts.mentions  # a class of a flat list is stated when it is named
-        for sentence in mentions.read(paragraphs):
+        for sentence in sentences:  # a class of a flat list is stated when it is named
             absent = mentions.negated(sentence)
             for name in sentence.occurrences:
                 stance = Stance.MENTIONED if name in absent else Stance.STATED
                 yield from ((Relation(iri, "", ""), stance, sentence.span) for iri in name.iris)
 
-    def examine(self, texts: Sequence[AnalysedText], dimensions: int = 0) -> Findings:
-        found: list[list[list[Candidate]]] = [[[] for _ in self.relations] for _ in texts]
-        for essay, text in zip(found, texts, strict=True) if self.relations else ():
+    def read(self, essays: Sequence[Sequence[str]]) -> list[list[Said]]:
+        """What each essay says of the relations. This is the slow step."""
+        return [list(self._stances(essay)) if self.relations else [] for essay in essays]
+
+    def findings(
+        self, texts: Sequence[AnalysedText], said: Sequence[Sequence[Said]], dimensions: int = 0
+    ) -> Findings:
+        """`said` comes from `read`. Only the sentences that count in `texts` are kept."""
+        passages: list[list[list[Candidate]]] = [[[] for _ in self.relations] for _ in texts]
+        for essay, text, own in zip(passages, texts, said, strict=True):
             counted = {sentence.span for sentence in text.sentences}
-            for relation, stance, span in self._stances(text.paragraphs):
+            for relation, stance, span in own:
                 if span in counted and (place := self._places.get(relation)) is not None:
                     likeness = ONLY_NAMED if stance is Stance.MENTIONED else 1.0
                     check = _CHECKS.get(stance, Check())
                     essay[place].append(Candidate(0, place, span, likeness, check))
-        return Findings.of(found, np.zeros((len(texts), len(self.relations), dimensions)))
+        return Findings.of(passages, np.zeros((len(texts), len(self.relations), dimensions)))

@@ -1,6 +1,7 @@
 """Near-duplicate essays, found by MinHash without comparing all pairs."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -23,7 +24,8 @@ _WORD = re.compile(r"\w+")
 
 
 def _shingles(text: str) -> Array:
-    words = np.fromiter(map(fingerprint, _WORD.findall(as_latin(text).lower())), np.uint64)
+    encoded = map(str.encode, _WORD.findall(as_latin(text).lower()))
+    words = np.fromiter(map(zlib.crc32, encoded), np.uint64)
     mixed = words[:-2] * _ODD[-1] + words[1:-1] * _ODD[-2] + words[2:] * _ODD[-3]
     return np.unique(mixed ^ (mixed >> np.uint64(29)))
 

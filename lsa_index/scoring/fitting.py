@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
+from lsa_index.base.workers import Workers
 from lsa_index.concepts.catalogue import Catalogue
 from lsa_index.concepts.parts import Parts
 from lsa_index.essays.model import Essay
@@ -16,7 +18,7 @@ from lsa_index.judges.reading import EssayReader
 from lsa_index.judges.words import WordFinder
 from lsa_index.measures.relations import RelationRanker
 from lsa_index.questions.model import Question
-from lsa_index.rubric.model import Criterion, Kind, Rubric
+from lsa_index.rubric.model import Criterion, KeyPoint, Kind, Rubric
 from lsa_index.scoring.class_model import ClassModel, strong
 from lsa_index.scoring.classes import ordinary_rows
 from lsa_index.scoring.formula import ScoreFormula, on_points
@@ -25,19 +27,22 @@ from lsa_index.scoring.question_scorer import QuestionScorer
 from lsa_index.scoring.relation_points import (
     RelationScore,
     RelationSpace,
+    candidate_finder,
     candidate_relations,
-    relation_finder,
+    with_best_relations,
 )
 from lsa_index.scoring.teacher import text_digest
 from lsa_index.space.counts import Counts, stacked
 from lsa_index.space.semantic import SemanticSpace
 from lsa_index.space.texts import Texts
+from lsa_index.text.analysis import AnalysedText
 from lsa_index.text.language import Language
 
 # Likeness to the class gets at most this much of a score: beside a reference, and without one.
 CLASS_SHARE, CLASS_SHARE_ALONE = 0.8, 1.0
 FEWEST_ESSAYS, HALF_TRUST = 4, 6  # with no more than the first it gets none; it then grows
 LOWEST_LEVEL = 0.2  # without a reference, so that a class that shuns the relations is still ranked
+SECOND_PROCESS_CHARACTERS = 700_000  # with less text, starting it costs more time than it saves
 
 
 @dataclass(frozen=True)
@@ -82,32 +87,29 @@ class Course:
 
 
 def fit_question(
-    question: Question, rubric: Rubric, sample: Sequence[Essay], course: Course
+    question: Question, rubric: Rubric, sample: Sequence[Essay], course: Course, workers: Workers
 ) -> QuestionScorer:
     """`sample` has the class's distinct texts."""
-    relations = candidate_relations(question, course.ranker) if course.ranker else {}
-    reader, texts = EssayReader.fit(
-        question.text,
-        [text for p in rubric.points if p.kind is Kind.CONTENT for text in p.looked_for],
-        [
-            *(text for p in rubric.points if p.kind is Kind.MISCONCEPTION for text in p.looked_for),
-            *(name for point in relations.values() for name in point.relation[::2]),
-        ],
-        [essay.paragraphs for essay in sample],
-        course.catalogue,
-        course.language,
-    )
-    rows = ordinary_rows(texts, reader.lexicon.terms(" ".join([question.text, *reader.points])))
-    ordinary = [texts[row] for row in rows]
-    background = course.catalogue.said_of(reader.concepts)
-    words = WordFinder.fit(reader, rubric.points, ordinary, background, course.notes)
-    related = relation_finder(relations, course.parts, reader, ordinary)
-    uses_models = course.models.encoder and words.wordings
-    meaning = MeaningFinder.fit(words, ordinary, *course.models) if uses_models else None
-    judge = Judge(words, meaning, related)
+    essays = [essay.paragraphs for essay in sample]
+    candidates = candidate_relations(question, course.ranker) if course.ranker else {}
+    finder = candidate_finder(candidates, course.parts, question.text, course.language)
+    is_long = bool(candidates) and sum(map(len, chain(*essays))) > SECOND_PROCESS_CHARACTERS
+    with (workers if is_long else Workers()).beside(finder.read, essays) as relations_read:
+        reader, texts = _read_class(question, rubric, candidates.values(), essays, course)
+        rows = ordinary_rows(texts, reader.lexicon.terms(" ".join([question.text, *reader.points])))
+        ordinary = [texts[row] for row in rows]
+        background = course.catalogue.said_of(reader.concepts)
+        words = WordFinder.fit(reader, rubric.points, ordinary, background, course.notes)
+        uses_models = course.models.encoder and words.wordings
+        meaning = MeaningFinder.fit(words, ordinary, *course.models) if uses_models else None
+        judge = Judge(words, meaning, finder)
+        key_points = judge.examine_key_points(texts)
+        said = relations_read()
+    related = with_best_relations(finder, candidates, reader, ordinary, [said[n] for n in rows])
+    judge = replace(judge, relations=related)
+    findings = judge.with_relations(key_points, texts, said)
     criteria = (*rubric.criteria, *(Criterion((p,), p.weight) for p in related.points))
     rubric = replace(rubric, criteria=criteria)
-    findings = judge.examine(texts)
 
     named = reader.lexicon.terms(" ".join(name for p in related.points for name in p.relation))
     wanted = reader.echoes.terms.union(words.weights, named)
@@ -115,7 +117,7 @@ def fit_question(
     profiler = Profiler(
         reader, words.weights, topic, ClassModel.empty(), course.relation_score(question)
     )
-    formula = ScoreFormula()
+    features, formula = profiler.features(texts), ScoreFormula()
     if (spare := len(ordinary) - FEWEST_ESSAYS) > 0:
         usual, taught = findings[rows], bool(reader.points)
         credits = np.array(
@@ -126,13 +128,30 @@ def fit_question(
                 for text, verdicts in zip(ordinary, judge.verdicts(usual), strict=True)
             ]
         )
-        having = profiler.features(ordinary)
+        having = Counts(features.features, features.matrix[rows]).used()
         model = ClassModel.fit(having, credits if taught else None, reader.echoes.features)
         profiler = replace(profiler, class_model=model)
         formula = ScoreFormula(
             spare / (spare + HALF_TRUST) * (CLASS_SHARE if taught else CLASS_SHARE_ALONE),
             max(strong(credits), 0 if taught else LOWEST_LEVEL),
         )
-    known = profiler(list(map(text_digest, sample)), texts, findings)
+    known = profiler(list(map(text_digest, sample)), texts, findings, features)
     ids = tuple(essay.essay_id for essay in sample)
     return QuestionScorer(question.question_id, rubric, judge, profiler, formula, known, ids)
+
+
+def _read_class(
+    question: Question,
+    rubric: Rubric,
+    relations: Iterable[KeyPoint],
+    essays: Sequence[Sequence[str]],
+    course: Course,
+) -> tuple[EssayReader, list[AnalysedText]]:
+    def wordings(kind: Kind) -> list[str]:
+        return [text for point in rubric.points if point.kind is kind for text in point.looked_for]
+
+    names = [name for point in relations for name in point.relation[::2]]
+    others = wordings(Kind.MISCONCEPTION) + names
+    return EssayReader.fit(
+        question.text, wordings(Kind.CONTENT), others, essays, course.catalogue, course.language
+    )

@@ -124,9 +124,14 @@ class Profiler(Record):
         )
 
     def __call__(
-        self, digests: Sequence[str], texts: Sequence[AnalysedText], findings: Findings
+        self,
+        digests: Sequence[str],
+        texts: Sequence[AnalysedText],
+        findings: Findings,
+        having: Counts,
     ) -> Profiles:
-        echoes, having = self.reader.echoes, self.features(texts)
+        """`having` is `features(texts)`."""
+        echoes = self.reader.echoes
         figures = np.zeros((len(texts), 3))
         figures[:, 0] = self.class_model.likeness(having, echoes.features)
         figures[:, 1] = [substance(self.counted(text), echoes.terms) for text in texts]

@@ -91,7 +91,9 @@ class QuestionScorer(Record):
         read, digests = read or self.known, list(map(text_digest, essays))
         if new := {d: e for d, e in zip(digests, essays, strict=True) if d not in read.rows}:
             texts = [self.profiler.reader.analyse(essay.paragraphs) for essay in new.values()]
-            read += self.profiler(list(new), texts, self.judge.examine(texts))
+            read += self.profiler(
+                list(new), texts, self.judge.examine(texts), self.profiler.features(texts)
+            )
         return read.of(digests)
 
     def _outcomes(

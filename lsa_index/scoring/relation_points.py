@@ -1,6 +1,6 @@
 """What an ontology adds to a question: relations to look for, and the paper's relation score."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from lsa_index.base.store import Array
 from lsa_index.concepts.parts import Parts
 from lsa_index.concepts.reader import ConceptReader
 from lsa_index.judges.reading import EssayReader
-from lsa_index.judges.relations import RelationFinder
+from lsa_index.judges.relations import RelationFinder, Said
 from lsa_index.measures.ranking import rounded
 from lsa_index.measures.relations import RelationRanker, relation_score
 from lsa_index.ontology.model import Relation
@@ -46,29 +46,35 @@ def candidate_relations(question: Question, ranker: RelationRanker) -> dict[Rela
     return dict(points.values())
 
 
-def relation_finder(
+def candidate_finder(
+    candidates: Collection[Relation], parts: Parts, question: str, language: Language
+) -> RelationFinder:
+    concepts = ConceptReader(parts.around(candidates) if candidates else (), language)
+    return RelationFinder(concepts, question, tuple(candidates))
+
+
+def with_best_relations(
+    finder: RelationFinder,
     candidates: Mapping[Relation, KeyPoint],
-    parts: Parts,
     reader: EssayReader,
     texts: Sequence[AnalysedText],
+    said: Sequence[Sequence[Said]],
 ) -> RelationFinder:
-    """For the best relations, by their similarity to the question and the class's use of them."""
+    """Chooses relations by their similarity to the question, and by how often the class uses them.
+
+    The finder keeps the names of all candidates, so a late essay is read as the class was.
+    """
     terms, beside_reference = reader.lexicon.terms, bool(reader.points)
-
-    def finder_for(wanted: Sequence[Relation]) -> RelationFinder:
-        concepts = ConceptReader(parts.around(wanted) if wanted else (), reader.lexicon.language)
-        return RelationFinder(concepts, reader.question, tuple(wanted))
-
     relations = [
         relation
         for relation, point in candidates.items()
         if not reader.echoes.terms >= set(terms(" ".join(point.relation[::2])))
     ]
-    finder, new = finder_for(relations), [candidates[relation] for relation in relations]
+    finder, new = replace(finder, relations=tuple(relations)), [candidates[r] for r in relations]
     if not new:
         return finder
-    # Two imagined essays, one stating each relation, keep a small class from deciding alone.
-    use = ((finder.examine(texts).support == 1).sum(axis=0) + 1) / (len(texts) + 2)
+    # Two imagined essays, one with each relation, keep a small class from deciding alone.
+    use = ((finder.findings(texts, said).support == 1).sum(axis=0) + 1) / (len(texts) + 2)
     weights = np.array([point.weight for point in new]) ** 2 * (use + UNUSED)
     ranked = np.argsort(-weights, kind="stable")
     chosen = (ranked[use[ranked] >= IN_USE] if beside_reference else ranked)[:MOST_RELATIONS]
@@ -80,7 +86,8 @@ def relation_finder(
         )
         for n in chosen.tolist()
     )
-    return replace(finder_for([relations[n] for n in chosen.tolist()]), points=tuple(points))
+    kept = tuple(relations[n] for n in chosen.tolist())
+    return replace(finder, relations=kept, points=tuple(points))
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,10 @@ class AssignmentScorer:
         remarks.note_course(course, questions, rubrics)
         cases = list(zip(questions, rubrics, class_samples(batch, ids), strict=True))
         sizes = [len(sample) + 1 for *_, sample in cases]
-        scales = [fit_question(*case, course) for case in with_time_left(cases, "questions", sizes)]
+        scales = [
+            fit_question(*case, course, workers)
+            for case in with_time_left(cases, "questions", sizes)
+        ]
         remarks.note_handouts(scales)
         return cls(scales, Signatures.joined([])).taught(batch, grades, verdicts, workers)
 

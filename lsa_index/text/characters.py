@@ -12,6 +12,7 @@ _LOOK_ALIKES = str.maketrans(
     "аеорсухіјѕһԁԛԝАВЕКМНОРСТУХІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧɑɡıօ",
     "aeopcyxijshdqwABEKMHOPCTYXIJSoABEZHIKMNOPTYXagio",
 )
+_LOOK_ALIKE = re.compile(f"[{''.join(map(chr, _LOOK_ALIKES))}]")
 
 
 def visible(text: str) -> str:
@@ -21,4 +22,5 @@ def visible(text: str) -> str:
 
 def as_latin(text: str) -> str:
     """Visible text, with look-alike letters as the Latin ones that they imitate."""
-    return text if text.isascii() else visible(text).translate(_LOOK_ALIKES)
+    text = visible(text)
+    return text.translate(_LOOK_ALIKES) if _LOOK_ALIKE.search(text) else text

@@ -128,7 +128,8 @@ def link_uses(concepts: Concepts, essays: Sequence[Essay], reader: EssayReader) 
     finder = RelationFinder(
         ConceptReader(ontologies, reader.lexicon.language), reader.question, distinct
     )
-    found = finder.examine([reader.analyse(essay.paragraphs) for essay in essays])
+    paragraphs = [essay.paragraphs for essay in essays]
+    found = finder.findings(list(map(reader.analyse, paragraphs)), finder.read(paragraphs))
     ids = [essay.essay_id for essay in essays]
     return [
         LinkUse(
