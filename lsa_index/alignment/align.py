@@ -30,7 +30,7 @@ from lsa_index.space.semantic import METHODS
 from lsa_index.text.language import Language, get_language
 
 THRESHOLD = 0.66
-NEAR = 0.15  # under the threshold: what is still listed as a near miss
+NEAR = 0.15  # a pair this far under the threshold is still listed as a near miss
 LSA_RANK = 100
 
 
@@ -50,7 +50,7 @@ def align_ontologies(
     broader: bool = False,
     individuals: bool = False,
 ) -> list[Match]:
-    """The matches between two ontologies, from the most confident down.
+    """The matches between two ontologies, the most confident first.
 
     Args:
         source: The ontology of the subjects.
@@ -94,19 +94,19 @@ def align_ontologies(
         _score(groups, vectors, verdicts)
         coherence = Coherence([source, target])
     _add_decided(decided, coherence)
-    found = list(decided)
+    matches = list(decided)
     for group in groups:
         choice = coherent_choice(group, threshold, coherence)
-        found += _matches(group, choice, threshold)
+        matches += _matches(group, choice, threshold)
         coherence = choice.coherence
     if broader:
-        found += _broader(groups[0], found, coherence, threshold)
-    if not any(match.in_mapping for match in found):
+        matches += _broader(groups[0], matches, coherence, threshold)
+    if not any(match.in_mapping for match in matches):
         notes.warning(
             f"{source.name} and {target.name} have no match with a confidence of {threshold}; "
             "the mapping is empty"
         )
-    kept = (match for match in found if near_misses or match.in_mapping)
+    kept = (match for match in matches if near_misses or match.in_mapping)
     return sorted(kept, key=lambda m: (not m.in_mapping, -m.score, m.subject_id, m.object_id))
 
 
@@ -174,7 +174,7 @@ def _score(
 
 
 def _add_decided(decided: Iterable[Match], coherence: Coherence) -> None:
-    """A person's match stays even if it conflicts, and then she is told."""
+    """A match that a person accepted is kept even if it conflicts. A warning then says so."""
     for m in (match for match in decided if match.in_mapping):
         edges = {
             EXACT: equivalence(m.subject_id, m.object_id, m.kind),
@@ -198,16 +198,16 @@ def _matches(group: Candidates, choice: Choice, threshold: float) -> Iterator[Ma
 
 
 def _broader(
-    classes: Candidates, found: Sequence[Match], coherence: Coherence, threshold: float
+    classes: Candidates, matches: Sequence[Match], coherence: Coherence, threshold: float
 ) -> list[Match]:
     ours, theirs = classes.source, classes.target
     matched = {
         ours.place[m.subject_id]: theirs.place[m.object_id]
-        for m in found
+        for m in matches
         if m.in_mapping and m.predicate_id == EXACT
         if m.subject_id in ours.place and m.object_id in theirs.place
     }
-    judged = (m for m in found if m.status in ("accepted", "rejected") and m.predicate_id != EXACT)
+    judged = (m for m in matches if m.status in ("accepted", "rejected") and m.predicate_id != EXACT)
     decided = {(m.subject_id, m.object_id) for m in judged}
     proposed = broader_matches(ours, theirs, matched, coherence, decided)
     return [match for match in proposed if match.score >= threshold]

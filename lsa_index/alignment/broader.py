@@ -1,4 +1,4 @@
-"""For a class with no equivalent, the nearest class of the other ontology that holds it."""
+"""For a class with no equivalent, finds the nearest broader class of the other ontology."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
@@ -9,7 +9,8 @@ from lsa_index.alignment.names import Name
 from lsa_index.alignment.side import Side
 from lsa_index.ontology.mappings import BROAD, NARROW, Match
 
-# The confidence of each kind of evidence. These are judgements: no reference here has such matches.
+# The confidence of each kind of evidence. These are estimates, because no reference alignment here
+# has such matches.
 BY_SYNONYM, BY_NAME_AND_PARENT, BY_PARENT, BY_NAME = 0.9, 0.85, 0.8, 0.7
 
 
@@ -40,7 +41,8 @@ class _Proposer:
             yield _Proposal(above, BY_SYNONYM, f"“{entity.label}” is a narrow synonym")
         parents = [ours.place[iri] for iri in entity.parents if iri in ours.place]
         partners = [self._matched[parent] for parent in parents if parent in self._matched]
-        # An "accepted paper" is a paper. But a "sea horse" is no horse, if its parents say so.
+        # An "accepted paper" is a paper. But the parents of "sea horse" show that it is not a
+        # horse.
         known = {self._matched[n] for n in ours.above[place] if n in self._matched}
         for start in range(1, len(label)):
             for above in self._named.get(label[start:], ()):
@@ -64,8 +66,8 @@ def broader_matches(
     for ours, theirs, own, step in ((source, target, matched, 1), (target, source, backward, -1)):
         propose = _Proposer(ours, theirs, own)
         for place, entity in enumerate(ours.entities):
-            for found in () if place in own else propose(place):
-                above = theirs.entities[found.above]
+            for proposal in () if place in own else propose(place):
+                above = theirs.entities[proposal.above]
                 subject, end = (entity, above)[::step]
                 if (subject.iri, end.iri) in decided or coherence.add([(entity.iri, above.iri)]):
                     continue
@@ -74,11 +76,11 @@ def broader_matches(
                     subject.label,
                     end.iri,
                     end.label,
-                    found.score,
+                    proposal.score,
                     "class",
                     "match",
-                    found.reason,
+                    proposal.reason,
                     BROAD if step > 0 else NARROW,
-                    found.justification,
+                    proposal.justification,
                 )
                 break

@@ -1,4 +1,4 @@
-"""Which pairs of entities are worth comparing. Each entity meets a bounded number of others."""
+"""Which pairs of entities to compare. Each entity is compared with a limited number of others."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -16,17 +16,17 @@ from lsa_index.space.counts import Counts, document_frequency
 
 Pair = tuple[int, int]  # places in the source and in the target
 
-CANDIDATES = 8  # for each name: more find little, and cost time in proportion
-NAMESAKES = 100  # of one name, that each is compared with
-COMMONEST = 200  # names with one key; a commoner key is not looked up, so that time stays linear
-START = 4  # letters of a word that bring its other forms together
-PAIRED_WORDS = 8  # of a long name, whose pairs are keys too
+CANDIDATES = 8  # for each name; more find little, and take more time
+NAMESAKES = 100  # the most entities with the same label that each is compared with
+COMMONEST = 200  # a key that more names have is not looked up, so that time stays linear
+START = 4  # the first letters of a word, which its other forms share
+PAIRED_WORDS = 8  # pairs of this many words of a long name are keys too
 
 
 def candidates(lexical: Lexical) -> set[Pair]:
     sides = source, target = lexical.source, lexical.target
     (ours, our_keys), (theirs, their_keys) = (_keys(side, lexical) for side in sides)
-    # An entity whose very label is on the other side needs no search for near names.
+    # An entity whose exact label is on the other side needs no search for similar names.
     both = set(source.labels) & set(target.labels)
     open_ours = [n for n, owner in enumerate(ours) if source.labels[owner] not in both]
     open_theirs = [n for n, owner in enumerate(theirs) if target.labels[owner] not in both]
@@ -41,7 +41,7 @@ def candidates(lexical: Lexical) -> set[Pair]:
 def sharing(
     ours: Sequence[Iterable[Hashable]], theirs: Sequence[Iterable[Hashable]], *, most: int
 ) -> Iterator[Pair]:
-    """The pairs with a key in common. Among very many, each meets those at about its own place."""
+    """The pairs with a key in common. If very many share it, only nearby positions are paired."""
     holders: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for number, side in enumerate((ours, theirs)):
         for place, keys in enumerate(side):
@@ -53,7 +53,7 @@ def sharing(
 
 
 def _short_forms(names: Iterable[Name]) -> set[str]:
-    """Run together, sorted, and as initials."""
+    """Each name with its words joined, with its words sorted, and as initials."""
     return {
         form
         for name in names
@@ -84,11 +84,11 @@ def _nearest(queries: Counts, rows: list[int], targets: Counts) -> Iterator[Pair
     vectors.data[(document_frequency(targets.matrix) > COMMONEST)[vectors.indices]] = 0
     vectors.eliminate_zeros()
     for block in blocks(len(rows), COMMONEST * PAIRED_WORDS):
-        found = cosine.sparse(vectors[block])
-        found.sort_indices()
-        for row in np.flatnonzero(np.diff(found.indptr)).tolist():
-            cells = slice(found.indptr[row], found.indptr[row + 1])
+        cosines = cosine.sparse(vectors[block])
+        cosines.sort_indices()
+        for row in np.flatnonzero(np.diff(cosines.indptr)).tolist():
+            cells = slice(cosines.indptr[row], cosines.indptr[row + 1])
             yield from (
                 (rows[block.start + row], n)
-                for n in found.indices[cells][best(found.data[cells], CANDIDATES)].tolist()
+                for n in cosines.indices[cells][best(cosines.data[cells], CANDIDATES)].tolist()
             )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lsa_index.ontology.model import Entity, Ontology, local_name
 
-Edge = tuple[str, str]  # a class, and one that holds all of it
+Edge = tuple[str, str]  # a class, and a superclass of it
 SUBJECTS, OBJECTS = " subjects", " objects"  # after a property's IRI
 
 
@@ -40,7 +40,7 @@ class Coherence:
     """Both ontologies as one hierarchy, to which matches are added one at a time.
 
     Each class has two sets of bits: the classes above it, and those that they are disjoint with.
-    Only classes in a disjointness axiom have a bit, so most matches cost next to nothing.
+    Only classes in a disjointness axiom have a bit, so most matches cost almost nothing.
     """
 
     def __init__(self, ontologies: Iterable[Ontology]) -> None:

@@ -16,13 +16,13 @@ from lsa_index.space.semantic import SemanticSpace, as_space
 from lsa_index.text.language import words
 
 SHOWN_TERMS = 4
-NAMES_SHARE = 0.7  # of a score; with less, a class that is modelled alike passes a namesake
+NAMES_SHARE = 0.7  # of a score; with less, similar modelling would outweigh an equal name
 LEAST_REASON = 0.2  # the share of a score from which names or modelling are given as a reason
 
 
 @dataclass(frozen=True)
 class Neighbour:
-    """A pair, and what brought it together.
+    """A pair, and why it is similar.
 
     `reason` is "names" or "synonyms", "modelling", or both, as in "names and modelling".
     `closest_names` are the two names that counted, and `terms` the words that add most.
@@ -115,7 +115,7 @@ class Comparison:
         return NameVectors(self.names, self.space.analyser)
 
     def find(self, name: str) -> Item:
-        """By IRI, label or local name, with or without "file:" before it."""
+        """Finds an item by IRI, label or local name, with or without "file:" before it."""
 
         def keys(item: Item) -> list[str]:
             file = self.space.ontologies[item.ontology].name
@@ -127,18 +127,18 @@ class Comparison:
             ]
 
         wanted = "".join(words(name))
-        found = [item for item in self.items if item.id == name] or [
+        items = [item for item in self.items if item.id == name] or [
             item for item in self.items if wanted in ("".join(words(key)) for key in keys(item))
         ]
-        if not found:
+        if not items:
             nearest = nearest_names(name, (item.label for item in self.items))
             raise InputError(f"no {self.kind} is called {name!r}; the nearest names are {nearest}")
-        if len(ids := dict.fromkeys(item.id for item in found)) > 1:
+        if len(ids := dict.fromkeys(item.id for item in items)) > 1:
             raise InputError(f"{name!r} is ambiguous; give one of these IRIs: {listing(ids)}")
-        return found[0]
+        return items[0]
 
     def nearest(self, subjects: Sequence[Item], top: int) -> Iterator[Neighbour]:
-        """In the other ontologies or, if there is only one, in that.
+        """The nearest items in the other ontologies or, if there is only one ontology, in that one.
 
         An item that several files share is listed once, and never as its own neighbour.
         """
@@ -206,7 +206,7 @@ class Comparison:
         )
 
     def _terms(self, one: int, other: int) -> list[str]:
-        """The cosine is a sum over either document's terms; these are the largest summands."""
+        """The terms that add most to the cosine of two documents."""
         shares: dict[int, float] = defaultdict(float)
         for ours, theirs in ((one, other), (other, one)):
             cells = slice(*self._weighted.indptr[ours : ours + 2])
@@ -230,10 +230,10 @@ class Comparison:
         texts = (
             text for e in documents.nodes + documents.properties for text in e.names + e.definitions
         )
-        found = {word for token in set(" ".join(texts).split()) for word in words(token)}
+        vocabulary = {word for token in set(" ".join(texts).split()) for word in words(token)}
         return {
             language.stem(word): word
-            for word in sorted(found, key=lambda w: (len(w), w), reverse=True)
+            for word in sorted(vocabulary, key=lambda w: (len(w), w), reverse=True)
         }
 
     def neighbours(self, names: Iterable[str], top: int, matrix: bool) -> list[Neighbour]:

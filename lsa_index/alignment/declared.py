@@ -9,7 +9,7 @@ from lsa_index.alignment.side import Side
 from lsa_index.ontology.model import local_name
 
 ID, EQUIVALENT, XREF = "sssom:subject_id", "skos:exactMatch", "oboInOwl:hasDbXref"
-# An xref may point to a class that is only close, and two that share one may be only close too.
+# An xref may point to a class that is only similar. The same is true of a shared xref.
 STATED_TRUST, XREF_TRUST, SHARED_TRUST = 1.0, 0.9, 0.75
 _NOT_A_CLASS = re.compile(r"(?i)(pmid|doi|isbn|issn|url|orcid|goc|https?):")
 
@@ -23,18 +23,18 @@ def _key(identifier: str) -> str:
 
 def _ids(side: Side) -> dict[str, list[tuple[int, str, str]]]:
     """For each id, the entities that have it, with the field and the id as it is written."""
-    found = defaultdict(list)
+    holders = defaultdict(list)
     for place, entity in enumerate(side.entities):
         fields = (ID, [entity.iri]), (EQUIVALENT, entity.equivalents), (XREF, entity.xrefs)
         for name, texts in fields:
             for text in texts:
                 if name == ID or text not in side.place:
-                    found[_key(text)].append((place, name, text))
-    return found
+                    holders[_key(text)].append((place, name, text))
+    return holders
 
 
 def declared_links(source: Side, target: Side) -> Iterator[tuple[int, int, Link]]:
-    """An id that several entities of one file have says too little about any of them."""
+    """An id that several entities of one file share is not used."""
     ours, theirs = _ids(source), _ids(target)
     for key in sorted(ours.keys() & theirs.keys()):
         (one, our_field, text), (other, their_field, their_text) = ours[key][0], theirs[key][0]

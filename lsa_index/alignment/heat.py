@@ -36,7 +36,7 @@ def heat_map(
         _clustered(own, comparison.vectors[[items[n].row for n in own]]) for own in (rows, columns)
     )
     cells = _cells(row_groups, column_groups, pairs, scores)
-    # Each column goes by the row that it has most in common with, which brings out the diagonal.
+    # Each column is placed by its most similar row, so that the diagonal shows.
     home = {column: row for (row, column), _ in sorted(cells.items(), key=lambda c: sum(c[1]))}
     column_groups = [column_groups[n] for n in sorted(home, key=lambda n: (home[n], n))]
     return HeatMap(row_groups, column_groups, _cells(row_groups, column_groups, pairs, scores))
@@ -60,7 +60,7 @@ def _cells(
 
 
 def _clustered(items: list[int], vectors: Array) -> list[list[int]]:
-    """Groups with like ones side by side."""
+    """Groups of items. Similar groups are side by side."""
     from scipy.cluster.hierarchy import leaves_list, linkage
     from scipy.cluster.vq import kmeans2
 

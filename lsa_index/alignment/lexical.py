@@ -1,4 +1,4 @@
-"""How alike two entities' names are."""
+"""How similar two entities' names are."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,13 +14,13 @@ from lsa_index.space.counts import Counts
 
 CLOSEST_NAMES = 4  # of two entities' pairs of names, those that are compared word by word
 LONGEST_SYNONYM = 6  # words
-IMPLIED = 0.6  # of a word's weight is forgiven if the other side's context has it
-DIFFERENT = 0.85  # is left of the likeness if each name has a word that the other lacks
+IMPLIED = 0.6  # of a missing word's weight is ignored if the other side's context has it
+DIFFERENT = 0.85  # of the likeness is kept if each name has a word that the other lacks
 REORDERED = 0.98
 
 
 class Likeness(NamedTuple):
-    """Of the closest two names of two entities."""
+    """The likeness of the two closest names of two entities."""
 
     value: float
     ours: Name = ()
@@ -83,7 +83,7 @@ class Lexical:
         for value, partners in self._partners(ours, theirs, left, right):
             both = sum(weight[word] for word in partners)
             matched, missed = matched + value * both, missed + (1 - value) * both
-        # A word on one side only may be a detail left unsaid; one on each side is a difference.
+        # An extra word on one side may be a detail. An extra word on each side is a difference.
         if left and right:
             missed += sum(weight[word] for word in left + right)
             trust *= DIFFERENT
@@ -99,24 +99,24 @@ class Lexical:
     def _partners(
         self, ours: Name, theirs: Name, left: list[str], right: list[str]
     ) -> Iterator[tuple[float, Name]]:
-        """Takes the words that stand for each other out of `left` and `right`."""
+        """Removes from `left` and `right` the words that can replace each other."""
         if not left or not right:
             return
         synonyms, likeness = self.thesaurus.synonyms, self.words.likeness
-        found = [
+        partners = [
             (value, run, other)
             for run in phrases(tuple(left))
             if run in synonyms
             for other in phrases(tuple(right))
             if (value := synonyms[run].get(other))
         ]
-        found += [
+        partners += [
             (value, (a,), (b,))
             for a in left
             for b in right
             if (value := likeness(a, b, a == ours[-1] and b == theirs[-1]))
         ]
-        for value, run, other in sorted(found, key=lambda f: (-f[0], -len(f[1] + f[2]))):
+        for value, run, other in sorted(partners, key=lambda f: (-f[0], -len(f[1] + f[2]))):
             if set(run).issubset(left) and set(other).issubset(right):
                 left[:] = [word for word in left if word not in run]
                 right[:] = [word for word in right if word not in other]
@@ -124,14 +124,14 @@ class Lexical:
 
 
 def _run_together(ours: Name, theirs: Name) -> bool:
-    """As "hind brain" and "hindbrain" are; but 1 and 2 are not 12."""
+    """True for "hind brain" and "hindbrain", but not for "1 2" and "12"."""
     return "".join(ours) == "".join(theirs) and [*filter(str.isdigit, ours)] == [
         *filter(str.isdigit, theirs)
     ]
 
 
 def _expanded(name: Name, other: Name) -> Name:
-    """With an acronym, or two words run together, written out as the other name has it."""
+    """The name, with an acronym or two joined words written out as in the other name."""
     for place, word in enumerate(name):
         if word in other:
             continue

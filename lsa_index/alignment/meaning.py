@@ -17,12 +17,12 @@ from lsa_index.text.language import split_name
 Ends = tuple[int, int]  # places in the source and in the target
 
 NEAREST = 3  # candidates for each entity
-UNLIKE = 0.5  # a cosine that counts as no likeness; lower lets in related names
+UNLIKE = 0.5  # a cosine that counts as no likeness; a lower one accepts related names
 NEAREST_FOREIGN = 8  # across languages, where nothing else finds candidates
 # Shares of the likeness across languages: of the words, of the spelling, and of the label
 # together with its parents' and with its children's.
 WORDS, SPELLING, AROUND = 0.5, 0.1, 0.2
-WHOLE = 0.9  # of the whole labels' cosine can stand for their words', as a compound needs
+WHOLE = 0.9  # of the whole labels' cosine can replace their words' likeness, for compounds
 COGNATE = 0.7  # the likeness in spelling from which two words count as one: "Konferenz"
 FOREIGN = 0.3  # with a smaller share of its words in the dictionary, an ontology is foreign
 
@@ -88,7 +88,7 @@ def _by_words(ours: _Encoded, theirs: _Encoded, one: int, other: int) -> float:
 
 
 def translations(source: Side, target: Side, encoder: str) -> dict[Ends, float]:
-    """A whole label's cosine is too rough here, so its words and its place count instead."""
+    """A whole label's cosine is too rough here, so its words and its neighbours count instead."""
     ours, theirs = _Encoded(source, encoder), _Encoded(target, encoder)
     pairs = {
         *_both_ways(ours.upwards, theirs.upwards, NEAREST_FOREIGN),
@@ -106,7 +106,8 @@ def translations(source: Side, target: Side, encoder: str) -> dict[Ends, float]:
 
 
 def _with_leads(values: Mapping[Ends, float]) -> dict[Ends, float]:
-    """A pair gains its lead over its rivals. One that is not the best of both its ends goes."""
+    """Keeps the pairs that are best for both of their ends, and adds their lead over the next best.
+    """
     ranked: dict[Ends, list[float]] = defaultdict(list)
     for ends, value in sorted(values.items(), key=lambda item: -item[1]):
         for key in enumerate(ends):

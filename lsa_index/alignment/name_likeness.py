@@ -15,8 +15,8 @@ from lsa_index.space.texts import trigrams
 from lsa_index.space.weighting import scale_rows, unit_sparse
 from lsa_index.text.language import Language
 
-CHANCE = 0.3  # unrelated names reach this cosine, so it counts as 0; higher loses shared roots
-SYNONYM_WEIGHT = 0.95  # against a label's 1, so that a namesake comes before a shared synonym
+CHANCE = 0.3  # unrelated names reach this cosine, so it counts as 0
+SYNONYM_WEIGHT = 0.95  # a label has 1, so an equal label comes before a shared synonym
 
 
 @dataclass(frozen=True)

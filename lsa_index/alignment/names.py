@@ -13,11 +13,11 @@ Name = tuple[str, ...]  # its words in their dictionary forms, with the head nou
 
 LABEL, SYNONYM, RELATED = "rdfs:label", "skos:altLabel", "oboInOwl:hasRelatedSynonym"
 OWN_ID = "sssom:subject_id"
-# How far a match through such a name is trusted, against a label's 1.
+# How much a match through such a name is trusted. A label has 1.
 EXACT_TRUST = 0.96
-LOOSE_TRUST = 0.8  # a related synonym or an abbreviation: two of these together make no match
+LOOSE_TRUST = 0.8  # a related synonym or an abbreviation; two of these are not a match
 LONGEST_ABBREVIATION = 3  # letters; one in capitals may be twice as long
-PER = "/"  # before a word under the line, as "second" in "metre per second"
+PER = "/"  # marks a word of the denominator, such as "second" in "metre per second"
 _NEGATIONS = frozenset({"no", "not"})
 _ROMAN = {n: str(i) for i, n in enumerate("i ii iii iv v vi vii viii ix x xi xii".split(), 1)}
 _PARTS = re.compile(r"\d+(?:\.\d+)*|\D+")
@@ -38,12 +38,12 @@ def without_accents(text: str) -> str:
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
 
 
-def _sign(found: re.Match[str]) -> str:
-    return {"%": " percent ", "+": " positive "}.get(found[0][0], " negative ") * len(found[0])
+def _sign(match: re.Match[str]) -> str:
+    return {"%": " percent ", "+": " positive "}.get(match[0][0], " negative ") * len(match[0])
 
 
 def parts_of(text: str) -> list[str]:
-    """Codes come apart ("L2" is l, 2), and a sign is a word ("CD4+" is cd, 4, positive)."""
+    """Codes are split ("L2" is l, 2), and a sign is a word ("CD4+" is cd, 4, positive)."""
     return [part for word in words(_SIGNS.sub(_sign, text)) for part in _PARTS.findall(word)]
 
 
@@ -81,7 +81,7 @@ def name_terms(text: str, language: Language) -> Name:
 def written_names(entity: Entity, *, has_scopes: bool) -> Iterator[Written]:
     """The label comes last. A broad or narrow synonym names something else, and is left out.
 
-    A file that calls all its synonyms related has no scopes, and means them as ordinary ones.
+    If a file calls all its synonyms related, they are treated as ordinary synonyms.
     """
     if re.fullmatch(r"[^\W\d]{4,}", own := local_name(entity.iri)):
         yield Written(own, OWN_ID, EXACT_TRUST)
@@ -98,7 +98,7 @@ def _trust(synonym: str) -> float:
 
 
 def language_of(labels: Iterable[str], chosen: Language) -> Language:
-    """The chosen one, unless both the stop words and the dictionary point to another."""
+    """The chosen language, unless both the stop words and the dictionary point to another."""
     text = " ".join(labels)
     if not (code := chosen.likelier(text)):
         return chosen

@@ -19,7 +19,7 @@ class Standing(IntEnum):
 
 
 class Link(NamedTuple):
-    """What the files declare: the field on each side, and the id that stands there."""
+    """A link that the files declare: the field on each side, and the id in it."""
 
     subject_field: str
     object_field: str
@@ -30,10 +30,10 @@ class Link(NamedTuple):
 @dataclass(slots=True, eq=False)
 class Pair:
     one: int  # its place in the source
-    other: int  # and in the target
+    other: int  # its place in the target
     names: Likeness = field(default_factory=lambda: Likeness(0))
     meaning: float = 0.0  # the likeness of the labels, by an encoder
-    neighbours: float = 0.0  # how well those agree, or a property's domain and range
+    neighbours: float = 0.0  # how well the neighbours agree, or a property's domain and range
     link: Link | None = None
     standing: Standing = Standing.SIMILAR
     score: float = 0.0
@@ -49,9 +49,9 @@ def one_to_one(
     admit: Callable[[Pair], bool] = lambda _: True,
     first: Iterable[Pair] = (),
 ) -> list[Pair]:
-    """Greedily, from the surest down. `admit` is asked about each pair whose ends are still free.
+    """Chooses pairs greedily, best first. `admit` is asked about each pair whose ends are free.
 
-    The `first` pairs go before all but those that a person accepted.
+    The `first` pairs come before all others, except those that a person accepted.
     """
     early = set(first)
 

@@ -15,10 +15,10 @@ class MappingQuality:
 
     @classmethod
     def of(
-        cls, found: Iterable[tuple[str, str]], expected: Iterable[tuple[str, str]]
+        cls, proposed: Iterable[tuple[str, str]], expected: Iterable[tuple[str, str]]
     ) -> "MappingQuality":
         """An equivalence is the same in either direction."""
-        ours, theirs = set(map(frozenset, found)), set(map(frozenset, expected))
+        ours, theirs = set(map(frozenset, proposed)), set(map(frozenset, expected))
         right = len(ours & theirs)
         shares = (
             right / (size or 1) for size in (len(ours), len(theirs), (len(ours) + len(theirs)) / 2)

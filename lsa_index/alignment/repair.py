@@ -1,4 +1,4 @@
-"""Chooses the matches so that the mapping stays coherent, and loses as little as it can."""
+"""Chooses the matches so that the mapping stays coherent, and loses as few as possible."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -35,9 +35,9 @@ def _greedy(group: Candidates, threshold: float, base: Coherence, first: Sequenc
 
 
 def coherent_choice(group: Candidates, threshold: float, base: Coherence) -> Choice:
-    """The surest pairs go first. But one wrong match high in a hierarchy can shut out many.
+    """The best pairs are taken first. But one wrong match high in a hierarchy can block many.
 
-    So where several pairs are dropped for one axiom, it also tries taking those first.
+    So if several pairs are dropped because of one axiom, it also tries taking those first.
     """
     first: list[Pair] = []
     best = _greedy(group, threshold, base, first)

@@ -19,17 +19,17 @@ from lsa_index.base.store import Array
 from lsa_index.measures.ranking import blocks
 
 ANCHOR = 0.8  # the likeness of names from which a match is evidence for other pairs
-WORTH_A_LOOK = 0.4  # and below which a pair is dropped
+WORTH_A_LOOK = 0.4  # a pair with a lower likeness is dropped
 # Shares of a class pair's confidence. Names decide; the rest choose between close rivals.
 NAMES, HEAD, ABOVE, BELOW, LATENT = 0.72, 0.12, 0.08, 0.08, 0.04
 RIVAL = 0.15  # a pair this close to the best one for a name is its rival
-GENERAL = 0.93  # is left of the likeness of a name to a longer one, if that has rivals
-FOREIGN_DOUBT = 0.05  # is taken off across languages; less lets in more related pairs
+GENERAL = 0.93  # of a name's likeness to a longer name is kept, if that has rivals
+FOREIGN_DOUBT = 0.05  # is subtracted across languages; less accepts more related pairs
 SAME_NAME = 0.9  # the likeness from which two names count as having the same head noun
-CLASH = 0.06  # is taken off; not more, as real ontologies do disagree about true matches
-PLAUSIBLE = 0.5  # the confidence from which a pair is checked for a clash, and ties properties
-ENDS = 0.55  # of a property pair's confidence rests on its domain and range
-KINDS = 0.4  # of the confidence of two individuals rests on their classes
+CLASH = 0.06  # is subtracted; it is small, as real ontologies do disagree about true matches
+PLAUSIBLE = 0.5  # from this confidence, a pair is checked for a clash and used for properties
+ENDS = 0.55  # of a property pair's confidence depends on its domain and range
+KINDS = 0.4  # of the confidence of two individuals depends on their classes
 
 
 @dataclass
@@ -72,7 +72,7 @@ class Candidates:
         return self.source.entities[pair.one].iri, self.target.entities[pair.other].iri
 
     def decide(self, decisions: Mapping[tuple[str, str], bool]) -> None:
-        """Takes out the pairs that a person decided, and puts back those that she accepted."""
+        """Removes the pairs that a person decided, and adds back the accepted ones."""
         self.pairs = [pair for pair in self.pairs if self.iris(pair) not in decisions]
         ours, theirs = self.source.place, self.target.place
         for (one, other), is_accepted in decisions.items():
@@ -96,7 +96,7 @@ class Candidates:
 
 
 def _doubt_general_names(pairs: Sequence[Pair]) -> None:
-    """ "Serosa" is not "stomach serosa", if it could as well be "ureter serosa"."""
+    """"Serosa" does not match "stomach serosa", if it could equally be "ureter serosa"."""
 
     def shorter(pair: Pair) -> tuple[int, int] | None:
         longer = bool(pair.names.only_ours), bool(pair.names.only_theirs)
@@ -138,7 +138,7 @@ def score_classes(classes: Candidates, latent: Sequence[float]) -> None:
         pair.neighbours = agreement / (ABOVE + BELOW)
         pair.score = NAMES * pair.likeness + agreement + LATENT * cosine
         pair.score += HEAD * (has_one_head or pair.likeness >= SAME_NAME)
-        if classes.is_translated:  # that likeness has the class's place in it already
+        if classes.is_translated:  # that likeness already includes the neighbours
             pair.score = max(pair.score, pair.meaning + agreement - FOREIGN_DOUBT)
         if pair.score > PLAUSIBLE and anchors.clashes(pair.one, pair.other):
             pair.score -= CLASH

@@ -33,7 +33,7 @@ class Side:
 
     @cached_property
     def spelled(self) -> list[str]:
-        """Each label, without its case and what separates its words."""
+        """Each label, without case and separators."""
         return [" ".join(parts_of(entity.label)) or entity.label for entity in self.entities]
 
     @cached_property
@@ -75,7 +75,7 @@ class Side:
 
     @cached_property
     def excluded(self) -> list[frozenset[int]]:
-        """The classes that each is declared, or inherits being, disjoint with."""
+        """For each class, the classes that it or an ancestor is disjoint with."""
         declared = link_matrix(self.entities, "disjoint", self.entities)
         declared = declared + csr_array(declared.T)
         return rows_of(declared + ancestors(self.parents) @ declared)

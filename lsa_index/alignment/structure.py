@@ -33,7 +33,7 @@ class Anchors:
         return np.asarray(row_sums(mapped.multiply(theirs)) * reciprocal(np.sqrt(sizes)))
 
     def clashes(self, one: int, other: int) -> bool:
-        """Whether a match would put a class under a disjoint one, or turn the hierarchy over."""
+        """Whether a match would put a class under a disjoint one, or reverse the hierarchy."""
         ways = (
             (self._source, self._target, self._forward, one, other),
             (self._target, self._source, self._backward, other, one),
@@ -49,7 +49,7 @@ class Anchors:
         return False
 
     def ends_agreement(self, ours: Entity, theirs: Entity) -> float:
-        """How well two properties' domains and ranges agree, by the worse and the mean of them."""
+        """How well two properties' domains and ranges agree. The worse of the two counts more."""
         both = (
             self.classes_agreement(ours.domains, theirs.domains),
             self.classes_agreement(ours.ranges, theirs.ranges),

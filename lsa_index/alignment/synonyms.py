@@ -1,6 +1,6 @@
-"""Words and phrases that stand for each other, as "gastric" does for "stomach".
+"""Words and phrases that can replace each other, such as "gastric" and "stomach".
 
-The two ontologies themselves show them, and the user may give more.
+They are learned from the two ontologies, and the user may give more.
 """
 
 from collections import Counter, defaultdict
@@ -16,8 +16,8 @@ Swap = tuple[Name, Name]
 FEWEST_SWAPS = 2  # once may be chance
 MOST_NAMES = 30  # of one class that are compared with each other
 LONGEST_PHRASE = 3  # words, of a learned synonym
-GIVEN, LEARNED = 1.0, 0.9  # what a synonym is worth, against 1 for the same word
-DOUBT = 1  # imagined cases in which a word is needed, so that few real ones decide little
+GIVEN, LEARNED = 1.0, 0.9  # the value of a synonym; the same word has 1
+DOUBT = 1  # added to the cases in which a word is needed, so that few cases decide little
 
 
 @dataclass(frozen=True)
@@ -58,17 +58,17 @@ class Thesaurus:
 def _among_names(groups: Iterable[Iterable[Name]]) -> Iterator[Swap]:
     """Words that take each other's place in the names of one class, or that are left out."""
     for names in groups:
-        found = set()
+        swaps = set()
         for one, other in combinations(sorted(names)[:MOST_NAMES], 2):
             ours = tuple(word for word in one if word not in other)
             theirs = tuple(word for word in other if word not in one)
             if 0 < len(ours + theirs) <= 2:
-                found.add((min(ours, theirs), max(ours, theirs)))
-        yield from found
+                swaps.add((min(ours, theirs), max(ours, theirs)))
+        yield from swaps
 
 
 def _distinguishing(sides: Iterable[Side]) -> Counter[str]:
-    """How often a word is all that tells two labels of one ontology apart."""
+    """How often a word is the only difference between two labels of one ontology."""
     return Counter(
         word
         for labels in (set(side.labels) for side in sides)
@@ -129,8 +129,8 @@ def _among_leftovers(source: Side, target: Side) -> Iterator[Swap]:
 
 def _gaps(labels: Iterable[Name]) -> dict[Name, set[str]]:
     """For each label with one word taken out, the words that fill the gap."""
-    found = defaultdict(set)
+    fillers = defaultdict(set)
     for label in labels:
         for place, word in enumerate(label if len(label) > 1 else ()):
-            found[(*label[:place], "", *label[place + 1 :])].add(word)
-    return found
+            fillers[(*label[:place], "", *label[place + 1 :])].add(word)
+    return fillers

@@ -7,13 +7,13 @@ from lsa_index.alignment.names import PER, without_accents
 from lsa_index.text.language import Language
 from lsa_index.text.spelling import rewrite_rules
 
-# What two different words are worth, against 1 for the same word.
+# The value of two different words. The same word has 1.
 MISSPELLED, SAME_ROOT, INITIAL = 0.92, 0.88, 0.75
 SHORTEST_ROOT = 4
 LONGEST_ENDING = 5
-SHORTEST_MISSPELLED = 6  # shorter words have too many neighbours
-# Latin and Greek endings, which science uses in every language. A noun keeps its meaning through
-# its cases (trabeculum, trabecula), and lends it to an adjective (cortex, cortical).
+SHORTEST_MISSPELLED = 6  # a shorter word has too many similar words
+# Latin and Greek endings, which science uses in every language. A noun has the same meaning in all
+# its cases (trabeculum, trabecula), and as an adjective (cortex, cortical).
 _CASES = frozenset(["", *"a ae e es i is on um us".split()])
 _ADJECTIVES = frozenset("al ial eal ar ary ic ical ine ian ean ous alis ales aris".split())
 _LATIN_X = re.compile(r"(?<=n)x$|[ei]x$")
@@ -43,7 +43,7 @@ class Words:
 
     def _roots_of(self, word: str) -> dict[str, bool]:
         """What is left without an ending, and whether that ending is an adjective's."""
-        word = _LATIN_X.sub(lambda found: "g" if found[0] == "x" else "ic", word)
+        word = _LATIN_X.sub(lambda match: "g" if match[0] == "x" else "ic", word)
         return {
             word[:cut]: word[cut:] in _ADJECTIVES
             for cut in range(max(SHORTEST_ROOT, len(word) - 4), len(word) + 1)
@@ -51,7 +51,10 @@ class Words:
         }
 
     def _likeness(self, one: str, other: str, are_heads: bool) -> float:
-        """A head noun says what a thing is, so there a presenter is no presentation."""
+        """A head noun says what a thing is.
+
+        So as heads, "presenter" and "presentation" do not match.
+        """
         if one[0] == other[0] == PER:
             return self.likeness(one[1:], other[1:], True)
         ours, theirs = self.plain(one), self.plain(other)
@@ -77,14 +80,17 @@ class Words:
 
 
 def _is_adjective_of(adjective: str, noun: str) -> bool:
-    """As "abdominal" is of "abdomen", and "ovarian" of "ovary"."""
+    """True for "abdominal" and "abdomen", and for "ovarian" and "ovary"."""
     root = noun[: max(SHORTEST_ROOT, len(noun) - 2)]
     is_near = len(noun) > SHORTEST_ROOT and len(adjective) - len(root) <= LONGEST_ENDING
     return is_near and adjective.startswith(root) and adjective.endswith(tuple(_ADJECTIVES))
 
 
 def _is_typo(one: str, other: str) -> bool:
-    """A letter left out, or two swapped. Another letter makes another word: sulfite, sulfate."""
+    """A letter is left out, or two are swapped.
+
+    A changed letter gives another word: sulfite, sulfate.
+    """
     from rapidfuzz.distance import OSA
 
     if one.translate(_SAME_SOUNDS) == other.translate(_SAME_SOUNDS):

@@ -13,7 +13,7 @@ from lsa_index.essays.model import Essay
 from lsa_index.ontology.directory import Directory
 from lsa_index.space.semantic import SemanticSpace
 
-CONTEXT = 600  # characters on each side of a name choose its sense; more may be another topic
+CONTEXT = 600  # characters on each side of a name decide its sense; more may be another topic
 
 
 class _Named(NamedTuple):

@@ -22,7 +22,7 @@ class ConceptMention:
 
 @dataclass(slots=True)
 class RelationMention:
-    """`status` is stated, denied, reversed, or mentioned if the ends only stand together."""
+    """`status` is stated, denied, reversed, or mentioned if the sentence only names both ends."""
 
     essay_id: str
     paragraph: int

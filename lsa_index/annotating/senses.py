@@ -10,8 +10,8 @@ from lsa_index.measures.ranking import rounded
 from lsa_index.space.counts import Counts, incidence
 from lsa_index.space.semantic import SemanticSpace
 
-# Another class must be this much nearer than the first, which has the name as its label if any
-# has. Less lets chance words decide.
+# Another class must be this much nearer than the first one, which has the name as its label. With a
+# smaller margin, chance words would decide.
 MARGIN = 0.05
 
 

@@ -1,4 +1,4 @@
-"""How the library speaks to its user: one exception, and notes through `logging`."""
+"""How the library tells the user about problems: one exception, and notes through `logging`."""
 
 import difflib
 import logging
@@ -27,10 +27,10 @@ def quoted(text: str, most: int = 60) -> str:
 
 
 def nearest_names(name: str, names: Iterable[str]) -> str:
-    """The known names that a mistyped one most resembles."""
+    """The known names that are most similar to a mistyped one."""
     by_folded = {known.casefold(): known for known in names}
-    found = difflib.get_close_matches(name.casefold(), by_folded, n=5, cutoff=0)
-    return listing(by_folded[folded] for folded in found)
+    nearest = difflib.get_close_matches(name.casefold(), by_folded, n=5, cutoff=0)
+    return listing(by_folded[folded] for folded in nearest)
 
 
 def check_choice(what: str, value: str, choices: Iterable[str]) -> None:
@@ -44,7 +44,7 @@ def check_positive(what: str, value: int | None) -> None:
 
 
 def expect(value: object, kind: type[Item], maker: str) -> Item:
-    """Names the usual mistakes in a notebook, such as a path in place of what is read from it."""
+    """Checks an argument's type, and says what to use, such as `read_ontology` for a path."""
     if not isinstance(value, kind):
         raise InputError(f"expected {kind.__name__}, not {type(value).__name__}; use {maker}")
     return value

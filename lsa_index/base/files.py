@@ -1,4 +1,4 @@
-"""Reading users' files, and writing ours so that no half-written one is ever seen."""
+"""Reads users' files, and writes files so that a half-written one is never visible."""
 
 import os
 import re
@@ -19,8 +19,10 @@ StrPath = str | os.PathLike[str]
 
 
 PAGE_MARK = b'<meta name="generator" content="lsa-index">'  # near the top of each of our pages
-UNFINISHED = (".partial", ".resume")  # after an output's name: its rows so far, and their record
-DRAFT_NAME_CHARACTERS = 50  # kept of a file's name, so that its draft's name fits in 255 bytes
+# Added to an output's name: its rows so far, and the record of progress.
+UNFINISHED = (".partial", ".resume")
+# A temporary file keeps this much of the name, so that its own fits in 255 bytes.
+DRAFT_NAME_CHARACTERS = 50
 # What reading a damaged or encrypted zip can raise.
 ZIP_ERRORS = (
     zipfile.BadZipFile,
@@ -74,7 +76,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
 
 
 def is_zip(data: bytes) -> bool:
-    """By its first bytes. Word, Excel and OpenDocument files are zips too."""
+    """Checks the first bytes. Word, Excel and OpenDocument files are zips too."""
     return data.startswith(b"PK\x03\x04")
 
 
@@ -96,13 +98,13 @@ def _beside(path: Path, suffix: str) -> Path:
 
 
 def drafted_name(name: str) -> str:
-    """The name that a draft of `atomic_file` was to take, or "" if it is no such draft."""
+    """The final name of a temporary file from `atomic_file`, or "" for any other file."""
     draft = re.fullmatch(r"\.(.+)\.[0-9a-f]{8}\.partial", name)
     return draft[1] if draft else ""
 
 
 def is_plain_file(path: Path) -> bool:
-    """We make no links and no inner folders, so those are the user's, whatever their names."""
+    """We never make links or inner folders, so those always belong to the user."""
     return path.is_file() and not path.is_symlink()
 
 
@@ -113,7 +115,7 @@ def sync(file: IO[bytes]) -> None:
 
 @contextmanager
 def atomic_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only once it is whole."""
+    """A file that replaces `path` only when it is completely written."""
     check_writable(path)
     draft = _beside(path, "partial")
     try:
@@ -122,7 +124,8 @@ def atomic_file(path: Path) -> Iterator[IO[bytes]]:
             sync(file)
         draft.replace(path)
     except OSError as error:
-        if error.filename in (None, str(draft)):  # the user knows nothing of the draft
+        # The message should name the user's file, not the temporary one.
+        if error.filename in (None, str(draft)):
             error.filename = str(path)
         raise
     finally:
@@ -146,9 +149,9 @@ def _check_replaceable(path: Path, is_ours: Callable[[Path], bool]) -> None:
 
 @contextmanager
 def atomic_folder(path: Path, is_ours: Callable[[Path], bool]) -> Iterator[Path]:
-    """A folder that takes the place of `path` once it is whole.
+    """A folder that replaces `path` only when it is completely written.
 
-    An existing folder is replaced only if `is_ours` holds for every entry in it.
+    An existing folder is replaced only if `is_ours` is true for every entry in it.
     """
     with sole_writer(path):
         _check_replaceable(path, is_ours)

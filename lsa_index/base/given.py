@@ -1,4 +1,4 @@
-"""Texts in the forms that a program gives them: alone, in a list, in a dict or in a Series."""
+"""Accepts texts as a program may give them: one string, a list, a dict or a pandas Series."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -17,8 +17,8 @@ def has_ids(values: object) -> bool:
 
 
 def keyed(values: Any) -> list[tuple[Any, Any]]:
-    """Each value with its key in a mapping or a Series, or else with None."""
-    if hasattr(values, "columns"):  # going through a frame would give its column names
+    """Each value with its key. The key is None unless `values` is a mapping or a Series."""
+    if hasattr(values, "columns"):  # a loop over a data frame would give its column names
         raise InputError(
             f"expected one column, not a whole {type(values).__name__}; "
             'give frame["text"], or frame.set_index("id")["text"] to keep its ids'
@@ -36,7 +36,7 @@ def as_text(cell: object) -> str:
     if isinstance(cell, Number):
         return str(cell) if cell == cell else ""
     text = expect(cell, str, "strings, or a mapping from id to string")
-    return text.encode(errors="replace").decode()  # without halves of characters
+    return text.encode(errors="replace").decode()  # replaces broken characters
 
 
 def texts_by_id(texts: GivenTexts, prefix: str = "q") -> dict[str, str]:

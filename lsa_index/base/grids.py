@@ -34,7 +34,10 @@ class Grid:
     sheet: str = ""
 
     def rows(self, *, lenient: bool) -> Rows:
-        """Numbered rows from the top. Lenient reading is for finding the header."""
+        """The numbered rows.
+
+        With `lenient`, bad quotes are no error: that is for finding a header.
+        """
         return self.read(lenient)
 
 
@@ -119,11 +122,11 @@ def _json_array(text: str, name: str) -> Records:
 def _cell(key: str, value: Any) -> str:
     if isinstance(value, list):  # paragraphs, or a list of names
         value = ("\n\n" if key == "text" else "|").join(map(str, value))
-    if isinstance(value, float):  # pandas keeps whole numbers as floats, if one is missing
+    if isinstance(value, float):  # pandas stores whole numbers as floats when a value is missing
         value = None if math.isnan(value) else int(value) if value.is_integer() else value
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
-    # JSON can hold half of a character, such as a cut emoji.
+    # JSON can hold a broken character, such as half of an emoji.
     return "" if value is None else str(value).encode(errors="replace").decode()
 
 

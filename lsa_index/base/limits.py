@@ -1,4 +1,4 @@
-"""Sizes past which input is refused. docs/formats.md states them for users."""
+"""The largest input that is accepted. docs/formats.md states these limits for users."""
 
 from lsa_index.base.errors import InputError
 

@@ -19,7 +19,7 @@ def sole_writer(path: Path) -> Iterator[None]:
     """
     from filelock import FileLock, Timeout
 
-    # Users share that folder, and one cannot open what another's killed run left there.
+    # All users share that folder, and cannot open each other's files. So each has their own lock.
     owner_and_output = os.path.expanduser("~"), os.path.normcase(os.path.realpath(path))
     digest = hashlib.sha256(ascii(owner_and_output).encode()).hexdigest()
     lock = FileLock(Path(tempfile.gettempdir(), f"lsa-index-{digest}.lock"), is_singleton=True)

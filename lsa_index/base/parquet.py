@@ -30,7 +30,7 @@ def group_sizes(file: IO[bytes], name: str) -> list[int]:
 def parquet_rows(
     file: IO[bytes], name: str, groups: range | None
 ) -> Iterator[tuple[int, list[Any]]]:
-    """The column names as row 0, and then the numbered rows of these row groups, or of all."""
+    """The column names as row 0, then the numbered rows of `groups` (None means all groups)."""
     with _opened(file, name) as table:
         yield 0, table.schema_arrow.names
         groups = range(table.num_row_groups) if groups is None else groups

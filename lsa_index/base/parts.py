@@ -9,15 +9,15 @@ from lsa_index.base.limits import MB
 from lsa_index.base.parquet import group_sizes
 from lsa_index.base.sources import Source
 
-# A part should take a worker some seconds, so that handing it out costs the client next to nothing.
+# A part should take a worker several seconds, so that sending it out costs little in comparison.
 PART_BYTES = 32 * MB
-FILE_BYTES = 16_000  # what opening one more file costs, in bytes of text
+FILE_BYTES = 16_000  # opening a file takes about as long as reading this much text
 
 Item = TypeVar("Item")
 
 
 def packed(items: Iterable[Item], size: Callable[[Item], int], room: int) -> Iterator[list[Item]]:
-    """Runs of items that reach `room` together."""
+    """Groups the items, in order. A group ends when its total size reaches `room`."""
     run: list[Item] = []
     used = 0
     for item in items:
@@ -30,7 +30,7 @@ def packed(items: Iterable[Item], size: Callable[[Item], int], room: int) -> Ite
 
 
 def pieces(source: Source, room: int) -> list[Source]:
-    """A Parquet file as runs of its row groups. Another file stays whole."""
+    """Divides a Parquet file into ranges of row groups. Other files are not divided."""
     if any(part.lower().endswith(".zip") for part in source.parts[source.depth - 1 : -1]):
         raise InputError(f"{source.shown}: workers do not read from a zip; unpack it")
     if source.suffix != ".parquet":

@@ -1,4 +1,4 @@
-"""Progress of slow work, with the time left. It goes to the logger, below the level of notes."""
+"""Reports the progress of slow work, with the time left, to the logger."""
 
 import logging
 import time

@@ -1,4 +1,4 @@
-"""Frozen dataclasses that are sent to workers and saved, by their fields alone."""
+"""Pickles and saves frozen dataclasses, using only their fields."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields, is_dataclass
@@ -48,11 +48,11 @@ _hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
 
 
 def restore(kind: type[Kind], saved: Any, reader: Reader, shared: Mapping[type, object]) -> Kind:
-    """The reverse of `dump`, led by type hints. A saved file never names a class to load."""
+    """The reverse of `dump`. The classes come from type hints, never from the saved file."""
 
     def inner(hint: Any, part: Any) -> Any:
         origin, inside = get_origin(hint), get_args(hint)
-        if origin in (Union, UnionType):  # always with None
+        if origin in (Union, UnionType):  # the only unions are `X | None`
             return None if part is None else inner(inside[0], part)
         if hint in shared:
             return shared[hint]

@@ -20,7 +20,7 @@ class Run(Generic[Item]):
         return chain.from_iterable(self.shards(0))
 
     def map(self, change: Callable[[list[Item]], list[Other]]) -> "Run[Other]":
-        """With each shard's results changed."""
+        """A run that applies `change` to the results of each shard."""
         return Run(self.total, lambda start: map(change, self.shards(start)))
 
     @classmethod

@@ -14,20 +14,20 @@ from typing import IO, Any, NamedTuple
 from lsa_index.base.errors import InputError
 from lsa_index.base.limits import WORKBOOK_BYTES, check_size
 
-SHOWN_DIGITS = 15  # a spreadsheet shows no more, so 0.1 + 0.2 is 0.3
+SHOWN_DIGITS = 15  # a spreadsheet shows no more digits, so 0.1 + 0.2 is shown as 0.3
 _WORKBOOK_PART = "xl/workbook.xml"
 # In a number format: text in quotes, an escaped or padding character, a colour or a locale.
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 
 
 class MergedDown(str):
-    """The text of a merged cell, repeated in a row under its first row, `top`."""
+    """The text of a merged cell, repeated in a lower row. `top` is the cell's first row."""
 
     top: int
 
 
 class Uncalculated(str):
-    """A formula with no stored value. It is empty, and `problem` is for whoever needs it."""
+    """A formula with no stored value. It reads as empty; `problem` is the message for the user."""
 
     problem: str
 
@@ -49,10 +49,13 @@ class Sheet:
     def __init__(self, source: Any, name: str, *, awaits_calculation: bool) -> None:
         self.title: str = source.title
         self._source, self._name, self._awaits_calculation = source, name, awaits_calculation
-        source.reset_dimensions()  # some writers record a wrong extent
+        source.reset_dimensions()  # some programs store a wrong size
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
-        """A merged cell stands in its first column only, so that it makes no header twice."""
+        """The numbered rows.
+
+        A merged cell is only in its first column, so no header is repeated.
+        """
         merges: dict[_Merge, str] = {}
         try:
             for number, source in enumerate(self._source.iter_rows(), 1):
@@ -84,7 +87,7 @@ class Sheet:
 
     @cached_property
     def _layout(self) -> _Layout:
-        """What openpyxl does not tell when it streams a sheet. Merges stand after all the rows."""
+        """Merged cells and formulas, which openpyxl does not report when it streams a sheet."""
         from lxml.etree import iterparse
         from openpyxl.utils import range_boundaries
 
@@ -121,7 +124,7 @@ def _formulas(row: Any) -> Iterator[tuple[int, str | None]]:
 
 
 def _with_merges(cells: list[str], number: int, merges: dict[_Merge, str]) -> list[str]:
-    for merge in merges:  # LibreOffice can keep old values under a merged cell, out of sight
+    for merge in merges:  # LibreOffice can keep old, hidden values under a merged cell
         first = merge.left if merge.top == number else merge.left - 1
         cells[first : merge.right] = [""] * len(cells[first : merge.right])
     if not any(cell.strip() or isinstance(cell, Uncalculated) for cell in cells):
@@ -141,7 +144,7 @@ def _shown(cell: Any) -> str:
         return str(value).upper()
     if isinstance(value, int | float):
         return _shown_number(value, cell.number_format or "")
-    if isinstance(value, datetime):  # year first in any format, as 01/02 can be read in two ways
+    if isinstance(value, datetime):  # always year first, because 01/02 can be read in two ways
         return str(value.date()) if value.time() == time() else value.isoformat(" ", "seconds")
     return "" if value is None else str(value).replace("_x000D_", "")
 
@@ -169,13 +172,13 @@ def visible_sheets(file: IO[bytes], name: str) -> list[Sheet]:
         archive = zipfile.ZipFile(file)
         check_size(name, sum(entry.file_size for entry in archive.infolist()), WORKBOOK_BYTES)
         settings = archive.read(_WORKBOOK_PART) if _WORKBOOK_PART in archive.namelist() else b""
-        with warnings.catch_warnings(action="ignore"):  # of styles and the like, which we ignore
+        with warnings.catch_warnings(action="ignore"):  # they are about styles, which we do not use
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
     except InputError:
         raise
-    except Exception as error:  # openpyxl lets any kind of error through
+    except Exception as error:  # openpyxl can raise any kind of error
         raise _damaged(name) from error
-    # Read from the XML, since openpyxl takes this setting to be on where it is absent.
+    # This is read from the XML, because openpyxl reports a missing setting as on.
     awaits = bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))
     return [
         Sheet(sheet, name, awaits_calculation=awaits)

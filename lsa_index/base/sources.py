@@ -28,13 +28,16 @@ _SYSTEM_FILE = re.compile(
 
 @dataclass(frozen=True)
 class Source:
-    """A file to read. `parts` is its path, through any zips; those from `depth` on were found."""
+    """A file to read.
+
+    `parts` is its path, through any zips. The user typed the first `depth` parts.
+    """
 
     parts: tuple[str, ...]
     depth: int
     size: int
     open: Callable[[], IO[bytes]]
-    row_groups: range | None = None  # if only these of a Parquet file are meant
+    row_groups: range | None = None  # set if only some row groups of a Parquet file are read
 
     @property
     def shown(self) -> str:
@@ -61,7 +64,7 @@ def _is_litter(name: str) -> bool:
 
 
 def _parts(path: Path | str) -> tuple[str, ...]:
-    """A file name need not be valid Unicode, and macOS parts its accents; an id does neither."""
+    """The parts of a path, as valid Unicode. Accents, which macOS stores apart, are composed."""
     return Path(unicodedata.normalize("NFC", os.fsencode(path).decode(errors="replace"))).parts
 
 
@@ -74,7 +77,7 @@ def _entry_parts(entry: zipfile.ZipInfo) -> tuple[str, ...]:
 
 
 def _files(folder: Path, skip: Collection[Path], above: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """Links are followed, but not back into a folder that holds them."""
+    """The files under a folder. Links are followed, unless they form a loop."""
     if (own := folder.resolve()) not in above:
         for path in sorted(folder.iterdir()):
             if not _is_litter(path.name) and path.resolve() not in skip:
@@ -86,7 +89,7 @@ def _refuse(error: InputError) -> IO[bytes]:
 
 
 def find_sources(path: Path, skip: Collection[Path] = ()) -> list[Source]:
-    """Every file under `path`. A zip that is found there and cannot be opened is one bad file."""
+    """Every file under `path`. An inner zip that cannot be opened is listed as one bad file."""
     root = _parts(os.path.abspath(path))
     # Only the zips in use stay open: a class may have hundreds.
     opened = lru_cache(limits.ARCHIVE_DEPTH + 1)(_open_archive)
@@ -98,14 +101,14 @@ def find_sources(path: Path, skip: Collection[Path] = ()) -> list[Source]:
         return (
             list(_Archives(opened).unpack(source, path, 1)) if source.suffix == ".zip" else [source]
         )
-    found: list[Source] = []
+    sources: list[Source] = []
     for inner in _files(path, skip):
         size = inner.stat().st_size if inner.exists() else 0
         source = Source(
             root + _parts(inner.relative_to(path)), len(root), size, partial(open_binary, inner)
         )
-        found += _Archives(opened).expand(source, inner, 1)
-    return found
+        sources += _Archives(opened).expand(source, inner, 1)
+    return sources
 
 
 def _open_archive(source: Source, path: Path | None) -> zipfile.ZipFile:
@@ -129,8 +132,8 @@ class _Archives:
         if source.suffix != ".zip":
             return [source]
         try:
-            found = list(self.unpack(source, path, level))
-            return found or [self._bad(source, InputError(f"{source.shown}: the zip is empty"))]
+            members = list(self.unpack(source, path, level))
+            return members or [self._bad(source, InputError(f"{source.shown}: the zip is empty"))]
         except InputError as error:
             return [self._bad(source, error)]
 

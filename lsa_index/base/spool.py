@@ -1,4 +1,4 @@
-"""Shards kept on disk, so that input is read once and gone through several times."""
+"""Keeps shards on disk, so that the input is read once but can be used several times."""
 
 import pickle
 import tempfile
@@ -12,7 +12,7 @@ Item = TypeVar("Item")
 
 
 class Spool(Generic[Item]):
-    """Small jobs stay in memory; large ones go to a nameless file that dies with the process."""
+    """Small jobs stay in memory. Large ones use a temporary file that ends with the process."""
 
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(16 * MB)  # noqa: SIM115

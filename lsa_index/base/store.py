@@ -1,8 +1,8 @@
-"""The stored form of spaces, assignments, search models and corpora: JSON beside arrays.
+"""The stored form of spaces, assignments, search models and corpora: JSON and arrays.
 
-A folder holds `<kind>.json` and the `.npy` files that it names. Array files are named after
-their content, so a save adds files, swaps the JSON in one step and only then clears the old
-ones: killed at any moment, the folder still holds one whole version.
+A folder holds `<kind>.json` and the `.npy` files that it names. An array's file is named by a hash
+of its content. A save adds the new arrays, replaces the JSON in one step, and then removes the old
+arrays. So the folder always holds one complete version, even if the process is killed.
 """
 
 import hashlib
@@ -37,7 +37,7 @@ def _name_of(array: Array) -> str:
 
 
 class Writer:
-    """Puts arrays in the folder, and gives what stands for them in the JSON."""
+    """Writes arrays to the folder, and returns their names for the JSON."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -97,7 +97,7 @@ def _may_save_in(folder: Path, kind: str) -> bool:
 def saving(path: StrPath, kind: str) -> Iterator[tuple[Json, Writer]]:
     """Fill the JSON and write arrays; the folder changes when the block ends."""
     folder = Path(path)
-    with sole_writer(folder):  # or each of two saves would clear the other's arrays
+    with sole_writer(folder):  # otherwise two saves would remove each other's arrays
         if folder.exists() and not _may_save_in(folder, kind):
             raise InputError(f"{folder}: it exists and is no saved {kind}; name a new folder")
         folder.mkdir(parents=True, exist_ok=True)
@@ -106,7 +106,7 @@ def saving(path: StrPath, kind: str) -> Iterator[tuple[Json, Writer]]:
         write_text(folder / f"{kind}.json", json.dumps(content, separators=(",", ":")))
         for entry in folder.iterdir():
             if _is_ours(entry, kind) and entry.name not in {*writer.written, f"{kind}.json"}:
-                # Windows refuses while it is mapped; the next save clears it.
+                # Windows refuses while the file is in use. The next save removes it.
                 with suppress(PermissionError):
                     entry.unlink()
 
@@ -128,7 +128,7 @@ def loading(path: StrPath, kind: str) -> Iterator[tuple[Mapping[str, Any], Reade
 
 @contextmanager
 def as_damage(folder: Path, kind: str) -> Iterator[None]:
-    """For reading a saved folder's files."""
+    """Reports any error in reading a saved folder as a damaged folder."""
     try:
         yield
     except InputError:

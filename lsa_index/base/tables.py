@@ -12,7 +12,7 @@ from lsa_index.base.files import StrPath, open_binary
 from lsa_index.base.grids import Grid, grids
 from lsa_index.base.sheets import MergedDown, Uncalculated
 
-HEADER_ROWS = 30  # how far down a header may stand, under titles and empty rows
+HEADER_ROWS = 30  # a header may be this far down, under titles and empty rows
 LARGEST_NUMBER = 1e9  # no grade or weight is larger, and sums of squares stay far from overflow
 # A spreadsheet may trim spaces first, and in East Asia it takes the full-width signs too.
 FORMULA_START = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*[-=+@\uff0d\uff1d\uff0b\uff20]")
@@ -20,7 +20,7 @@ FORMULA_START = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*[-=+@\uff0d\uff1d\uff
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What the user says about their files: an encoding, columns' headers, and whether to OCR."""
+    """The user's options for reading files: an encoding, the headers of columns, and OCR."""
 
     encoding: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -34,7 +34,7 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Column:
-    """A column and its other usual headers, in groups from the surest to the least sure."""
+    """A column, and the other headers that it often has. The most certain ones come first."""
 
     name: str
     headers: tuple[str, ...] = ()  # each group is written "one|another"
@@ -70,15 +70,15 @@ def _candidates(column: Column, header: Sequence[str], options: ReadOptions) -> 
     keys = [header_key(cell[:200]) for cell in header]
     for group in (column.name, *(() if chosen else column.headers)):
         wanted = set(map(header_key, group.split("|")))
-        if found := [place for place, key in enumerate(keys) if key in wanted]:
-            return found
+        if places := [place for place, key in enumerate(keys) if key in wanted]:
+            return places
     return []
 
 
 def _find_header(
     grid: Grid, columns: Sequence[Column], options: ReadOptions
 ) -> tuple[int, list[str]] | None:
-    """The header's last row, and its cells. It goes as far down as its cells are merged."""
+    """The number of the header's last row, and its cells. Merged cells make a taller header."""
     required = [column for column in columns if column.required]
     rows = islice(grid.rows(lenient=True), HEADER_ROWS)
     lone = None  # a row with one cell, such as "Rubric", is a title if a wider header follows
@@ -100,9 +100,9 @@ def _find_header(
 
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:
-    """Two rows of a header as one: "Grade" over "out of 10" is "Grade (out of 10)".
+    """Joins two rows of a header: "Grade" above "out of 10" becomes "Grade (out of 10)".
 
-    A caption over several columns gives way to their own headers.
+    A caption above several columns is dropped, and their own headers are used.
     """
     pairs = list(zip_longest(upper, lower, fillvalue=""))
     header = []
@@ -117,7 +117,7 @@ def _stacked(upper: list[str], lower: list[str]) -> list[str]:
 
 
 def check_calculated(cells: Iterable[str]) -> None:
-    """A workbook's formula with no stored value must not pass for an empty cell."""
+    """Refuses a formula with no stored value, which would otherwise look like an empty cell."""
     for cell in cells:
         if isinstance(cell, Uncalculated):
             raise InputError(cell.problem)
@@ -126,8 +126,8 @@ def check_calculated(cells: Iterable[str]) -> None:
 def _places(
     name: str, header: list[str], columns: Sequence[Column], options: ReadOptions
 ) -> dict[str, int]:
-    found = {column.name: _candidates(column, header, options) for column in columns}
-    for column, places in found.items():
+    candidates = {column.name: _candidates(column, header, options) for column in columns}
+    for column, places in candidates.items():
         chosen = options.columns.get(column)
         if len(places) > 1:
             raise InputError(
@@ -136,7 +136,7 @@ def _places(
             )
         if chosen and chosen.strip().casefold() not in (cell.strip().casefold() for cell in header):
             notes.warning(f"{name}: no column {chosen!r} (headers: {listing(header, 30)})")
-    return {column: places[0] for column, places in found.items() if places}
+    return {column: places[0] for column, places in candidates.items() if places}
 
 
 def _no_header(
@@ -164,12 +164,15 @@ def _no_header(
 
 
 class Table:
-    """The grid, among several ways to read a file, that has a header with these columns."""
+    """A table with these columns.
+
+    It tries each way to read the file, and keeps the one that fits.
+    """
 
     def __init__(
         self, choices: Sequence[Grid], name: str, columns: Sequence[Column], options: ReadOptions
     ) -> None:
-        headed = [(g, found) for g in choices if (found := _find_header(g, columns, options))]
+        headed = [(g, header) for g in choices if (header := _find_header(g, columns, options))]
         if not headed:
             for grid in (grid for grid in choices if grid.sheet):  # a header may be a formula
                 first = (cells for _, cells in grid.rows(lenient=True) if any(cells))
@@ -182,10 +185,11 @@ class Table:
         self._name, self._places = name, _places(name, self.header, columns, options)
 
     def rows(self, *, with_others: bool = False, check_others: bool = True) -> Iterator[Row]:
-        """The non-empty rows under the header, streamed.
+        """Streams the rows under the header, without the empty ones.
 
-        A formula with no stored value is refused in any column that is given back. A caller that
-        uses only some of the others turns `check_others` off, and calls `check_calculated`.
+        A formula with no stored value is refused in any column that is returned. A caller that
+        needs only some of the other columns turns `check_others` off, and calls `check_calculated`
+        itself.
         """
         grid, header, places = self._grid, self.header, self._places
         width = max(place for place, cell in enumerate(header, 1) if cell.strip())
@@ -199,7 +203,7 @@ class Table:
                     continue
                 own = (cells[n] for n in (*places.values(), *rest))
                 if merged and all(isinstance(cell, MergedDown) or not cell.strip() for cell in own):
-                    continue  # only a column that is not read tells it from the row above
+                    continue  # it differs from the row above only in a column that we do not read
             yield Row(
                 number,
                 {column: tidied(cells[n]) for column, n in places.items()},
@@ -215,12 +219,13 @@ def rows_under(
     for number, cells in grid.rows(lenient=False):
         if number <= top:
             continue
-        if grid.sheet:  # a title that is merged down from the header, or from above it, is no data
+        if grid.sheet:  # skip a title whose merged cell reaches below the header
             cells = ["" if _is_from(top, cell) else cell for cell in cells]
         is_empty = not any(map(str.strip, cells)) and Uncalculated not in map(type, cells)
         if is_empty or cells[: len(header)] == header:
             continue
-        if len(cells) == 1 and cells[0].strip() == "```":  # pasted from a chat, with its fence
+        # The code fence of a table that was pasted from a chat.
+        if len(cells) == 1 and cells[0].strip() == "```":
             continue
         if grid.delimiter and any(map(str.strip, cells[len(header) :])):
             raise InputError(
@@ -258,7 +263,7 @@ def read_table(
 
 
 def unescaped(cell: str) -> str:
-    """Without the apostrophe that our own tables put before what would be a formula."""
+    """Removes the apostrophe that we write before text that looks like a formula."""
     return cell[1:] if cell.startswith("'") and FORMULA_START.match(cell, 1) else cell
 
 

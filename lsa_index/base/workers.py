@@ -18,7 +18,7 @@ from lsa_index.base.errors import InputError, check_positive, missing_extra
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
-SHARDS_IN_FLIGHT = 2  # for each worker: enough to keep it busy, and what bounds memory
+SHARDS_IN_FLIGHT = 2  # for each worker; more would use more memory, and fewer would leave it idle
 CONNECT_SECONDS = 10
 MOST_PROCESSES = 61  # Windows allows no more
 BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -26,18 +26,18 @@ BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREA
 
 @dataclass(frozen=True)
 class Workers:
-    """Where shards run. A `count` of None is every core, if the job is big enough to gain."""
+    """Where shards run. If `count` is None, a large job uses every core."""
 
     count: int | None = 1
     scheduler: str | None = None
-    shards_each: int = 6  # with fewer for each, starting a process costs more than it saves
+    shards_each: int = 6  # with fewer shards for each process, starting it costs more than it saves
     as_threads: bool = False  # for work that is mostly outside Python
 
     def __post_init__(self) -> None:
         check_positive("workers", self.count)
 
     def for_models(self) -> "Workers":
-        """A model uses all the cores by itself, and each process would hold a copy of it."""
+        """One process only. A model already uses all cores, and each process would load a copy."""
         return Workers(1, self.scheduler)
 
     @contextmanager
@@ -57,7 +57,10 @@ class Workers:
     def run(
         self, task: Callable[[Shard], Result], shards: Iterable[Shard], total: int
     ) -> Iterator[tuple[Shard, Result]]:
-        """Each of `total` shards with its result. The task goes to each worker once."""
+        """Yields each of the `total` shards with its result.
+
+        The task is sent to each worker once.
+        """
         count = min(self.count or min(_cores(), total // self.shards_each), total, MOST_PROCESSES)
         if not self.scheduler and count < 2:
             yield from ((shard, task(shard)) for shard in shards)
@@ -87,12 +90,12 @@ def _run_shard(task: Any, shard: Any) -> Any:
 
 
 def collect_rarely() -> None:
-    """The work makes many small objects, and hardly any cycles."""
+    """Runs the garbage collector less often: we make many small objects, but almost no cycles."""
     gc.set_threshold(100_000)
 
 
 def serve_parent() -> None:
-    """In a child process: leave Ctrl-C to the parent, and end when the parent does."""
+    """Makes a child process ignore Ctrl-C, and end when its parent ends."""
     from multiprocessing import parent_process
 
     def leave_with_parent() -> None:
@@ -125,8 +128,8 @@ def _processes(task: Any, count: int) -> Iterator[tuple[Executor, Any, int]]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    context = get_context("spawn")  # the one way to start that every system has
-    # As a start-up argument, a large task would make the processes start one after another.
+    context = get_context("spawn")  # the only start method that every system has
+    # The task goes through a queue. As an argument, it would make the processes start one by one.
     tasks, packed = context.Queue(), pickle.dumps(task)
     tasks.cancel_join_thread()
     for _ in range(count):
@@ -161,7 +164,8 @@ def _cluster(task: Any, address: str) -> Iterator[tuple[Executor, Any, int]]:
             raise InputError(
                 f"{address}: the cluster has no worker; start `dask worker`"
             ) from error
-        # Submitted, not scattered: the scheduler can then replace a dead worker's copy.
+        # With `submit` in place of `scatter`, the scheduler can replace the copy of a worker that
+        # died.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             handle = client.submit(pickle.loads, pickle.dumps(task), pure=False)

@@ -1,4 +1,4 @@
-"""XML from users: internal entities are expanded within bounds, and nothing is fetched."""
+"""Parses users' XML safely: entity expansion is limited, and nothing is downloaded."""
 
 from typing import Any
 

@@ -68,7 +68,7 @@ def align(
     language, options = inputs.language(common), inputs.read_options(common)
     ours, theirs = inputs.ontology_files([source, target], common).closures()
     threshold = THRESHOLD if threshold is None else threshold
-    found = align_ontologies(
+    pairs = align_ontologies(
         ours,
         theirs,
         threshold=threshold,
@@ -83,25 +83,25 @@ def align(
         broader=matching.broader,
         individuals=matching.individuals,
     )
-    matches = [match for match in found if match.in_mapping]
+    matches = [match for match in pairs if match.in_mapping]
     if output and destination.format == ".html":
-        write_review_page(output, found, ours, theirs, threshold)
+        write_review_page(output, pairs, ours, theirs, threshold)
     elif output and destination.format in MAPPING_FORMATS:
         write_text(output, MAPPING_FORMATS[destination.format](matches, ours, theirs))
     else:
         shown = ["subject_label", *["predicate_id"] * matching.broader, "object_label"]
         destination.write(Match, matches, [*shown, "score", "kind", "reason"])
     if near_misses:
-        review.write(Match, [match for match in found if not match.in_mapping])
-    _summarise(found, is_listed=bool(near_misses) or destination.format == ".html")
+        review.write(Match, [match for match in pairs if not match.in_mapping])
+    _summarise(pairs, is_listed=bool(near_misses) or destination.format == ".html")
 
 
-def _summarise(found: Sequence["Match"], *, is_listed: bool) -> None:
+def _summarise(pairs: Sequence["Match"], *, is_listed: bool) -> None:
     from lsa_index.base.errors import notes
 
-    for match in [match for match in found if match.status == "dropped"][:NOTED_DROPS]:
+    for match in [match for match in pairs if match.status == "dropped"][:NOTED_DROPS]:
         notes.info(f"dropped {match.subject_label} = {match.object_label}: {match.reason}")
-    counts = Counter(match.status for match in found)
+    counts = Counter(match.status for match in pairs)
     parts = [f"matches: {counts['match'] + counts['accepted']:,}"]
     parts.append(f"near misses: {counts['near-miss']:,}")
     parts += [f"{s}: {counts[s]:,}" for s in ("dropped", "accepted", "rejected") if counts[s]]

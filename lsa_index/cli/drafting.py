@@ -38,7 +38,7 @@ def draft(
     from lsa_index.cli.output import Destination, check_distinct
     from lsa_index.drafting.draft import Link, Term, draft_ontology
 
-    # A table in a folder of notes is never read as notes, so it may be an output.
+    # A table in a folder of notes is never read as notes, so we may write one there.
     files = ([path for path in paths if not path.is_dir()], common)
     check_distinct(output, glossary)
     for_map, for_glossary = Destination(output, files), Destination(glossary, files)
@@ -96,7 +96,7 @@ def _read_notes(
 
 @contextmanager
 def _keeping_earlier(path: Path | None) -> Iterator[None]:
-    """A file that is replaced may hold hours of editing, so a copy stays unless nothing changed."""
+    """Keeps a copy of a file that is replaced, because the user may have edited it for hours."""
     if not path or not path.is_file():
         yield
         return

@@ -41,15 +41,15 @@ def evaluate(
     if grades:
         destination.write(Agreement, evaluate_scores(results, grades, options))
     elif mapping:
-        found, expected = (read_mapping(path, options) for path in (results, mapping))
+        proposed, expected = (read_mapping(path, options) for path in (results, mapping))
         if not expected:
             raise InputError(f"{mapping}: it has no equivalence to compare with; check the file")
-        if found and {iri for pair in found for iri in pair}.isdisjoint(
+        if proposed and {iri for pair in proposed for iri in pair}.isdisjoint(
             iri for pair in expected for iri in pair
         ):
             notes.warning(
                 f"{results} and {mapping} share no IRI; are they for the same ontologies?"
             )
-        destination.write(MappingQuality, [MappingQuality.of(found, expected)])
+        destination.write(MappingQuality, [MappingQuality.of(proposed, expected)])
     elif queries:
         destination.write(SearchQuality, [evaluate_search(results, queries, options)])

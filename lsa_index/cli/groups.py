@@ -1,4 +1,4 @@
-"""What all commands share: groups of options, and the checks made before any work."""
+"""What all commands share: groups of options, and the checks before any work starts."""
 
 import inspect
 from collections.abc import Callable
@@ -18,7 +18,7 @@ OUTPUT_OPTIONS = ("output", "save", "feedback", "gradebook_output", "near_misses
 
 
 def _without_types(parameters: list[Any]) -> list[Any]:
-    """Help would show a flag as <bool>, and an argument as <list[Path]>."""
+    """Without this, help would show a flag as <bool> and an argument as <list[Path]>."""
     for parameter in parameters:
         if not isinstance(parameter, TyperOption) or parameter.is_flag:
             parameter.display_type_rich = lambda ctx: None
@@ -31,13 +31,13 @@ class Program(TyperGroup):
 
 
 class CheckedCommand(TyperCommand):
-    """Refuses an option with two values, and an output that another run is writing."""
+    """Refuses an option that is given twice, and an output that another run is writing."""
 
     def get_params(self, ctx: Any) -> list[Any]:
         return _without_types(super().get_params(ctx))
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        # The parser keeps only an option's last value, so a copy that keeps all is asked first.
+        # The parser keeps only the last value of an option. A copy of it collects them all.
         collector = copy(self)
         collector.params = [copy(parameter) for parameter in self.params]
         single = [
@@ -57,7 +57,7 @@ class CheckedCommand(TyperCommand):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
-        # Held for the whole run, so that a table, its pages and its gradebook come from one run.
+        # The locks are held to the end, so that all the outputs come from the same run.
         with ExitStack() as locks:
             for path in filter(None, map(ctx.params.get, OUTPUT_OPTIONS)):
                 locks.enter_context(sole_writer(Path(path)))
@@ -65,7 +65,7 @@ class CheckedCommand(TyperCommand):
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Lets commands share options: a parameter that is a dataclass stands for its fields."""
+    """Lets commands share options. A dataclass parameter becomes one option for each field."""
     own = inspect.signature(command).parameters
     groups = {
         name: inspect.signature(cast(type, parameter.annotation)).parameters

@@ -1,4 +1,4 @@
-"""Runs a command with `--parts`: workers read and write, and this process plans and gathers."""
+"""Runs a command with `--parts`: the workers read and write, and this process only plans."""
 
 import base64
 import json
@@ -42,7 +42,7 @@ class Part(Protocol):
 class PartWork:
     """What a worker does with one part."""
 
-    shards: Callable[[Any], Iterable[list[Any]]]  # reads it
+    shards: Callable[[Any], Iterable[list[Any]]]  # reads the part
     job: Job
     files: PartFiles
 
@@ -137,7 +137,7 @@ class EssaysInParts:
         self._question_ids = [question.question_id for question in questions]
 
     def sample(self, workers: Workers) -> Sample:
-        """The same as of the whole. A worker leaves out what can no longer enter it."""
+        """The same sample as one process would take. Workers skip texts that cannot enter it."""
         whole, workers = paragraph_sample(), replace(workers, shards_each=1)
         asked = ((part, whole.emptied()) for part in self._parts)
         for _, texts in progress(workers.run(_sampled, asked, len(self._parts)), "sampling"):

@@ -1,4 +1,4 @@
-"""The commands that read paragraphs and questions, and index the one against the other."""
+"""The commands `paragraphs`, `relations`, `index` and `ask`."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -155,7 +155,8 @@ def index(
         parts = EssaysInParts(essays, common, others, questions)
         indexer = Indexer.fit(space, questions, best, partial(parts.sample, workers))
         return parts.run(indexer, ParagraphHit, destination, workers)
-    with ThreadPoolExecutor(1) as aside:  # the SVD needs no Python, so it runs beside the reading
+    # The SVD runs outside Python, so it can run while the essays are read.
+    with ThreadPoolExecutor(1) as aside:
         reduced = aside.submit(lambda: space.lsa)
         batch = reader.batch(questions, split=False)
         reduced.result()

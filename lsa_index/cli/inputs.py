@@ -1,4 +1,4 @@
-"""From a command's options to the library's objects."""
+"""Turns a command's options into the library's objects."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
@@ -70,7 +70,7 @@ def corpus(tuning: Tuning, common: Common) -> Iterator[list[str]]:
 def built_space(
     paths: Sequence[Path], tuning: Tuning, common: Common, *, apart: bool = True
 ) -> SemanticSpace:
-    """Without `apart`, an imported file counts as part of the one that imports it."""
+    """Builds a space. Unless `apart`, an imported file is part of the file that imports it."""
     analyser, options = language(common), read_options(common)
     files = ontology_files(paths, common)
     return SemanticSpace.build(
@@ -107,7 +107,7 @@ def saved_space(path: Path, tuning: Tuning, common: Common) -> SemanticSpace:
 def named_space(
     paths: Sequence[Path], tuning: Tuning, common: Common, *, apart: bool = True
 ) -> SemanticSpace:
-    """From arguments that are ontologies, or one saved space."""
+    """A space from the arguments, which are ontologies or one saved space."""
     if len(paths) == 1 and paths[0].is_dir():
         return saved_space(paths[0], tuning, common)
     return built_space(paths, tuning, common, apart=apart)
@@ -146,7 +146,7 @@ class EssayReader:
     """Reads essays with progress, and remembers those that could not be read."""
 
     def __init__(self, paths: list[Path], common: Common, others: Iterable[Path]) -> None:
-        """`others` are the command's other files: no essays, even in the essays' folder."""
+        """`others` are the command's other files. They are never read as essays."""
         self._essays = partial(essays_in, paths, read_options(common), skip=skipped(others))
         self._problems: dict[str, None] = {}
         self._by_ocr: dict[str, None] = {}

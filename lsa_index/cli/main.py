@@ -1,4 +1,4 @@
-"""The `lsa-index` program: its commands, and how it ends."""
+"""The `lsa-index` program: its commands and its exit status."""
 
 import io
 import os
@@ -102,7 +102,7 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         os.dup2(
             os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # or the last flush complains
+        )  # otherwise Python reports an error when it exits
     except OSError as error:
         say(
             f"error: {error.filename or 'writing'}: {error.strerror or error}; "

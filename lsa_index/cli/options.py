@@ -27,7 +27,7 @@ def output_option(formats: str = "") -> Any:
 
 
 def _one_header_each(entries: list[str] | None) -> list[str] | None:
-    """`--column` is repeatable, but only for different fields."""
+    """`--column` can be repeated, but only for different fields."""
     first: dict[str, str] = {}
     for entry in entries or ():
         field, _, header = (part.strip() for part in entry.partition("="))

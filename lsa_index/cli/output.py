@@ -35,9 +35,9 @@ def paths_in(*values: Any) -> Iterator[Path]:
 
 
 class Destination:
-    """Made before the work starts, so that a bad name is refused at once.
+    """Where results go. It is made before the work starts, so a bad name is refused at once.
 
-    `inputs` are the options that decide the results: a resumed batch must have the same.
+    `inputs` are the options that affect the results. A batch is resumed only with the same ones.
     """
 
     def __init__(
@@ -75,7 +75,10 @@ class Destination:
         return PartFiles(Path(self.path or "").resolve(), self.format, columns_of(kind))
 
     def digest(self, *, by_content: bool = True) -> str:
-        """Of the options and the input files. Without `by_content`, their sizes and times count."""
+        """A hash of the options and the input files.
+
+        Unless `by_content`, a file counts by its size and its time of change.
+        """
         digest = hashlib.sha256(repr((__version__, self._inputs)).encode(errors="replace"))
         own = self.path.resolve() if self.path else None
         for path in paths_in(*self._inputs):
@@ -93,7 +96,10 @@ class Destination:
         return digest.hexdigest()
 
     def write(self, kind: Any, results: Iterable[Any], shown: Sequence[str] = ()) -> None:
-        """`kind` is the results' class or their columns, and `shown` those that fit a terminal."""
+        """Writes the results.
+
+        `kind` is their class, or their columns. A terminal shows only the columns in `shown`.
+        """
         run = with_progress(results) if isinstance(results, Run) else Run.of(results)
         types = kind if isinstance(kind, dict) else columns_of(kind)
         columns = list(types)
@@ -120,7 +126,7 @@ class Destination:
 
 
 def check_new(path: Path, inputs: Sequence[Any]) -> None:
-    """An output may replace an earlier one, but never an input or a file among the inputs."""
+    """Refuses an output that would replace an input, or a user's file in an input folder."""
     check_writable(path)
     if not path.exists():
         return

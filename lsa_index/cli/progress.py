@@ -15,7 +15,7 @@ REDRAW_SECONDS, LOG_SECONDS = 0.2, 10  # on a terminal, and in a log
 
 
 def _one_line(text: str) -> str:
-    """Whatever a file name or a library put in it."""
+    """Replaces line breaks and control characters, which a file name can contain."""
     return "".join(char if char.isprintable() else " " for char in text)
 
 

@@ -51,8 +51,8 @@ def rubric(
     else:
         raise InputError("give either a rubric's file or --questions TABLE")
     rows = []
-    for name, found in rubrics.items():
-        note_rubric(found, name * (len(rubrics) > 1))
+    for name, parsed in rubrics.items():
+        note_rubric(parsed, name * (len(rubrics) > 1))
         rows += [
             RubricRow(
                 name,
@@ -65,11 +65,11 @@ def rubric(
                 point.looked_for,
                 tuple(map(str, point.levels)),
             )
-            for criterion in found.criteria
+            for criterion in parsed.criteria
             for point in criterion.points
         ]
         rows += [
             RubricRow(name, "", f"left out: {part.reason}", None, part.text, part.source)
-            for part in found.left_out
+            for part in parsed.left_out
         ]
     destination.write(RubricRow, rows, SHOWN)

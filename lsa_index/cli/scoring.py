@@ -39,7 +39,7 @@ class Returning:
     ] = None
 
     def filled(self, *, late: bool) -> Path | None:
-        """A late essay's marks do not replace the class's."""
+        """Where the filled gradebook goes. Late essays get their own file."""
         end = "marked-late" if late else "marked"
         beside = self.gradebook and self.gradebook.with_stem(f"{self.gradebook.stem}-{end}")
         return self.gradebook_output or beside
@@ -151,7 +151,8 @@ def score(
     verdicts = read_corrections(teaching.verdicts or (), options)
     if output and not batching.parts and destination.format in (".csv", ".tsv", ".xlsx"):
         check_no_edits_lost(output, verdicts, options)
-    # Essays may lie in the folder for feedback. Its pages are known by their content.
+    # The feedback folder may also hold essays, so it is not skipped. Our own pages are recognised
+    # by their content.
     pages = returning.feedback if returning.feedback and returning.feedback.is_file() else None
     reader = inputs.EssayReader(essays, common, paths_in(given[1:], output, save, filled, pages))
 
@@ -181,7 +182,7 @@ def score(
     gradebook = None
     if path := returning.gradebook:
         gradebook = Gradebook(read_bytes(path, DOCUMENT_BYTES), str(path), options, batch.names())
-        gradebook.matches()  # the wrong gradebook should not wait for the slow part
+        gradebook.matches()  # report a wrong gradebook before the slow work starts
     if not assignment:
         scorer = AssignmentScorer.fit(batch, questions, course, grades, verdicts, workers)
     elif teaching != Teaching():
@@ -197,7 +198,7 @@ def score(
         run = Run.of(results := list(with_progress(run)))
     else:
         results = []
-    if gradebook and filled:  # first, as it checks the marks
+    if gradebook and filled:  # this comes first, because it checks the marks
         fill_gradebook(gradebook, results, scales, filled)
     if output and is_page:
         write_score_page(output, results, shown, scales, essays[0])

@@ -255,7 +255,7 @@ def _write_hits(
 
     as_sssom = destination.format == SSSOM
     finder = _finder(ranker, keeping, 1) if as_sssom else _finder(ranker, keeping)
-    held = list(queries) if as_sssom or keeping.keep_columns else []  # or else they are streamed
+    held = list(queries) if as_sssom or keeping.keep_columns else []  # otherwise they are streamed
     run = search_batch(held or queries, finder, workers, keep_unmatched=keeping.keep_unmatched)
     if as_sssom and destination.path:
         texts = {query.query_id: query.text for query in held}

@@ -59,10 +59,10 @@ def info(
             f"language {space.language}, method {space.method}, {len(space.lsa.terms):,} terms, "
             f"rank {space.rank}"
         )
-        found = list(space.ontologies)
+        loaded = list(space.ontologies)
     else:
-        found = inputs.ontology_files(ontologies, common).each()
-    counts = ((o, len(o.relations)) for o in found)
+        loaded = inputs.ontology_files(ontologies, common).each()
+    counts = ((o, len(o.relations)) for o in loaded)
     destination.write(
         _Summary,
         [

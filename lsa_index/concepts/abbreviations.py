@@ -10,7 +10,7 @@ _SHORT_FIRST = re.compile(rf"\b{_SHORT} \(([^\W\d][\w -]{{4,100}})\)")
 _WORD = re.compile(r"[^\W_]+")
 _PHRASE_END = re.compile(r"[\w '’-]*$")
 LONGEST = 100  # characters of a long form
-SPARE_WORDS = 2  # of a long form give no letter, as "of" often does
+SPARE_WORDS = 2  # words of a long form that may give no letter, such as "of"
 
 
 class Abbreviation(NamedTuple):
@@ -20,7 +20,7 @@ class Abbreviation(NamedTuple):
 
 
 def _spells(short: str, long: str) -> bool:
-    """Its letters are in the long form, in order. The first of each is the same."""
+    """Whether `long` has the letters of `short` in order, and starts with the same letter."""
     letters, rest = [c for c in short.lower() if c.isalnum()], iter(long.lower())
     is_shorter = len(letters) < len(long) - 2 and len(long.split()) <= len(letters) + SPARE_WORDS
     return is_shorter and long[0].lower() == letters[0] and all(c in rest for c in letters)
@@ -34,14 +34,14 @@ def _initials(short: str, long: str) -> int:
 def abbreviations(text: str) -> Iterator[Abbreviation]:
     if "(" not in text:
         return
-    for found in _SHORT_LAST.finditer(text):
-        before = text[max(found.start() - LONGEST, 0) : found.start()].rstrip()
-        end = max(found.start() - LONGEST, 0) + len(before)
+    for match in _SHORT_LAST.finditer(text):
+        before = text[max(match.start() - LONGEST, 0) : match.start()].rstrip()
+        end = max(match.start() - LONGEST, 0) + len(before)
         phrase = before[m.start() :] if (m := _PHRASE_END.search(before)) else ""
         runs = [phrase[word.start() :] for word in _WORD.finditer(phrase)][::-1]
-        if fitting := [run for run in runs if _spells(found[1], run)]:
-            long = max(fitting, key=lambda run: _initials(found[1], run))
-            yield Abbreviation(found[1], long, end - len(long))
-    for found in _SHORT_FIRST.finditer(text):
-        if _spells(found[1], found[2]):
-            yield Abbreviation(found[1], found[2], found.start(2))
+        if fitting := [run for run in runs if _spells(match[1], run)]:
+            long = max(fitting, key=lambda run: _initials(match[1], run))
+            yield Abbreviation(match[1], long, end - len(long))
+    for match in _SHORT_FIRST.finditer(text):
+        if _spells(match[1], match[2]):
+            yield Abbreviation(match[1], match[2], match.start(2))

@@ -1,4 +1,4 @@
-"""All the concepts of some ontologies by name, from which each question takes its own."""
+"""The concepts of some ontologies, by name. Each question takes those that it needs."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,8 +10,10 @@ from lsa_index.text.language import Language, split_name
 from lsa_index.text.lexicon import Lexicon
 from lsa_index.text.tokens import is_term
 
-MOST_KIN = 30  # with more siblings or children, a class is a heading and not a set of choices
-DEFINED_TERMS, DEFINED_SHARE = 2, 0.5  # of a definition's terms are in a text that it explains
+# A class with more children than this is a heading, and its children are not alternatives.
+MOST_KIN = 30
+# A definition explains a text that has this many of its terms, and this share.
+DEFINED_TERMS, DEFINED_SHARE = 2, 0.5
 
 
 class Catalogue:
@@ -64,7 +66,7 @@ class Catalogue:
         return [text for concept in chosen for text in self._said.get(concept, ())[:MOST_KIN]]
 
     def _sense(self, name: str) -> str:
-        """A name with several senses says too little about which one is meant."""
+        """The concept that a name means, or "" if it could mean several."""
         senses = self._senses.get(name, ())
         return name if name in senses else next(iter(senses)) if len(senses) == 1 else ""
 
@@ -85,16 +87,17 @@ class Catalogue:
         return (siblings - related) | self._disjoint.get(concept, set())
 
     def for_texts(self, own: Sequence[str], others: Sequence[str]) -> Concepts:
-        """The concepts that matter for the teacher's `own` texts, or for some others."""
+        """The concepts that matter for the teacher's `own` texts and for the `others`."""
         texts = [*own, *others]
         language = self._lexicon.language
         short = {a.short: a.long for text in texts for a in abbreviations(text)}
         defined = {self._key(name): self._key(long) for name, long in short.items()}
         used = self._named(texts, defined)
         wording = {concept: names[0] for concept, names in used.items()}
-        # If the teacher uses two names, she may mean two things, so each stands for itself.
+        # If the teacher uses two names for a concept, she may mean two things, so they are kept
+        # apart.
         apart = {name for names in self._named(own, defined).values() for name in names[1:]}
-        rivals = {concept: found for concept in wording if (found := self._rivals(concept))}
+        rivals = {concept: related for concept in wording if (related := self._rivals(concept))}
         implied: dict[str, set[str]] = defaultdict(set)
         for concept, name in wording.items():
             if len(children := self._children.get(concept, ())) <= MOST_KIN:
@@ -119,7 +122,7 @@ class Catalogue:
             dict(typed),
             wording,
             *(
-                {c: tuple(sorted(v)) for c, v in found.items()}
-                for found in (implied, hinted, rivals)
+                {c: tuple(sorted(v)) for c, v in related.items()}
+                for related in (implied, hinted, rivals)
             ),
         )

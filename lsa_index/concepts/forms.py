@@ -8,13 +8,14 @@ from lsa_index.text.language import MEMO_WORDS
 from lsa_index.text.lexicon import Lexicon
 from lsa_index.text.spelling import rewrite_rules
 
-FEWEST_SWAPS = 10  # classes must have names that differ only in two words; fewer may be chance
-CONTRAST = 10  # and this many times more classes than are told apart by those two words
-MOST_NAMES = 30  # of one class are compared with each other
+# Two words can replace each other if they do so in the synonyms of this many classes.
+FEWEST_SWAPS = 10
+CONTRAST = 10  # and in this many times more classes than those two words distinguish
+MOST_NAMES = 30  # at most this many names of one class are compared
 
 
 class Roots(dict[str, str]):
-    """From a term to a root that its other forms share: "kidney" for "renal" and "kidneys"."""
+    """Maps a term to the root that all its forms share: "kidney" for "renal" and "kidneys"."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         language = lexicon.language
@@ -50,9 +51,10 @@ class Roots(dict[str, str]):
 
 
 def interchangeable(classes: Iterable[Sequence[Set[str]]]) -> dict[str, tuple[str, ...]]:
-    """For each word, those that replace it in synonyms. Each class is the words of its names.
+    """For each word, the words that replace it in synonyms.
 
-    "Heart defect" beside "heart anomaly", in enough classes, gives "defect" and "anomaly".
+    A class is given as the words of each of its names. If enough classes have both "X defect" and
+    "X anomaly", then "defect" and "anomaly" can replace each other.
     """
     swaps: Counter[tuple[str, ...]] = Counter()
     owners: dict[Set[str], int] = {}
@@ -66,10 +68,10 @@ def interchangeable(classes: Iterable[Sequence[Set[str]]]) -> dict[str, tuple[st
     for name, number in owners.items():
         for word in name & words:
             around[word][name - {word}] = number
-    found = defaultdict(list)
+    substitutes = defaultdict(list)
     for one, other in sorted(usual):
         shared = around[one].keys() & around[other].keys()
         if CONTRAST * sum(around[one][k] != around[other][k] for k in shared) <= swaps[one, other]:
-            found[one].append(other)
-            found[other].append(one)
-    return {word: tuple(others) for word, others in found.items()}
+            substitutes[one].append(other)
+            substitutes[other].append(one)
+    return {word: tuple(others) for word, others in substitutes.items()}

@@ -1,4 +1,4 @@
-"""The classes of several ontologies as concepts, each with those above it."""
+"""The classes of several ontologies as concepts, each with its ancestors."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ REMEMBERED = 20_000  # classes whose ancestors are kept for reuse
 class Hierarchy:
     """Classes of different ontologies are one concept if their labels are equal.
 
-    So a glossary's synonyms serve the links of a concept map.
+    This lets the links of a concept map use the synonyms of a glossary.
     """
 
     def __init__(self, ontologies: Sequence[Ontology]) -> None:
@@ -33,11 +33,11 @@ class Hierarchy:
         self.above = lru_cache(REMEMBERED)(self._above)
 
     def _above(self, iri: str) -> frozenset[str]:
-        found: set[str] = set()
+        ancestors: set[str] = set()
         generation = {self.concept[iri]}
         for _ in range(DEPTH):
-            generation = {p for child in generation for p in self._parents.get(child, ())} - found
+            generation = {p for child in generation for p in self._parents.get(child, ())} - ancestors
             if not generation:
                 break
-            found |= generation
-        return frozenset(found)
+            ancestors |= generation
+        return frozenset(ancestors)

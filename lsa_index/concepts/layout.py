@@ -33,7 +33,7 @@ class Layout:
         while place < len(words):
             last = last_of.get(place, place)
             is_dot = words[place] == PAUSE and sentence.text([place]) == "."
-            if not is_dot or place == len(words) - 1:  # a dot elsewhere is an abbreviation's
+            if not is_dot or place == len(words) - 1:  # any other dot belongs to an abbreviation
                 tokens.append(f"{NAME}{place}" if place in last_of else words[place])
                 self.ranges.append((place, last))
             place = last + 1
@@ -47,7 +47,7 @@ class Layout:
         self._at = {word: n for n, (a, b) in widest_first for word in range(a, b + 1)}
 
     def place_of(self, name: Occurrence) -> int:
-        """For "hand [and foot] pain", that is the place of "hand"."""
+        """The place of a name's first word. For "hand [and foot] pain", that is "hand"."""
         return self._at[name.places[0]]
 
     def text(self, place: int) -> str:
@@ -63,14 +63,14 @@ class Layout:
         return not self.senses.roles_of.get(self.tokens[place], _NONE).isdisjoint(roles)
 
     def is_separator(self, place: int) -> bool:
-        """Of the items of a list."""
+        """Whether the token separates the items of a list."""
         if not 0 <= place < len(self.tokens):
             return False
         is_comma = self.tokens[place] == PAUSE and self.text(place) == ","
         return is_comma or self.has(place, "additions", "alternatives")
 
     def is_break(self, place: int) -> bool:
-        """It starts a new clause, whatever follows."""
+        """Whether the token always starts a new clause."""
         if self.tokens[place] == PAUSE:
             return self.text(place) not in (",", "-", "–", "—")
         return self.has(place, *_CLAUSE_STARTS)
@@ -101,7 +101,7 @@ class Layout:
 
 
 def _runs(places: Sequence[int], words: Sequence[str], senses: Senses) -> list[tuple[int, int]]:
-    """The parts of a name that a list does not split."""
+    """The continuous parts of a name. Other items of a list may lie between them."""
     roles, runs = senses.roles, [(places[0], places[0])]
     for place in places[1:]:
         gap = words[runs[-1][1] + 1 : place]

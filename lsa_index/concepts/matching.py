@@ -13,9 +13,9 @@ from lsa_index.text.language import MEMO_WORDS
 from lsa_index.text.lexicon import Words, listed_tokens
 from lsa_index.text.tokens import CLOSE, OPEN, PAUSE, is_term
 
-WIDEST_GAP = 8  # tokens between two words of a name, as in a list; more finds chance neighbours
+WIDEST_GAP = 8  # tokens between two words of a name, as in a list; a wider gap gives chance matches
 LIST_ITEM = 2  # terms in another item of such a list
-# A lone word is another form of a name if it has this many of its letters, and lacks few more.
+# A single word is a form of a name if it shares this many letters, and lacks only a few others.
 SHARED_LETTERS, OWN_LETTERS = 5, 3
 
 
@@ -53,7 +53,7 @@ class Matcher:
                     yield match
 
     def _present(self, present: set[str]) -> list[tuple[str, Name]]:
-        """The names that have only these roots, each with its rarest root."""
+        """The names whose roots are all in `present`, each with its rarest root."""
         filed = self._index.by_roots
         return [
             (root, name)
@@ -68,7 +68,7 @@ class Matcher:
         """`chosen` has a place for each root of the name."""
         ordered, (tokens, starts, ends) = sorted(chosen), words
         typed = text[starts[ordered[0]] : ends[ordered[-1]]]
-        if is_abbreviation(name.text):  # "CAT" is no cat
+        if is_abbreviation(name.text):  # "CAT" does not match "cat"
             is_same = name.text.replace(".", "") == typed.replace(".", "").removesuffix("s")
             return Match(tuple(ordered), name, 0) if is_same or name.text == typed else None
         if len(chosen) == 1:
@@ -90,7 +90,7 @@ class Matcher:
         return Match(tuple(ordered), name, 2 * (changed + replaced) + moved)
 
     def _head(self, name: Name) -> int:
-        """The place among its roots of the word that says what a thing is: "cell wall"."""
+        """The index, among the name's roots, of its head word: "wall" in "cell wall"."""
         linking = (n for n, token in enumerate(name.tokens) if n and token in self._owning)
         return min(next(linking, len(name.tokens)), len(name.roots)) - 1
 

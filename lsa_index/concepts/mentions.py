@@ -62,15 +62,15 @@ class MentionFinder:
         for places in best:
             for place in places:
                 holding[place].append(places)
-        found = []
+        occurrences = []
         for places, iris in sorted(best.items()):
             outer = [o for o in holding[places[0]] if o != places and set(o).issuperset(places)]
-            if outer:  # a "basal cell carcinoma" is a carcinoma, and it is no cell
+            if outer:  # a "basal cell carcinoma" is a carcinoma, but not a cell
                 above = [self.hierarchy.above(iri) for other in outer for iri in best[other]]
                 iris = tuple(i for i in iris if any(self.hierarchy.concept[i] in a for a in above))
             if iris:
-                found.append(Occurrence(places, iris, bool(outer)))
-        return found
+                occurrences.append(Occurrence(places, iris, bool(outer)))
+        return occurrences
 
 
 def _closest(matches: list[Match]) -> tuple[str, ...]:
@@ -86,16 +86,16 @@ def _closest(matches: list[Match]) -> tuple[str, ...]:
 
 
 def _definitions(sentence: ReadSentence) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Each abbreviation with its classes. It has none if it stands for something else."""
+    """Each abbreviation with its classes. It has no classes if its long form names none."""
     start, end = sentence.span[1:]
-    for found in abbreviations(sentence.paragraph[start:end]):
-        long = start + found.start, start + found.start + len(found.long)
+    for abbreviation in abbreviations(sentence.paragraph[start:end]):
+        long = start + abbreviation.start, start + abbreviation.start + len(abbreviation.long)
         around = (
             o.iris
             for o in sentence.occurrences
             if (own := sentence.offsets(o.places))[0] <= long[0] and own[1] == long[1]
         )
-        yield found.short, next(around, ())
+        yield abbreviation.short, next(around, ())
 
 
 @lru_cache(1000)
@@ -108,9 +108,9 @@ def _with_abbreviations(
     sentence: ReadSentence, defined: dict[str, tuple[str, ...]]
 ) -> ReadSentence:
     occurrences = list(sentence.occurrences)
-    for found in _pattern(tuple(defined)).finditer(sentence.paragraph, *sentence.span[1:]):
-        places = sentence.places_in(*found.span())
+    for match in _pattern(tuple(defined)).finditer(sentence.paragraph, *sentence.span[1:]):
+        places = sentence.places_in(*match.span())
         occurrences = [o for o in occurrences if not set(places).issuperset(o.places)]
-        if places and defined[found[1]] and not any(places[0] in o.places for o in occurrences):
-            occurrences.append(Occurrence(places, defined[found[1]]))
+        if places and defined[match[1]] and not any(places[0] in o.places for o in occurrences):
+            occurrences.append(Occurrence(places, defined[match[1]]))
     return sentence._replace(occurrences=sorted(occurrences))

@@ -1,4 +1,4 @@
-"""The names of classes, indexed so that a sentence finds those whose words it has."""
+"""The names of classes, indexed by their words, so that a sentence is matched quickly."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,13 +12,13 @@ from lsa_index.text.language import Language, split_name
 from lsa_index.text.lexicon import Lexicon, listed_tokens
 from lsa_index.text.tokens import PUNCTUATION, is_term
 
-LONGEST_NAME = 20  # terms: a longer one is a description, which nobody repeats
-LONGEST_ABBREVIATION = 5  # letters: a longer word in capitals may only be shouted
+LONGEST_NAME = 20  # terms; a longer name is a description, which nobody repeats
+LONGEST_ABBREVIATION = 5  # letters; a longer word in capitals is probably an ordinary word
 _QUALIFIER = re.compile(r" ?\([^()]*\)$")
 
 
 class Kind(IntEnum):
-    """Where a name comes from, the surest first."""
+    """Where a name comes from. The most reliable kind is first."""
 
     LABEL = 0
     SYNONYM = 1
@@ -72,7 +72,8 @@ class NameIndex:
             alike[frozenset(name.roots)].append(name)
         uses = Counter(root for roots in alike for root in roots)
         self.names = [name for own in alike.values() for name in own]
-        # Each set of words is filed under its two rarest ones, or twice under its only one.
+        # Each set of words is listed under its two rarest words. A single word is used as both
+        # keys.
         self.by_roots: dict[str, dict[str, list[tuple[frozenset[str], list[Name]]]]] = {}
         for roots, own in alike.items():
             rarest = sorted(sorted(roots), key=uses.__getitem__)[:2]

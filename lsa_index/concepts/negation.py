@@ -23,11 +23,11 @@ def absent_places(layout: Layout) -> set[int]:
 
 
 def _after(layout: Layout, cue: int) -> Iterator[int]:
-    """The list that follows. "Does not lower glucose" is about lowering, and denies no glucose."""
+    """The list after the negation. "Does not lower glucose" does not say that glucose is absent."""
     if layout.has(cue - 1, "be") and layout.has(cue + 1, "within", "origin"):
         return  # "is absent in the child"
     allowed = MODIFIERS * layout.has(cue, "absence")
-    waiting: list[int] = []  # items after a comma count only if the list ends as a list does
+    waiting: list[int] = []  # items after a comma count only if "and" or "or" follows
     terms, has_name, after_comma = 0, False, False
     for place in range(cue + 1, len(layout.tokens)):
         token = layout.tokens[place]

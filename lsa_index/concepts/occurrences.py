@@ -8,7 +8,7 @@ from lsa_index.text.lexicon import Words
 
 
 class Occurrence(NamedTuple):
-    """A name in a sentence, and the classes that it fits. Those whose label it is come first."""
+    """A name in a sentence, and the classes that it fits. Classes with that label come first."""
 
     places: tuple[int, ...]  # of its words among the sentence's tokens
     iris: tuple[str, ...]
@@ -28,5 +28,5 @@ class ReadSentence(NamedTuple):
         return self.paragraph[slice(*self.offsets(places))]
 
     def places_in(self, start: int, end: int) -> tuple[int, ...]:
-        """Of the tokens that start between two offsets."""
+        """The places of the tokens that start between two offsets."""
         return tuple(n for n, offset in enumerate(self.words.starts) if start <= offset < end)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from lsa_index.concepts.hierarchy import Hierarchy
 from lsa_index.ontology.model import IS_A, Entity, Ontology, Relation, local_name
 
-MOST_KINDS = 200  # of the classes under an end may stand for it, the nearest first
+MOST_KINDS = 200  # at most this many subclasses can stand for an end, the nearest first
 
 
 class Parts:
@@ -20,17 +20,17 @@ class Parts:
                 self._children[parent].append(self._concept[entity.iri])
 
     def kinds(self, iri: str) -> list[str]:
-        """The class's concept, and those under it."""
-        found = [self._concept.get(iri, iri)]
-        for concept in found:
-            room = MOST_KINDS + 1 - len(found)
-            found += [child for child in self._children.get(concept, ()) if child not in found][
+        """The class's concept, and its subclasses' concepts."""
+        concepts = [self._concept.get(iri, iri)]
+        for concept in concepts:
+            room = MOST_KINDS + 1 - len(concepts)
+            concepts += [child for child in self._children.get(concept, ()) if child not in concepts][
                 :room
             ]
-        return found
+        return concepts
 
     def around(self, relations: Iterable[Relation]) -> tuple[Ontology, ...]:
-        """With the names of the ends, of their subclasses, and of the predicates and inverses."""
+        """Small ontologies with only the relations' ends, subclasses, predicates and inverses."""
         relations = list(relations)
         ends = {iri for relation in relations for iri in relation[::2] if iri}
         concepts = {concept for iri in ends for concept in self.kinds(iri)}

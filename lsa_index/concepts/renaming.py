@@ -16,10 +16,10 @@ class Concepts:
 
     names: Mapping[str, str] = field(default_factory=dict)  # each name as typed, and its concept
     wording: Mapping[str, str] = field(default_factory=dict)  # the teacher's name, as tokens
-    # Terms of the teacher's that a concept stands for: a parent's name, and its own definition.
+    # The teacher's terms that a concept can replace: its parent's name, and its definition's terms.
     implied: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     hinted: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    # Siblings and disjoint classes. One of them in the concept's place is an error.
+    # Siblings and disjoint classes. Naming one of these in place of the concept is an error.
     rivals: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
@@ -35,8 +35,8 @@ def name_ranges(
     for start, token in enumerate(tokens):
         if start >= end and (openers is None or token in openers):
             ends = range(min(start + LONGEST_NAME, len(tokens)), start, -1)
-            if found := next((n for n in ends if is_name(" ".join(tokens[start:n]))), 0):
-                yield start, (end := found)
+            if name_end := next((n for n in ends if is_name(" ".join(tokens[start:n]))), 0):
+                yield start, (end := name_end)
 
 
 class Renamer:
@@ -47,7 +47,7 @@ class Renamer:
         self._wording = {concept: name.split() for concept, name in concepts.wording.items()}
 
     def __call__(self, tokens: list[str]) -> tuple[list[str], list[Mention]]:
-        """The tokens with the teacher's names in them, and the mentions among those."""
+        """The tokens, with each name replaced by the teacher's name, and the mentions in them."""
         renamed: list[str] = []
         mentions: list[Mention] = []
         done = 0

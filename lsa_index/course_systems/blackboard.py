@@ -34,7 +34,7 @@ _SUBMITTER = re.compile(r"[^:\n]+: *(?P<name>.*) \((?P<user>[^()\n]+)\)")
 _LABEL = re.compile(r"^([^\s:][^:\n]{0,40}):[ \t]*$", re.MULTILINE)
 _NOTHING_TYPED = re.compile(r"There is no student submission text data\b.*", re.IGNORECASE)
 _LISTED_FILE = re.compile(r"^\s+Filename: ", re.MULTILINE)
-STOCK_SENTENCE = 120  # characters, at most: what a receipt says when nothing was typed
+STOCK_SENTENCE = 120  # the longest sentence that a receipt has when nothing was typed
 _COLUMN = re.compile(r".+ \[[^\]:]*: *(?P<maximum>\d[\d.,]*) [^\]]*\] ?\|\d+")
 _THOUSANDS = re.compile(r",(?=\d{3}\b)")
 _UNMARKED = re.compile(r"(needs (grading|marking)|in progress|-*)", re.IGNORECASE)
@@ -53,45 +53,45 @@ def _typed(receipt: str, has_files: bool) -> str:
 
 
 def _attempt(username: str, files: list[Source], receipts: list[Source]) -> Submission:
-    found = Submission(username, "", list(files))
+    submission = Submission(username, "", list(files))
     for source in receipts:
         try:
             text = decode(source.read(), source.shown).replace("\r\n", "\n")
         except InputError as error:
-            found.problem = str(error)
+            submission.problem = str(error)
             continue
         if submitter := _SUBMITTER.match(text):
-            found.essay_id, found.name = submitter["user"], submitter["name"]
+            submission.essay_id, submission.name = submitter["user"], submitter["name"]
         if typed := _typed(text, bool(files)).encode():
             suffix = ".html" if re.search(rb"</\w+>|<br", typed) else ".txt"
             parts = (*source.parts[:-1], source.parts[-1].removesuffix(".txt") + suffix)
-            found.sources.append(
+            submission.sources.append(
                 Source(parts, source.depth, len(typed), partial(io.BytesIO, typed))
             )
         if len(_LISTED_FILE.findall(text)) > len(files):
-            found.problem = f"{source.shown}: a file that it lists is missing; download it again"
-        elif not found.sources:
-            found.problem = f"{source.shown}: the attempt has no file and no typed answer"
-    return found
+            submission.problem = f"{source.shown}: a file that it lists is missing; download it again"
+        elif not submission.sources:
+            submission.problem = f"{source.shown}: the attempt has no file and no typed answer"
+    return submission
 
 
 def download(sources: Sequence[Source]) -> Download:
     # By the start of the name, and then by time: the student's files, and the receipt.
-    found: dict[str, dict[str, tuple[list[Source], list[Source]]]] = defaultdict(dict)
+    by_stem: dict[str, dict[str, tuple[list[Source], list[Source]]]] = defaultdict(dict)
     others = []
     for source in sources:
         parts = source.parts[source.depth - 1 :]
         if named := next(filter(None, map(_FILE.fullmatch, parts)), None):
-            attempt = found[named["stem"]].setdefault(named["time"], ([], []))
+            attempt = by_stem[named["stem"]].setdefault(named["time"], ([], []))
             attempt[bool(named["receipt"])].append(source)
         else:
             others.append(source)
     # With no receipt, the username is what follows the words that all the names start with.
-    columns = zip(*(stem.split("_")[:-1] for stem in found), strict=False)
+    columns = zip(*(stem.split("_")[:-1] for stem in by_stem), strict=False)
     assignment = sum(len(words[0]) + 1 for words in takewhile(lambda w: len(set(w)) == 1, columns))
     attempts = [
         [(parse_time(time), _attempt(stem[assignment:], *files)) for time, files in own.items()]
-        for stem, own in found.items()
+        for stem, own in by_stem.items()
     ]
     return Download(last_attempts(attempts), others)
 
@@ -99,7 +99,7 @@ def download(sources: Sequence[Source]) -> Download:
 def layout(
     header: Sequence[str], rows: Rows, name: str, submitters: Sequence[str]
 ) -> Layout | None:
-    columns = {n: found for n, cell in enumerate(header) if (found := _COLUMN.fullmatch(cell))}
+    columns = {n: match for n, cell in enumerate(header) if (match := _COLUMN.fullmatch(cell))}
     if not columns:
         return None
     # The first columns are the last name, the first name and the username, in any language.

@@ -30,25 +30,25 @@ _IDS = ("OrgDefinedId", "Username", "Email")
 
 
 def download(sources: Sequence[Source]) -> Download:
-    found: dict[tuple[str, str], dict[str, Submission]] = defaultdict(dict)
+    by_student: dict[tuple[str, str], dict[str, Submission]] = defaultdict(dict)
     others, roots = [], set()
     for source in sources:
         if named := next(filter(None, map(_SUBMISSION.fullmatch, found_parts(source))), None):
-            attempts = found[named["user"], named["folder"]]
+            attempts = by_student[named["user"], named["folder"]]
             new = Submission(named["user"], named["name"])
             attempts.setdefault(named["time"], new).sources.append(source)
             roots.add(source.parts[: source.parts.index(named[0])])
         else:
             others.append(source)
     index_pages = {(*root, "index.html") for root in roots}
-    timed = [[(parse_time(time), each) for time, each in own.items()] for own in found.values()]
+    timed = [[(parse_time(time), each) for time, each in own.items()] for own in by_student.values()]
     return Download(last_attempts(timed), [s for s in others if s.parts not in index_pages])
 
 
 def layout(
     header: Sequence[str], rows: Rows, name: str, submitters: Sequence[str]
 ) -> Layout | None:
-    columns = {n: found for n, cell in enumerate(header) if (found := _COLUMN.fullmatch(cell))}
+    columns = {n: match for n, cell in enumerate(header) if (match := _COLUMN.fullmatch(cell))}
     ids, names = places(header, _IDS), places(header, ["first name", "last name"])
     if not (columns and ids):
         return None

@@ -45,19 +45,19 @@ class _Named(NamedTuple):
 
 def _readings(part: str) -> Iterator[_Named]:
     """Each way to read a file's name: team_1_5201_9001_a.txt has two."""
-    if found := _ANONYMOUS.fullmatch(part):
-        yield _Named("", found["id"], found["attachment"] or "", found["file"] or "")
+    if match := _ANONYMOUS.fullmatch(part):
+        yield _Named("", match["id"], match["attachment"] or "", match["file"] or "")
         return
-    if found := _QUIZ_UPLOAD.fullmatch(part):
-        yield _Named(*found.group("name", "id", "attachment", "file"))
+    if match := _QUIZ_UPLOAD.fullmatch(part):
+        yield _Named(*match.group("name", "id", "attachment", "file"))
         return
     for end in (n for n, character in enumerate(part) if character == "_"):
-        if (found := _AFTER_NAME.fullmatch(part, end)) and not _NOT_IN_A_NAME.search(part[:end]):
-            yield _Named(part[:end], found["id"], found["attachment"] or "", found["file"] or "")
+        if (match := _AFTER_NAME.fullmatch(part, end)) and not _NOT_IN_A_NAME.search(part[:end]):
+            yield _Named(part[:end], match["id"], match["attachment"] or "", match["file"] or "")
 
 
 def _named(sources: Sequence[Source]) -> list[_Named | None]:
-    """One site's ids have about the same length, which settles a name with two readings."""
+    """The ids of one site have about the same length. That decides a name with two readings."""
     readings = [
         next(filter(None, (list(_readings(p)) for p in source.parts[source.depth - 1 :])), [])
         for source in sources
@@ -71,11 +71,13 @@ def _named(sources: Sequence[Source]) -> list[_Named | None]:
 
 
 def _is_export(named: Sequence[_Named], files: int) -> bool:
-    """Half the files are named so, no user has two names, and no attachment is two files."""
+    """Whether half of the files have such names, with one name per user and one file per
+    attachment.
+    """
     users = {(each.user, each.name) for each in named}
     attachments = {(each.attachment, each.file) for each in named if each.attachment}
     years = sum(bool(_YEAR.fullmatch(attachment)) for attachment, _ in attachments)
-    # Not essay_1_101_ann.txt and essay_1_102_bo.txt, whose numbers are the teacher's own.
+    # In essay_1_101_ann.txt and essay_1_102_bo.txt, the numbers are the teacher's own.
     is_series = len({name for _, name in users}) == 1 and all(len(user) < 2 for user, _ in users)
     return (
         not is_series
@@ -90,12 +92,12 @@ def download(sources: Sequence[Source]) -> Download:
     named = _named(sources)
     if not _is_export(list(filter(None, named)), len(sources)):
         return Download([], list(sources))
-    found: dict[str, Submission] = {}
+    by_user: dict[str, Submission] = {}
     for source, each in zip(sources, named, strict=True):
         if each:
-            found.setdefault(each.user, Submission(each.user, each.name)).sources.append(source)
+            by_user.setdefault(each.user, Submission(each.user, each.name)).sources.append(source)
     others = [source for source, each in zip(sources, named, strict=True) if not each]
-    return Download(list(found.values()), others)
+    return Download(list(by_user.values()), others)
 
 
 def layout(

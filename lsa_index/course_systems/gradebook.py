@@ -39,7 +39,8 @@ class Mark:
 class Filled:
     data: bytes
     marks: Mapping[Student, str]
-    remarks: Mapping[str, Sequence[str]]  # what the teacher should know, and about whom
+    # Each remark for the teacher, and the students it is about.
+    remarks: Mapping[str, Sequence[str]]
 
 
 class WhichColumnError(InputError):
@@ -54,7 +55,7 @@ class WhichColumnError(InputError):
 
 
 def headed_tables(rows: Rows) -> Iterator[tuple[Sequence[str], Rows, list[int]]]:
-    """Each row that could be the header, the rows under it, and the places of those."""
+    """Each row that could be the header, the rows under it, and their positions."""
     places = [place for place, row in enumerate(rows) if any(row)]
     width = max((len(rows[place]) for place in places[:HEADER_ROWS]), default=0)
     filled = [[*rows[place], *[""] * (width - len(rows[place]))] for place in places]
@@ -83,7 +84,7 @@ class Gradebook:
             lambda header, rows: system_layout(header, rows, name, submitters),
             *[plain_layout] * plain,
         ]
-        found = (
+        layouts = (
             (sheet, table, layout)
             for find in finders
             for sheet, rows in readings
@@ -91,7 +92,7 @@ class Gradebook:
             if (layout := find(*table[:2]))
         )
         try:
-            self._sheet, (self._header, self._rows, self._places), self.layout = next(found)
+            self._sheet, (self._header, self._rows, self._places), self.layout = next(layouts)
         except StopIteration:
             raise HeaderNotFoundError(
                 f"{name}: no students with ids were found; export Moodle's grading worksheet, or "
@@ -103,17 +104,17 @@ class Gradebook:
 
     def _grade_column(self, chosen: str) -> int:
         """A column may be chosen by its assignment's title alone."""
-        found = list(self.layout.grade_columns)
+        columns = list(self.layout.grade_columns)
         if chosen:
             headers = [header.casefold() for header in self._header]
             starts = tuple(chosen + end for end in (" (", " [", " points grade"))
-            found = [n for n, header in enumerate(headers) if header == chosen] or [
+            columns = [n for n, header in enumerate(headers) if header == chosen] or [
                 n for n, header in enumerate(headers) if header.startswith(starts)
             ]
-        if len(found) != 1:
-            offered = found or self.layout.grade_columns or range(len(self._header))
+        if len(columns) != 1:
+            offered = columns or self.layout.grade_columns or range(len(self._header))
             raise WhichColumnError(self.name, [self._header[n] for n in offered])
-        return found[0]
+        return columns[0]
 
     def _students(self, id_header: str | None) -> list[Student]:
         students = self.layout.students(self._grade)

@@ -1,4 +1,4 @@
-"""Which row of a gradebook is whose essay. Where that is in doubt, there is no match."""
+"""Matches the rows of a gradebook to essays. A doubtful match is not made."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -32,7 +32,10 @@ def _by_name(students: Sequence[Student], essays: Names) -> Matches:
 
 
 def _by_ids(students: Sequence[Student], essays: Names, layout: Layout) -> list[Matches]:
-    """For each id column. With a mix of columns, two students could get one essay."""
+    """The matches for each id column.
+
+    Columns are not mixed, or two students could get one essay.
+    """
     folded = _unique({essay_id: (essay_id.casefold(),) for essay_id in essays})
     taken = {name_words(name) for s in students for name in (s.name, s.group)}
 
@@ -59,21 +62,21 @@ def match_students(
     by_group = _by_group(students, essays)
     rest = {essay_id: essays[essay_id] for essay_id in essays.keys() - by_group.values()}
     tries = _by_ids(students, rest, layout)
-    found = max(tries, key=len)
-    if len(set(found.values())) < len(found) or any(
-        len(other) == len(found) and other != found for other in tries
+    by_id = max(tries, key=len)
+    if len(set(by_id.values())) < len(by_id) or any(
+        len(other) == len(by_id) and other != by_id for other in tries
     ):
         raise InputError(
             f"{name}: the essays' ids fit its students in more than one way; "
             "name the column of unique ids with --column gradebook_id=HEADER"
         )
     if layout.matches_names:
-        found = max(found, _by_name(students, rest), key=len)
-    if not (found or by_group):
+        by_id = max(by_id, _by_name(students, rest), key=len)
+    if not (by_id or by_group):
         advice = "export it from the same assignment"
         if layout.matches_names:
             advice += ", with first and last names"
         raise InputError(
             f"{name}: none of its students is among the essays ({listing(essays, 3)}); {advice}"
         )
-    return by_group | found
+    return by_group | by_id

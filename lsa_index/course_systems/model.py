@@ -1,4 +1,4 @@
-"""What each course system's module gives: whose files are whose, and its gradebook's columns."""
+"""What each course system's module provides: each student's files, and the gradebook's columns."""
 
 import re
 import unicodedata
@@ -57,7 +57,7 @@ class Layout:
     id_columns: Sequence[int]
     students: Callable[[int], list[Student]]  # given the column that takes the marks
     comment_column: int | None = None
-    checks_names: bool = True  # false where a group's name stands beside a student's id
+    checks_names: bool = True  # false where a group's name is shown beside a student's id
     matches_names: bool = False  # true where the download's ids are not in the gradebook
 
 
@@ -85,16 +85,16 @@ def found_parts(source: Source) -> tuple[str, ...]:
 
 def last_attempts(attempts: Sequence[Sequence[tuple[Time | None, Submission]]]) -> list[Submission]:
     """Each student's last attempt. `attempts` has a list for each student."""
-    found = []
+    last = []
     for own in attempts:
         *before, submission = (each for _, each in sorted(own, key=lambda pair: pair[0] or ()))
         submission.earlier = before[-1] if before else None
         if len(own) > 1 and any(time is None for time, _ in own):
             submission.problem = "it cannot be told which attempt is the last; remove the others"
-        found.append(submission)
+        last.append(submission)
     if again := [own[0][1].essay_id for own in attempts if len(own) > 1]:
         notes.info(f"only the last attempt is read for {listing(again)}")
-    return found
+    return last
 
 
 def no_scales(name: str) -> InputError:

@@ -53,20 +53,20 @@ _DRAFT = re.compile(
 
 def participant_id(cell: str) -> str:
     """The worksheet calls essay 4101 "Participant 4101"."""
-    return found[1] if (found := _PARTICIPANT.fullmatch(cell)) and found[1] else cell
+    return match[1] if (match := _PARTICIPANT.fullmatch(cell)) and match[1] else cell
 
 
 def download(sources: Sequence[Source]) -> Download:
-    found: dict[str, Submission] = {}
+    by_id: dict[str, Submission] = {}
     others = []
     for source in sources:
         if named := next(filter(None, map(_FOLDER.match, found_parts(source))), None):
             essay_id = named["id"] or named["name"]
             name = "" if _PARTICIPANT.fullmatch(named["name"]) else named["name"]
-            found.setdefault(essay_id, Submission(essay_id, name)).sources.append(source)
+            by_id.setdefault(essay_id, Submission(essay_id, name)).sources.append(source)
         else:
             others.append(source)
-    return Download(list(found.values()), others)
+    return Download(list(by_id.values()), others)
 
 
 def feedback_name(name: str, participant: str) -> str:
@@ -82,12 +82,12 @@ class Worksheet:
 
     @property
     def is_one(self) -> bool:
-        """Whether the first column is one word and a number throughout, in Moodle's layout."""
+        """Whether every row starts with one word and a number, and the layout is Moodle's."""
         first = _IDENTIFIER.fullmatch(self.rows[0][0])
         if not (first and (_PARTICIPANT.fullmatch(first[0]) or self._has_dates)):
             return False
         ids = (_IDENTIFIER.fullmatch(row[0]) for row in self.rows)
-        return all(found and found[1] == first[1] for found in ids)
+        return all(match and match[1] == first[1] for match in ids)
 
     @property
     def _has_dates(self) -> bool:
@@ -128,8 +128,8 @@ class Worksheet:
     @property
     def comments(self) -> int | None:
         after = [n + 1 for n in self._modified[-1:] if n + 1 not in self.online_text]
-        found = places(self.header, ["feedback comments"]) or after
-        return found[0] if found and found[0] < len(self.header) else None
+        columns = places(self.header, ["feedback comments"]) or after
+        return columns[0] if columns and columns[0] < len(self.header) else None
 
     @property
     def names(self) -> list[int]:

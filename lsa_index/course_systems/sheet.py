@@ -1,4 +1,5 @@
-"""Delimited text whose cells can be changed with no other byte, as an importer wants it back."""
+"""Delimited text in which cells can be changed while all other bytes stay the same, for importers.
+"""
 
 import re
 from collections.abc import Mapping
@@ -19,7 +20,7 @@ class Sheet:
 
     @classmethod
     def readings(cls, data: bytes, name: str, encoding: str | None) -> list["Sheet"]:
-        """One for each delimiter."""
+        """One sheet for each possible delimiter."""
         encoding = encoding or find_encoding(data, name)
         try:
             text = data.decode(encoding)
@@ -29,13 +30,13 @@ class Sheet:
 
     @cached_property
     def _spans(self) -> list[list[tuple[int, int]]]:
-        """Where each cell stands in the text, which the csv module does not tell."""
+        """Where each cell is in the text. The csv module does not report that."""
         mark = re.escape(self.delimiter)
         cell = rf'\ufeff?( *"(?:[^"]++|"")*+" *|[^{mark}\r\n]*)({mark}|\r\n|\n|\r|\Z)'
         rows: list[list[tuple[int, int]]] = [[]]
-        for found in re.finditer(cell, self.text):
-            rows[-1].append(found.span(1))
-            if found[2] != self.delimiter:
+        for match in re.finditer(cell, self.text):
+            rows[-1].append(match.span(1))
+            if match[2] != self.delimiter:
                 rows.append([])
         return rows
 
@@ -60,5 +61,5 @@ class Sheet:
                 value = '"' + value.replace('"', '""') + '"'
             parts += [self.text[position:start], padding, value]
             position = end
-        # Comments are HTML, so a character that the encoding lacks can go as its number.
+        # Comments are HTML, so a character that the encoding lacks can be written as its number.
         return "".join([*parts, self.text[position:]]).encode(self.encoding, "xmlcharrefreplace")

@@ -13,16 +13,16 @@ _IDS = ("identifier", "identificativo", "id", *moodle.OTHER_IDS, "sis user id", 
 
 
 def read_download(sources: Sequence[Source]) -> Download:
-    found = Download([], list(sources))
+    download = Download([], list(sources))
     for system in SYSTEMS:
-        own = system.download(found.others)
+        own = system.download(download.others)
         if own.submissions:
             files = sum(len(submission.sources) for submission in own.submissions)
             notes.info(
                 f"read as a {system.NAME} export; files: {files}, students: {len(own.submissions)}"
             )
-        found = Download([*found.submissions, *own.submissions], own.others)
-    return found
+        download = Download([*download.submissions, *own.submissions], own.others)
+    return download
 
 
 def is_submitted(source: Source) -> bool:

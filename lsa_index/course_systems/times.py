@@ -1,4 +1,4 @@
-"""The times that course systems write, only so that attempts can be put in order."""
+"""Reads the times that course systems write. They are used only to put attempts in order."""
 
 import re
 
@@ -31,16 +31,17 @@ _FORMS = (
 
 
 def parse_time(text: str) -> Time | None:
-    """None if it cannot be read. 01/02/2026 cannot: it is January in some countries."""
-    found = next(
+    """None if it cannot be read. 01/02/2026 is not read, because its month depends on the country.
+    """
+    match = next(
         filter(None, (form.search(" ".join(text.lower().split())) for form in _FORMS)), None
     )
-    if not found:
+    if not match:
         return None
-    named = (n for n, starts in enumerate(_MONTHS, 1) if re.match(starts, found["month"]))
-    month = int(found["month"]) if found["month"].isdigit() else next(named, 0)
-    hour = int(found["hour"])
-    if found["half"]:
-        hour = hour % 12 + 12 * (found["half"] == "p")
-    clock = hour, int(found["minute"]), int(found["second"] or 0)
-    return (int(found["year"]), month, int(found["day"]), *clock) if month else None
+    named = (n for n, starts in enumerate(_MONTHS, 1) if re.match(starts, match["month"]))
+    month = int(match["month"]) if match["month"].isdigit() else next(named, 0)
+    hour = int(match["hour"])
+    if match["half"]:
+        hour = hour % 12 + 12 * (match["half"] == "p")
+    clock = hour, int(match["minute"]), int(match["second"] or 0)
+    return (int(match["year"]), month, int(match["day"]), *clock) if month else None

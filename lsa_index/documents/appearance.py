@@ -1,4 +1,4 @@
-"""Whether a reader can see text of some colour and size, and what they make of it."""
+"""Whether a reader can see text of some colour and size, and how it reads."""
 
 import re
 from collections.abc import Callable
@@ -14,8 +14,8 @@ Format = dict[str, Any]  # the settings that a style or an element makes
 WHITE: Colour = (255, 255, 255)
 BLACK: Colour = (0, 0, 0)
 
-TINY = 3.5  # points. Higher catches more hidden text, but also the labels of small figures.
-# Of 255, in the channel that differs most. Higher catches more near-white text, but also the
+TINY = 3.5  # points; a higher value finds more hidden text, but also labels of small figures
+# Of 255, in the channel that differs most. A higher value finds more near-white text, but also the
 # light grey that forms use for hints.
 FAINT = 32
 SQUEEZED = 20  # per cent of the letters' usual width, below which nobody can read them
@@ -97,7 +97,10 @@ def integer(value: str | None, default: int = 0) -> int:
 
 
 def inherited(style: str, own: Callable[[str], tuple[Format, str]]) -> Format:
-    """A style's settings over those that it inherits. `own` gives a style's own, and its parent."""
+    """A style's settings, with those that it inherits.
+
+    `own` gives a style's settings and its parent.
+    """
     settings: Format = {}
     for _ in range(STYLE_DEPTH):
         more, style = own(style)

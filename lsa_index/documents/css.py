@@ -1,4 +1,4 @@
-"""As much of CSS as decides whether text can be seen."""
+"""The part of CSS that decides whether text can be seen."""
 
 import re
 from collections import defaultdict

@@ -23,8 +23,8 @@ from lsa_index.documents.equations import omml_text
 from lsa_index.documents.package import Package, attribute, flat, link_id
 from lsa_index.documents.symbols import symbol
 
-# How many paragraphs may lie over a picture that is set behind the text. More spares the white
-# text of cover pages, and lets more hidden text through.
+# How many paragraphs may lie over a picture that is behind the text. A higher value keeps the white
+# text of cover pages, but misses more hidden text.
 OVER_PICTURE = 12
 
 _PARTS = re.compile(r"word/(document\d*|footnotes|endnotes)\.xml")

@@ -44,7 +44,7 @@ def _levels(holder: Element) -> dict[int, _Level]:
 
 
 class Lists:
-    """Lists of one definition count on from each other, unless one says where it starts."""
+    """Lists with one definition continue each other's numbers, unless one says where it starts."""
 
     def __init__(self, root: Element) -> None:
         self._lists = {attribute(each, "numId"): each for each in root.iterchildren("{*}num")}

@@ -20,7 +20,7 @@ from lsa_index.documents.package import attribute
 
 _APPEARANCE = {each.name for each in fields(Appearance)}
 _HIGHLIGHTS = {"white": WHITE, "black": BLACK, "yellow": (255, 255, 0)}
-_BODY_TEXT = 9  # the outline level of a paragraph that is no heading
+_BODY_TEXT = 9  # the outline level of a paragraph that is not a heading
 
 
 def is_on(element: Element) -> bool:
@@ -130,13 +130,13 @@ class Styles:
         return own, attribute(style.find("{*}basedOn"))
 
     def table(self, style: str, ground: Colour | None) -> Format:
-        """Which rows a table's style shades is not worked out, so their ground is not known."""
+        """We do not compute which rows a table's style shades, so their background is unknown."""
         own = self.format(style)
         if own.get("shaded"):
             return {"ground": None}
         return {key: own[key] for key in ("colour", "hidden") if key in own} | {"ground": ground}
 
 
-@lru_cache(maxsize=2)  # a class often shares one template, whose styles outweigh the essay
+@lru_cache(maxsize=2)  # a class often shares one template, which is larger than the essay
 def read_styles(data: bytes) -> Styles:
     return Styles(parse_xml(data or b"<missing/>", "its styles"))

@@ -30,7 +30,7 @@ class Picture:
 
 @dataclass
 class Draft:
-    """A file and those inside it share one draft, so the limits hold for them together."""
+    """The content of one file. Files inside it share it, so the limits apply to them together."""
 
     name: str
     options: ReadOptions
@@ -47,7 +47,7 @@ class Draft:
     _last_hidden: str = ""
 
     def add(self, text: str, number: str = "", heading: bool = False) -> None:
-        """A number that stands alone on its line goes to the next paragraph."""
+        """A number that is alone on its line is given to the next paragraph."""
         self._number = number or self._number
         if not text:
             return
@@ -65,7 +65,7 @@ class Draft:
         return [item.text for item in self.items[start:] if isinstance(item, Paragraph)]
 
     def hide(self, text: str) -> None:
-        """Programs hide stray marks of their own, so it takes two letters in a row to flag."""
+        """Programs hide stray marks of their own, so only two letters in a row raise the flag."""
         if _TWO_LETTERS.search(self._last_hidden + text):
             self.flags.add(HIDDEN_TEXT)
         self._last_hidden = text[-1:]

@@ -1,4 +1,4 @@
-"""What stands on a page apart from its running text: numbers, headers, footers and footnotes."""
+"""Finds what is not a page's main text: page numbers, headers, footers and footnotes."""
 
 import re
 from collections import Counter
@@ -10,10 +10,10 @@ from lsa_index.documents.lines import Line
 from lsa_index.text.segments import ends_sentence
 
 EDGE_LINES = 2  # a running header or footer is among this many lines at a page's edge
-HEADER_WORDS = 14  # more finds longer headers, and may take a line of the essay for one
+HEADER_WORDS = 14  # a higher value finds longer headers, but may remove a line of the essay
 APART = 1.3  # times the usual step between lines, from a header or footer to the text
 SMALLER = 0.93  # of the text's height: a footnote is set smaller than this
-FOOT_GAP = 5  # lines; a footnote as large as the text must stand this far below it
+FOOT_GAP = 5  # lines; a footnote as large as the text must be this far below it
 
 _PAGE = r"page|pag|p[aá]g(ina)?|seite|blz|bladzijde|p"
 PAGE_NUMBER = re.compile(
@@ -87,7 +87,7 @@ def _has_page_number(line: Line, number: int, pages: list[list[Line]]) -> bool:
 
 
 def _without_interruptions(pages: list[list[Line]], step: float) -> list[list[Line]]:
-    """A header that only one page has is known by standing in the middle of a sentence."""
+    """Removes a header that only one page has, if it is in the middle of a sentence."""
     for before, page in pairwise(pages):
         if len(before) < 2 or len(page) < 2:
             continue

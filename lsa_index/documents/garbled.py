@@ -4,11 +4,11 @@ import re
 
 from lsa_index.text.language import get_language
 
-# Lower shares find more garbled pages, and doubt more pages of formulas, codes and tables.
+# Lower shares find more garbled pages, but also flag more pages of formulas, codes and tables.
 UNKNOWN_SHARE = 0.15  # of the characters
 SIGN_SHARE = 0.3
 FEWEST_VOWELS = 0.25  # of the letters; the languages in Latin script have about 0.4
-KNOWN_WORDS = 0.7  # of a scan's words; higher doubts more pages of names and technical terms
+KNOWN_WORDS = 0.7  # of a scan's words; a higher value flags more pages of technical terms
 ENOUGH = 30  # characters, to judge by shares
 
 _UNKNOWN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\U000f0000-\U0010ffff]")

@@ -36,7 +36,7 @@ _NUMERALS = {
     "lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A",
     "lower-roman": "i", "upper-roman": "I",
 }  # fmt: skip
-# Canvas heads a text entry with the assignment's title and the student's name.
+# Canvas starts a text entry with the assignment's title and the student's name.
 _CANVAS_HEADING = re.compile(
     r"(<title>([^<]*: [^<]*)</title>\s*</head>\s*<body>\s*)"
     r'<h1>\2</h1>(?=\s*<div style="width: 600px)'
@@ -52,7 +52,7 @@ class _Open:
 
 
 class _Reader:
-    """Takes lxml's events, in which every start has its end, however the page was written."""
+    """Receives lxml's events. Every start has its end, even in a badly written page."""
 
     def __init__(self, draft: Draft, sheet: StyleSheet, files: Mapping[str, bytes]) -> None:
         self._draft, self._sheet, self._files = draft, sheet, files
@@ -156,7 +156,7 @@ class _Reader:
 
 
 def _presentation(attributes: Mapping[str, str]) -> dict[str, str]:
-    """The attributes that did the work of CSS before it."""
+    """The old attributes that CSS has replaced."""
     style = {}
     for name, value in attributes.items():
         if name in _BY_ATTRIBUTE:

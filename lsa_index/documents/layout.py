@@ -10,13 +10,13 @@ from lsa_index.documents.furniture import ANSWER, split_footnotes, without_furni
 from lsa_index.documents.lines import Line
 from lsa_index.text.segments import BULLET, ends_sentence, tidy
 
-GAP = 1.2  # times the usual step between lines: more than this parts paragraphs
+GAP = 1.2  # times the usual step between lines; a larger gap separates paragraphs
 INDENT = 0.6  # of a line's height
-HEADING = 1.12  # times the usual height of a line; lower takes a change of font for a heading
+HEADING = 1.12  # times the usual height of a line; less would count a change of font
 
 
 def page_paragraphs(pages: list[list[Line]]) -> list[Paragraph]:
-    """Footnotes come last, so that none cuts a paragraph that runs on to the next page."""
+    """Footnotes come last, so that they do not cut a paragraph that continues on the next page."""
     split = [split_footnotes(page) for page in without_furniture(pages)]
     pages = [text for text, _ in split if text]
     if not pages:
@@ -89,7 +89,7 @@ def _usual_step(pages: list[list[Line]]) -> float:
 
 
 def join_lines(lines: list[str], whole_words: set[str]) -> str:
-    """A hyphen at a line's end goes, unless the document writes that word with one elsewhere."""
+    """A hyphen at a line's end is removed, unless the document has that word with one elsewhere."""
     parts = []
     for line, following in pairwise(lines):
         head = re.search(r"\b(\w+)-$", line) if line.endswith("-") else None

@@ -18,12 +18,12 @@ from lsa_index.text.segments import BULLET, ends_sentence
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-# Tesseract gives each word a confidence out of 100. Lower bars read more photographs, and mark
-# more students on words that they did not write.
+# Tesseract gives each word a confidence out of 100. Lower limits read more photographs, but more
+# students are then marked on words that they did not write.
 SURE_WORD = 75
 SURE_SHARE = 0.85  # of the characters must lie in such words
-# Tesseract passes over handwriting beside print in silence, so its words must cover this much of
-# the writing.
+# Tesseract silently skips handwriting beside print, so its words must cover this much of the
+# writing.
 COVERED = 0.9
 SHORTEST_SIDE, LONGEST_SIDE = 2000, 3500  # pixels on the longer side; it reads tiny letters badly
 

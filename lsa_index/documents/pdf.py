@@ -1,4 +1,4 @@
-"""A PDF, with every page accounted for: read, blank, or reported."""
+"""Reads a PDF. Every page is read, found to be blank, or reported."""
 
 import threading
 from collections import defaultdict

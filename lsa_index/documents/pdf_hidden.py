@@ -9,7 +9,7 @@ from lsa_index.documents.lines import Box
 from lsa_index.documents.pdf_objects import Contents, Patch, Piece, render, without
 
 SIDE = 1400  # pixels along the page. More tells thin, pale letters from none, and is slower.
-MOST_PAIRS = 50_000  # of a piece and a patch; with more, drawing the page is the quicker way
+MOST_PAIRS = 50_000  # of a piece and a patch; with more, it is quicker to draw the page
 MOST_PIECES = 200  # whose text is fetched; PDFium searches the whole page for each
 
 
@@ -35,7 +35,7 @@ def unseen_pieces(page: Any, contents: Contents) -> list[Piece]:
 
 
 def _may_be_lost(piece: Piece, patches: Sequence[Patch]) -> bool:
-    """Whether it lies under something, or on a ground of its own colour."""
+    """Whether the text is under something, or on a background of its own colour."""
     return any(
         (patch.order > piece.order or alike(patch.colour, piece.colour))
         and patch.box.holds_middle_of(piece.box)
@@ -44,7 +44,7 @@ def _may_be_lost(piece: Piece, patches: Sequence[Patch]) -> bool:
 
 
 def _leaving_no_trace(page: Any, frame: Box, pieces: list[Piece]) -> list[Piece]:
-    """Those whose place looks the same when the page is drawn without them."""
+    """The pieces whose area looks the same when the page is drawn without them."""
     import numpy as np
     from PIL import ImageChops
 

@@ -11,8 +11,8 @@ from lsa_index.documents.pdf_spelling import join_accents, join_fractions, spell
 from lsa_index.documents.pdf_text import PageText
 
 RAISED = 0.2  # of a line's height above the letter before it, for a power or a footnote mark
-# Where a line crosses letters to strike them out, in heights of the line above their foot. An
-# underline lies lower, and a fraction's bar lies higher.
+# Where a line crosses letters to strike them out, in line heights above the baseline. An underline
+# is lower, and a fraction's bar is higher.
 STRIKE_BAND = (0.1, 0.48)
 
 _LINE = re.compile(r"[^\r\n\x02\ufffe]+[\x02\ufffe]?")  # PDFium marks a line-end hyphen so
@@ -94,7 +94,7 @@ def _struck(
         under = [
             n for n, box in boxes.items() if area.left < (box.left + box.right) / 2 < area.right
         ]
-        # The ruling of a worksheet or a chart runs on past the words that happen to lie on it.
+        # The lines of a worksheet or a chart continue past the words on them.
         width = boxes[under[-1]].right - boxes[under[0]].left if under else 0
         if under and (area in areas or area.width - width < line.height):
             yield from range(under[0], under[-1] + 1)

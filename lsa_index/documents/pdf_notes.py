@@ -131,7 +131,7 @@ def read_attachment(attachment: Any, draft: Draft) -> None:
 
 
 def with_inserted(lines: list[Line], added: list[Line]) -> list[Line]:
-    """Each added line goes after the last line that stands above it, or beside it."""
+    """Each added line goes after the last line that is above it, or beside it."""
     lines = list(lines)
     for line in sorted(added, key=lambda line: (-round(line.y / _LINE_HEIGHT), line.left)):
         above = [n for n, other in enumerate(lines) if other.y > line.y - _LINE_HEIGHT]

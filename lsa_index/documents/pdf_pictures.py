@@ -21,8 +21,8 @@ from lsa_index.documents.unread import (
 )
 
 FULL_PAGE = 0.75  # of a page. A picture inside the margins is smaller; a scan is larger.
-OUTLINE_SEGMENTS = 250  # about ten letters; lower draws and looks at more pages with diagrams
-WORDS_A_LINE = 3  # an OCR layer with fewer has passed over most of the writing
+OUTLINE_SEGMENTS = 250  # about ten letters; a lower value examines more pages with diagrams
+WORDS_A_LINE = 3  # an OCR layer with fewer has skipped most of the writing
 MOST_PICTURES = 60  # more on one page are taken as the tiles of one picture
 CAPTION_DISTANCE = 60  # points
 _CERTAIN = ("ink", "garbled")
@@ -58,7 +58,7 @@ def regions(contents: Contents, notes: Notes) -> list[Region]:
 
 
 def ocr_layer(page: Any, contents: Contents, unseen: list[Piece]) -> list[Piece]:
-    """The text that a scanner put over its picture with no paint, or under it."""
+    """The invisible text that a scanner put over or under its picture."""
     layer: list[Piece] = []
     last = max((picture.order for picture in contents.pictures), default=-1)
     for box in _joined([picture.box for picture in contents.pictures if picture.box.area]):

@@ -1,4 +1,4 @@
-"""What a PDF draws as separate characters and a reader takes as one: accents and fractions."""
+"""Joins what a PDF draws as separate characters but a reader sees as one: accents and fractions."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from lsa_index.documents.symbols import PRIVATE, draws_symbols, symbol
 REACH = 150  # characters between an accent and its letter; PDFium may put it at the line's end
 WIDEST_BAR = 160  # points. Wider finds longer fractions, and tries more of a table's borders.
 MOST_BARS = 100  # on a page; more are a chart's or a table's
-NEAR = 9  # points from a bar to what stands over and under it
+NEAR = 9  # points from a bar to what is over and under it
 
 _ACCENTS = dict(
     zip(
@@ -44,7 +44,7 @@ def join_accents(page: PageText) -> None:
 
 
 def _remove(page: PageText, accent: int) -> None:
-    """Drop the spaces that PDFium guessed beside an accent too, unless the letters stand apart."""
+    """Also removes the spaces that PDFium guessed beside an accent, unless there is a real gap."""
     before, after = accent - 1, accent + 1
     while before >= 0 and page.text[before] == " ":
         before -= 1

@@ -20,7 +20,7 @@ FEWEST_MARKS = 6  # a page with fewer is blank, apart from dust and punched hole
 RULE = 45  # pixels; a straight line this long is no part of a letter
 DUST = 8  # pixels; a smaller mark is no letter
 WORD_GAP = 55  # pixels. Wider joins sprawling handwriting into lines, and a chart's labels too.
-DENSE = (0.45, 0.95)  # of the usual density of ink, for a line; the higher parts cramped lines
+DENSE = (0.45, 0.95)  # of the usual density of ink, for a line; the higher separates close lines
 DARK_GROUND = 70  # of 255: chalk on a board, or a screen in dark mode
 STRONG = 60  # of 255: a difference that is neither noise nor shadow
 COLOURFUL = 0.2  # of the pixels; a scan of writing has less strong colour
@@ -40,7 +40,8 @@ def pages_of(data: bytes) -> Iterator["Image | None"]:
     from PIL import Image, ImageOps
 
     try:
-        with warnings.catch_warnings(action="ignore"):  # of size, which has our own limit
+        # About size, for which we have our own limit.
+        with warnings.catch_warnings(action="ignore"):
             file = Image.open(io.BytesIO(data), formats=_FORMATS)
         for page in range(getattr(file, "n_frames", 1) if file.format == "TIFF" else 1):
             file.seek(page)
@@ -98,7 +99,7 @@ def _ink(small: "Image") -> _Ink:
     kept[0] = False
     even = np.abs(grey - paper) < (1 - INK) / 2 * paper
     has_shapes = (np.abs(sample - usual) > STRONG).mean() > 0.05 or ink.mean() > 0.002
-    if usual > 250:  # drawn by a program, so what is dark is a bar or a slice, and no shadow
+    if usual > 250:  # drawn by a program, so a dark area is part of a chart, not a shadow
         ink |= grey < usual - STRONG
     return _Ink(ink, kept[marks], even, int(kept.sum()), bool(has_shapes))
 

@@ -73,7 +73,7 @@ _SIGNATURES = {
 
 
 def _format(data: bytes, name: str) -> str:
-    """Students rename files, so a signature outranks the extension."""
+    """Students rename files, so the first bytes count more than the extension."""
     suffix = PurePath(name).suffix.lower()
     if suffix in SHORTCUTS:
         raise link_error(name)
@@ -130,7 +130,7 @@ def read_document(data: bytes, name: str, options: ReadOptions) -> Document:
 def document_paragraphs(data: bytes, name: str, encoding: str | None) -> list[str]:
     """For a rubric or for notes, where a part that was not read is only a warning."""
     document = read_document(data, name, ReadOptions(encoding))
-    for message in document.unread:  # its remedy is for essays
+    for message in document.unread:  # its advice is meant for essays
         notes.warning(f"{message.rpartition('; ')[0]}; type in what matters of it")
     if HIDDEN_TEXT in document.flags:
         notes.warning(f"{name}: its hidden text is left out")

@@ -33,7 +33,7 @@ _SYMBOL_FONT = re.compile(r"(\w{6}\+)?(symbol ?(mt)?|standard ?symbols.*|(\w+din
 
 
 def symbol(code: int, font: str) -> str:
-    """The character that a font draws for a code. Any other font stands in for these two."""
+    """The character that a font draws for a code. Other fonts are read as Symbol or Wingdings."""
     if not (code < 0x100 or 0 <= code - _PRIVATE_START < 0x100):
         return chr(code) if code < 0xD800 else ""
     is_likelier = code & 0xFF in _USUAL_DINGBATS and not is_symbol_font(font)

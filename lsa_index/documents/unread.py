@@ -18,8 +18,8 @@ LOGO = 0.03  # a smaller picture is never looked at
 PASSAGE = 0.07  # a smaller one is not looked at in a typed essay
 PAGE_SIZED = 0.4
 FEW_WORDS = 50  # a name, a title and the question take fewer
-# The more lines of text a picture has, the less of its ink must be in words. Lower bars find more
-# writing on squared paper, and take more charts with long labels for writing.
+# The more lines of text a picture has, the less of its ink must be in words. Lower limits find more
+# writing on squared paper, but also report more charts with long labels.
 PASSAGE_LINES, MANY_LINES = 3, 6
 MOSTLY_LETTERS, HALF_LETTERS = 0.7, 0.55
 
@@ -72,7 +72,7 @@ def may_hold_work(look: Look | None, share: float, setting: Setting) -> bool:
 
 
 def read_picture(image: "Image | None", draft: Draft) -> list[str]:
-    """Nothing, unless OCR is asked for and is sure of what it read."""
+    """Returns nothing, unless OCR was asked for and is sure of the text."""
     if image is None or not draft.options.ocr:
         return []
     paragraphs = recognise(image, draft.options.language)

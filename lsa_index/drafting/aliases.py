@@ -7,7 +7,7 @@ from lsa_index.drafting.evidence import Alias, Definition, Evidence
 from lsa_index.drafting.phrases import Name, Parse, Phrase
 from lsa_index.drafting.words import is_abbreviation
 
-IN_BRACKETS = 0.6  # the sureness of a definition in brackets, which may be only a remark
+IN_BRACKETS = 0.6  # the confidence of a definition in brackets, which may be only a remark
 
 _ASIDE = re.compile(
     r"(?<=n)(?:\((?P<cue>R?K|\|)?(?P<bracketed>n(?:[,|]+n)*)[EK]?\)"
@@ -18,12 +18,12 @@ _BRACKETS = re.compile(r"\([^()]*\)?")
 
 
 def take_aliases(parse: Parse, evidence: Evidence) -> Parse:
-    """Records them, and returns the sentence without its brackets and other names."""
+    """Records the aliases, and returns the sentence without its brackets and other names."""
     # Twice, for a name that has both, as in "A (B), also called C,".
     rest = _take_asides(_take_asides(parse, evidence), evidence)
-    if found := re.match("n[A:]n$|nAn", rest.kinds):
-        one, other = (phrase.name for phrase in rest.nouns(*found.span()))
-        if abbreviates(one.text, other.text) or "A" in found[0]:
+    if match := re.match("n[A:]n$|nAn", rest.kinds):
+        one, other = (phrase.name for phrase in rest.nouns(*match.span()))
+        if abbreviates(one.text, other.text) or "A" in match[0]:
             evidence.aliases.append(Alias(other, one, parse.sentence.text, True))
             return replace(rest, phrases=())
     return rest
@@ -32,35 +32,35 @@ def take_aliases(parse: Parse, evidence: Evidence) -> Parse:
 def _take_asides(parse: Parse, evidence: Evidence) -> Parse:
     kinds, text = parse.kinds, parse.sentence.text
     taken: set[int] = set()
-    for found in _ASIDE.finditer(kinds):
-        named, others = parse.phrases[found.start() - 1], parse.nouns(*found.span())
-        if found["other"] and "," in kinds[: found.start()]:  # the end of a list
+    for match in _ASIDE.finditer(kinds):
+        named, others = parse.phrases[match.start() - 1], parse.nouns(*match.span())
+        if match["other"] and "," in kinds[: match.start()]:  # the end of a list
             continue
-        taken.update(range(*found.span()))
-        owned = kinds[: found.start() - 1].endswith(("F", "P"))
+        taken.update(range(*match.span()))
+        owned = kinds[: match.start() - 1].endswith(("F", "P"))
         cued = bool(
-            found["cue"]
-            or found["called"]
-            or found[0].endswith(",")
-            or ",|" in (found["bracketed"] or "")
+            match["cue"]
+            or match["called"]
+            or match[0].endswith(",")
+            or ",|" in (match["bracketed"] or "")
         )
         for other in others:
-            if short := _abbreviated(parse, found.start(), other):
+            if short := _abbreviated(parse, match.start(), other):
                 evidence.aliases.append(Alias(short, other.name, text, True))
             elif abbreviates(named.name.text, other.name.text):
                 evidence.aliases.append(Alias(other.name, named.name, text, True))
             elif owned and not cued and (named.determiner or len(named.words) == 1):
                 # "the breakdown of fat (lipolysis)": the name may be for the whole phrase
                 if (
-                    kinds[: found.start()].endswith("nFn")
+                    kinds[: match.start()].endswith("nFn")
                     and named.name.plural == other.name.plural
                 ):
-                    whole = parse.text(found.start() - 3, found.start())
+                    whole = parse.text(match.start() - 3, match.start())
                     evidence.definitions.append(Definition(other.name, whole, text, IN_BRACKETS))
             elif cued or (len(others) == 1 and _alike(named, other)):
                 evidence.aliases.append(Alias(named.name, other.name, text, cued))
-    for found in _BRACKETS.finditer(kinds):
-        start, end = found.span()
+    for match in _BRACKETS.finditer(kinds):
+        start, end = match.span()
         taken.update(range(start, end))
         if re.fullmatch(r"n\(n[FPWEG][^X]+\)", kinds[max(start - 1, 0) : end]):
             name, meaning = parse.phrases[start - 1].name, parse.text(start + 1, end - 1)

@@ -14,7 +14,7 @@ from lsa_index.drafting.phrases import (
 from lsa_index.drafting.wording import get_wording, word_set
 from lsa_index.text.language import Language
 
-# How sure each form is. It orders the rows, and picks among a term's definitions.
+# The confidence of each form. It orders the rows, and picks among a term's definitions.
 EXPLICIT, COPULA, APPOSITION, EXAMPLE = 1.0, 0.9, 0.7, 0.7
 
 _OPENER = r"^(?:[RC],?|P[^,BV]*,)?"
@@ -51,37 +51,37 @@ class Definer:
         elif not sentence.follows:
             self._listed = None
         for pattern in (_TERM_FIRST, _GERMAN_TERM_FIRST, _ENTRY):
-            for found in pattern.finditer(kinds):
-                self._term_first(parse, found)
+            for match in pattern.finditer(kinds):
+                self._term_first(parse, match)
         self._term_last(parse)
         self._appositions(parse)
         self._examples(parse)
         self._before = sentence.text
 
-    def _term_first(self, parse: Parse, found: re.Match[str]) -> None:
-        terms, start = parse.nouns(*found.span("term")), found.start("meaning")
-        genus, explicit = parse.phrases[start], found["cue"] != "B"
+    def _term_first(self, parse: Parse, match: re.Match[str]) -> None:
+        terms, start = parse.nouns(*match.span("term")), match.start("meaning")
+        genus, explicit = parse.phrases[start], match["cue"] != "B"
         if any(self._points(term) or self._is_kind(term) for term in terms):
             return
-        if re.search("[CX]", parse.kinds[: found.start("term")]) and not genus.determiner:
+        if re.search("[CX]", parse.kinds[: match.start("term")]) and not genus.determiner:
             return
-        if found["cue"] == ":" and (self._is_vague(terms[0].name) or genus.kind == "#"):
+        if match["cue"] == ":" and (self._is_vague(terms[0].name) or genus.kind == "#"):
             return
         rest = parse.kinds[start:]
-        if re.match("n(?:[FP]n)*R?[VBM]", rest) and found["cue"] == ":":
+        if re.match("n(?:[FP]n)*R?[VBM]", rest) and match["cue"] == ":":
             return  # a label before a whole sentence
-        whole = "F" in found["term"]
+        whole = "F" in match["term"]
         if whole or len(terms) == 1:
             name = terms[0].name
             if whole:
-                text = f"{name.text} {parse.text(found.start('term') + 1, found.end('term'))}"
+                text = f"{name.text} {parse.text(match.start('term') + 1, match.end('term'))}"
                 name = Name(text, f"{name.key} of {terms[1].name.key}", name.plural)
             end = re.search(",C|,&[VBMI]|$", rest)  # where the sentence turns to something else
             meaning = parse.sentence.text[genus.start :].split(";")[0]
             if end and end[0]:
                 meaning = parse.text(start, start + end.start())
             self._define(parse, name, meaning, EXPLICIT if explicit else COPULA / (1 + whole))
-        if genus.kind != "n" or whole or (re.match("n[,&|]+n", rest) and found["cue"] != "B"):
+        if genus.kind != "n" or whole or (re.match("n[,&|]+n", rest) and match["cue"] != "B"):
             return
         if re.match("n[^,WC]*X", rest):  # "a planet until 2006"
             return
@@ -99,46 +99,46 @@ class Definer:
 
     def _term_last(self, parse: Parse) -> None:
         kinds = parse.kinds
-        if found := _TERM_LAST.match(kinds):
-            first, term = parse.phrases[found.start("meaning")], parse.phrases[found.start("term")]
+        if match := _TERM_LAST.match(kinds):
+            first, term = parse.phrases[match.start("meaning")], parse.phrases[match.start("term")]
             if self._points(first):  # "This process is called ..."
                 if parse.sentence.follows:
                     self._define(parse, term.name, self._before, APPOSITION)
-            elif not re.match("[^W]*[VB]", found["meaning"]):
-                self._define(parse, term.name, parse.text(*found.span("meaning")), EXPLICIT)
+            elif not re.match("[^W]*[VB]", match["meaning"]):
+                self._define(parse, term.name, parse.text(*match.span("meaning")), EXPLICIT)
         elif kinds.startswith("TBn") and parse.sentence.follows:  # "This is inflation."
             term = parse.phrases[2]
             if self._points(parse.phrases[0]) and not term.determiner and kinds[3:4] in ",":
                 self._define(parse, term.name, self._before, APPOSITION)
-        for found in _CALLED.finditer(kinds):
-            genus, term = parse.nouns(*found.span())
-            if not kinds[: found.start()].endswith("nF"):
+        for match in _CALLED.finditer(kinds):
+            genus, term = parse.nouns(*match.span())
+            if not kinds[: match.start()].endswith("nF"):
                 self._define(parse, term.name, genus.text, APPOSITION / 2)
                 self._is_a(parse, term, genus.name, APPOSITION)
 
     def _appositions(self, parse: Parse) -> None:
-        for found in _APPOSITION.finditer(parse.kinds):
-            term, genus = parse.nouns(*found.span())[:2]
-            opens = re.fullmatch("[PC][^VB]*", parse.kinds[: found.start()])  # "In X, a Y ..."
+        for match in _APPOSITION.finditer(parse.kinds):
+            term, genus = parse.nouns(*match.span())[:2]
+            opens = re.fullmatch("[PC][^VB]*", parse.kinds[: match.start()])  # "In X, a Y ..."
             plain = genus.determiner in word_set(self._wording.indefinite) or (
-                genus.determiner and len(found["meaning"]) > 1
+                genus.determiner and len(match["meaning"]) > 1
             )
-            in_list = parse.kinds[: found.start()].endswith("n,") or "&" in found["meaning"][:4]
+            in_list = parse.kinds[: match.start()].endswith("n,") or "&" in match["meaning"][:4]
             if plain and not (opens or in_list or self._points(genus) or self._points(term)):
-                self._define(parse, term.name, parse.text(*found.span("meaning")), APPOSITION)
-                if not found["meaning"].startswith("nF"):
+                self._define(parse, term.name, parse.text(*match.span("meaning")), APPOSITION)
+                if not match["meaning"].startswith("nF"):
                     self._is_a(parse, term, genus.name, APPOSITION)
 
     def _examples(self, parse: Parse) -> None:
         kinds = parse.kinds
-        for found in (*_EXAMPLES.finditer(kinds), *_KINDS.finditer(kinds)):
-            parent = parse.phrases[found.start("parent")]
-            if found.re is _KINDS:
-                if not self._is_kind(parse.phrases[found.start()]) or "X" in kinds:
+        for match in (*_EXAMPLES.finditer(kinds), *_KINDS.finditer(kinds)):
+            parent = parse.phrases[match.start("parent")]
+            if match.re is _KINDS:
+                if not self._is_kind(parse.phrases[match.start()]) or "X" in kinds:
                     continue
-            elif kinds[: found.start()].endswith(("nF", "nP")) or not parent.name.plural:
+            elif kinds[: match.start()].endswith(("nF", "nP")) or not parent.name.plural:
                 continue  # in "causes of disease such as smoking", either noun may be the parent
-            for child in parse.nouns(*found.span("children")):
+            for child in parse.nouns(*match.span("children")):
                 self._is_a(parse, child, parent.name, EXAMPLE)
 
     def _define(self, parse: Parse, name: Name, meaning: str, sureness: float) -> None:

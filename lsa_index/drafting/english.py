@@ -1,7 +1,7 @@
 """Corrections to the tagger's English, and the forms of a verb.
 
-The tagger learned from general prose. In notes it takes many a verb for a noun, as in "Friction
-locks the fault", and a term such as "routing table" for a verb and its object.
+The tagger was trained on general prose. In notes it often tags a verb as a noun, as in "Friction
+locks the fault". It also tags a term such as "routing table" as a verb and its object.
 """
 
 import re
@@ -12,13 +12,13 @@ from lsa_index.questions.tagging import reading_odds
 from lsa_index.text.language import Language, get_language
 
 LEAST_VERB_ODDS = -9.0  # a log odds; lower finds rarer verbs, and reads more titles as statements
-LEAST_NOUN_ODDS = -3.0  # the same, for an adjective that stands where an object should
+LEAST_NOUN_ODDS = -3.0  # the same, for an adjective in the place of an object
 # Added to a verb's odds: before an article, and if it agrees only with an earlier noun.
 BEFORE_ARTICLE, FAR_AGREEMENT = 3.0, -3.0
 
 _MODALS = ("can", "will", "must", "shall")
 _PLURAL_FORMS = {"is": "are", "was": "were", "has": "have"}
-# The last word of each match takes the kind beside it.
+# The last word of each match gets the kind that is given with the pattern.
 _CORRECTIONS = [
     (re.compile(pattern), kind)
     for pattern, kind in (
@@ -48,22 +48,22 @@ def correct(words: list[Word], is_heading: bool) -> None:
         elif word.lower in ("about", "around") and "#" in _kinds(words[place + 1 : place + 3]):
             word.kind = "R"
     for pattern, kind in _CORRECTIONS:
-        for found in pattern.finditer(_kinds(words)):
-            words[found.end() - 1].kind = kind
+        for match in pattern.finditer(_kinds(words)):
+            words[match.end() - 1].kind = kind
     _find_objects(words)
     if is_heading:
         return
-    # A remark in brackets may stand between a subject and its verb.
+    # A remark in brackets may come between a subject and its verb.
     inside = {
-        n for found in re.finditer(r"\([^()]*\)", _kinds(words)) for n in range(*found.span())
+        n for match in re.finditer(r"\([^()]*\)", _kinds(words)) for n in range(*match.span())
     }
     _find_verbs([word for place, word in enumerate(words) if place not in inside])
     _find_objects(words)  # again, after the verbs just found
 
 
 def _find_objects(words: list[Word]) -> None:
-    for found in re.finditer(r"(?<=[VSPZ(])J(?=$|[,)(|RPC])", _kinds(words)):
-        word = words[found.start()]
+    for match in re.finditer(r"(?<=[VSPZ(])J(?=$|[,)(|RPC])", _kinds(words)):
+        word = words[match.start()]
         if reading_odds(word.text, "en", "NN") > LEAST_NOUN_ODDS:
             word.kind = "N"
 
@@ -75,7 +75,7 @@ def _find_verbs(words: list[Word]) -> None:
         verb = re.search("(?<!O)[VBMDA>]", clause[0])
         if not verb:
             _find_verb(part, relative)
-        elif missed := re.match("T?[JN]+NT", clause[0]):  # only a verb stands before an article
+        elif missed := re.match("T?[JN]+NT", clause[0]):  # only a verb comes before an article
             _find_verb(part[: missed.end()], relative)
         elif clause[0].startswith("NNN") and is_plural(
             part[0]
@@ -145,12 +145,12 @@ def _find_second_verbs(words: list[Word]) -> None:
     kinds = _kinds(words)
     if (first := kinds.find("V")) < 0 or not words[first].lower.endswith("s"):
         return
-    for found in re.finditer("(?<=[&,])N(?=[TJN])|(?<=N&)N(?=VN)", kinds):
-        word = words[found.start()]
-        if found.start() > first and is_plural(word) and _verb_odds(word) > LEAST_VERB_ODDS:
+    for match in re.finditer("(?<=[&,])N(?=[TJN])|(?<=N&)N(?=VN)", kinds):
+        word = words[match.start()]
+        if match.start() > first and is_plural(word) and _verb_odds(word) > LEAST_VERB_ODDS:
             word.kind = "V"
-            if words[found.end()].kind == "V":
-                words[found.end()].kind = "N"
+            if words[match.end()].kind == "V":
+                words[match.end()].kind = "N"
 
 
 def regular_singular(name: str, language: Language) -> str:
@@ -170,7 +170,7 @@ def passive(relation: str, language: Language) -> str:
 
 
 def agreeing(relation: str, plural: bool, language: Language) -> str:
-    """A relation that starts with a verb in the present tense, as it follows its subject."""
+    """A relation whose first word, a verb in the present tense, agrees with its subject."""
     verb, space, rest = relation.partition(" ")
     for one, many in _PLURAL_FORMS.items():
         if verb in (one, many):

@@ -1,4 +1,4 @@
-"""What the sentences were found to say, before it is pooled and ranked."""
+"""What was found in the sentences, before it is pooled and ranked."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class Statement(NamedTuple):
     relation: str
     object: Name
     sentence: str
-    sureness: float  # 1 for a plain "A verb B", and less for each guess that it took
+    sureness: float  # 1 for a plain "A verb B", and less for each guess that was needed
     past: bool = False
 
 

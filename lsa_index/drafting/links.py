@@ -1,4 +1,4 @@
-"""Turns statements into links between the glossary's terms, and lists the surest first."""
+"""Turns statements into links between the glossary's terms, and lists the most certain first."""
 
 from lsa_index.drafting.english import agreeing, passive
 from lsa_index.drafting.evidence import Statement
@@ -8,16 +8,16 @@ from lsa_index.drafting.terms import LEAST_WEIGHT, Concept
 from lsa_index.drafting.wording import get_wording
 from lsa_index.text.language import Language
 
-WEAKER_END = 2.0  # how much more it counts than the other; higher sinks links to passing words
+WEAKER_END = 2.0  # how much more the weaker end counts; more lowers links to unimportant words
 CLEARLY_HEAVIER = (
-    1.0  # the weight by which "demand" must lead, to be linked in place of "low demand"
+    1.0  # "demand" replaces "low demand" in a link if its weight is this much higher
 )
 
 
 def ranked_links(
     statements: list[Statement], concepts: dict[str, Concept], language: Language
 ) -> tuple[Link, ...]:
-    """A link is as sure as the form of its sentence, and as its two ends."""
+    """A link's confidence depends on the form of its sentence, and on its two ends."""
     scored: dict[tuple[str, str, str], tuple[float, Link]] = {}
     for statement in statements:
         subject, relation, target = _between_terms(statement, concepts, language)
@@ -54,7 +54,7 @@ def _between_terms(
 
 
 def _core(name: Name, concepts: dict[str, Concept]) -> tuple[str, Concept]:
-    """The adjectives that make a name a passing phrase, and the term that is left without them."""
+    """The adjectives of a name that is used only once, and the term that is left without them."""
     own = concepts[name.key]
     least = max(LEAST_WEIGHT, own.weight + CLEARLY_HEAVIER * own.is_subject)
     if own.uses <= 1 and not (own.definition or own.synonyms):

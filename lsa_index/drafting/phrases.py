@@ -57,7 +57,7 @@ class Parse:
         return "".join(phrase.kind for phrase in self.phrases)
 
     def text(self, start: int, end: int) -> str:
-        """What the notes have from one phrase up to another."""
+        """The text of the notes from one phrase up to another."""
         return self.sentence.text[self.phrases[start].start : self.phrases[end - 1].end]
 
     def nouns(self, start: int, end: int) -> list[Phrase]:
@@ -76,20 +76,20 @@ def parse(sentence: Sentence, language: Language) -> Parse:
     kinds = "".join(word.kind for word in words)
     phrases: list[Phrase] = []
     done, genitives = 0, word_set(get_wording(language.code).genitives)
-    for found in _NOUN_PHRASE.finditer(kinds):
-        phrases += map(_alone, words[done : found.start()])
-        whole, named = words[found.start() : found.end()], words[found.start(1) : found.end()]
+    for match in _NOUN_PHRASE.finditer(kinds):
+        phrases += map(_alone, words[done : match.start()])
+        whole, named = words[match.start() : match.end()], words[match.start(1) : match.end()]
         phrase = _noun_phrase(sentence, whole, named, language)
         if phrase.determiner in genitives and phrases and phrases[-1].kind == "n":
             phrases.append(Phrase("F", "", phrase.start, phrase.start))
         phrases.append(phrase)
-        done = found.end()
+        done = match.end()
     phrases += map(_alone, words[done:])
     # An "and" between two clauses is not that of a list.
     kinds = "".join(phrase.kind for phrase in phrases)
-    for found in _NEXT_CLAUSE.finditer(kinds):
-        if re.search("[VB]", kinds[: found.start()]) and not re.search("[VB]W", kinds):
-            phrases[found.start()] = replace(phrases[found.start()], kind="C")
+    for match in _NEXT_CLAUSE.finditer(kinds):
+        if re.search("[VB]", kinds[: match.start()]) and not re.search("[VB]W", kinds):
+            phrases[match.start()] = replace(phrases[match.start()], kind="C")
     return Parse(sentence, tuple(phrases))
 
 
@@ -184,6 +184,6 @@ def direction_words(language: Language) -> frozenset[str]:
 
 
 def needs_more(name: Name, language: Language) -> bool:
-    """As "a rise" does, in "a rise in prices"."""
+    """True for "a rise" in "a rise in prices"."""
     vague, head = get_wording(language.code).vague_nouns, name.key.rpartition(" ")[2]
     return head in listed_keys(vague, language) or head in direction_words(language)

@@ -9,7 +9,7 @@ from lsa_index.drafting.subjects import BORROWED, SubjectFinder, Subjects
 from lsa_index.drafting.wording import any_of, get_wording, word_set
 from lsa_index.text.language import Language
 
-FURTHER_OBJECT = 0.8  # the sureness of an object past the verb's own: "turns starch into | sugar"
+FURTHER_OBJECT = 0.8  # the confidence of a second object: "turns starch into | sugar"
 LONGEST_RELATION = 7  # words; more finds more links, which read less like a concept map
 
 _VERB = re.compile(
@@ -67,7 +67,7 @@ class Proposer:
             if verb[0] != "G" and not (before.endswith(("&", ",")) and subjects.names):
                 subjects = self._finder.find(parse, verb.start())
             elif re.search("[WCO]", kinds[last_end : verb.start()]):
-                subjects = Subjects()  # it may go on from a verb that was passed over
+                subjects = Subjects()  # it may continue a verb that was skipped
             elif "W" in before and not kinds.startswith("nBn"):  # main or relative clause?
                 subjects = self._finder.find(parse, verb.start())
             if _is_denied(kinds, verb):
@@ -87,20 +87,20 @@ class Proposer:
         return Subjects(() if is_label else (parse.phrases[0].name,), BORROWED)
 
     def _objects(self, parse: Parse, verb: re.Match[str], subjects: Subjects) -> None:
-        kinds, found = parse.kinds, _OBJECT.match(parse.kinds, verb.end())
+        kinds, match = parse.kinds, _OBJECT.match(parse.kinds, verb.end())
         lemma = self._language.lemma(parse.phrases[verb.end() - 1].text)
         incomplete = lemma in word_set(self._wording.incomplete)
-        while found and subjects.names:
-            places, rest = _places(found), kinds[found.end() :]
-            further = _FURTHER.match(kinds, found.end()) if len(places) == 1 else None
+        while match and subjects.names:
+            places, rest = _places(match), kinds[match.end() :]
+            further = _FURTHER.match(kinds, match.end()) if len(places) == 1 else None
             if verb[0] in "B:,D" and further and self._is_kind(parse, places[0]):
-                return  # "is a kind of" is the definer's
-            if further and not parse.phrases[found.end()].text:  # a genitive, with no "of"
+                return  # `Definer` reads "is a kind of"
+            if further and not parse.phrases[match.end()].text:  # a genitive, with no "of"
                 further = None
-            relation = self._relation(parse, verb, places[0], found.end())
-            moves = rest[:1] == "P" and parse.phrases[found.end()].text in ("into", "from")
+            relation = self._relation(parse, verb, places[0], match.end())
+            moves = rest[:1] == "P" and parse.phrases[match.end()].text in ("into", "from")
             if verb[0] in "B:," and places[0] - verb.end() == kinds[verb.end() :].find("n") <= 1:
-                places = places if "P" in found[0] else []  # "is a" links are the definer's
+                places = places if "P" in match[0] else []  # `Definer` reads "is a" links
             if re.match("R?[VBM]", rest):  # the last noun starts a new clause
                 places, further = places[:-1], None
             elif incomplete and (moves or re.match("[OJEn]|P[GN]", rest)):
@@ -115,14 +115,14 @@ class Proposer:
                         parse, subjects, relation, place, parse.phrases[verb.start()].is_past
                     )
             loss = FURTHER_OBJECT if places else BORROWED
-            subjects, found = subjects._replace(sureness=subjects.sureness * loss), further
+            subjects, match = subjects._replace(sureness=subjects.sureness * loss), further
 
     def _is_kind(self, parse: Parse, place: int) -> bool:
         kinds = listed_keys(self._wording.kinds, self._language)
         return parse.phrases[place].name.key in kinds
 
     def _is_count(self, parse: Parse, place: int) -> bool:
-        """As "three layers" is, but not "in three ways", whose items are not objects."""
+        """True for "three layers", but not for "in three ways", whose items are not objects."""
         phrase = parse.phrases[place]
         counted = phrase.determiner in word_set(self._language.grammar.numbers)
         vague = phrase.name.key in listed_keys(self._wording.vague_nouns, self._language)
@@ -160,21 +160,21 @@ def _simplified(parse: Parse) -> Parse:
     """With "B" for "an A called B", and "in A and B" for "in A and in B"."""
     kinds, phrases = parse.kinds, parse.phrases
     extra = {
-        p for found in re.finditer("(?<=[VP])n(?:Fn)?K(?=n)", kinds) for p in range(*found.span())
+        p for match in re.finditer("(?<=[VP])n(?:Fn)?K(?=n)", kinds) for p in range(*match.span())
     }
-    for found in re.finditer("Pn&(?=Pn)", kinds):
-        if phrases[found.start()].text == phrases[found.end()].text:
-            extra.add(found.end())
-    for found in re.finditer(rf"(?<=V)n:(?={LIST}$)", kinds):  # "has two parts: A and B"
-        if phrases[found.start()].name.plural and "&" in kinds[found.end() :]:
-            extra.update(range(*found.span()))
+    for match in re.finditer("Pn&(?=Pn)", kinds):
+        if phrases[match.start()].text == phrases[match.end()].text:
+            extra.add(match.end())
+    for match in re.finditer(rf"(?<=V)n:(?={LIST}$)", kinds):  # "has two parts: A and B"
+        if phrases[match.start()].name.plural and "&" in kinds[match.end() :]:
+            extra.update(range(*match.span()))
     return parse.without(extra)
 
 
-def _places(found: re.Match[str]) -> list[int]:
-    """Those of the nouns in the match's one group that took part."""
-    span = found.span(found.lastgroup or 0)
-    return [place for place in range(*span) if found.string[place] == "n"]
+def _places(match: re.Match[str]) -> list[int]:
+    """The places of the nouns in the group that matched."""
+    span = match.span(match.lastgroup or 0)
+    return [place for place in range(*span) if match.string[place] == "n"]
 
 
 def _is_denied(kinds: str, verb: re.Match[str]) -> bool:

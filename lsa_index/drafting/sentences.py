@@ -11,9 +11,9 @@ from lsa_index.text.apparatus import apparatus
 from lsa_index.text.language import Language, words
 from lsa_index.text.segments import BULLET, ends_sentence, split_sentences, tidy
 
-HEADING_WORDS = 8  # where a file marks no headings; more takes short statements for them
+HEADING_WORDS = 8  # for a file that marks no headings; more would include short statements
 ITEM_WORDS = 25  # a longer paragraph ends the list that a line such as "Common myths:" began
-VERDICT_WORDS = 1  # with no more words of its own, a doubt is about the sentence before it
+VERDICT_WORDS = 1  # a doubt with so few other words is about the sentence before it
 LONGEST_SENTENCE = 600  # characters; a longer one is a table or pasted data, and is slow to parse
 
 _ASKED_OR_CROSSED_OUT = re.compile("[?✗✘❌≠]")
@@ -75,11 +75,11 @@ def _reports(text: str, language: Language) -> bool:
 
 
 def _refutes(text: str, language: Language) -> bool:
-    """Does this sentence take back the one before it?"""
-    wording, found = get_wording(language.code), words(text)
-    if found and found[0] in language.grammar.contrasts.split():
-        found = found[1:]
-    plain = " ".join(found)
+    """Does this sentence deny the one before it?"""
+    wording, tokens = get_wording(language.code), words(text)
+    if tokens and tokens[0] in language.grammar.contrasts.split():
+        tokens = tokens[1:]
+    plain = " ".join(tokens)
     if refusal := any_of(wording.refusals).match(plain):
         denies = any_of(language.grammar.negations).search
         return refusal.end() == len(plain) if denies(refusal[0]) else bool(denies(plain))

@@ -1,4 +1,4 @@
-"""The subject of a verb, also where a pronoun, a relative clause or a heading stands for it."""
+"""Finds the subject of a verb, also through a pronoun, a relative clause or a heading."""
 
 import re
 from dataclasses import replace
@@ -8,7 +8,7 @@ from lsa_index.drafting.phrases import LIST, Name, Parse, direction_words, needs
 from lsa_index.drafting.wording import get_wording, word_set
 from lsa_index.text.language import Language
 
-# Each guess multiplies a statement's sureness by one of these, and so moves its row down.
+# Each guess multiplies a statement's confidence by one of these, and so moves its row down.
 BORROWED = 0.85  # the subject is from elsewhere
 CIRCUMSTANCE = 0.85  # the sentence says when or where it holds, and the row does not
 
@@ -25,7 +25,7 @@ class Subjects(NamedTuple):
 
 
 class SubjectFinder:
-    """Is shown each sentence in order: first to `start`, then to `find`, then to `finish`."""
+    """For each sentence in order, call `start`, then `find`, then `finish`."""
 
     def __init__(self, language: Language) -> None:
         self._language, self._wording = language, get_wording(language.code)
@@ -70,42 +70,42 @@ class SubjectFinder:
         return self._written(parse, before)
 
     def _written(self, parse: Parse, before: str) -> Subjects:
-        found = _SUBJECT.search(before)
-        opener = (found["opener"] or "") if found else ""
-        if not found or (re.match("(?!C).*[VB]", opener) and not found.start()):
-            return Subjects()  # after a verb, a comma may be one of a list
-        framing = parse.nouns(*found.span("opener")) if opener else []
+        match = _SUBJECT.search(before)
+        opener = (match["opener"] or "") if match else ""
+        if not match or (re.match("(?!C).*[VB]", opener) and not match.start()):
+            return Subjects()  # after a verb, a comma may belong to a list
+        framing = parse.nouns(*match.span("opener")) if opener else []
         if any(noun.name.key.split()[-1] in word_set(self._wording.views) for noun in framing):
             return Subjects()
-        heads = parse.nouns(*found.span("head"))
+        heads = parse.nouns(*match.span("head"))
         unclear = word_set(f"{self._wording.pointers} {self._wording.oblique}")
         if any(head.determiner in unclear for head in heads):
             return Subjects()
         names = [head.name for head in heads]
-        if (tail := found["tail"]) and (tail[0] == "F" or needs_more(names[-1], self._language)):
-            last, inner = names[-1], parse.phrases[found.end("tail") - 1].name
-            text = f"{last.text} {parse.text(*found.span('tail'))}"
+        if (tail := match["tail"]) and (tail[0] == "F" or needs_more(names[-1], self._language)):
+            last, inner = names[-1], parse.phrases[match.end("tail") - 1].name
+            text = f"{last.text} {parse.text(*match.span('tail'))}"
             key = f"{last.key} of {inner.key}" if tail == "Fn" else text.lower()
             names[-1] = replace(last, text=text, key=key, shorter=(), technical=False)
         return Subjects(tuple(names), CIRCUMSTANCE if tail or len(opener) > 2 else 1.0)
 
     def _antecedent(self, parse: Parse, before: str) -> tuple[Name, ...]:
         """The subject of a verb that follows "which" or "that", or of a participle."""
-        if re.fullmatch("n[B:,D]R?n(?:Fn)?(?:,?W)?", before):  # a definition tells of its term
+        if re.fullmatch("n[B:,D]R?n(?:Fn)?(?:,?W)?", before):  # a definition is about its term
             term = parse.phrases[0]
             unclear = term.determiner in word_set(self._wording.pointers)
             in_list = before[1] == "," and not parse.phrases[2].determiner
-            # In "a branch of the nerve that ...", it may tell of the nerve.
+            # In "a branch of the nerve that ...", the clause may be about the nerve.
             other = "F" in before and parse.phrases[before.index("F") + 1].determiner
             return () if unclear or in_list or other else (term.name,)
         # With no comma, as in "drugs that block pain", it holds for only some of them.
-        found = re.search("(?<!n[FP])(?<![&|])n,W$", before)
-        if not found or self._language.code != "en":
+        match = re.search("(?<!n[FP])(?<![&|])n,W$", before)
+        if not match or self._language.code != "en":
             return ()
         # In "A lowers B, which causes C", it is the lowering that causes C.
-        verbs = (p.text for p in parse.phrases[: found.start()] if p.kind in "VE")
+        verbs = (p.text for p in parse.phrases[: match.start()] if p.kind in "VE")
         if any(self._language.lemma(verb) in direction_words(self._language) for verb in verbs):
             return ()
-        name, verb = parse.phrases[found.start()].name, parse.phrases[len(before)]
+        name, verb = parse.phrases[match.start()].name, parse.phrases[len(before)]
         agrees = verb.kind == "M" or verb.is_past or name.plural != verb.text.endswith("s")
         return (name,) if agrees else ()

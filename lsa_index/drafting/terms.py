@@ -1,4 +1,4 @@
-"""Pools the evidence on each concept, and lists the surest terms first."""
+"""Pools the evidence on each concept, and lists the most certain terms first."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ from lsa_index.drafting.phrases import NO_NAME, Name, listed_keys
 from lsa_index.drafting.wording import get_wording
 from lsa_index.text.language import Language
 
-# A concept's weight is log(1 + uses), plus these. Higher ones favour what the notes single out
+# A concept's weight is log(1 + uses), plus these. Higher values favour what the notes emphasise
 # over what they only repeat.
 DEFINED, RENAMED, IN_HEADING, SUBJECT, TECHNICAL = 1.5, 1.0, 0.4, 0.5, 0.4
 NESTED_USE = 0.5  # of a use, for "crust" in "oceanic crust"
@@ -65,7 +65,7 @@ def _main_keys(evidence: Evidence) -> dict[str, str]:
     """For the key of each synonym, that of its term. A name is the synonym of one term only."""
     main: dict[str, str] = {}
     terms: set[str] = set()
-    # A guess is dropped if the notes tell of the two names separately.
+    # A guess is dropped if the notes describe the two names separately.
     own = {d.name.key for d in evidence.definitions} | {s.subject.key for s in evidence.statements}
     for alias in sorted(evidence.aliases, key=lambda alias: not alias.certain):
         term, other = main.get(alias.name.key, alias.name.key), alias.other.key
@@ -117,7 +117,10 @@ def _best_name(concept: Concept, key: str) -> Name:
 def _make_singular(
     statements: list[Statement], concepts: dict[str, Concept], language: Language
 ) -> None:
-    """Only the ends of "is a" links, as those can be counted: "goods" and "savings" must stay."""
+    """Only for the ends of "is a" links, which are countable.
+
+    "Goods" and "savings" must stay plural.
+    """
     for statement in statements:
         if statement.relation == get_wording(language.code).is_a:
             for name in (statement.subject, statement.object, *statement.object.shorter):
@@ -129,7 +132,7 @@ def _make_singular(
 
 
 def _weight(concept: Concept) -> float:
-    # Nouns in a row that are seen once, in no link, are often a verb that was tagged wrongly.
+    # A run of nouns that is seen once, in no link, often has a verb that was tagged wrongly.
     in_passing = concept.uses <= 1 and not (concept.is_subject or concept.is_object)
     return (
         log1p(concept.uses)

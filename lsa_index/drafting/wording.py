@@ -31,11 +31,11 @@ class Wording:
 
     doubts: str = ""  # a sentence with one may report what is not true
     refusals: str = ""  # a sentence that starts with one may correct the sentence before
-    exercises: str = ""  # in the heading of a section that asks and does not tell
+    exercises: str = ""  # in the heading of a section of questions
     hedges: str = ""  # a clause with one does not plainly state anything
     views: str = ""  # as in "In the old model, ...", which reports and does not state
     qualifiers: str = ""  # amounts that stay in a name, as "less sleep" is not "sleep"
-    suppositions: str = ""  # the same, for a whole sentence
+    suppositions: str = ""  # like `hedges`, but for a whole sentence
     incomplete: str = ""  # verbs that say something else if what follows their object is cut off
 
     fillers: str = ""  # adverbs left out of a relation

@@ -48,7 +48,7 @@ class Word:
 def tagged_words(sentence: str, language: Language) -> list[Word]:
     code = language.code
     spaced = _ELIDED.sub(r"\1 ", sentence) if code in ("fr", "it") else sentence
-    words = [Word("x", found[0], *found.span()) for found in _TOKEN.finditer(spaced)]
+    words = [Word("x", match[0], *match.span()) for match in _TOKEN.finditer(spaced)]
     if code in MODELS:
         for word, label in zip(words, tag_labels([w.text for w in words], code), strict=True):
             word.kind, word.label = _kind(label, code), label
@@ -75,7 +75,7 @@ def _kind(label: str, code: str) -> str:
 
 
 def _guess_kinds(words: list[Word], language: Language) -> None:
-    """With no tagger, a word is a noun unless it is listed, or stands where only a verb can."""
+    """With no tagger, a word is a noun unless it is listed, or is in a verb's position."""
     grammar = language.grammar
     lists = {"F": grammar.of, "T": grammar.determiners, "P": grammar.prepositions, "B": grammar.be}
     for word in words:
@@ -127,7 +127,7 @@ def _with_cues(words: list[Word], language: Language) -> list[Word]:
                 " ".join(w.text for w in words[place:end]),
             )
             first, cue = words[place], Word(kind, text, words[place].start, words[end - 1].end)
-            # "Bacteria lack a nucleus" is true as it stands, and "May" is a month.
+            # "Bacteria lack a nucleus" is a plain statement, and "May" is a month.
             own = kind == "X" and end == place + 1 and (first.kind == "V" or first.text == "May")
             adverb = kind == "J" and first.kind == "R" and end == place + 1  # "more slowly"
             adverb = adverb and not any(word.kind == "N" for word in words[end : end + 1])

@@ -12,7 +12,7 @@ from lsa_index.base.spool import Spool
 from lsa_index.essays.model import Essay
 from lsa_index.text.language import Language
 
-SHARD_CHARACTERS = 2_000_000  # larger shards spread fixed costs; smaller ones need less memory
+SHARD_CHARACTERS = 2_000_000  # larger shards have less overhead; smaller ones need less memory
 SHARD_ROWS = 50_000  # of results, where paragraphs are short or questions many
 _NO_CUT = (-(2**32), "")
 
@@ -22,7 +22,10 @@ def fingerprint(text: str) -> int:
 
 
 class Sample:
-    """The distinct texts with the lowest hashes that fit a budget, so order does not matter."""
+    """The distinct texts with the lowest hashes, up to a limit.
+
+    The input's order does not matter.
+    """
 
     def __init__(self, most: int, characters: int) -> None:
         self._most, self._characters, self._room = most, characters, characters
@@ -52,7 +55,7 @@ class Sample:
         return self._cut != _NO_CUT
 
     def emptied(self) -> "Sample":
-        """An empty one that takes only what could still enter this."""
+        """An empty sample that accepts only the texts that this one could still accept."""
         other = Sample(self._most, self._characters)
         other._cut = self._cut
         return other
@@ -62,7 +65,7 @@ class Sample:
 
 
 class Batch:
-    """Raises if an essay names a question that is not among `question_ids`, when there are any."""
+    """Essays in shards on disk. If `question_ids` are given, essays may answer only those."""
 
     def __init__(
         self, essays: Iterable[Essay], question_ids: Collection[str] = (), *, warn: bool = True
@@ -115,7 +118,7 @@ class Batch:
         return self._spool.shards(start)
 
     def joined(self, size: int, start: int = 0) -> Iterator[list[Essay]]:
-        """Each run of `size` shards as one, from run number `start` on."""
+        """Joins every `size` shards into one, and skips the first `start` of the joined ones."""
         return (list(chain(*run)) for run in batched(self.shards(start * size), size))
 
     def __iter__(self) -> Iterator[Essay]:

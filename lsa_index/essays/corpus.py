@@ -19,12 +19,12 @@ _COLUMNS = (Column("text", ("body|content|abstract|essay",)), Column("title", re
 def read_corpus(path: StrPath, options: ReadOptions) -> Iterator[list[str]]:
     """The paragraphs of each article, streamed."""
     is_dump = re.search(r"\.xml(-p\w+)?(\.bz2)?$", Path(path).name.lower())
-    found = False
+    has_text = False
     for article in _dump(Path(path)) if is_dump else _files(Path(path), options):
         if article:
-            found = True
+            has_text = True
             yield article
-    if not found:
+    if not has_text:
         raise InputError(f"{path}: no text found; give documents, JSON Lines or a Wikipedia dump")
 
 

@@ -34,7 +34,7 @@ class AnswerColumn:
     header: str
     number: str  # the question's number, or ""
     text: str  # the question's text, or ""
-    text_place: int | None = None  # Moodle gives the text in each row, as questions may be drawn
+    text_place: int | None = None  # Moodle gives the text in each row, as questions may be random
 
 
 def is_quiz(header: Sequence[str]) -> bool:
@@ -44,21 +44,21 @@ def is_quiz(header: Sequence[str]) -> bool:
 
 def answer_columns(header: Sequence[str]) -> list[AnswerColumn]:
     """The columns that could hold answers."""
-    answered = {label_key(found[1]) for found in map(_ANSWER.fullmatch, header) if found}
-    numbered = {n: found for n, cell in enumerate(header) if (found := _QUESTION.fullmatch(cell))}
-    texts = {label_key(found[1]): n for n, found in numbered.items()}
+    answered = {label_key(match[1]) for match in map(_ANSWER.fullmatch, header) if match}
+    numbered = {n: match for n, cell in enumerate(header) if (match := _QUESTION.fullmatch(cell))}
+    texts = {label_key(match[1]): n for n, match in numbered.items()}
     columns: list[AnswerColumn] = []
     for place, cell in enumerate(header):
         if not cell or header_key(cell) in _ABOUT_A_ROW or _ABOUT_AN_ANSWER.fullmatch(cell):
             continue
-        if found := _ANSWER.fullmatch(cell):
-            number = label_key(found[1])
+        if match := _ANSWER.fullmatch(cell):
+            number = label_key(match[1])
             columns.append(AnswerColumn(place, cell, number, "", texts.get(number)))
         elif place in numbered:
             if (number := label_key(cell)) not in answered:
                 columns.append(AnswerColumn(place, cell, number, ""))
-        elif found := _NUMBERED_TEXT.fullmatch(cell):
-            columns.append(AnswerColumn(place, cell, label_key(found[1] or found[2]), found[3]))
+        elif match := _NUMBERED_TEXT.fullmatch(cell):
+            columns.append(AnswerColumn(place, cell, label_key(match[1] or match[2]), match[3]))
         elif parse_number(cell) is None:
             is_number = bool(re.fullmatch(NUMBER, cell))
             columns.append(AnswerColumn(place, cell, label_key(cell) * is_number, cell))
@@ -70,7 +70,7 @@ def answer_columns(header: Sequence[str]) -> list[AnswerColumn]:
 def _text_differs(
     column: AnswerColumn, others: Sequence[AnswerColumn], place: int, asked: Asked
 ) -> bool:
-    """The column "1. Name" has the first question's number, but is not that question."""
+    """Whether a column has a question's number but another text, such as "1. Name"."""
     if not (column.number and column.text) or asked.is_label(place) or len(column.number) > 2:
         return False
     own = asked.overlap(place, column.text)
@@ -87,20 +87,20 @@ def match_columns(
         for c in columns
         if c.text
     ]
-    found: dict[int, tuple[AnswerColumn, str]] = {}
+    matched: dict[int, tuple[AnswerColumn, str]] = {}
     free = list(columns)
     for likeness, place, column in sorted(pairs, key=lambda pair: -pair[0]):
         rivals = [
             (other, own)
             for same, other, own in pairs
-            if same == likeness and other not in found and own in free
+            if same == likeness and other not in matched and own in free
             if other == place or own == column
         ]
         if likeness and rivals == [(place, column)]:
-            found[place] = column, "its text" if likeness == 1 else "nearly the same text"
+            matched[place] = column, "its text" if likeness == 1 else "nearly the same text"
             free.remove(column)
-    # Numbers are trusted only if they agree with what the texts have shown.
-    agree = all(asked.by_label.get(c.number, place) == place for place, (c, _) in found.items())
+    # Numbers are used only if they agree with the matches by text.
+    agree = all(asked.by_label.get(c.number, place) == place for place, (c, _) in matched.items())
     all_given = len([column for column in columns if column.number]) == len(asked)
     own_ids = {label_key(question_id): place for place, question_id in enumerate(asked.ids)}
     labels = own_ids if not (asked.has_numbers or all_given) else asked.by_label
@@ -110,11 +110,11 @@ def match_columns(
         labels = {**labels, **{number: place for place, number in enumerate(numbers)}}
     for column, key in zip(free, keys, strict=True):
         is_usable = keys.count(key) == 1 and (agree or not column.number)
-        if is_usable and key in labels and labels[key] not in found:
+        if is_usable and key in labels and labels[key] not in matched:
             if _text_differs(column, free, labels[key], asked):
                 continue
-            found[labels[key]] = column, "its number" if column.number else "its id"
-    return dict(sorted(found.items()))
+            matched[labels[key]] = column, "its number" if column.number else "its id"
+    return dict(sorted(matched.items()))
 
 
 def unmatched_error(name: str, questions: Sequence[str], headers: Sequence[str]) -> InputError:

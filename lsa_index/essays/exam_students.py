@@ -1,4 +1,4 @@
-"""Whose row of an exam's table is whose, and which attempt counts."""
+"""Finds the student for each row of an exam's table, and which attempt counts."""
 
 import re
 from collections import Counter, defaultdict
@@ -46,7 +46,7 @@ def _name_columns(header: Sequence[str], rows: Rows) -> list[int]:
 def _id_column(
     header: Sequence[str], rows: Rows, free: Sequence[int], name: str, options: ReadOptions
 ) -> int | None:
-    """The surest column that every row has filled in."""
+    """The most reliable column that is filled in every row."""
     if chosen := options.columns.get("essay_id", "").strip().casefold():
         if chosen not in (folded := [cell.casefold() for cell in header]):
             raise InputError(f"{name}: no column {chosen!r} (headers: {listing(header, 30)})")
@@ -61,7 +61,7 @@ def _id_column(
             seen.add(row[place].casefold())
         is_counter = is_counter or all(_CLOCK.search(cell) for cell in [*row[1:3], ""][:2])
     ids = [n for n in places(header, _IDS) if not (is_counter and header[n].casefold() == "id")]
-    by_variety = sorted(emails, key=lambda n: -len(emails[n]))  # a tutor's address recurs
+    by_variety = sorted(emails, key=lambda n: -len(emails[n]))  # a tutor's address is repeated
     return next((n for n in (*ids, *by_variety, *places(header, _LOGINS)) if n in filled), None)
 
 
@@ -72,13 +72,13 @@ def _is_finished(row: Sequence[str], free: Sequence[int]) -> bool:
 def sitters(
     header: Sequence[str], rows: Rows, answers: Sequence[int], name: str, options: ReadOptions
 ) -> dict[int, Sitter]:
-    """By row number, for the rows that count."""
+    """The students by row number, for the rows that count."""
     names = [n for n in _name_columns(header, rows) if n not in answers]
     free = [n for n in range(len(header)) if n not in answers]
     column = _id_column(header, rows, free, name, options)
     if column is None:
-        found = {n: Sitter("", cells(row, names), _is_finished(row, free)) for n, row in rows()}
-        return _by_names(found, name)
+        by_row = {n: Sitter("", cells(row, names), _is_finished(row, free)) for n, row in rows()}
+        return _by_names(by_row, name)
     notes.info(f"{name}: students are told apart by the column {header[column]!r}")
     attempt, times = places(header, ["attempt"]), places(header, _TIMES)[:1]
     attempts: dict[str, list[tuple[tuple[bool, float, Time, int], Sitter]]] = defaultdict(list)
@@ -106,9 +106,9 @@ def sitters(
     return {order[-1]: sitter for order, sitter in last.values()}
 
 
-def _by_names(found: dict[int, Sitter], table: str) -> dict[int, Sitter]:
+def _by_names(by_row: dict[int, Sitter], table: str) -> dict[int, Sitter]:
     """Two rows with one name may be two students, so both are kept."""
-    names = {number: sitter.name for number, sitter in found.items()}
+    names = {number: sitter.name for number, sitter in by_row.items()}
     counts = Counter(names.values())
     unclear = [number for number, name in names.items() if not name or counts[name] > 1]
     if unclear:
@@ -120,7 +120,7 @@ def _by_names(found: dict[int, Sitter], table: str) -> dict[int, Sitter]:
         number: Sitter(
             name if name and counts[name] == 1 else f"{name} row {number}".strip(),
             "",
-            found[number].is_finished,
+            by_row[number].is_finished,
         )
         for number, name in names.items()
     }

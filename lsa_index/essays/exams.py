@@ -58,8 +58,8 @@ class Exam:
 
     @classmethod
     def find(cls, choices: Sequence[Grid], name: str, asked: Asked) -> "Exam | None":
-        """The widest header that names a question, or that is a known export's."""
-        found = []
+        """Finds the widest header that names a question, or that belongs to a known export."""
+        exams = []
         for grid in choices:
             top = [
                 (n, list(map(tidied, row)))
@@ -73,10 +73,10 @@ class Exam:
                 is_named = match_columns(columns, asked) or any(c.text_place for c in columns)
                 is_quiz = sum(bool(c.number and not c.text) for c in columns) > 1
                 if columns and (is_named or is_quiz or places(header, _EXPORTS)):
-                    found.append(cls(grid, number, header, name, asked))
-        if len({exam._grid.sheet for exam in found}) > 1:
+                    exams.append(cls(grid, number, header, name, asked))
+        if len({exam._grid.sheet for exam in exams}) > 1:
             raise InputError(f"{name}: several sheets have answers; keep one in the file")
-        return max(found, key=lambda exam: len(exam.header), default=None)
+        return max(exams, key=lambda exam: len(exam.header), default=None)
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         for number, cells in rows_under(self._grid, self._top, list(self.header), self._name):
@@ -104,17 +104,17 @@ class Exam:
     def _by_question(
         self, columns: Sequence[AnswerColumn], *, is_first: bool
     ) -> dict[str, AnswerColumn]:
-        asked, found = self._asked, match_columns(columns, self._asked)
-        if not found and len(asked) == len(columns) == 1:
-            found = {0: (columns[0], "being the only one")}
-        if self._are_drawn(columns):  # then a number says nothing, and a question may be absent
-            return {asked.ids[n]: c for n, (c, how) in found.items() if how.endswith("text")}
-        used = [column for column, _ in found.values()]
+        asked, matched = self._asked, match_columns(columns, self._asked)
+        if not matched and len(asked) == len(columns) == 1:
+            matched = {0: (columns[0], "being the only one")}
+        if self._are_drawn(columns):  # then numbers cannot be used, and a question may be absent
+            return {asked.ids[n]: c for n, (c, how) in matched.items() if how.endswith("text")}
+        used = [column for column, _ in matched.values()]
         left = [column.header for column in columns if column not in used]
-        absent = [text for place, text in enumerate(asked.texts) if place not in found]
+        absent = [text for place, text in enumerate(asked.texts) if place not in matched]
         if absent:
             raise unmatched_error(self._name, absent, left)
-        for place, (column, how) in found.items() if is_first else ():
+        for place, (column, how) in matched.items() if is_first else ():
             notes.info(
                 f"{self._name}: {asked.ids[place]} is the column {quoted(column.header)}, by {how}"
             )
@@ -122,7 +122,7 @@ class Exam:
             notes.info(
                 f"{self._name}: columns that are not answers: {', '.join(map(quoted, left))}"
             )
-        return {asked.ids[place]: column for place, (column, _) in found.items()}
+        return {asked.ids[place]: column for place, (column, _) in matched.items()}
 
     def _are_drawn(self, columns: Sequence[AnswerColumn]) -> bool:
         """Whether students got different questions under one number."""

@@ -39,7 +39,7 @@ def note_disagreements(disagreements: Sequence[str]) -> None:
 def read_grades(
     paths: Sequence[StrPath], options: ReadOptions, essays: Names
 ) -> dict[GradeKey, float]:
-    """Where two files disagree, the first one stands, and the disagreement is listed.
+    """If two files disagree, the first one is used, and a note lists the disagreement.
 
     A course system's gradebook is matched to the `essays`, and may have other students too.
     """

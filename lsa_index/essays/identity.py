@@ -1,4 +1,4 @@
-"""Whose essay a file is, where no course system has named it."""
+"""Finds the essay id of a file that no course system has named."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,20 +9,21 @@ from lsa_index.course_systems.model import Submission
 
 
 def by_path(sources: Sequence[Source]) -> list[Submission]:
-    """The id is the name without its extension, after as many folders as tell files apart.
+    """The id is the name without its extension, with as many folders as are needed to make it
+    unique.
 
     Files that differ only in their extension are one essay.
     """
-    found: dict[tuple[str, ...], Submission] = {}
+    submissions: dict[tuple[str, ...], Submission] = {}
     for source in sources:
         *folders, name = source.parts
         path = *folders, PurePosixPath(name).stem
-        found.setdefault(path, Submission("")).sources.append(source)
-    unclear, length = list(found), 1
+        submissions.setdefault(path, Submission("")).sources.append(source)
+    unclear, length = list(submissions), 1
     while unclear:
         for path in unclear:
-            found[path].essay_id = "/".join(path[-length:])
-        counts = Counter(found[path].essay_id for path in unclear)
-        unclear = [path for path in unclear if counts[found[path].essay_id] > 1]
+            submissions[path].essay_id = "/".join(path[-length:])
+        counts = Counter(submissions[path].essay_id for path in unclear)
+        unclear = [path for path in unclear if counts[submissions[path].essay_id] > 1]
         length += 1
-    return list(found.values())
+    return list(submissions.values())

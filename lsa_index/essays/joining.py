@@ -1,4 +1,4 @@
-"""One student's files as one document, with an account of what was not read."""
+"""Joins one student's files into one document, with a list of what was not read."""
 
 import re
 from collections import Counter
@@ -13,9 +13,10 @@ from lsa_index.documents.model import Document
 from lsa_index.documents.read import read_document
 
 SAME_TEXT = 0.9  # of their words: a .docx and its .pdf differ in headers and list numbers
-# With no more words beside a link, or one to a shared file, the text only points to the work.
+# A text with at most this many words beside a link is only a pointer to the work. The second number
+# is for a link to a shared file.
 WORDS_BESIDE_A_LINK, WORDS_BESIDE_A_FILE = 8, 30
-SHORT_ATTEMPT = 0.25  # of the attempt before it: then it may only add a file or a remark
+SHORT_ATTEMPT = 0.25  # of the attempt before it; a shorter one may only add a file or a remark
 _LINK = re.compile(r"https?://\S+")
 _FILE_LINK = re.compile(r"(docs|drive)\.google|sharepoint|onedrive|1drv|dropbox|icloud|/files/")
 _ANCHOR = re.compile(
@@ -28,7 +29,7 @@ def _words(document: Document) -> list[str]:
 
 
 def with_links_checked(document: Document, name: str, html: str = "") -> Document:
-    """`html` is the document's source, in which a link may stand behind other words."""
+    """`html` is the document's source, in which a link may be hidden behind other words."""
     if sum(map(len, document.paragraphs)) > 2000:
         return document
     has_anchors = "href" in html and len(html) < 100_000
@@ -72,7 +73,7 @@ def read_submission(submission: Submission, options: ReadOptions, *, is_one_file
             failed.append(str(error))
             continue
         stem = source.shown.rpartition(".")[0]
-        # Canvas puts each attachment's own number in its name, so few files are all compared.
+        # Canvas gives each attachment its own name, so with few files all of them are compared.
         rivals = [n for n in read if len(submission.sources) < 10 or n.rpartition(".")[0] == stem]
         if first := next((name for name in rivals if _is_same(read[name], document)), None):
             notes.info(f"{source.shown} has the same text as {first}, so it is read once")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-NEARLY_EQUAL = 0.9  # of the letters: allows a typo or an added "Please", and not another topic
-SHORTEST_PART = 15  # letters: a shorter text stands inside a longer one by chance
+NEARLY_EQUAL = 0.9  # of the letters; allows a typo or an added "Please", but not another topic
+SHORTEST_PART = 15  # letters; a shorter text may be inside a longer one by chance
 
 QUESTION_WORDS = (
     "question|frage|aufgabe|domanda|pregunta|pergunta|questão|vraag|fråga"
@@ -92,6 +92,6 @@ class Asked:
             return None
         place = max(fitting, key=lambda n: len(self._letters[n]))
         count = len(re.sub(r"[\W_]", "", self.texts[place]))
-        found = re.match(rf"(?:[\W_]*[^\W_]){{{count}}}(?:[^\w\s]+|$)", text)
+        match = re.match(rf"(?:[\W_]*[^\W_]){{{count}}}(?:[^\w\s]+|$)", text)
         is_unique = self._letters.count(self._letters[place]) == 1
-        return (place, text[found.end() :].strip()) if found and is_unique else None
+        return (place, text[match.end() :].strip()) if match and is_unique else None

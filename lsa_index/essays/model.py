@@ -12,10 +12,10 @@ from lsa_index.text.segments import split_paragraphs
 
 @dataclass(frozen=True)
 class Essay:
-    """One student's text. With a `question_id` it meets that question only.
+    """One student's text. With a `question_id` it answers only that question.
 
-    `problem` says what could not be read; if nothing could, there are no paragraphs.
-    `flags` say what was odd about its files, such as "hidden-text".
+    `problem` says what could not be read; if nothing could be read, there are no paragraphs.
+    `flags` say what was unusual about its files, such as "hidden-text".
     """
 
     essay_id: str
@@ -33,7 +33,7 @@ class Essay:
     def from_text(cls, essay_id: str, text: str, *, question_id: str = "") -> "Essay":
         """Split plain text into paragraphs."""
         expect(text, str, 'a string, such as "" for an empty cell')
-        whole = text.encode(errors="replace").decode()  # without halves of characters
+        whole = text.encode(errors="replace").decode()  # replaces broken characters
         return cls(str(essay_id), tuple(split_paragraphs(whole)), question_id)
 
     @classmethod
@@ -53,7 +53,7 @@ GivenEssays = Iterable[Essay] | Mapping[Any, str | None]
 
 
 def as_essays(essays: GivenEssays) -> Iterator[Essay]:
-    """A mapping from id to text, or a pandas Series of texts, stands for essays too."""
+    """Also accepts a mapping from id to text, or a pandas Series of texts."""
     given: Any = essays
     if has_ids(given):
         values = [value for _, value in keyed(given)]

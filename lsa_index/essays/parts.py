@@ -25,8 +25,8 @@ class EssayPart:
         return self.plan.sources
 
     def essays(self) -> Iterator[Essay]:
-        found = planned_essays(self.plan, self.options, self.asked, split=self.split)
-        return (each.essay for each in found)
+        read = planned_essays(self.plan, self.options, self.asked, split=self.split)
+        return (each.essay for each in read)
 
 
 def essay_parts(
@@ -37,10 +37,10 @@ def essay_parts(
     *,
     split: bool,
 ) -> list[EssayPart]:
-    """The ids are settled here, as they depend on all the files' names."""
+    """The ids are decided here, because they depend on the names of all the files."""
     room = parts.PART_BYTES
-    found = (s for path in paths for s in find_sources(Path(os.path.abspath(path)), skip))
-    whole = Plan.of([piece for source in found for piece in parts.pieces(source, room)])
+    sources = (s for path in paths for s in find_sources(Path(os.path.abspath(path)), skip))
+    whole = Plan.of([piece for source in sources for piece in parts.pieces(source, room)])
 
     def size(entry: object) -> int:
         return sum(source.size + parts.FILE_BYTES for source in getattr(entry, "sources", [entry]))

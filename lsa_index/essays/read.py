@@ -69,7 +69,7 @@ def iter_essays(
     questions: Sequence[_Question] = (),
     ocr: str | None = None,
 ) -> Iterator[Essay]:
-    """As `read_essays`, one at a time. Duplicate ids are raised after the last essay."""
+    """Like `read_essays`, but one essay at a time. Duplicate ids raise an error at the end."""
     given = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     options = ReadOptions(encoding, dict(columns or {}), bool(ocr), ocr or "en")
     return essays_in(given, options, asked_of(questions))
@@ -83,14 +83,14 @@ def essays_in(
     *,
     split: bool = True,
 ) -> Iterator[Essay]:
-    """`skip` holds resolved paths that are no essays, should a folder hold them.
+    """`skip` has resolved paths to leave out, if a folder contains them.
 
     Without `split`, a document stays whole even if it answers several questions.
     """
     sources = [source for path in paths for source in find_sources(path, skip)]
     if not sources:
         raise no_essay(paths)
-    return (found.essay for found in found_in(sources, options, asked, split=split))
+    return (each.essay for each in found_in(sources, options, asked, split=split))
 
 
 def found_in(
@@ -99,13 +99,13 @@ def found_in(
     """Each essay, with the files that it came from."""
     if options.ocr:
         check_ocr(options.language)
-    found = planned_essays(Plan.of(sources), options, asked, split=split)
-    return _distinct(found, {s.parts[s.depth - 1]: None for s in sources})
+    essays = planned_essays(Plan.of(sources), options, asked, split=split)
+    return _distinct(essays, {s.parts[s.depth - 1]: None for s in sources})
 
 
 @dataclass(frozen=True)
 class Plan:
-    """Which files are whose. Nothing of an essay has been read yet."""
+    """Which files belong to which essay. No essay has been read yet."""
 
     submitted: Sequence[Submission] = ()  # as a course system named them
     loose: Sequence[Submission] = ()
@@ -129,9 +129,9 @@ def planned_essays(
     plan: Plan, options: ReadOptions, asked: Asked, *, split: bool
 ) -> Iterator[Found]:
     splitter = Splitter(asked if split else Asked())
-    for found in _whole(plan, options, asked):
-        for essay in splitter(found.essay, found.document):
-            yield Found(essay, found.where, found.files)
+    for each in _whole(plan, options, asked):
+        for essay in splitter(each.essay, each.document):
+            yield Found(essay, each.where, each.files)
     splitter.note()
 
 
@@ -167,7 +167,10 @@ def _is_our_page(source: Source) -> bool:
 
 
 def _distinct(essays: Iterable[Found], paths: Iterable[str]) -> Iterator[Found]:
-    """One id may answer several questions, each once. Ids go to disk: there may be millions."""
+    """Checks that each id answers a question only once.
+
+    There may be millions, so ids go to disk.
+    """
     with closing(sqlite3.connect("")) as seen:
         seen.execute("CREATE TABLE essays (id, question, place)")
         count = 0

@@ -28,7 +28,7 @@ _DATE = re.compile(r"\d\d?\.? \w+,? \d{4}")
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    number: str = ""  # that the program draws before it
+    number: str = ""  # the list number that the word processor shows before it
     is_heading: bool = False
 
 
@@ -38,12 +38,12 @@ class Start:
     label: str
     question: int | None  # None for a question that was not given
     rest: str  # the paragraph without its number and the question's text
-    style: str  # how it is written: one script's answers start alike
+    style: str  # how it is written; in one script, all answers start in the same way
     is_bare: bool = False  # only a number, as in a list
 
     @property
     def count(self) -> int:
-        return int(found[0]) if (found := re.match(r"\d+", self.label)) else 0
+        return int(match[0]) if (match := re.match(r"\d+", self.label)) else 0
 
 
 def paragraphs_of(document: Document) -> list[Paragraph]:
@@ -58,12 +58,12 @@ def _start(place: int, paragraph: Paragraph, asked: Asked) -> Start | None:
     if _DATE.fullmatch(line):
         return None
     named = _NAMED.match(line)
-    found = named or _BARE.match(line) or (paragraph.is_heading and _IN_HEADING.match(line))
-    label, rest = (label_key(found["label"]), line[found.end() :]) if found else ("", line)
+    match = named or _BARE.match(line) or (paragraph.is_heading and _IN_HEADING.match(line))
+    label, rest = (label_key(match["label"]), line[match.end() :]) if match else ("", line)
     label = str(_COUNTS.index(label) + 1) if label in _COUNTS else label
     if repeated := asked.starting(rest):
         return Start(place, label, *repeated, BY_TEXT)
-    if not found:
+    if not match:
         is_id = len(line) < 60 and not line.isdigit()  # a lone number may be a table's cell
         question = asked.by_label.get(label_key(line)) if is_id else None
         return None if question is None else Start(place, "", question, "", HEADING)
@@ -73,35 +73,35 @@ def _start(place: int, paragraph: Paragraph, asked: Asked) -> Start | None:
         return None
     if named or paragraph.is_heading:
         return Start(place, label, question, rest, named["word"][0].lower() if named else HEADING)
-    style = f"{bool(paragraph.number)} {line[0] == '('} {found['end']}"
+    style = f"{bool(paragraph.number)} {line[0] == '('} {match['end']}"
     return Start(place, label, question, rest, style, is_bare=True)
 
 
 def _by_topic(paragraphs: Sequence[Paragraph], asked: Asked) -> list[Start]:
     """Headings such as "Vaccines", if each question has exactly one that fits it best."""
-    found = []
+    starts = []
     for place, paragraph in enumerate(paragraphs):
         if paragraph.is_heading:
             shared = [asked.overlap(n, paragraph.text) for n in range(len(asked))]
             if max(shared) and shared.count(max(shared)) == 1:
-                found.append(Start(place, "", shared.index(max(shared)), "", HEADING))
-    return found if sorted(s.question or 0 for s in found) == list(range(len(asked))) else []
+                starts.append(Start(place, "", shared.index(max(shared)), "", HEADING))
+    return starts if sorted(s.question or 0 for s in starts) == list(range(len(asked))) else []
 
 
 def starts_in(paragraphs: Sequence[Paragraph], asked: Asked) -> list[Start]:
-    found = list(filter(None, (_start(n, each, asked) for n, each in enumerate(paragraphs))))
-    if any(start.style == HEADING and _SECTION.fullmatch(start.rest) for start in found):
-        found = [start for start in found if start.style != HEADING]  # they number a report's parts
-    return (all(start.is_bare for start in found) and _by_topic(paragraphs, asked)) or found
+    starts = list(filter(None, (_start(n, each, asked) for n, each in enumerate(paragraphs))))
+    if any(start.style == HEADING and _SECTION.fullmatch(start.rest) for start in starts):
+        starts = [start for start in starts if start.style != HEADING]  # they number a report's parts
+    return (all(start.is_bare for start in starts) and _by_topic(paragraphs, asked)) or starts
 
 
 def cut_before(
     paragraphs: Sequence[Paragraph], questions: Collection[int], asked: Asked
 ) -> Iterator[Paragraph]:
-    """With no space between its paragraphs, a PDF has "Question 2" inside one."""
+    """Splits paragraphs before "Question 2". A PDF with no space between paragraphs joins them."""
     for paragraph in paragraphs:
         text = paragraph.text
-        places = (found.end() for found in re.finditer(r"\S (?=[A-Z])", text))
+        places = (match.end() for match in re.finditer(r"\S (?=[A-Z])", text))
         cuts = [
             place
             for place in places
@@ -115,10 +115,10 @@ def cut_before(
 
 
 def is_hinted(paragraphs: Sequence[str], questions: Collection[int], asked: Asked) -> bool:
-    """Whether one of these questions' numbers stands where an answer could start."""
+    """Whether one of these questions' numbers is in a place where an answer could start."""
     hint = re.compile(
         rf"(?:^(?:\w{{1,10}}\.? ?)??|\b{_WORDS}\.? ?)\(?({NUMBER})[.:) ]|[.!?] \(?({NUMBER})[.:)] ",
         re.IGNORECASE,
     )
-    found = (match for text in paragraphs for match in hint.finditer(text))
-    return any(asked.by_label.get(label_key(m[1] or m[2])) in questions for m in found)
+    matches = (match for text in paragraphs for match in hint.finditer(text))
+    return any(asked.by_label.get(label_key(m[1] or m[2])) in questions for m in matches)

@@ -20,9 +20,9 @@ from lsa_index.essays.script_starts import (
     starts_in,
 )
 
-LONGEST_FRONT = 40  # words before a bare "1.": more may be an answer that has a list
-SHORTEST_LEAD = 5  # words: "My answers:" is not an answer, and does not lead into a list
-MOST_STEPS = 20_000  # in the search for readings of the numbers; with more, it is unclear anyway
+LONGEST_FRONT = 40  # words before a bare "1."; more may be an answer that has a list
+SHORTEST_LEAD = 5  # words; "My answers:" is not an answer, and does not introduce a list
+MOST_STEPS = 20_000  # in the search for ways to read the numbers; with more, the script is unclear
 
 
 class _UnclearError(Exception):
@@ -74,7 +74,7 @@ def _among_lists(starts: Sequence[Start], paragraphs: Sequence[Paragraph]) -> li
 
 
 def _from_bare(starts: list[Start], paragraphs: Sequence[Paragraph], asked: Asked) -> list[Start]:
-    """Bare numbers start answers only if the text before them is no answer that has a list."""
+    """Bare numbers start answers, unless they are a list inside an answer that began earlier."""
     if max(Counter(start.label for start in starts).values()) > 1:
         starts = _among_lists(starts, paragraphs)
     if not starts:
@@ -87,7 +87,7 @@ def _from_bare(starts: list[Start], paragraphs: Sequence[Paragraph], asked: Aske
         if is_on_topic:
             raise _UnclearError
     rest = paragraphs[starts[0].paragraph :]
-    # A heading for each question, before and after the numbers, makes those a list under one.
+    # If each question has a heading, the numbers between two headings are a list in one answer.
     headings = [sum(paragraph.is_heading for paragraph in part) for part in (front, rest)]
     is_under_one = all(headings) and headings[1] >= len(asked) - 1 and sum(headings) >= 3
     if len(starts) == 1 or is_under_one or _words(front) > max(LONGEST_FRONT, _words(rest) / 2):
@@ -95,14 +95,17 @@ def _from_bare(starts: list[Start], paragraphs: Sequence[Paragraph], asked: Aske
     return starts
 
 
-def _from_sure(found: Sequence[Start]) -> list[Start]:
-    """The style that starts the most answers counts. Another counts only where that one skips."""
-    sure = [start for start in found if not start.is_bare and start.question is not None]
+def _from_sure(candidates: Sequence[Start]) -> list[Start]:
+    """Uses the style that starts the most answers.
+
+    Another style is used only for missing answers.
+    """
+    sure = [start for start in candidates if not start.is_bare and start.question is not None]
     styles = Counter(style for style, _ in dict.fromkeys((s.style, s.question) for s in sure))
     usual = {BY_TEXT, max(styles, key=lambda style: (style != HEADING, styles[style]))}
     answered = {start.question for start in sure if start.style in usual}
     starts: list[Start] = []
-    for before, start in zip([None, *found], found, strict=False):
+    for before, start in zip([None, *candidates], candidates, strict=False):
         is_again = bool(starts) and starts[-1].question == start.question and not start.is_bare
         in_list = before is not None and (
             start.label == "1" or (before.style == start.style and before not in starts[-1:])
@@ -115,31 +118,31 @@ def _from_sure(found: Sequence[Start]) -> list[Start]:
 
 
 def _without_paper(paragraphs: Sequence[Paragraph], asked: Asked) -> Sequence[Paragraph]:
-    """The questions, or a table of contents, may be listed above the answers."""
-    found = starts_in(paragraphs, asked)
+    """Removes a list of the questions, or a table of contents, from above the answers."""
+    starts = starts_in(paragraphs, asked)
     listed = [
         start
         for _, start in takewhile(
             lambda each: (
                 each[1].question == each[0]
-                and each[1].paragraph == found[0].paragraph + each[0]
+                and each[1].paragraph == starts[0].paragraph + each[0]
                 and not any(map(str.isalpha, each[1].rest))
             ),
-            enumerate(found),
+            enumerate(starts),
         )
     ]
-    is_paper = len(listed) == len(asked) and any(s.question == 0 for s in found[len(asked) :])
+    is_paper = len(listed) == len(asked) and any(s.question == 0 for s in starts[len(asked) :])
     return paragraphs[listed[-1].paragraph + 1 :] if is_paper else paragraphs
 
 
 def _answer_starts(paragraphs: Sequence[Paragraph], asked: Asked) -> list[Start]:
-    found = starts_in(paragraphs, asked)
-    if all(start.question is None for start in found):
+    candidates = starts_in(paragraphs, asked)
+    if all(start.question is None for start in candidates):
         return []
-    if any(start.question is not None and not start.is_bare for start in found):
-        starts = _from_sure(found)
+    if any(start.question is not None and not start.is_bare for start in candidates):
+        starts = _from_sure(candidates)
     else:
-        starts = _from_bare([start for start in found if start.is_bare], paragraphs, asked)
+        starts = _from_bare([start for start in candidates if start.is_bare], paragraphs, asked)
     # A question that was not given ends an answer only if its number is the next one.
     kept: list[Start] = []
     for start in starts:
@@ -181,7 +184,7 @@ def _answers(document: Document, asked: Asked) -> tuple[list[list[str]], bool]:
 
 
 class Splitter:
-    """Splits a class's documents, and says at the end which ones it did not split."""
+    """Splits a class's documents, and at the end reports those that it did not split."""
 
     def __init__(self, asked: Asked) -> None:
         self._asked = asked

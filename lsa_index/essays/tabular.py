@@ -49,7 +49,7 @@ _NAME = Column("name", ("full name|student name",), required=False)
 class Found(NamedTuple):
     essay: Essay
     where: str
-    files: Sequence[Source] = ()  # the student's own, so not a table of the whole class
+    files: Sequence[Source] = ()  # the student's own files, so not a table of the whole class
     document: Document | None = None  # with its headings and list numbers
 
 

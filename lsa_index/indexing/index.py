@@ -19,7 +19,7 @@ from lsa_index.questions.asking import batch_for
 from lsa_index.questions.model import Question, as_questions
 from lsa_index.space.semantic import SemanticSpace, as_space
 
-JOINED_SHARDS = 4  # in a large batch: each shard analyses its words anew; more need more memory
+JOINED_SHARDS = 4  # in a large batch, so that words are analysed less often; more need more memory
 
 
 def index_paragraphs(

@@ -40,7 +40,7 @@ class QuestionJudge:
     lsa: Lsa
     top_places: list[Array]  # each question's top-ranked relations
     top_vectors: list[Array]
-    relevance: Relevance | None  # None for the paper's method, as is `support`
+    relevance: Relevance | None  # None for the paper's method, like `support`
     support: FewRelations | None  # for all the `top_places`, one question after another
 
     @classmethod
@@ -70,7 +70,7 @@ class QuestionJudge:
         supported = np.split(self.support(texts.tokens), ends, axis=1) if self.support else None
         for column, (places, top) in enumerate(zip(self.top_places, self.top_vectors, strict=True)):
             cosines = rounded(dots(vectors, top.astype(np.float64)))
-            if supported:  # a relation whose ends are named is listed, however far it is
+            if supported:  # a relation whose ends are named is listed, even with a low cosine
                 cosines = np.where(supported[column], cosines + 2, -1)
             order = np.argsort(-cosines, axis=1, kind="stable")[:, :SHOWN_RELATIONS]
             near = np.take_along_axis(cosines, order, axis=1) > ABOUT_ZERO
@@ -78,7 +78,7 @@ class QuestionJudge:
         if self.relevance is None:
             return Judged(rounded(scores), rounded(scores), nearest)
         relevance = self.relevance(counts, scores)
-        # An essay that names its question is not weighed against the others.
+        # If an essay names its question, the other questions are not compared.
         named = np.repeat(
             [bool(e.question_id) for e in essays], [len(e.paragraphs) for e in essays]
         )
@@ -102,13 +102,13 @@ class OpenJudge:
         supported = [p for e in essays for p in self.support(e.paragraphs)] if self.support else []
         for block in blocks(len(counts), len(relations)):
             similarities = self.ranker.similarities(Counts(counts.features, counts.matrix[block]))
-            for row, found in enumerate(similarities, block.start):
-                if len(places := best(found, SHOWN_RELATIONS, above=ABOUT_ZERO)):
-                    relevance[row] = found[places].mean()
+            for row, cosines in enumerate(similarities, block.start):
+                if len(places := best(cosines, SHOWN_RELATIONS, above=ABOUT_ZERO)):
+                    relevance[row] = cosines[places].mean()
                     scores[row] = relation_score(vectors[[row]], relations[places])
                 if supported:
                     tiers = (np.array(own, int) for own in supported[row])
-                    places = np.concatenate([own[best(found[own], None, -2)] for own in tiers])
+                    places = np.concatenate([own[best(cosines[own], None, -2)] for own in tiers])
                 nearest[row, 0, : len(places)] = places[:SHOWN_RELATIONS]
         return Judged(
             rounded(scores if space.method == "paper" else relevance), rounded(scores), nearest

@@ -1,4 +1,4 @@
-"""Keeps a question to the saved paragraphs that mention a concept, or a subclass of it."""
+"""Limits a question to the saved paragraphs that mention a concept, or a subclass of it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from lsa_index.space.semantic import SemanticSpace
 from lsa_index.text.tokens import is_term
 
 SHORTEST_NEAR = (
-    4  # letters of a root that is also looked for with an ending, or with one letter changed
+    4  # A root with this many letters also matches with an ending, or with one letter changed.
 )
 
 
@@ -28,7 +28,10 @@ class ConceptFilter:
         self._finder = MentionFinder(parts, space.analyser)
 
     def clues(self, terms: Sequence[str]) -> Array:
-        """For each term, whether a mention may have it. Only paragraphs with one are read."""
+        """For each term, whether it can be part of a mention.
+
+        Only paragraphs with such a term are read.
+        """
         index = self._finder.index
         roots = set(index.by_roots)  # each name has one of these
         if not all(is_term(root) and root.isalpha() for root in roots):

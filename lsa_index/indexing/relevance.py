@@ -27,12 +27,12 @@ from lsa_index.space.weighting import log_entropy, reciprocal, unit, unit_sparse
 SAMPLE_PARAGRAPHS = 5000  # what the model learns from; more costs start-up time
 SAMPLE_CHARACTERS = 6_000_000
 RANK = 100  # dimensions are weighted by their singular values, so the exact cut matters little
-ONTOLOGY_DOCUMENTS = 3000  # the most that join the paragraphs; a large ontology would swamp them
-LEAST_WEIGHT = 0.01  # a word in every document still counts when there is no other to go by
-FEEDBACK_PARAGRAPHS = 15  # the best ones, which say what answers look like; more drift off topic
+ONTOLOGY_DOCUMENTS = 3000  # at most this many are added to the paragraphs, or they would dominate
+LEAST_WEIGHT = 0.01  # so that a word in every document still counts when there is no other
+FEEDBACK_PARAGRAPHS = 15  # the best ones, which show what answers look like; more drift off topic
 FEEDBACK_ONE_IN = 10  # and at most one paragraph in this many
-FEEDBACK_SHARE = 0.7  # of relevance, with all of those; the rest stays with the question's words
-RELATION_SHARE = 0.1  # for `relation_score`, rising to a third as feedback falls away
+FEEDBACK_SHARE = 0.7  # of the relevance, with full feedback; the question's words have the rest
+RELATION_SHARE = 0.1  # for `relation_score`; it rises to a third when there is no feedback
 
 
 def paragraph_sample(essays: Iterable[Essay] = ()) -> Sample:
@@ -61,11 +61,11 @@ class ParagraphModel(Record):
         return cls(lsa, unit_sparse(lsa.weigh(sample)))
 
     def weights(self, counts: Counts) -> Array:
-        """Of its features. One that the sample lacks is as rare as a word can be."""
+        """The weights of the features. One that is not in the sample gets the highest weight."""
         return np.asarray(np.append(self.lsa.weights, 1)[counts.columns_in(self.lsa.index)])
 
     def words(self, counts: Counts) -> Counts:
-        """Weighted, with rows of unit length."""
+        """The weighted counts, with rows of length 1."""
         return Counts(
             counts.features, unit_sparse(log_entropy(counts.matrix, self.weights(counts)))
         )
@@ -103,7 +103,7 @@ class Cosines(NamedTuple):
 
 @dataclass(frozen=True)
 class Relevance:
-    """It judges each paragraph alone, so it can be streamed."""
+    """Scores each paragraph alone, so that paragraphs can be streamed."""
 
     model: ParagraphModel
     keywords: Counts  # questions x terms
@@ -123,7 +123,7 @@ class Relevance:
 
 
 def against_rivals(relevance: Array) -> Array:
-    """Each relevance, times its ratio to the paragraph's best. A lone question's is unchanged."""
+    """Multiplies each relevance by its ratio to the paragraph's best. One question is unchanged."""
     return np.asarray(relevance**2 * reciprocal(relevance.max(axis=1, keepdims=True)))
 
 

@@ -30,8 +30,8 @@ from lsa_index.space.weighting import reciprocal
 if TYPE_CHECKING:
     from lsa_index.indexing.mentioning import ConceptFilter
 
-SPARE = 5  # paragraphs beyond the best are scored exactly, as the quick scores are a little rough
-KEPT_SHARDS = 32  # of text, for reuse while one call lasts
+SPARE = 5  # extra paragraphs that are scored exactly, because the quick scores are approximate
+KEPT_SHARDS = 32  # shards of text that are kept in memory during one call
 
 
 @dataclass(slots=True)

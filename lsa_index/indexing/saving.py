@@ -27,7 +27,7 @@ SEGMENT_SHARDS = 8  # more make fewer files, and need more memory to write and t
 class Contents:
     space: SemanticSpace
     model: ParagraphModel | None  # None for the paper's method
-    is_final: bool  # False while the model's sample has room, so that new essays change the fit
+    is_final: bool  # False while the model's sample is not full, so new essays change the fit
     terms: Sequence[str] = ()
     segments: Sequence[Segment] = ()
 
@@ -51,7 +51,7 @@ class Contents:
 
 
 def write_index(path: Path, batch: Batch, earlier: Contents, workers: Workers) -> None:
-    """With the segments of `earlier`, and then those of the batch."""
+    """Writes the segments of `earlier`, and then those of the batch."""
     space, model = earlier.space, earlier.model
     terms = {term: column for column, term in enumerate(earlier.terms)}
     workers = replace(workers, as_threads=True, shards_each=1)

@@ -80,7 +80,7 @@ def write_segment(shards: Sequence[Measured], terms: dict[str, int], writer: Wri
 
 
 class Segment:
-    """It reads only the files that are asked for."""
+    """One saved part of an index. It reads only the files that are needed."""
 
     def __init__(self, saved: Json, reader: Reader) -> None:
         self.saved, self._reader = saved, reader

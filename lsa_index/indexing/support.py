@@ -40,7 +40,8 @@ class FewRelations(Record):
 
     @cached_property
     def _names(self) -> tuple[Counts, csr_array, csr_array]:
-        """Names x their roots, and twice names x relations: for each subject, and each object."""
+        """Three matrices: names x their roots, and names x relations for subjects and for objects.
+        """
         mentions = self.reader.mentions
         names = mentions.index.names
         concept, above = mentions.hierarchy.concept, mentions.hierarchy.above
@@ -60,7 +61,7 @@ class FewRelations(Record):
 
     @cached_property
     def _roots(self) -> Callable[[str], list[str]]:
-        """Of a token, those that a name has."""
+        """A function from a token to those of its roots that are in some name."""
         index, wanted = self.reader.mentions.index, self._names[0].index
 
         @lru_cache(MEMO_WORDS)
@@ -71,7 +72,7 @@ class FewRelations(Record):
         return roots
 
     def _ends(self, tokens: Counts) -> list[Array]:
-        """Texts x relations, twice: whether the text names the subject, and the object."""
+        """Two matrices of texts x relations: whether the text names the subject, and the object."""
         roots, subjects, objects = self._names
         present = binary(tokens.map(self._roots).over(roots.index)) @ roots.matrix.T.tocsr()
         present.data = present.data == np.diff(roots.matrix.indptr)[present.indices]

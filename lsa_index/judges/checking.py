@@ -21,28 +21,30 @@ from lsa_index.text.analysis import Sentence
 from lsa_index.text.claims import CONDITIONAL, PHRASE, Claim
 from lsa_index.text.senses import AMOUNT, CAUSE, Senses
 
-# A conflict counts by how much of its clause the sentence has. From the first share it refuses
-# the sentence as evidence, and from the second it contradicts the point.
+# A conflict is weighed by the share of its clause that the sentence has. From the first share, the
+# sentence is not evidence for the point. From the second, it contradicts the point.
 REFUSING, CONTRADICTING = 0.5, 0.7
 PART_OF_POINT = 0.7  # of the whole point must be present for a clause of it to count in full
 WHOLE = 0.9  # of the point must be in one clause, for that clause to be checked alone
-ON_POINT = 0.5  # of the sentence's clause is about the point; the rules misread a looser one
+ON_POINT = 0.5  # of the sentence's clause must be about the point, or the rules misread it
 REPLY = 0.25  # of the point is enough, in a sentence that has almost nothing else
-ONLY_NAMES = 0.75  # is left to a sentence on something else, with none of the point's verbs
-LONG = 16  # different terms: a longer sentence makes too many claims to tell them apart
-HEDGE = 0.25  # of what the sentence has of the point is only one of several guesses
-NOT_DENIED = 0.7  # of its strength is left to a sentence that lacks the point's negation
+# Of its strength is kept by a sentence on something else, with none of the point's verbs.
+ONLY_NAMES = 0.75
+LONG = 16  # different terms; a longer sentence has too many claims to separate
+# A sentence is a guess if this much of what it shares with the point is in a list of options.
+HEDGE = 0.25
+NOT_DENIED = 0.7  # of its strength is kept by a sentence that lacks the point's negation
 SWAPPED, HEDGED, NOT_CLAIMED = "swapped roles", "one of several guesses", "not claimed"
 MISCONCEPTION, MODEL = "misconception", "different meaning"
 _WRONG = (f"wrong {kind}" for kind in ("number", "letter", "name", "concept"))
-# Saved assignments hold places in this list, so add only at its end.
+# Saved assignments store positions in this list, so add only at its end.
 REASONS = (
     *("", NEGATED, AFFIRMED, TURNED, *_WRONG, SWAPPED, HEDGED, NOT_CLAIMED, MISCONCEPTION, MODEL),
 )
 
 
 class Check(NamedTuple):
-    kept: float = 1.0  # how much of the sentence's support for the point stands
+    kept: float = 1.0  # the share of the sentence's support for the point that is kept
     contradicts: bool = False
     reason: str = ""
 
@@ -79,22 +81,22 @@ class Checker:
         return self._weight(keys & present) / (self._weight(keys) or 1)
 
     def check(self, row: int, text: str, sentence: Claim) -> Check:
-        """`row` is the place of a wording among the points."""
+        """`row` is the index of one wording of a key point."""
         point = self._points[row]
         if not point.clauses or not sentence.clauses:
             return Check()
         if is_list_of(point, sentence):
             return Check(0, reason=NOT_CLAIMED)
-        found = self._conflict(point, sentence)
-        if len(sentence.key_set) > max(LONG, 2 * len(point.key_set)) and found.kept < NOT_DENIED:
+        conflict = self._conflict(point, sentence)
+        if len(sentence.key_set) > max(LONG, 2 * len(point.key_set)) and conflict.kept < NOT_DENIED:
             return Check(NOT_DENIED)
-        if self._is_question(text, sentence) or (found.contradicts and self._reported.search(text)):
+        if self._is_question(text, sentence) or (conflict.contradicts and self._reported.search(text)):
             return Check(0, reason=NOT_CLAIMED)
         hedged = hedged_keys(point, sentence, self._asked, self._mixed_up)
         is_hedge = (
             self._share((point.key_set & sentence.key_set) - self._asked | hedged, hedged) >= HEDGE
         )
-        return Check(0, reason=HEDGED) if is_hedge else found
+        return Check(0, reason=HEDGED) if is_hedge else conflict
 
     def _is_question(self, text: str, sentence: Claim) -> bool:
         roles, first = self._senses.roles, sentence.tokens[0]
@@ -107,28 +109,28 @@ class Checker:
             is_inverse = added == 2 and len({d.conditional for d in sentence.denials}) > 1
             return Check(NOT_DENIED, reason=NEGATED) if is_inverse else Check(0, True, NEGATED)
         turned = flips(point, sentence, self._asked)
-        if found := self._substituted(point, sentence, REFUSING):
+        if check := self._substituted(point, sentence, REFUSING):
             # "Type 2 is not caused by X" is right, and says nothing about type 1.
             negated = any(flip.kind != TURNED for flip in turned)
-            return found._replace(contradicts=found.contradicts and not negated)
+            return check._replace(contradicts=check.contradicts and not negated)
         for flip in turned:
             fit = self._fit(point, flip.point_clause, sentence.key_set)
             if self._is_reply(point, sentence):
                 fit = max(fit, CONTRADICTING)
             if fit >= REFUSING and self._own(point, sentence, flip.sentence_clause) >= ON_POINT:
-                found = self._flipped(flip, fit, point, sentence)
-                # Two opposites in one clause may be right again: "apart from the other pole".
+                check = self._flipped(flip, fit, point, sentence)
+                # Two opposites in one clause may cancel out, as in "apart from the other pole".
                 twice = [f.scale for f in turned if f.sentence_clause == flip.sentence_clause]
-                return found._replace(contradicts=found.contradicts and twice != [False, False])
+                return check._replace(contradicts=check.contradicts and twice != [False, False])
         if is_swapped(point, sentence):
             return Check(0, self._share(point.key_set, sentence.key_set) >= REFUSING, SWAPPED)
-        # In "A does X and B does Y" all the words may be right, and each in the wrong half.
+        # In "A does X and B does Y", all the words may be right but in the wrong clauses.
         things = point.key_set - {d.group for d in point.directions}
         best = max(sentence.clauses, key=lambda clause: self._weight(clause.keys & things))
         if best.keys != sentence.key_set and len(best.keys) >= PHRASE and not turned:
             half = sentence.part(best)
-            if found := self._substituted(point, half, WHOLE, point.key_set):
-                return found
+            if check := self._substituted(point, half, WHOLE, point.key_set):
+                return check
             alone = (
                 best.keys == point.key_set and not sentence.denials and best.link not in CONDITIONAL
             )
@@ -157,13 +159,15 @@ class Checker:
         return None
 
     def _is_reply(self, point: Claim, sentence: Claim) -> bool:
-        """A short answer, such as "they are not connected", leaves its subject to the question."""
+        """Whether this is a short answer whose subject is in the question: "they are not
+        connected".
+        """
         shared = sentence.key_set & point.key_set
         foreign = sentence.key_set - shared - self._asked
         return 2 * len(foreign) <= len(shared) and self._whole(point, shared) >= REPLY
 
     def _whole(self, point: Claim, present: Set[str]) -> float:
-        """How much of the point is present. One weighty word is not most of a long point."""
+        """How much of the point is present. One important word is never most of a long point."""
         new = point.key_set - self._asked or point.key_set
         return min(self._share(point.key_set, present), 2 * len(new & present) / (len(new) or 1))
 
@@ -178,14 +182,15 @@ class Checker:
             return Check(NOT_DENIED * (not self._asked >= point.key_set), reason=flip.kind)
         if flip.kind == NEGATED and self._is_afterthought(flip, point, sentence):
             return Check(NOT_DENIED, reason=flip.kind)
-        # A supposition asserts nothing, unless the point makes the same one.
+        # A condition ("if ...") claims nothing, unless the point has a condition too.
         supposed = [c.keys for c in sentence.clauses if c.link in CONDITIONAL]
         shared = any(c.link in CONDITIONAL for c in point.clauses)
         asserted = shared or not (supposed or flip.conditional)
         return Check(0, fit >= CONTRADICTING and asserted, flip.kind)
 
     def _is_afterthought(self, flip: Flip, point: Claim, sentence: Claim) -> bool:
-        """The sentence states most of the point, verb and all, and then denies a detail."""
+        """Whether the sentence states most of the point, with its verb, and then denies a detail.
+        """
         denial = next(d for d in sentence.denials if d.clause == flip.sentence_clause)
         clause = sentence.clauses[denial.clause]
         start = 0 if clause.link in ("contrasts", "results") else clause.start
@@ -194,7 +199,9 @@ class Checker:
         return not late and bool(stated & self._verbs) and 2 * len(stated) > len(point.key_set)
 
     def _may_deny(self, flip: Flip, point: Claim, sentence: Claim) -> bool:
-        """It may have the negation in other words, such as "stops" or "elsewhere"."""
+        """Whether the sentence may have the negation in other words, such as "stops" or
+        "elsewhere".
+        """
         clause = sentence.clauses[flip.sentence_clause]
         is_plain = all(d.conditional or d.clause != flip.sentence_clause for d in sentence.denials)
         if is_plain and clause.keys == point.key_set:
@@ -220,7 +227,7 @@ class Checker:
         return len(own) / (len(own) + len(keys - own - self._asked) or 1)
 
     def _kept(self, point: Claim, sentence: Claim) -> float:
-        """Words under a negation are no support, unless the point has a negation too."""
+        """Negated words do not support the point, unless the point has a negation too."""
         shared = point.key_set & sentence.key_set
         if any(point.clauses[denial.clause].link != "asides" for denial in point.denials):
             if sentence.denials or not point.key_set:

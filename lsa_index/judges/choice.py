@@ -11,7 +11,7 @@ from lsa_index.text.language import primary_code
 
 
 class Models(NamedTuple):
-    """The names of a judge's models. With no encoder it goes by words alone."""
+    """The names of a judge's models. With no encoder, the judge uses only words."""
 
     encoder: str = ""
     entailment: str = ""

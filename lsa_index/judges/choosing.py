@@ -14,8 +14,8 @@ from lsa_index.text.analysis import Span
 from lsa_index.text.claims import Claim
 
 Candidates = list[list[list[Candidate]]]  # for each essay, for each point
-EXPLAINED = 0.8  # a sentence that is nearly as like another point, which it states, is no error
-# A sentence with this much of a misconception's words supports no point that it is less like.
+EXPLAINED = 0.8  # no error is reported if the sentence states another point that is this similar
+# A sentence with this share of a misconception's words does not support a less similar point.
 STATED = 0.7
 
 
@@ -24,19 +24,19 @@ class Chooser:
     checker: Checker
     settings: WordSettings
     points: int
-    owners: Array  # for each wording: the place of its point
+    owners: Array  # for each wording: the index of its point
     is_wrong: Array  # for each wording: is it a misconception's?
-    context: Array  # for each wording: what a term counts in the sentence before or after
+    context: Array  # for each wording: the weight of a term in the sentence before or after
     shares: Array  # terms x wordings
 
     def supports(self, likeness: Likeness, values: Array) -> Array:
-        """`values`, but 0 for each essay's best sentence where that makes a wrong claim."""
-        found, claims = values.copy(), dict[int, Claim]()
+        """A copy of `values`, with 0 for an essay's best sentence if it makes a wrong claim."""
+        supported, claims = values.copy(), dict[int, Claim]()
         for rows in best_rows(values, likeness.starts).tolist():
             for wording, row in enumerate(rows):
                 if values[row, wording] >= self.settings.weakest:
-                    found[row, wording] *= self._check(likeness, row, wording, claims).kept
-        return found
+                    supported[row, wording] *= self._check(likeness, row, wording, claims).kept
+        return supported
 
     def _check(self, likeness: Likeness, row: int, wording: int, claims: dict[int, Claim]) -> Check:
         sentence = likeness.sentences[row]
@@ -45,7 +45,7 @@ class Chooser:
         return self.checker.check(wording, sentence.text, claims[row])
 
     def _span(self, likeness: Likeness, row: int, wording: int, rows: range) -> Span:
-        """The sentence, with each neighbour that adds to a long point."""
+        """The sentence's span. For a long point, it includes neighbours that add to the point."""
         span = likeness.sentences[row].span
         for other in (row - 1, row + 1) if self.context[wording] else ():
             if (
@@ -60,8 +60,9 @@ class Chooser:
         return span
 
     def candidates(self, likeness: Likeness, enough: int = 1) -> Candidates:
-        """From the best down, until there are `enough` for each wording that the rules accept."""
-        found, settings = [], self.settings
+        """Checks sentences, best first, until the rules accept `enough` of them for each wording.
+        """
+        candidates, settings = [], self.settings
         for start, end in pairwise(likeness.starts.tolist()):
             values, claims = likeness.values[start:end].round(4), dict[int, Claim]()
             essay: list[list[Candidate]] = [[] for _ in range(self.points)]
@@ -83,11 +84,11 @@ class Chooser:
                     if weak or (accepted >= enough and not self.is_wrong.any()):
                         break  # the weaker ones cannot change the verdict
             self._settle([candidate for own in essay for candidate in own], likeness)
-            found.append(essay)
-        return found
+            candidates.append(essay)
+        return candidates
 
     def _settle(self, candidates: list[Candidate], likeness: Likeness) -> None:
-        """A sentence that states one point is no error about another that it is less like."""
+        """A sentence that states one point is not an error about another, less similar point."""
         best: dict[tuple[int, bool], float] = {}
         for c in candidates:
             key = c.sentence, bool(self.is_wrong[c.wording])

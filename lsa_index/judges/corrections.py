@@ -42,7 +42,7 @@ _VERDICTS = {
 
 
 def _correction(row: Row) -> Correction:
-    """A row that a judge wrote and the teacher left as it was is not confirmed."""
+    """A row that the judge wrote and the teacher did not change is not confirmed."""
     verdict, typed = (
         _VERDICTS.get(row["verdict"].casefold()),
         row["mark"].strip("-") and row["mark"],
@@ -59,7 +59,7 @@ def _correction(row: Row) -> Correction:
         was, _, had = row["as_written"].partition(" ")
         new_verdict, new_mark = verdict is not _VERDICTS.get(was), mark != parse_number(had)
         confirmed = new_verdict or new_mark or row["source"].casefold() != JUDGE
-        # She changed one of the two, so the other one is out of date.
+        # The teacher changed only the verdict or only the mark, so the other is out of date.
         if new_verdict and verdict and not new_mark:
             weight = parse_number(row["weight"])
             mark = weight and weight * (verdict is Status.COVERED)
@@ -82,7 +82,7 @@ def _decides(correction: Correction) -> bool:
 
 
 def _rows(path: StrPath, options: ReadOptions) -> dict[tuple[str, str, str], Correction]:
-    found: dict[tuple[str, str, str], Correction] = {}
+    corrections: dict[tuple[str, str, str], Correction] = {}
     bad = []
     for row in read_table(path, _COLUMNS, options):
         if row.cells.keys().isdisjoint(("verdict", "mark", "comment")):
@@ -93,19 +93,19 @@ def _rows(path: StrPath, options: ReadOptions) -> dict[tuple[str, str, str], Cor
             bad.append(f"row {row.number}: {error}")
             continue
         key = new.essay_id, new.question_id, new.point_id
-        if (_decides(new) or new.comment) and found.setdefault(key, new) != new:
+        if (_decides(new) or new.comment) and corrections.setdefault(key, new) != new:
             bad.append(f"row {row.number}: a second, different row for {key[0]}, point {key[2]}")
     if bad:
         raise InputError(f"{path}: {listing(bad, 3)}")
-    return found
+    return corrections
 
 
 def _read(path: StrPath, options: ReadOptions) -> list[Correction]:
-    found, left = _rows(path, options), 0
-    # In an essay that she has corrected, she has seen the other rows too, so those are kept.
-    seen = {key[:2] for key, c in found.items() if c.confirmed and _decides(c)}
+    corrections, left = _rows(path, options), 0
+    # A teacher who corrected an essay has also seen its other rows, so those are kept.
+    seen = {key[:2] for key, c in corrections.items() if c.confirmed and _decides(c)}
     kept = []
-    for key, correction in found.items():
+    for key, correction in corrections.items():
         left += not correction.confirmed
         if key[:2] in seen:
             kept.append(correction)
@@ -113,10 +113,10 @@ def _read(path: StrPath, options: ReadOptions) -> list[Correction]:
             kept.append(replace(correction, verdict="", mark=None))
     if left:
         notes.info(
-            f"{path}: yours: {len(found) - left} of {len(found)} rows. The others are as the judge "
+            f"{path}: yours: {len(corrections) - left} of {len(corrections)} rows. The others are as the judge "
             'wrote them; to confirm one, put "teacher" in its column source'
         )
-    if not found:
+    if not corrections:
         raise InputError(f"{path}: it has no verdict, mark or comment; fill some in")
     return kept
 
@@ -134,7 +134,7 @@ def _differ(one: Correction, other: Correction) -> bool:
 
 
 def read_corrections(paths: Sequence[StrPath], options: ReadOptions) -> list[Correction]:
-    """Where two files disagree, the first one stands, and the disagreement is listed."""
+    """If two files disagree, the first one is used, and a note lists the disagreement."""
     merged: dict[tuple[str, str, str], tuple[StrPath, Correction]] = {}
     read = [(path, correction) for path in paths for correction in _read(path, options)]
     questions = {c.question_id for _, c in read} - {""}
@@ -155,7 +155,7 @@ def read_corrections(paths: Sequence[StrPath], options: ReadOptions) -> list[Cor
 
 
 def check_no_edits_lost(output: Path, given: Sequence[Correction], options: ReadOptions) -> None:
-    """An earlier --by-point table may hold the teacher's work."""
+    """Refuses to overwrite a --by-point table that has the teacher's edits."""
     if not output.is_file():
         return
     try:

@@ -1,7 +1,7 @@
 """Finds a key point in the class's own wording, by relevance feedback.
 
-The sentences that have most of a point's words show what else is said with them. A sentence that
-is like those, in any vector space, probably makes the point too.
+The sentences with most of a point's words are the seeds. They show which other words are used for
+the point. A sentence that is similar to the seeds probably makes the point too.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ import numpy as np
 from lsa_index.base.store import Array
 from lsa_index.space.weighting import reciprocal
 
-SEED_FROM = 0.2  # a sentence with less of the point's words than this teaches nothing
+SEED_FROM = 0.2  # a sentence with a smaller share of the point's words is not a seed
 
 
 def best_rows(values: Array, starts: Array) -> Array:
@@ -23,8 +23,10 @@ def best_rows(values: Array, starts: Array) -> Array:
 
 
 def by_chance(values: Array, starts: Array) -> Array:
-    """What a sentence gets for being on the topic. Each essay's best one is left out, so that
-    a class of short, right answers is not held to a higher standard.
+    """The value that a sentence gets only for being on the topic.
+
+    Each essay's best sentence is left out. Otherwise a class of short, right answers would raise
+    the standard.
     """
     best = np.take_along_axis(values, best_rows(values, starts), axis=0)
     return np.asarray((values.sum(axis=0) - best.sum(axis=0)) / max(len(values), 1))
@@ -36,14 +38,19 @@ def above(values: Array, chance: Array) -> Array:
 
 @dataclass(frozen=True)
 class Feedback:
-    """A line for each point: 0 for a sentence that is only on the topic, about 1 for a seed."""
+    """A linear score for each point: 0 for a sentence that is only on the topic, about 1 for a
+    seed.
+    """
 
     directions: Array  # dimensions x points
     offsets: Array
 
     @classmethod
     def fit(cls, vectors: Array, seeds: Array, starts: Array) -> "Feedback":
-        """`seeds` says how surely each sentence states each point. Each essay gives its best."""
+        """`seeds` says how surely each sentence states each point.
+
+        Each essay's best one is used.
+        """
         rows = best_rows(seeds, starts)
         sure = np.take_along_axis(seeds, rows, axis=0)
         weights = (sure - SEED_FROM).clip(0)
@@ -54,7 +61,7 @@ class Feedback:
         directions = centres - vectors.sum(axis=0)[:, None] / max(len(vectors), 1)
         chance = by_chance(vectors @ directions, starts)
         spread = ((centres * directions).sum(axis=0) - chance).clip(0.1)
-        # If no one states the point, the nearest sentences must not become its standard.
+        # If no essay states the point, the nearest sentences must not get a full score.
         scale = np.sqrt((weights * sure).sum(axis=0)) / spread
         return cls((directions * scale).astype(np.float32), -chance * scale)
 

@@ -1,6 +1,7 @@
 """What a judge found in each essay for each key point, before it decides anything.
 
-Finding is the slow part, and does not depend on the teacher. So a correction reads no essay again.
+Finding is the slow part, and does not depend on the teacher. So no essay is read again after a
+correction.
 """
 
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from lsa_index.base.store import Array
 from lsa_index.judges.checking import REASONS, Check
 from lsa_index.text.analysis import Span
 
-CLEARLY = 0.1  # how much stronger than the best support a contradiction must be, to outweigh it
+CLEARLY = 0.1  # a contradiction must be this much stronger than the best support, to win
 
 
 @dataclass
@@ -20,7 +21,7 @@ class Candidate:
     """A passage that may be about a key point."""
 
     sentence: int  # its row among all the sentences that are examined together
-    wording: int  # the row of the point's wording that it is like
+    wording: int  # the row of the wording that it is similar to
     span: Span
     likeness: float  # about 1 for a full statement of the point
     check: Check = field(default_factory=Check)
@@ -39,7 +40,7 @@ class Findings:
     against: Array  # the likeness of a passage that contradicts the point, or 0
     refused: Array  # the likeness of the best passage that was refused, or 0
     refused_spans: Array
-    reasons: Array  # why, as a place in REASONS
+    reasons: Array  # why it was refused, as an index into REASONS
     vectors: Array  # the meaning of the best passages, for learning from corrections
 
     @classmethod
@@ -60,7 +61,7 @@ class Findings:
                 reasons[at] = REASONS.index(worst.check.reason)
                 outweighs = worst.likeness >= support[at] + CLEARLY
                 against[at] = worst.likeness * (worst.check.contradicts and outweighs)
-        # Rounded, so that a row's place in a matrix product decides nothing.
+        # Rounded, so that rounding errors in a matrix product cannot change a verdict.
         support, against, refused = (
             values.astype(float).round(4) for values in (support, against, refused)
         )
@@ -72,7 +73,7 @@ class Findings:
 
     @classmethod
     def joined(cls, parts: Sequence["Findings"], axis: int = 0) -> "Findings":
-        """More essays, or with `axis` 1, more points."""
+        """Joins the findings of more essays. With `axis` 1, it joins those of more points."""
         return cls(
             *(np.concatenate([getattr(p, f.name) for p in parts], axis) for f in fields(cls))
         )

@@ -10,7 +10,7 @@ LIST_TERMS, LIST_SHARE = 8, 0.9  # a bare list has this many terms, and hardly a
 
 
 def is_list_of(point: Claim, sentence: Claim) -> bool:
-    """The point is a statement, and the sentence has its words in a list, in another order."""
+    """Whether the point is a statement, and the sentence only lists its words in another order."""
     words = [token for token in sentence.tokens if token != PAUSE]
     if sum(map(is_term, words)) < max(LIST_TERMS, LIST_SHARE * len(words)) or not point.frames:
         return False
@@ -21,7 +21,7 @@ def is_list_of(point: Claim, sentence: Claim) -> bool:
 def hedged_keys(
     point: Claim, sentence: Claim, asked: Set[str], mixed_up: Mapping[str, Set[str]]
 ) -> frozenset[str]:
-    """A list of examples, or one under a negation, is no hedge."""
+    """The keys that are only one of several guesses. Examples and negated lists are not guesses."""
     roles = point.senses.roles
     ors = [n for n, token in enumerate(sentence.tokens) if token in roles["alternatives"]]
     if not ors or sentence.denials or not roles["alternatives"].isdisjoint(point.tokens):
@@ -48,7 +48,7 @@ def hedged_keys(
 def _joins_rivals(
     place: int, point: Claim, sentence: Claim, new: Set[str], mixed_up: Mapping[str, Set[str]]
 ) -> bool:
-    """Two are enough if only one can be right: "rises or falls", "4 or 5"."""
+    """Whether "or" joins two choices of which only one can be right: "rises or falls", "4 or 5"."""
     ends = [sentence.keys[place - 1], sentence.neighbour(place, 1)]
     sides = {d.side for d in sentence.directions if abs(d.place - place) <= 2}
     one_more = sentence.keys.count(ends[0]) == point.keys.count(ends[0]) + 1

@@ -1,4 +1,4 @@
-"""A judge examines essays once, and then decides as often as the teacher corrects it."""
+"""A judge examines the essays once. It decides again after each of the teacher's corrections."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,23 +18,26 @@ from lsa_index.judges.words import WordFinder
 from lsa_index.rubric.model import KeyPoint, Kind
 from lsa_index.text.analysis import AnalysedText, Span
 
-MOST_EXAMPLES = 1000  # for each point, as the kernel's cost is cubic
+MOST_EXAMPLES = 1000  # for each point, because the kernel's cost is cubic
 
 
 @dataclass(frozen=True)
 class Thresholds:
-    covered: float = 0.38  # lower credits near misses, and higher misses paraphrases
-    misconception: float = 0.7  # higher, as it has many of the right answer's words
-    full: float = 0.9  # earns all of a point's credit: nobody uses every word of a model answer
-    near: float = 0.2  # a passage with less is not shown as the nearest to a missing point
+    covered: float = 0.38  # a lower value accepts near misses; a higher one misses paraphrases
+    misconception: float = 0.7  # higher, because a misconception shares words with the right answer
+    full: float = 0.9  # earns a point's full credit, because nobody uses every word of it
+    near: float = 0.2  # a weaker passage is not shown as the nearest one to a missing point
     steepness: float = 8  # of the probability, as the support passes its threshold
-    surest: float = 0.95  # no judge is surer
+    surest: float = 0.95  # the highest confidence that a judge reports
     against: float = 0.8  # the probability that a contradiction is a real one
 
 
 @dataclass(frozen=True)
 class Judge(Record):
-    """The finders search, and are the same for every correction. `lessons` are by point id."""
+    """The finders search the essays, and corrections do not change them.
+
+    `lessons` are by point id.
+    """
 
     words: WordFinder
     meaning: MeaningFinder | None
@@ -78,10 +81,10 @@ class Judge(Record):
     def taught(
         self, findings: Findings, given: Mapping[str, Mapping[int, Status]]
     ) -> tuple["Judge", dict[str, Array]]:
-        """Learn from the teacher's verdicts: for each point id, by row of the findings.
+        """Learns from the teacher's verdicts, which are given by point id and row of the findings.
 
-        Also gives, for each point, whether she and the judge found it in each of those essays.
-        The judge's side is worked out without that essay's own verdict.
+        For each point, it also returns the teacher's and the judge's verdict on each of those
+        essays. The judge's verdict is predicted without the teacher's verdict on that essay.
         """
         lessons, compared = {}, {}
         for place, point in enumerate(self.points):
@@ -94,7 +97,7 @@ class Judge(Record):
             if point.kind is Kind.MISCONCEPTION:
                 stated, wrong = stated | wrong, np.zeros_like(wrong)
             errors = np.c_[stated, wrong] - priors[rows]
-            errors[:, 1] *= stated | wrong.any()  # she may not tell "contradicted" from "missing"
+            errors[:, 1] *= stated | wrong.any()  # a teacher may never use "contradicted"
             lessons[point.point_id], unseen = Lesson.fit(passages[rows], errors)
             compared[point.point_id] = np.c_[stated, priors[rows, 0] + unseen[:, 0] >= 0.5]
         return replace(self, lessons=lessons), compared
@@ -112,8 +115,8 @@ class Judge(Record):
         lesson = self.lessons.get(point.point_id)
         chances = (priors + (lesson(passages) if lesson else 0)).clip(0, 1).round(4)
         support = findings.support[:, place]
-        # What the teacher taught moves the credit as it moves the probability.
-        some = (2 * support / limits.near - 1).clip(0, 1)  # a trace of likeness earns nothing
+        # The teacher's corrections change the credit as much as the probability.
+        some = (2 * support / limits.near - 1).clip(0, 1)  # a very low likeness earns nothing
         shift = chances[:, 0] - priors[:, 0].round(4)
         credits = some * support / limits.full + shift * np.maximum(some, chances[:, 0] >= 0.5)
         credits = credits.clip(0, 1)
@@ -141,9 +144,9 @@ class Judge(Record):
                 sure = min(1 - stated, limits.against if doubted else 1)
                 status, reason = Status.MISSING, reason * bool(doubted)
             confidence = round(0.5 + (2 * limits.surest - 1) * max(sure - 0.5, 0), 2)
-            found = evidence, credit, reason, nearest
+            details = evidence, credit, reason, nearest
             verdicts.append(
-                Verdict(point.point_id, status, confidence, JUDGE, *found, "", is_taught)
+                Verdict(point.point_id, status, confidence, JUDGE, *details, "", is_taught)
             )
         return verdicts
 

@@ -1,7 +1,7 @@
 """Learns from the teacher's verdicts on one key point, for the other essays.
 
-The judge's own probability is the prior. Kernel ridge regression then models where the teacher
-differs from it: for all essays, for passages with a like meaning, and for nearly equal ones.
+The judge's own probability is the prior. Kernel ridge regression then models how the teacher
+differs from it: for all essays, for passages with a similar meaning, and for nearly equal ones.
 """
 
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class Lesson:
 
     @classmethod
     def fit(cls, examples: Passages, errors: Array) -> tuple["Lesson", Array]:
-        """The lesson, and what it would add for each example if it had not seen that one."""
+        """The lesson, and its prediction for each example when that example is left out."""
         kernel = cls(examples, errors)._kernel(examples)
         inverse = np.linalg.inv(kernel + NOISE * np.eye(len(errors)))
         dual = inverse @ errors

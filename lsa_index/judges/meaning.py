@@ -1,7 +1,7 @@
 """Judging by meaning: an encoder finds the passages, and an entailment model checks them.
 
-Either model alone is worse than the words. Likeness credits every error, and students seldom
-entail a rubric's wording. So both only add to what the words find, or refuse it.
+Each model alone is worse than the judge by words. The encoder accepts wrong claims, and students'
+sentences seldom entail a rubric's wording. So the models only adjust what the words find.
 """
 
 from collections.abc import Sequence
@@ -25,25 +25,26 @@ from lsa_index.text.analysis import AnalysedText
 class MeaningSettings:
     encoder: float = 0.45  # the encoder's share of the likeness; the words have the rest
     feedback: float = 0.3  # the share of feedback in the encoder's space, in a large class
-    unrelated: float = 0.2  # the cosines that stand for no likeness, at least, and for all
+    unrelated: float = 0.2  # the cosines for a likeness of 0 (at least) and of 1
     paraphrase: float = 0.85
-    not_entailed: float = 0.9  # of its likeness is left to a passage that entails nothing, and
-    entailed: float = 0.3  # this is added for one that surely does
-    refusing: float = 0.8  # from this probability of contradiction, a passage is no evidence
-    # It contradicts the point from this probability, if it has this likeness too. The model takes
-    # a sentence on another subject for a denial.
+    not_entailed: float = 0.9  # of its likeness is kept by a passage that entails nothing
+    entailed: float = 0.3  # is added for a passage that surely entails the point
+    refusing: float = 0.8  # from this probability of contradiction, a passage is not evidence
+    # A passage contradicts the point from this probability, if it also has this likeness. The
+    # likeness is needed because the model often calls an unrelated sentence a contradiction.
     denying: float = 0.95
     on_point: float = 0.5
-    # A short answer is a reply to the point that it is most like, from this cosine on. For it, the
-    # model is asked both ways. The rules' vote is added to the mean, and the likeness taken off.
+    # A short answer is a reply to its most similar point, from this cosine on. The model then reads
+    # the pair in both directions. The rules' vote is added to the mean, and the likeness is
+    # subtracted.
     reply: float = 0.1
     rules_vote: float = 0.3
     likeness_vote: float = 0.8
     denying_reply: float = 0.1
-    # Passages are checked from the best down, while one could still change the verdict.
+    # Passages are checked best first, while one could still change the verdict.
     rounds: int = 3
-    hopeless: float = 0.15  # likeness
-    settled: float = 0.5  # support
+    hopeless: float = 0.15  # a passage with less likeness is not checked
+    settled: float = 0.5  # after a passage with this support, no more are checked
 
 
 @dataclass(eq=False)
@@ -59,7 +60,7 @@ class _Case:
 @dataclass(frozen=True)
 class MeaningFinder:
     encoder: str
-    entailment: str  # none, for a language that the model does not know
+    entailment: str  # empty for a language that the model does not know
     revisions: tuple[str, ...]
     settings: MeaningSettings
     chance: Array  # the cosine of a sentence that is only on the topic, for each wording
@@ -82,7 +83,7 @@ class MeaningFinder:
         return get_encoder(self.encoder).revision, *second
 
     def changed_models(self) -> list[str]:
-        """A line for each model that is not the one with which this was fitted."""
+        """One line for each model that has changed since fitting."""
         cases = zip(
             (self.encoder, self.entailment), self.revisions, self._revisions(), strict=False
         )
@@ -106,7 +107,7 @@ class MeaningFinder:
         if self.feedback:
             share = self.settings.feedback * words.trust * ~words.is_wrong
             values = values + share * (self.feedback(vectors) - values)
-        values = np.maximum(values, likeness.overlap**8)  # the teacher's own words always do
+        values = np.maximum(values, likeness.overlap**8)  # the point's own words always count
         both = np.hstack([likeness.vectors, vectors]) / np.float32(2**0.5)
         likeness = replace(likeness, values=values, vectors=both)
         candidates = words.chooser.candidates(
@@ -124,7 +125,7 @@ class MeaningFinder:
         cosines: Array,
         candidates: Candidates,
     ) -> None:
-        """Changes the candidates in place. One that the rules have refused stays refused."""
+        """Changes the candidates in place. A candidate that the rules refused stays refused."""
         settings, model = self.settings, get_entailment(self.entailment)
 
         def case(text: AnalysedText, c: Candidate) -> _Case:
@@ -158,7 +159,7 @@ class MeaningFinder:
             for c, queue, (entails, denies) in zip(now, queues, answers, strict=True):
                 self._apply(c, entails, denies, float(back.get(c, 0)))
                 if c.candidate.support >= settings.settled and not c.is_wrong:
-                    for other in queue:  # so that one that was not checked cannot be the evidence
+                    for other in queue:  # so that an unchecked passage cannot be the evidence
                         other.candidate.likeness *= settings.not_entailed
                     queue.clear()
 

@@ -13,18 +13,19 @@ from lsa_index.space.weighting import reciprocal
 from lsa_index.text.analysis import AnalysedText, Sentence
 from lsa_index.text.senses import Senses
 
-ASKED_WEIGHT = 0.3  # of a word that the question itself gives away
-# What a term earns from a synonym, a word with the same root, and a concept that it defines.
+ASKED_WEIGHT = 0.3  # the weight of a word that is also in the question
+# The credit for a term from a synonym, a word with the same root, and a concept that it defines.
 SYNONYM, SAME_ROOT, DEFINED = 0.9, 0.7, 0.7
 ROOT_LETTERS, ROOT_SHARE = 5, 0.7
-_HINT = "?"  # before a term that only a definition supplies
+_HINT = "?"  # marks a term that comes only from a definition
 
 
 def term_weights(
     points: Sequence[Sequence[str]], texts: Sequence[AnalysedText], asked: Set[str]
 ) -> dict[str, float]:
-    """A word that no student uses is more likely the teacher's style than the content. One that
-    many points share does little to tell them apart.
+    """Lowers the weight of words that few students use, and of words that many points share.
+
+    The first are probably the teacher's style. The second do not help to tell the points apart.
     """
     used = Counter(t for text in texts for t in {t for s in text.sentences for t in s.terms})
     sharing = Counter(term for terms in points for term in set(terms))
@@ -49,24 +50,24 @@ class Overlap:
 
     def shares(self, rows: Sequence[Sequence[str]]) -> Array:
         """Terms x rows: each term's share of each row's weight."""
-        found = np.zeros((len(self._column), len(rows)), np.float32)
+        shares = np.zeros((len(self._column), len(rows)), np.float32)
         for row, terms in enumerate(rows):
             for term in terms:
-                found[self._column[term], row] = self._weights[term]
-        return np.asarray(found * reciprocal(found.sum(axis=0)), np.float32)
+                shares[self._column[term], row] = self._weights[term]
+        return np.asarray(shares * reciprocal(shares.sum(axis=0)), np.float32)
 
     def _credits(self, token: str) -> dict[str, float]:
         """An opposite counts like a synonym here. The checker then tells them apart."""
         if token[0] == _HINT:
             return {token[1:]: DEFINED} if token[1:] in self._column else {}
-        found = {
+        credits = {
             term: SAME_ROOT
             for term in self._by_root.get(token[:ROOT_LETTERS], ())
             if token.isalpha()
             and Prefix.similarity(term, token) >= ROOT_SHARE * min(len(term), len(token))
         }
-        found |= dict.fromkeys(self._by_key.get(self._senses.key(token), ()), SYNONYM)
-        return found | ({token: 1.0} if token in self._column else {})
+        credits |= dict.fromkeys(self._by_key.get(self._senses.key(token), ()), SYNONYM)
+        return credits | ({token: 1.0} if token in self._column else {})
 
     def present(self, sentences: Sequence[Sentence]) -> Array:
         """Sentences x terms: how surely each sentence has each term, from 0 to 1."""
@@ -77,6 +78,6 @@ class Overlap:
 
         having = Counts.of(map(tokens, sentences))
         credits = list(map(self._credits, having.features))
-        related = Counts.of(list(found) for found in credits).over(self._column)
-        values = np.array([value for found in credits for value in found.values()])
+        related = Counts.of(list(own) for own in credits).over(self._column)
+        values = np.array([value for own in credits for value in own.values()])
         return dense(max_product(having.matrix, with_data(related, values)))

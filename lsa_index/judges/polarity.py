@@ -1,8 +1,7 @@
-"""Does a sentence turn a key point round, by a negation or by a word of the opposite direction?
+"""Does a sentence say the opposite of a key point, by a negation or by an opposite word?
 
-Each such difference is a flip. Two flips that work together give the same claim again: "not
-lower" for "higher", "less heat, less pressure" for "more heat, more pressure", and "not ...
-unless" for "when".
+Each such difference is a flip. Two flips can cancel each other: "not lower" for "higher", "less
+heat, less pressure" for "more heat, more pressure", and "not ... unless" for "when".
 """
 
 from collections.abc import Iterator, Set
@@ -21,7 +20,7 @@ class Flip(NamedTuple):
     sentence_clause: int
     conditional: bool = False
     scale: bool = True  # False for two opposites such as "open" and "closed"
-    head: str = ""  # the key that is denied or turned
+    head: str = ""  # the key that is denied, or replaced by its opposite
 
 
 def _clause_with(claim: Claim, keys: Set[str]) -> int:
@@ -38,7 +37,10 @@ def _subject(claim: Claim, denial: Denial) -> frozenset[str]:
 
 
 def _denies(denial: Denial, sentence: Claim, point: Claim, asked: Set[str]) -> bool:
-    """False for "they do not eat bamboo", beside the point that they eat leaves."""
+    """Whether a negation is about the point.
+
+    "They do not eat bamboo" is not about eating leaves.
+    """
     reach, own = _subject(sentence, denial), point.key_set
     if not denial.reach:
         return len(reach & own) > len(reach - own - asked)
@@ -46,7 +48,7 @@ def _denies(denial: Denial, sentence: Claim, point: Claim, asked: Set[str]) -> b
     if plain >= reach & own:
         return False  # what it shares with the point is also said without a negation
     head, clauses = denial.reach[0], point.clauses
-    # Other words under the negation matter only if they stand in place of the point's own.
+    # Other negated words matter only if they replace the point's own words.
     rest = (point.keys[c.start : c.end] for c in clauses if head in c.keys)
     here = sentence.clauses[denial.clause].keys
     whole = any(here >= set(filter(None, keys[keys.index(head) :])) for keys in rest)
@@ -54,7 +56,7 @@ def _denies(denial: Denial, sentence: Claim, point: Claim, asked: Set[str]) -> b
 
 
 def denied_keys(sentence: Claim) -> frozenset[str]:
-    """The keys that stand only under a negation."""
+    """The keys that appear only under a negation."""
     under = {
         place
         for denial in sentence.denials
@@ -108,7 +110,7 @@ def _direction_flips(point: Claim, sentence: Claim) -> Iterator[Flip]:
         if not near or (not ours.scale and len({d.side for *_, d in near}) > 1):
             continue  # with both "first" and "last" in it, we cannot tell which is which
         nearness, agrees, theirs = max(near, key=lambda n: n[:2])
-        # Where the point has both directions, a word of the sentence answers to only one.
+        # If the point has both directions, a word of the sentence matches only one of them.
         taken = any(
             other.side == theirs.side
             and other.group == theirs.group
@@ -142,7 +144,9 @@ def _cancel(one: Flip, other: Flip, point: Claim) -> bool:
 
 
 def _has_spare_flip(flip: Flip, point: Claim, sentence: Claim) -> bool:
-    """A second turn, on words to which the point gives no direction, or which it lacks."""
+    """Whether there is a second flip, on words that have no direction in the point or are not in
+    it.
+    """
     than = point.senses.roles["than"]
     described = {key for d in point.directions if d.clause == flip.point_clause for key in d.about}
     near = [
@@ -169,12 +173,12 @@ def _has_spare_flip(flip: Flip, point: Claim, sentence: Claim) -> bool:
 
 
 def _in_clauses(claim: Claim) -> list[Denial]:
-    """Without an opening "No,", which answers the question and does not deny what follows."""
+    """The negations, without an opening "No,". That answers the question, and denies nothing."""
     return [d for d in claim.denials if d.clause or claim.clauses[0].keys]
 
 
 def added_negations(point: Claim, sentence: Claim) -> int:
-    """How many, if the sentence has only the point's own terms, in their order."""
+    """The number of added negations, if the sentence has only the point's terms, in their order."""
     if sentence.key_set != point.key_set:
         return 0
     ours, theirs = (list(compress(claim.tokens, claim.keys)) for claim in (point, sentence))
@@ -187,11 +191,11 @@ def added_negations(point: Claim, sentence: Claim) -> int:
 
 
 def flips(point: Claim, sentence: Claim, asked: Set[str]) -> list[Flip]:
-    """Those that no other flip undoes."""
-    found = [*_negation_flips(point, sentence, asked), *_direction_flips(point, sentence)]
+    """The flips that no other flip cancels."""
+    every = [*_negation_flips(point, sentence, asked), *_direction_flips(point, sentence)]
     undone: set[int] = set()
-    for pair in combinations(range(len(found)), 2):
-        if undone.isdisjoint(pair) and _cancel(found[pair[0]], found[pair[1]], point):
+    for pair in combinations(range(len(every)), 2):
+        if undone.isdisjoint(pair) and _cancel(every[pair[0]], every[pair[1]], point):
             undone.update(pair)
-    left = [flip for number, flip in enumerate(found) if number not in undone]
+    left = [flip for number, flip in enumerate(every) if number not in undone]
     return [] if len(left) == 1 and _has_spare_flip(left[0], point, sentence) else left

@@ -19,10 +19,11 @@ from lsa_index.text.lexicon import Lexicon
 from lsa_index.text.segments import split_sentences
 from lsa_index.text.tokens import PUNCTUATION, STOP, is_term, is_value, pairs
 
-RESTATING = 0.7  # of a question's sentence: one with this much of it and nothing else restates it
-REPEAT = 0.7  # of a sentence's word pairs, said before, make it a repeat
-COMMON_WORD = 0.1  # of the class use a word whose typos are corrected, and three essays at least
-# Text was handed out if this share of the class has it word for word, and it is this long.
+RESTATING = 0.7  # a sentence with this share of the question, and nothing else, restates it
+REPEAT = 0.7  # a sentence is a repeat if this share of its word pairs came earlier
+COMMON_WORD = 0.1  # typos are corrected to words that this share of the class uses
+# A text counts as handed out if this share of the class, and this many essays, have it word for
+# word, and it has this many words.
 HANDED_SHARE, HANDED_ESSAYS, HANDED_WORDS = 0.6, 4, 12
 SHUFFLED, HANDED_OUT, QUESTION = "shuffled words", "handed out", "the question"
 _NOWHERE = Span(0, 0, 0)
@@ -32,12 +33,12 @@ class Echoes:
     """Takes the question's own words out of a sentence."""
 
     def __init__(self, asked: Sequence[Sequence[str]], points: Iterable[Sequence[str]]) -> None:
-        """Both are tokens: of the question's sentences, and of the key points."""
+        """Both are lists of tokens: for the question's sentences, and for the key points."""
         self._runs = [f" {' '.join(tokens)} " for tokens in asked if len(tokens) > 2]
         self._sets = [terms for tokens in asked if len(terms := set(filter(is_term, tokens))) > 1]
         self.terms = frozenset(token for tokens in asked for token in tokens if is_term(token))
         self.features = self.terms | {pair for tokens in asked for pair in pairs(tokens)}
-        # A yes-or-no question is answered in its own words, and then only a verbatim copy goes.
+        # The answer to a yes-or-no question uses its words. Then only an exact copy is removed.
         self._echo_answers = any(map(self._is_echo, points))
 
     def _is_echo(self, tokens: Sequence[str]) -> bool:
@@ -61,7 +62,7 @@ class Repeats:
         self._seen: set[object] = set()
 
     def __call__(self, tokens: Sequence[str], terms: Sequence[str]) -> tuple[bool, bool]:
-        """A sentence's `fresh` and `adds`."""
+        """Returns the sentence's `fresh` and `adds`, which `Sentence` explains."""
         runs, together = set(pairwise(tokens)), frozenset(terms)
         fresh = together not in self._seen and len(runs & self._seen) < REPEAT * max(len(runs), 1)
         adds = fresh or not self._terms >= together
@@ -109,7 +110,9 @@ class EssayReader(Record):
         return reader, read
 
     def _handed_out(self, texts: Sequence[AnalysedText]) -> tuple[str, ...]:
-        """A right answer that the class has learned by heart is no handout, if it stands alone."""
+        """A right answer that the class has learned by heart is not a handout, unless other text is
+        shared too.
+        """
         uses = Counter(key for text in texts for key in {tuple(s.tokens) for s in text.sentences})
         enough = max(HANDED_ESSAYS, HANDED_SHARE * len(texts))
         shared = {
@@ -156,7 +159,7 @@ class EssayReader(Record):
         sentences: dict[tuple[str, ...], Sentence] = {}  # a sentence that is repeated counts once
         set_aside = []
         located = sentences_of(paragraphs, language.code)
-        for number, group in groupby(located, lambda found: found[0].paragraph):
+        for number, group in groupby(located, lambda pair: pair[0].paragraph):
             read = [self.sentence(text, span) for span, text in group]
             why = not_answer.get(number, "")
             if not why and self._is_shuffled([token for s in read for token in s.marked]):
@@ -181,6 +184,6 @@ def _spellings(
     used = dict(zip(counts.features, document_frequency(counts.matrix).tolist(), strict=True))
     common = [word for word, n in used.items() if n >= max(3, COMMON_WORD * len(sample))]
     common.sort(key=lambda word: (-used[word], word))
-    # A misspelling that the whole class shares is still one.
+    # A misspelling is still wrong if the whole class shares it.
     known = filter(language.in_dictionary, common)
     return tuple(dict.fromkeys([*language.content_words(" ".join(texts)), *known]))

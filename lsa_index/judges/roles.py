@@ -5,7 +5,7 @@ from collections.abc import Set
 from lsa_index.text.claims import PHRASE, Claim, Frame
 from lsa_index.text.senses import AMOUNT, CAUSE
 
-# Of the terms on each side must have changed sides: of a verb, and of the point's "when".
+# The share of the terms that must have changed sides: around a verb, and around "when".
 SWAP, LOOSE_SWAP = 0.5, 0.8
 
 
@@ -15,7 +15,7 @@ def _part(ours: Set[str], theirs: Set[str]) -> float:
 
 
 def _compared(ours: Frame, theirs: Frame) -> tuple[float, float]:
-    """How far the two frames agree, and how far one is the other turned round."""
+    """How much the two frames agree, and how much one is the reverse of the other."""
     both = (ours.source & ours.target) | {AMOUNT, CAUSE}
     source, target = ours.source - both, ours.target - both
     first, second = theirs.source - theirs.target, theirs.target - theirs.source

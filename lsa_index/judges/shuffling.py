@@ -1,4 +1,4 @@
-"""Words in random order, which have a key point's words and make no claim."""
+"""Detects words in random order. They have a key point's words, but claim nothing."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -8,13 +8,13 @@ from lsa_index.text.lexicon import listed_tokens
 from lsa_index.text.tokens import PUNCTUATION, is_term
 
 FEWEST_TOKENS = 10
-BORROWED = 0.75  # of the words of a shuffled key point and of the point itself are shared, and
-KEPT_PAIRS = 0.3  # no more of its pairs of neighbours are
-BROKEN, FEWEST_BROKEN = 0.07, 3  # of any shuffled text's pairs are impossible, such as "the of"
+BORROWED = 0.75  # a shuffled key point shares at least this much of the point's words
+KEPT_PAIRS = 0.3  # and at most this much of its word pairs
+BROKEN, FEWEST_BROKEN = 0.07, 3  # share and number of impossible pairs, such as "the of"
 
 
 def _words(tokens: Sequence[str]) -> list[str]:
-    """Without letters and numbers, as a formula is no sentence."""
+    """The tokens without single letters and numbers, because a formula is not a sentence."""
     return [t for t in tokens if t not in PUNCTUATION and len(t) > 1 and not t[-1].isdigit()]
 
 
@@ -41,5 +41,5 @@ class ShuffleTest:
         if all(len(own & source) < BORROWED * len(own | source) for source in self._sources):
             return False
         kept = sum(pair in self._pairs for pair in pairwise(tokens)) / (len(tokens) - 1)
-        # An honest rewording may keep few pairs too, but has no broken ones.
+        # An honest rewording may also keep few pairs, but it has no impossible ones.
         return kept <= KEPT_PAIRS * (1 if broken else 0.5)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from lsa_index.text.claims import CONDITIONAL, Claim
 from lsa_index.text.tokens import PAUSE, is_number, is_term, is_value
 
-ROUGHLY = 0.1  # how far from a number "about" may be
-LACKING = 0.25  # of a long point's terms
+ROUGHLY = 0.1  # the relative error that "about" allows
+LACKING = 0.25  # of a long point's terms may be missing from a sentence with a wrong word
 ALIKE = 0.6  # the similarity in spelling from which two of a rubric's terms are easily mixed up
 
 
@@ -25,7 +25,7 @@ def _is_year(number: float) -> bool:
 
 
 def _equal(ours: str, theirs: str, *, roughly: bool) -> bool:
-    """9.8 is 9.81, rounded."""
+    """Whether two values are equal after rounding, such as 9.8 and 9.81."""
     if ours == theirs or not (is_number(ours) and is_number(theirs)):
         return ours == theirs
     one, other = float(ours), float(theirs)
@@ -35,14 +35,14 @@ def _equal(ours: str, theirs: str, *, roughly: bool) -> bool:
 
 
 def _slot(claim: Claim, place: int) -> tuple[str, str]:
-    """The terms on each side of a value, past the other values of its list."""
+    """The terms on each side of a value. Other values in the same list are skipped."""
     before = (key for key in reversed(claim.keys[:place]) if key and not is_value(key))
     after = (key for key in claim.keys[place:] if key and not is_value(key))
     return next(before, ""), next(after, "")
 
 
 def _values_of(claim: Claim, left_out: Sequence[str]) -> list[tuple[int, str]]:
-    """With their places. The unit in "5 m" is none."""
+    """The values with their places. The unit in "5 m" is not a value."""
     return [
         (place, key)
         for place, key in enumerate(claim.keys)
@@ -52,7 +52,7 @@ def _values_of(claim: Claim, left_out: Sequence[str]) -> list[tuple[int, str]]:
 
 
 def _values(point: Claim, sentence: Claim) -> Iterator[Substitute]:
-    # An answer need not repeat the point's condition, and then the condition's values are not used.
+    # An answer need not repeat the point's condition. Then the condition's values are ignored.
     supposes = any(clause.link in CONDITIONAL for clause in sentence.clauses)
     if not (ours := _values_of(point, ("asides",) if supposes else ("asides", *CONDITIONAL))):
         return
@@ -82,7 +82,7 @@ def _values(point: Claim, sentence: Claim) -> Iterator[Substitute]:
             and len(other) < 3
             and not point.keys[place + 1]
         )
-        # One value for one, of the same form, as a year for a year.
+        # One value replaces one other of the same form, such as a year for a year.
         alike = len(value.lstrip("-")) == len(other.lstrip("-")) and is_number(value) == is_number(
             other
         )
@@ -130,7 +130,7 @@ def _words(point: Claim, sentence: Claim, mixed_up: Mapping[str, Set[str]]) -> I
 def easily_mixed_up(
     points: Sequence[Claim], verbs: Set[str], asked: Set[str]
 ) -> dict[str, set[str]]:
-    """Terms that stand in the same place in different key points, or that look alike."""
+    """Terms that have the same place in different key points, or a similar spelling."""
     from rapidfuzz.distance import Indel
 
     slots: dict[tuple[int, str], set[str]] = defaultdict(set)
@@ -145,14 +145,14 @@ def easily_mixed_up(
                         slots[step, beside].add(key)
                 if place + 1 < len(claim.tokens) and claim.tokens[place + 1] in verbs:
                     slots[1, "a verb"].add(key)
-    found: dict[str, set[str]] = defaultdict(set)
+    mixed_up: dict[str, set[str]] = defaultdict(set)
     for (step, _), keys in slots.items():
         for one, other in combinations(keys, 2):
             related = one.startswith(other) or other.startswith(one)
             if not related and (step or Indel.normalized_similarity(one, other) >= ALIKE):
-                found[one].add(other)
-                found[other].add(one)
-    return dict(found)
+                mixed_up[one].add(other)
+                mixed_up[other].add(one)
+    return dict(mixed_up)
 
 
 def substitutes(
@@ -161,9 +161,9 @@ def substitutes(
     rivals: Mapping[str, Sequence[str]],
     mixed_up: Mapping[str, Set[str]],
 ) -> list[Substitute]:
-    found = [*_values(point, sentence), *_concepts(point, sentence, rivals)]
-    # A word that no ontology sets apart may be a synonym, so nearly all the rest must be equal.
+    wrong = [*_values(point, sentence), *_concepts(point, sentence, rivals)]
+    # Without an ontology the other word may be a synonym, so nearly all the rest must be equal.
     lacking = len(point.key_set - sentence.key_set)
     added = len(sentence.key_set - point.key_set)
     close = max(lacking, added) <= max(2, LACKING * len(point.key_set))
-    return found or (list(_words(point, sentence, mixed_up)) if close else [])
+    return wrong or (list(_words(point, sentence, mixed_up)) if close else [])

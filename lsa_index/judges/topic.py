@@ -13,7 +13,8 @@ from lsa_index.space.weighting import unit
 from lsa_index.text.analysis import AnalysedText, Sentence
 from lsa_index.text.senses import Senses
 
-# A cosine is the mean of those at these ranks: low ones join wordings, high ones part topics.
+# A cosine is the mean of the cosines at these ranks. Low ranks join different wordings, and high
+# ranks separate topics.
 RANKS = (10, 20, 40)
 MOST_SENTENCES = 6000  # of the class; more change the space little
 MOST_NOTES = 1000  # paragraphs: those with most of the rubric's words
@@ -28,7 +29,7 @@ class TopicSpace:
     lsa: Lsa
     ranks: tuple[int, ...]
     documents: int
-    notes: int  # of those, the paragraphs of the notes
+    notes: int  # how many of the documents are paragraphs of the notes
 
     @classmethod
     def fit(
@@ -50,7 +51,7 @@ class TopicSpace:
         rows = np.argsort(-bearing, kind="stable")[: min(MOST_NOTES, int((bearing > 0).sum()))]
         notes = Counts(notes.features, notes.matrix[rows]).used()
         counts = stacked(_counts(sentences, senses), taught, notes)
-        # A word of one essay alone links nothing, and a saved assignment must not hold it.
+        # A word that only one essay uses links nothing, and a saved assignment must not hold it.
         used = Counter(
             key
             for text in texts
@@ -62,7 +63,7 @@ class TopicSpace:
         return cls(Lsa.fit(counts, max(RANKS), unit_rows=True), RANKS, len(counts), len(notes))
 
     def vectors(self, sentences: Sequence[Sentence], senses: Senses) -> Array:
-        """At unit length."""
+        """The sentences' vectors, with length 1."""
         full = self.lsa.fold_in(_counts(sentences, senses))
         parts = [unit(full[:, :rank]) for rank in self.ranks]
         return np.asarray(np.hstack(parts) / np.float32(len(parts) ** 0.5))

@@ -36,12 +36,13 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Correction:
-    """A teacher's word on one key point of one essay: a `verdict`, a `mark`, a `comment`, or all.
+    """A teacher's decision on one key point of one essay: a `verdict`, a `mark`, a `comment`, or
+    all.
 
-    `verdict` is "covered", "missing" or "contradicted". `mark` runs from 0 to the point's weight.
-    `question_id` is needed only if the essay answers several questions. `confirmed` is False for
-    a suggestion that the teacher saw and left as it was. `point` is the point's text, if known:
-    the correction then follows the point when the rubric's order changes.
+    `verdict` is "covered", "missing" or "contradicted". `mark` is from 0 to the point's weight.
+    `question_id` is needed only if the essay answers several questions. `confirmed` is False for a
+    suggestion that the teacher saw and did not change. `point` is the point's text, if known: the
+    correction then follows the point when the rubric's order changes.
 
     >>> Correction("essay-03", "2", verdict="covered", comment="Well put.")
     """

@@ -1,4 +1,4 @@
-"""The default judge's search: by a key point's words, and by the words that go with them."""
+"""The default judge's search: by a key point's words, and by the words that are used with them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -33,7 +33,7 @@ class WordFinder(Record):
     weights: dict[str, float]  # of the points' terms
     verbs: frozenset[str]
     space: TopicSpace
-    essays: int = 0  # that it learned from
+    essays: int = 0  # the number that it learned from
     chance: Array | None = None  # of the overlap and the cosine, for each wording
     feedback: Feedback | None = None
 
@@ -76,7 +76,7 @@ class WordFinder(Record):
 
     @cached_property
     def owners(self) -> Array:
-        """The place of each wording's point."""
+        """The index of each wording's point."""
         return np.array([n for n, point in enumerate(self.points) for _ in point.looked_for], int)
 
     @cached_property
@@ -102,7 +102,7 @@ class WordFinder(Record):
 
     @cached_property
     def _context(self) -> Array:
-        """For each wording, what a term counts if it is in the sentence before or after."""
+        """For each wording, the weight of a term in the sentence before or after."""
         terms = (self._shares > 0).sum(axis=0)
         several = [len(w.text.rstrip(".").split(". ")) > 1 for w in self.wordings]
         return np.asarray(np.maximum((terms / self.settings.long_point - 1).clip(0, 0.8), several))
@@ -129,7 +129,7 @@ class WordFinder(Record):
         before = np.roll(present, 1, axis=0) * joined[:, None]
         after = np.roll(present * joined[:, None], -1, axis=0)
         around = np.maximum(present, np.maximum(before, after)) @ self._shares
-        # The sentence in the middle must have a fair part of the point itself.
+        # The middle sentence must have a good part of the point by itself.
         return np.asarray(alone + self._context * np.minimum(around - alone, 2 * alone))
 
     def likeness(self, texts: Sequence[AnalysedText]) -> Likeness:
@@ -142,7 +142,7 @@ class WordFinder(Record):
             settings, documents = self.settings, self.space.documents
             feedback = settings.feedback * self.trust * ~self.is_wrong
             enough = documents / (documents + settings.half_trust_documents)
-            # In a small class, the notes take over what the feedback cannot do.
+            # In a small class, the notes get the weight that the feedback loses.
             noted = self.space.notes / (self.space.notes + settings.half_trust_notes)
             spare = settings.feedback * (1 - self.trust) * noted
             latent = (settings.latent * enough + spare) * ~self.is_wrong
@@ -152,17 +152,17 @@ class WordFinder(Record):
                 + feedback * self.feedback(vectors)
                 + latent * above(vectors @ self._wording_vectors.T, self.chance[1])
             )
-            values = np.maximum(values, own.clip(0) ** 4)  # the teacher's own words always do
+            values = np.maximum(values, own.clip(0) ** 4)  # the point's own words always count
         return Likeness(sentences, starts, present, overlap, self._capped(values, present), vectors)
 
     @property
     def trust(self) -> float:
-        """From 0 to 1: how far the class is large enough to learn from."""
+        """From 0 to 1: how much can be learned from a class of this size."""
         spare = max(self.essays - self.settings.fewest_essays, 0)
         return spare / (spare + self.settings.half_trust_essays)
 
     def _capped(self, values: Array, present: Array) -> Array:
-        """The question's words cover nothing, unless the point has no others."""
+        """The question's words do not cover a point, unless the point has no other words."""
         asked = set(map(self._senses.key, self.reader.echoes.terms))
         is_new = np.array([self._senses.key(term) not in asked for term in self.weights], bool)
         new = self._shares * is_new[:, None]

@@ -61,15 +61,15 @@ class Articles:
             return cls.index(map(" ".join, read_corpus(path, options)), language)
         with loading(path, "corpus") as (saved, reader):
             frequency = reader.array(saved["frequency"], len(saved["terms"]))
-            found = cls(
+            articles = cls(
                 restore_language(saved), saved["terms"], frequency, reader.sparse(saved["postings"])
             )
-        if found.language.code != language.code:
+        if articles.language.code != language.code:
             raise InputError(
-                f"{path}: indexed for --language {found.language.code}; "
+                f"{path}: indexed for --language {articles.language.code}; "
                 f"index it again for {language.code}"
             )
-        return found
+        return articles
 
     def save(self, path: StrPath) -> None:
         with saving(path, "corpus") as (content, writer):

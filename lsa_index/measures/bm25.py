@@ -8,7 +8,7 @@ from lsa_index.measures.weights import Weights
 from lsa_index.space.counts import Counts, dense, document_frequency, with_data
 from lsa_index.space.weighting import reciprocal, row_sums, scale_rows
 
-K1 = 1.2  # how slowly repeats saturate; this and B are the usual values
+K1 = 1.2  # how slowly repeated terms stop counting; this and B are the usual values
 B = 0.75  # how much a long text is discounted
 
 

@@ -11,7 +11,7 @@ from lsa_index.space.weighting import unit_sparse
 
 
 class Cosine:
-    """x . y / (|x| |y|). A word that no target has still lengthens the query."""
+    """x . y / (|x| |y|). A word that no target has still adds to the query's length."""
 
     def __init__(self, targets: Counts, weights: Weights = UNIFORM, *, once: bool = False) -> None:
         self._index, self._weights, self._once = targets.index, weights, once

@@ -53,12 +53,12 @@ class Coverage:
         return scale_rows(weighted, reciprocal(row_sums(weighted)))
 
     def of_targets(self, queries: Counts) -> Array:
-        """How much of each target each query holds."""
+        """How much of each target each query has."""
         present = max_product(binary(queries.matrix), self._related(queries.features))
         return dense(present @ self._target_shares)
 
     def of_queries(self, queries: Counts) -> Array:
-        """How much of each query each target holds."""
+        """How much of each query each target has."""
         present = max_product(self._related(queries.features), self._having)
         return dense(self._shares(queries) @ present)
 

@@ -16,7 +16,10 @@ def rounded(scores: Array) -> Array:
 
 
 def best(scores: Array, most: int | None, above: float = 0.0) -> Array:
-    """The places of the highest scores above a floor, from the best down; the earlier of equals."""
+    """The positions of the highest scores above `above`, best first.
+
+    Of equal ones, the earlier wins.
+    """
     if most is not None and most < len(scores):
         above = max(above, float(np.partition(scores, -most)[-most]) - 2 * 10.0**-DIGITS)
     places = np.flatnonzero(scores > above)
@@ -31,7 +34,7 @@ def blocks(rows: int, columns: int) -> Iterator[slice]:
 
 
 def dots(rows: Array, others: Array) -> Array:
-    """Each row with each of a few others. BLAS would start threads, which cost more than that."""
+    """The dot product of each row with a few others. BLAS would be slower, as it starts threads."""
     return np.asarray(np.einsum("ij,kj->ik", rows, others, dtype=np.float64))
 
 

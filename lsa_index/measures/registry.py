@@ -39,7 +39,7 @@ class Resources:
 
 @dataclass(frozen=True)
 class Context:
-    """What a measure may draw on, each part made when it is first asked for."""
+    """What a measure can use. Each part is made when it is first needed."""
 
     concepts: Texts  # each concept's texts, joined
     lsa: Callable[[], Lsa]

@@ -17,12 +17,12 @@ from lsa_index.space.counts import Counts
 from lsa_index.space.semantic import SemanticSpace, as_space
 from lsa_index.space.texts import Texts
 
-TOP_RELATIONS = 5  # for each relation of a question: more widen the topic, fewer trust one match
-ABOUT_ZERO = 0.1  # a relation with a lower similarity is not top-ranked, however few are above it
+TOP_RELATIONS = 5  # for each relation of a question; more make the topic wider
+ABOUT_ZERO = 0.1  # a relation with a lower similarity is never top-ranked
 # Outside the paper's method, this much of a relation's similarity comes from its own names.
 # LSA alone cannot tell a relation from those of its sibling classes.
 NAME_SHARE = 0.5
-NOTED_QUESTIONS = 5  # with unknown words, before the rest are only counted
+NOTED_QUESTIONS = 5  # questions with unknown words that are named; the rest are counted
 
 
 @dataclass(frozen=True)
@@ -66,14 +66,14 @@ class RelationRanker:
             [relation.text(with_predicate=not self._paper) for relation in asked],
             self.space.analyser,
         )
-        found = []
+        rankings = []
         for relation, scores in zip(asked, self.similarities(texts.terms), strict=True):
             places = best(scores, top, above=ABOUT_ZERO)
-            found.append(Ranking(relation, places, scores[places]))
-        return found
+            rankings.append(Ranking(relation, places, scores[places]))
+        return rankings
 
     def top_ranked(self, question: Question) -> list[int]:
-        """The relations that any part of the question ranks at the top, from the best down."""
+        """The top-ranked relations for all parts of the question, best first."""
         pairs = [
             pair
             for r in self.rank(question)

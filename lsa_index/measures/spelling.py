@@ -19,9 +19,9 @@ def alike_in_spelling(known: Sequence[str]) -> Callable[[Sequence[str]], csr_arr
     cosine = Cosine(_spelled(known))
 
     def related(words: Sequence[str]) -> csr_array:
-        found = cosine.sparse(cosine.vectors(_spelled(words)))
-        found = with_data(found, found.data.clip(max=1) * (found.data >= ALIKE))
-        found.eliminate_zeros()
-        return found
+        cosines = cosine.sparse(cosine.vectors(_spelled(words)))
+        cosines = with_data(cosines, cosines.data.clip(max=1) * (cosines.data >= ALIKE))
+        cosines.eliminate_zeros()
+        return cosines
 
     return related

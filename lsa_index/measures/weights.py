@@ -1,4 +1,4 @@
-"""How much each feature counts, those never seen before included."""
+"""The weight of each feature, and of features that were never seen."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

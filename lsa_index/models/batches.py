@@ -1,4 +1,4 @@
-"""Keeps a model's memory bounded: long texts in windows, and batches with few tokens."""
+"""Limits a model's memory: long texts are read in windows, and batches have few tokens."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ ITEM_COST = 10  # tokens that the special ones and the call itself add to each i
 
 
 def windows(text: str, most: int, count: Callable[[str], int]) -> list[str]:
-    """Overlapping parts of a text that each have `most` tokens or fewer. Together they have all."""
+    """Overlapping parts that cover a text. Each has `most` tokens or fewer."""
     if len(text.encode(errors="replace")) < most or count(text) <= most:
         return [text]
     parts, joint = (text.split(" "), " ") if text.count(" ") > 3 else (list(text), "")

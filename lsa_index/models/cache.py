@@ -1,4 +1,4 @@
-"""Keeps what the models work out, so that no text goes through a model twice.
+"""Stores the models' results, so that no text goes through a model twice.
 
 A key is a digest of the model's revision and the text. The text itself is never stored.
 """
@@ -54,9 +54,9 @@ def _warn(error: Exception) -> None:
 
 
 def cached(model: str, items: Sequence[Item], work: Batches[Item]) -> list[Array]:
-    """A row of numbers for each item. `work` gives those that are new, a batch at a time.
+    """A row of numbers for each item. `work` computes the new ones, a batch at a time.
 
-    Each batch is kept at once, so an interrupted run goes on where it stopped.
+    Each batch is stored at once, so an interrupted run continues where it stopped.
     """
     keys = {
         item: hashlib.blake2b(ascii((model, item)).encode(), digest_size=16).digest()
@@ -68,14 +68,14 @@ def cached(model: str, items: Sequence[Item], work: Batches[Item]) -> list[Array
         _warn(error)
         database = _opened(None)
     with closing(database):
-        found = dict(_known(database, keys))
-        new = [item for item in keys if item not in found]
+        results = dict(_known(database, keys))
+        new = [item for item in keys if item not in results]
         for batch, rows in work(new) if new else ():
-            found.update(zip(batch, rows.astype("<f4"), strict=True))
+            results.update(zip(batch, rows.astype("<f4"), strict=True))
             with suppress(sqlite3.Error), database:  # a full disk only makes the next run slower
-                values = ((keys[item], found[item].tobytes()) for item in batch)
+                values = ((keys[item], results[item].tobytes()) for item in batch)
                 database.executemany("REPLACE INTO results VALUES (?, ?)", values)
-    return [found[item] for item in items]
+    return [results[item] for item in items]
 
 
 def _known(database: sqlite3.Connection, keys: dict[Item, bytes]) -> Iterator[tuple[Item, Array]]:

@@ -91,7 +91,7 @@ class Encoder:
             backend.encode(["A test."], False)
         except MemoryError:
             raise
-        except Exception as error:  # the libraries have no one kind for a bad file
+        except Exception as error:  # the libraries raise many kinds for a bad file
             raise InputError(
                 f"{self._files.name}: this is no sentence encoder, or its files are damaged "
                 f"({type(error).__name__}); get it again, or try {SUGGESTED}"
@@ -105,11 +105,11 @@ class Encoder:
             parts = [windows(text, most, backend.count) for text in batch]
             flat = [window for own in parts for window in own]
             size = max(len(batch), 4)
-            found = [
+            encoded = [
                 backend.encode(flat[n : n + size], as_query) for n in range(0, len(flat), size)
             ]
             starts = np.cumsum([0, *map(len, parts)])[:-1]
-            yield batch, unit(np.add.reduceat(unit(np.concatenate(found)), starts))
+            yield batch, unit(np.add.reduceat(unit(np.concatenate(encoded)), starts))
 
     def vectors(self, texts: Sequence[str], *, as_query: bool = False) -> Array:
         """At unit length; zeros for an empty text. Some models treat a query differently."""

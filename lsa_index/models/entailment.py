@@ -46,7 +46,7 @@ class Entailment:
             return torch_model("CrossEncoder", str(self._files.folder))
         except MemoryError:
             raise
-        except Exception as error:  # the libraries have no one kind for a bad file
+        except Exception as error:  # the libraries raise many kinds for a bad file
             raise self._files.damaged() from error
 
     def _judged(self, pairs: list[Pair]) -> Iterator[tuple[list[Pair], Array]]:

@@ -104,8 +104,8 @@ def model_files(name: str, kinds: tuple[str, ...], extra: str, example: str) -> 
         raise InputError(f"{name}: no such folder; give one, or a hub name such as {example}")
     readable = _readable(kinds, extra)
     if folder.is_dir():
-        if found := _in_folder(name, folder, readable):
-            return found
+        if files := _in_folder(name, folder, readable):
+            return files
         raise _no_weights(name, kinds, [kind for kind in kinds if (folder / kind).is_file()])
     from huggingface_hub import try_to_load_from_cache
 
@@ -141,5 +141,5 @@ def _downloaded(name: str, kinds: Sequence[str], readable: Sequence[str]) -> Mod
         f"downloading {name} from huggingface.co, once: {size:,.0f} MB, licence {licence}"
     )
     folder = Path(snapshot_download(name, allow_patterns=others))
-    # The weights come last, so a folder that has them is whole.
+    # The weights come last, so a folder that has them is complete.
     return ModelFiles(name, folder, Path(hf_hub_download(name, weights)))

@@ -34,7 +34,7 @@ def _listed(triples: Triples, predicate: str) -> Pairs:
 
 
 def superclasses(triples: Triples) -> Pairs:
-    """(a named class, a class or expression that holds all of it). "A or B" holds A, and B."""
+    """(a named class, a class or expression that includes it). "A or B" includes A, and B."""
     stated = [*triples.pairs(RDFS + "subClassOf"), *_listed(triples, AND)]
     for one, other in triples.pairs(OWL + "equivalentClass"):
         if is_named(one) != is_named(other):

@@ -29,7 +29,7 @@ def from_catalog(iri: str, folder: Path) -> Path | None:
 
 
 def _entries(root: Element, iri: str) -> Iterator[tuple[Element, str]]:
-    """An entry for the whole IRI goes first, and then the longest start that is rewritten."""
+    """An entry for the whole IRI comes first, and then the longest prefix that is rewritten."""
     for entry in root.iter("{*}uri"):
         if entry.get("name", "").rstrip("#/") == iri.rstrip("#/"):
             yield entry, entry.get("uri", "")

@@ -11,8 +11,8 @@ _OBO_CLASS = re.compile(re.escape(OBO) + r"([A-Za-z]+)_(\w+)")
 
 
 def escaped_iri(text: str) -> str:
-    """With the characters that no IRI may hold escaped."""
-    return re.sub(r'[\x00-\x20<>"{}|\\^`]', lambda found: quote(found[0]), text)
+    """The IRI, with the characters that an IRI may not have escaped."""
+    return re.sub(r'[\x00-\x20<>"{}|\\^`]', lambda match: quote(match[0]), text)
 
 
 class Curies:

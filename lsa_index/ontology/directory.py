@@ -24,8 +24,8 @@ class Directory:
     @cached_property
     def _curies(self) -> tuple[dict[str, str], dict[str, str]]:
         curie = Curies()
-        found = {c.iri: curie(c.iri, self.home[c.iri]) for o in self._ontologies for c in o.classes}
-        return found, curie.prefixes
+        curies = {c.iri: curie(c.iri, self.home[c.iri]) for o in self._ontologies for c in o.classes}
+        return curies, curie.prefixes
 
     @property
     def curies(self) -> dict[str, str]:
@@ -62,13 +62,13 @@ class Directory:
         for entity in (c for o in self._ontologies for c in o.classes):
             for parent in entity.parents:
                 children[parent].append(entity.iri)
-        found: set[str] = set()
+        iris: set[str] = set()
         waiting = [iri for root in roots for iri in self.named(root) or self._refuse(root)]
         while waiting:
-            if (iri := waiting.pop()) not in found:
-                found.add(iri)
+            if (iri := waiting.pop()) not in iris:
+                iris.add(iri)
                 waiting += children[iri]
-        return found
+        return iris
 
     def _refuse(self, root: str) -> set[str]:
         raise InputError(

@@ -40,7 +40,8 @@ _COLUMNS = (
     Column("status", required=False),
     Column("decision", ("review|verdict",), required=False),
 )
-# For each word in a table's status or decision: whether the row holds, and if a person said so.
+# For each word in a table's status or decision: whether the row is true, and whether a person
+# decided it.
 _STATUSES = {
     **dict.fromkeys(
         "accepted accept approved confirmed correct yes y ok true".split(), (True, True)
@@ -59,7 +60,7 @@ def read_mapping(path: StrPath, options: ReadOptions) -> set[tuple[str, str]]:
 
 
 def read_decisions(path: StrPath, options: ReadOptions) -> list[Cell]:
-    """The rows that a person accepted or rejected. A row that a program made is no decision."""
+    """The rows that a person accepted or rejected. A row that a program made is not a decision."""
     cells = list(_cells(Path(path), options))
     decided = [cell for cell in cells if cell.is_decided]
     if not decided:
@@ -150,7 +151,7 @@ def _table(data: bytes, path: Path, options: ReadOptions) -> Iterator[Cell]:
 
 
 def _standing(row: Row, path: Path) -> tuple[bool, bool]:
-    """Whether the row holds, and whether a person decided so."""
+    """Whether the row is true, and whether a person decided it."""
     if word := (row["decision"] or row["status"]).casefold().replace(" ", "-"):
         if word not in _STATUSES:
             raise InputError(

@@ -38,7 +38,7 @@ class Match:
     reason: str = ""  # why it matched, or was dropped
     predicate_id: str = EXACT  # with BROAD, the object is the broader one
     mapping_justification: str = "semapv:CompositeMatching"
-    subject_match_field: str = ""  # where the matched name or link stands, such as "rdfs:label"
+    subject_match_field: str = ""  # the field of the matched name or link, such as "rdfs:label"
     object_match_field: str = ""
     match_string: str = ""  # the name or id that both have
 

@@ -1,4 +1,4 @@
-"""What the rest of the library knows of an ontology, whatever its syntax."""
+"""The library's model of an ontology, which is the same for every syntax."""
 
 import re
 from collections import defaultdict
@@ -18,7 +18,7 @@ class Entity:
     label: str
     synonyms: tuple[str, ...] = ()
     definitions: tuple[str, ...] = ()
-    parents: tuple[str, ...] = ()  # an individual's are its classes
+    parents: tuple[str, ...] = ()  # for an individual, its classes
     properties: tuple[str, ...] = ()  # those that apply to a class
     linked: tuple[str, ...] = ()  # labels of its individuals, and of what it or they point to
     disjoint: tuple[str, ...] = ()
@@ -87,7 +87,7 @@ def local_name(iri: str) -> str:
 
 
 def base_iri(name: str) -> str:
-    """The namespace of a file that states none. Such a host can never exist (RFC 2606)."""
+    """The namespace of a file that states none. This host can never exist (RFC 2606)."""
     return f"http://lsa-index.invalid/{quote(name)}"
 
 
@@ -106,7 +106,7 @@ def both_ways(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
 
 
 def synonym_fields(label: str, scoped: list[tuple[str, str]]) -> dict[str, tuple[str, ...]]:
-    """An entity's synonyms, from (name, scope). A name that is exact once has no other scope."""
+    """An entity's synonyms, from (name, scope). A name that is also exact gets no other scope."""
     if not scoped:
         return {}
     synonyms = {"synonyms": distinct([name for name, _ in scoped], label)}

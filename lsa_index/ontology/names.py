@@ -29,7 +29,7 @@ DEFINITIONS = (
     "http://purl.org/dc/terms/description",
     "http://purl.org/dc/elements/1.1/description",
 )
-COMMENTS = (RDFS + "comment",)  # often editors' remarks, so used only when nothing defines
+COMMENTS = (RDFS + "comment",)  # often editors' remarks, so used only if there is no definition
 _BEHIND_AN_IRI = (RDFS + "label", SKOS_XL + "literalForm", RDF + "value")
 
 
@@ -44,7 +44,7 @@ class Names:
 
     def _texts(self, predicates: tuple[str, ...]) -> dict[str, list[tuple[str, int, str]]]:
         """For each subject: (language, the predicate's place, text)."""
-        found: dict[str, list[tuple[str, int, str]]] = defaultdict(list)
+        texts_of: dict[str, list[tuple[str, int, str]]] = defaultdict(list)
         for place, predicate in enumerate(predicates):
             for subject, values in self.triples.by_predicate[predicate].items():
                 for value in values:
@@ -53,12 +53,12 @@ class Names:
                         if isinstance(value, str)
                         else [value]
                     )
-                    found[subject] += [
+                    texts_of[subject] += [
                         (text.language and primary_code(text.language), place, tidy(text.text))
                         for text in texts
                         if isinstance(text, Literal) and text.text.strip()
                     ]
-        return found
+        return texts_of
 
     def label(self, iri: str) -> str:
         """In the chosen language, else untagged, else English, else any; empty if it has none."""

@@ -22,7 +22,7 @@ Stanza = dict[str, list[str]]
 
 _HEADING = re.compile(r"^[ \t]*\[(\w+)\][ \t]*(?:!.*)?$", re.MULTILINE)
 _OLD_SYNONYMS = {f"{s.lower()}_synonym": s for s in ("EXACT", "RELATED", "NARROW", "BROAD")}
-# The tags that say as much of their value as of their stanza, and the fields that they fill.
+# The tags that are true in both directions, and the fields that they fill.
 _MUTUAL = {"disjoint_from": "disjoint", "equivalent_to": "equivalents", "inverse_of": "inverses"}
 _TAGS = (
     *"id name def comment synonym xref is_a relationship intersection_of union_of".split(),
@@ -39,7 +39,7 @@ _QUALIFIER = re.compile(rf"([\w:]+)\s*=\s*(?:{_QUOTED.pattern}|([^\s,}}]*))")
 
 def _unescape(text: str) -> str:
     if "\\" in text:
-        text = re.sub(r"\\(.)", lambda found: " " if found[1] in "ntW" else found[1], text)
+        text = re.sub(r"\\(.)", lambda match: " " if match[1] in "ntW" else match[1], text)
     return text.strip()
 
 
@@ -48,7 +48,7 @@ def _plain(value: str) -> str:
 
 
 def _quoted(value: str) -> str:
-    return _unescape(found[1]) if (found := _QUOTED.match(value)) else _plain(value)
+    return _unescape(match[1]) if (match := _QUOTED.match(value)) else _plain(value)
 
 
 def _is_true(stanza: Stanza, tag: str) -> bool:

@@ -75,7 +75,7 @@ def _node(node: Json) -> Iterator[Statement]:
     kind = _TYPES[node.get("type", "CLASS")]
     if node.get("propertyType") == "ANNOTATION":
         kind = "AnnotationProperty"
-    if "type" in node or node.get("lbl"):  # a bare id only stands for a class of another file
+    if "type" in node or node.get("lbl"):  # a bare id only refers to a class of another file
         yield own, RDF + "type", OWL + kind
     texts = [
         (RDFS + "label", node.get("lbl")),

@@ -98,7 +98,7 @@ class _Graph:
             )
 
     def _concepts(self) -> set[str]:
-        """What SKOS makes a concept, though the file does not give it that type."""
+        """The resources that SKOS implies are concepts, although the file does not say so."""
         triples, children = self.triples, defaultdict(list)
         for child, parent in triples.pairs(RDFS + "subClassOf"):
             children[parent].append(child)
@@ -112,7 +112,8 @@ class _Graph:
         return triples.typed(set(kinds)) | tops | set(filter(self.names.label, related))
 
     def classes(self, properties: set[str], has_imports: bool) -> set[str]:
-        """Those declared, and those only used as classes if they are not another file's."""
+        """The declared classes, and those only used as classes, unless they belong to another file.
+        """
         declared = set(filter(is_named, self.triples.typed(CLASS_TYPES))) or set(self.parents)
         declared.update(filter(is_named, self._concepts()))
         own = {_namespace(iri) for iri in declared or properties}
@@ -123,7 +124,7 @@ class _Graph:
         return declared | {iri for iri in used if _namespace(iri) in own}
 
     def read_statements(self, classes: set[str]) -> None:
-        """What a class, or an individual of it, is directly said to be linked to."""
+        """Reads the direct links from each class, and from its individuals."""
         owners = defaultdict(list, {iri: [iri] for iri in classes})
         for individual, kind in self.triples.pairs(RDF + "type"):
             if kind in classes and individual not in classes:
@@ -144,7 +145,7 @@ class _Graph:
                         self.linked[owner].add(label)
 
     def individuals(self, classes: set[str]) -> dict[str, set[str]]:
-        """The classes of each. A declared individual's class may be in another file."""
+        """The classes of each individual. A declared individual's class may be in another file."""
         declared = self.triples.typed({OWL + "NamedIndividual"})
         kinds = defaultdict(set)
         for iri, kind in self.triples.pairs(RDF + "type"):

@@ -51,8 +51,8 @@ class OntologyFiles:
         self._given = [self._add(path) for path in self._shown]
         while waiting := [path for path in self._read if path not in self._imports]:
             for path in waiting:
-                found = (self._resolve(iri, path) for iri in self._read[path].imports)
-                self._imports[path] = [target for target in found if target]
+                targets = (self._resolve(iri, path) for iri in self._read[path].imports)
+                self._imports[path] = [target for target in targets if target]
         for path, shown in zip(self._given, self._shown, strict=True):
             if not self._read[path].classes:
                 _with_classes(self._closure(path, ()), str(shown))

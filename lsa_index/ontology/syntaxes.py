@@ -1,4 +1,4 @@
-"""Tells an ontology's syntax from its content, and hands it to that syntax's reader."""
+"""Detects an ontology's syntax from its content, and calls that syntax's reader."""
 
 import gzip
 import io
@@ -34,7 +34,7 @@ _SNIFFED = 200_000
 
 
 def syntax_of(data: bytes) -> str:
-    # Signatures are ASCII, so they show in any encoding once its mark and padding are gone.
+    # Signatures are ASCII, so they match in any encoding after its mark and padding are removed.
     head = data[:_SNIFFED].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
     head = _COMMENTS.sub("", head, count=1)
     return next((s for s, start in SIGNATURES.items() if re.match(start, head, re.M)), "table")
@@ -69,7 +69,7 @@ def read_file(path: Path, name: str, language: str, options: ReadOptions) -> Ont
 def _gunzip(data: bytes, path: Path) -> bytes:
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            while file.read(16 * MB):  # measured first, so that a bomb takes no memory
+            while file.read(16 * MB):  # measured first, so that a huge file uses no memory
                 check_size(f"{path}, unzipped", file.tell(), ONTOLOGY_BYTES)
         return gzip.decompress(data)
     except (OSError, EOFError, zlib.error) as error:
@@ -77,7 +77,9 @@ def _gunzip(data: bytes, path: Path) -> bytes:
 
 
 def _xml_triples(root: Element, shown: str, base: str) -> Triples:
-    """Written out again first, which settles the encoding and entities for the RDF parser."""
+    """The XML is written out again first, which resolves the encoding and entities for the RDF
+    parser.
+    """
     from lxml import etree
 
     if local_tag(root).lower() == "html":

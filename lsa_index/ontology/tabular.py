@@ -98,9 +98,9 @@ def ontology_from_rows(rows: list[Row], name: str) -> Ontology:
 
     def iri(label: str, kind: str = "") -> str:
         label = unicodedata.normalize("NFKC", label).rstrip(".,;") or label
-        found = f"{base_iri(name)}{kind}#{quote('_'.join(label.casefold().split()))}"
-        labels[found] = min(tidy(label), labels.get(found, tidy(label)))
-        return found
+        named = f"{base_iri(name)}{kind}#{quote('_'.join(label.casefold().split()))}"
+        labels[named] = min(tidy(label), labels.get(named, tidy(label)))
+        return named
 
     for row in rows:
         own = said[subject := iri(row["subject"] or row["term"])]

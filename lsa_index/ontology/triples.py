@@ -104,7 +104,7 @@ def parse_owl(text: str, syntax: str, name: str, base: str) -> Triples:
         rdf = pyhornedowl.open_ontology_from_string(text, codes[syntax]).save_to_string("rdf")
     except (KeyboardInterrupt, MemoryError):
         raise
-    except BaseException as error:  # a panic in the Rust library is no Exception
+    except BaseException as error:  # a panic in the Rust library is not an Exception
         place = re.search(r"line_col: \w+\(\((\d+), (\d+)", str(error))
         cause = (
             f"line {place[1]}, column {place[2]}" if place else " ".join(str(error).split())[:200]

@@ -11,7 +11,7 @@ from lsa_index.questions.model import LONE_ID
 
 
 def batch_for(essays: GivenEssays, question_ids: Sequence[str], *, warn: bool = True) -> Batch:
-    """A lone question with no id of its own fits a table that names one question throughout."""
+    """One question with no id also fits a table in which every row names the same question."""
     checked = as_essays(essays)
     if isinstance(essays, Collection):  # a stream's ids are checked by its reader
         keys = Counter((essay.essay_id, essay.question_id) for essay in checked)

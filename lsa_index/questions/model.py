@@ -59,15 +59,15 @@ class QuestionRelation:
         return " ".join([*self.arguments, *[self.predicate] * named])
 
 
-# Predicates that the parser makes up. They are not the asker's words, so they are not matched.
+# Predicates that the parser adds. They are not words of the question, so they are not matched.
 STRUCTURAL = ("about", "define", "compare", "has", "is_a")
 
 
 def as_questions(questions: str | Question | Iterable[str | Question]) -> list[Question]:
-    """Questions with ids: those that lack one are q1, q2, and so on, or if alone LONE_ID."""
-    given, found = keyed(questions), []
+    """Gives ids to the questions that have none: q1, q2 and so on, or LONE_ID for a single one."""
+    given, checked = keyed(questions), []
     for number, (key, item) in enumerate(given, 1):
-        # The row numbers of a Series are no ids: essays answer its questions as q1 and q2.
+        # The row numbers of a Series are not ids, so its questions are q1, q2 and so on.
         own_id = str(key) if isinstance(key, str) or isinstance(questions, Mapping) else ""
         question = (
             Question(item)
@@ -77,9 +77,9 @@ def as_questions(questions: str | Question | Iterable[str | Question]) -> list[Q
         if not isinstance(question.reference, Rubric):
             expect(question.reference, str, "the reference's text, or read_rubric")
         name = question.question_id or own_id or (f"q{number}" if len(given) > 1 else LONE_ID)
-        found.append(replace(question, text=tidy(question.text), question_id=str(name)))
-    if twice := [name for name, n in Counter(q.question_id for q in found).items() if n > 1]:
+        checked.append(replace(question, text=tidy(question.text), question_id=str(name)))
+    if twice := [name for name, n in Counter(q.question_id for q in checked).items() if n > 1]:
         raise InputError(f"duplicate question ids: {listing(twice)}; give each question its own")
-    if blank := [q.question_id for q in found if not re.search(r"\w", q.text)]:
+    if blank := [q.question_id for q in checked if not re.search(r"\w", q.text)]:
         raise InputError(f"{listing(blank)}: it is empty; give the question's text")
-    return found
+    return checked

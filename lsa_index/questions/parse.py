@@ -24,7 +24,7 @@ def parse_question(text: str, language: Language) -> list[QuestionRelation]:
             QuestionRelation(predicate, tuple(part.strip() for part in arguments.split(",")))
             for predicate, arguments in _TYPED.findall(text)
         ]
-    found: list[QuestionRelation] = []
+    relations: list[QuestionRelation] = []
     if language.code in MODELS:
         for sentence in split_sentences(text, language.code):
             words = [
@@ -34,30 +34,30 @@ def parse_question(text: str, language: Language) -> list[QuestionRelation]:
                 for word in tag(sentence, language.code)
             ]
             for clause in _clauses(words):
-                found += _comparison(clause) or _relations(_phrases(clause))
-    if not found and (content := language.content_words(text)):
-        found = [QuestionRelation("about", tuple(dict.fromkeys(content)))]
-    return list(dict.fromkeys(found))
+                relations += _comparison(clause) or _relations(_phrases(clause))
+    if not relations and (content := language.content_words(text)):
+        relations = [QuestionRelation("about", tuple(dict.fromkeys(content)))]
+    return list(dict.fromkeys(relations))
 
 
 def _clauses(words: list[Word]) -> Iterator[list[Word]]:
     start = 0
-    for found in _CLAUSE_BREAK.finditer("".join(word.kind for word in words)):
-        yield words[start : found.start()]
-        start = found.end()
+    for match in _CLAUSE_BREAK.finditer("".join(word.kind for word in words)):
+        yield words[start : match.start()]
+        start = match.end()
     yield words[start:]
 
 
 def _phrases(clause: list[Word]) -> list[Word]:
-    """Runs of nouns and adjectives become one phrase, and the small words between drop out."""
+    """Joins runs of nouns and adjectives into phrases, and drops the small words between them."""
     # A number after a noun names it ("terminal 2"); before one it only counts ("2 phases").
     kinds = re.sub("(?<=N)#", "N", "".join(word.kind for word in clause))
-    found = []
+    phrases = []
     for kind, run in groupby(zip(kinds, clause, strict=True), key=lambda pair: pair[0]):
         lemmas = [word.lemma for _, word in run]
         if kind not in "Tx#RD":
-            found.append(Word(kind, " ".join(lemmas) if kind == "N" else lemmas[-1]))
-    return found
+            phrases.append(Word(kind, " ".join(lemmas) if kind == "N" else lemmas[-1]))
+    return phrases
 
 
 def _nouns(phrases: list[Word]) -> tuple[str, ...]:
@@ -102,7 +102,7 @@ def _relations(phrases: list[Word]) -> list[QuestionRelation]:
         return [QuestionRelation("define", (noun,)) for noun in _nouns(phrases)]
     if kinds in ("BNN", "NBN", "WBNN", "CWNBN"):
         return [QuestionRelation("is_a", _nouns(phrases))]
-    found = []
+    relations = []
     for verb in re.finditer(
         "(?P<subject>N)?[BH]*(?P<verb>V|H(?=N))(?=(?P<link>P)?(?P<object>N)?)", kinds
     ):
@@ -118,12 +118,12 @@ def _relations(phrases: list[Word]) -> list[QuestionRelation]:
             else "_".join(parts[n] for n in ("verb", "link") if n in parts)
         )
         if arguments:
-            found.append(QuestionRelation(predicate, tuple(arguments)))
+            relations.append(QuestionRelation(predicate, tuple(arguments)))
     for pair in re.finditer("N(?=FN)", kinds):
-        found.append(
+        relations.append(
             QuestionRelation("has", (phrases[pair.end() + 1].lemma, phrases[pair.start()].lemma))
         )
-    used = {argument for relation in found for argument in relation.arguments}
+    used = {argument for relation in relations for argument in relation.arguments}
     if rest := tuple(noun for noun in _nouns(phrases) if noun not in used):
-        found.append(QuestionRelation("about", rest))
-    return found
+        relations.append(QuestionRelation("about", rest))
+    return relations

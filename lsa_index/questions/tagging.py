@@ -49,7 +49,7 @@ def _kind(tag: str, code: str) -> str:
 
 
 def _verb(token: str, code: str) -> tuple[float, str]:
-    """How readily a word is a verb, as a log odds against its best reading, and its lemma."""
+    """A word's log odds of being a verb, compared with its best tag, and its lemma."""
     readings = _tagger(code).tag_word(token.lower(), cutoff=20)
     for tag, odds in readings:
         if tag.startswith("VV"):
@@ -92,13 +92,13 @@ def _shouted(code: str) -> list[str]:
 
 
 def _with_a_verb(words: list[Word], tokens: list[str], code: str) -> list[Word]:
-    """The tagger learned from statements, and takes many a question's verb for a noun."""
+    """The tagger was trained on statements, so it often tags a question's verb as a noun."""
     kinds = "".join(word.kind for word in words)
     if code == "de":
         places = [0] if re.match("N[TN][^VBD]*$", kinds) and tokens[-1] == "?" else []
     else:
-        found = re.search(r"(?:^|W[N#]*)D[T#x]*N([^VBH,]+)(?:,|$)", kinds)
-        places = [n for n in range(*found.span(1)) if kinds[n - 1 : n + 1] == "NN"] if found else []
+        match = re.search(r"(?:^|W[N#]*)D[T#x]*N([^VBH,]+)(?:,|$)", kinds)
+        places = [n for n in range(*match.span(1)) if kinds[n - 1 : n + 1] == "NN"] if match else []
     readings = [(*_verb(tokens[place], code), place) for place in places]
     if readings and (best := max(readings))[0] > float("-inf"):
         words[best[2]] = Word("V", best[1])
@@ -106,7 +106,7 @@ def _with_a_verb(words: list[Word], tokens: list[str], code: str) -> list[Word]:
 
 
 def verbs(sentence: str, language: Language) -> list[str]:
-    """The words of a statement that are its verbs, as far as the language lets us tell."""
+    """The verbs of a statement. In a language with no tagger, they are guessed from endings."""
     tokens = [token[:40] for token in _TOKEN.findall(sentence)]
     code = language.code
     if code not in MODELS:
@@ -120,7 +120,7 @@ def verbs(sentence: str, language: Language) -> list[str]:
         ]
     tagged = _tagger(code).tag_sent(tokens) if tokens else []
     kinds = [_kind(label, code) for _, _, label in tagged]
-    if {"V", "B", "H"}.isdisjoint(kinds):  # it takes "Wolves hunt deer" for three nouns
+    if {"V", "B", "H"}.isdisjoint(kinds):  # it tags "Wolves hunt deer" as three nouns
         odds = [(_verb(token, code)[0], token) for token in tokens[1:-1]]
         return [max(odds)[1]] if odds and max(odds)[0] > float("-inf") else []
     return [token for token, kind in zip(tokens, kinds, strict=True) if kind == "V"]
@@ -132,7 +132,7 @@ def tag_labels(tokens: list[str], code: str) -> list[str]:
 
 
 def verb_odds(word: str, language: Language) -> float:
-    """How readily a word is a verb, as a log odds against its likeliest reading."""
+    """A word's log odds of being a verb, compared with its most likely tag."""
     if language.code in MODELS:
         return reading_odds(word, language.code, "VV")
     lemma = language.lemma(word.lower())
@@ -141,7 +141,7 @@ def verb_odds(word: str, language: Language) -> float:
 
 
 def reading_odds(token: str, code: str, tags: str | tuple[str, ...]) -> float:
-    """How readily a word has a tag that starts so, as a log odds against its best reading."""
+    """A word's log odds of having a tag that starts with `tags`, compared with its best tag."""
     readings = _tagger(code).tag_word(token[:40].lower(), cutoff=20)
     fitting = (odds - readings[0][1] for label, odds in readings if label.startswith(tags))
     return float(max(fitting, default="-inf"))

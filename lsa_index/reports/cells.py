@@ -34,9 +34,10 @@ def inert(value: Any) -> Any:
 
 
 def printable(text: str) -> str:
-    """With a space for each character that commands a terminal, ends a row, or XML forbids.
+    """Replaces with a space each character that controls a terminal, ends a row, or is not valid
+    XML.
 
-    Offsets into the text stay right. Tabs and line feeds are kept, as a table quotes them.
+    Offsets into the text stay right. Tabs and line feeds are kept, because a table quotes them.
     """
     return text if text.isprintable() else _CONTROL.sub(" ", text)
 

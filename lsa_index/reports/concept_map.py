@@ -1,4 +1,4 @@
-"""Lays out a concept map, so that concepts with few links between them stand close."""
+"""Lays out a concept map, so that closely linked concepts are near each other."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ def _spread(steps: Array) -> Array:
     values, vectors = np.linalg.eigh(-centring @ steps**2 @ centring / 2)
     angles = np.arange(count) * 2.4  # separates concepts that have the same links
     places = np.c_[np.cos(angles), np.sin(angles)] / 20
-    # The longest way runs down the page, where a link's label has room beside the boxes.
+    # The longest direction goes down the page, so that links' labels have room beside the boxes.
     places[:, -min(count, 2) :] += (vectors * np.sqrt(values.clip(0)))[:, -2:]
     weights = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
     solver = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights)
@@ -60,7 +60,7 @@ def _spread(steps: Array) -> Array:
 
 
 def _places(count: int, pairs: Sequence[tuple[int, int]]) -> Array:
-    """Parts of the map with no link between them stand side by side, the largest first."""
+    """Unconnected parts of the map are placed side by side, the largest first."""
     linked = np.zeros((count, count))
     linked[tuple(zip(*pairs, strict=True))] = 1
     steps = shortest_path(linked, directed=False, unweighted=True)

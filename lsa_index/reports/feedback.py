@@ -31,12 +31,13 @@ class Returned:
     result: EssayScore
     texts: Sequence[str]  # its paragraphs
     comment: str = ""
-    suggested: float | None = None  # a mark that the teacher hands out without having checked it
-    is_on_scale: bool = False  # whether her own grade is known to be out of `out_of`
+    suggested: float | None = None  # a suggested mark that the teacher hands out unchecked
+    is_on_scale: bool = False  # whether the teacher's grade is known to be out of `out_of`
 
     @property
     def paragraphs(self) -> list[Paragraph]:
-        """With what the teacher has decided, and what the judge is sure that it found."""
+        """The paragraphs, with the teacher's evidence and the evidence that the judge is sure of.
+        """
         shown = (
             p
             for p in self.result.points
@@ -46,7 +47,7 @@ class Returned:
 
 
 def feedback_page(answers: Sequence[Returned]) -> bytes:
-    """It has no flag, no predicted grade and nothing of the other students."""
+    """A student's page. It has no flag, no predicted grade and nothing about other students."""
     return render("feedback.html", essay_id=answers[0].result.essay_id, answers=answers)
 
 
@@ -81,7 +82,10 @@ def _file_names(ids: Collection[str], is_taken: Callable[[str], bool]) -> dict[s
 def feedback_zip(
     pages: Mapping[str, bytes], names: Mapping[str, str] | None, book: Gradebook | None
 ) -> bytes:
-    """Named for Moodle's importer, by its worksheet or else by the students' `names` and ids."""
+    """A zip for Moodle's importer.
+
+    Files are named from the worksheet, or else from `names` and ids.
+    """
     if book and book.layout.system == moodle.NAME:
         files = {
             moodle.feedback_name(student.name, re.sub(r"\D", "", student.shown_id)): essay_id
@@ -119,7 +123,7 @@ def write_feedback(
     scales: Sequence[QuestionScale],
     book: Gradebook | None,
 ) -> None:
-    """In a folder, other students' pages stay, as after a late essay."""
+    """In a folder, the pages of other students are kept. That allows a late essay to be added."""
     pages = _pages(results, essays, scales)
     if path.suffix.lower() == ".zip" and not path.is_dir():
         with atomic_file(path) as file:

@@ -18,7 +18,7 @@ from lsa_index.reports.pages import Essays, Paragraph, passages, shade, write_pa
 from lsa_index.space.semantic import SemanticSpace
 from lsa_index.text.language import split_name
 
-MOST_LINKS = 200  # are listed, the most used first
+MOST_LINKS = 200  # at most this many are listed, the most used first
 COUNTED = Stance.STATED.value, Stance.DENIED.value, Stance.REVERSED.value
 
 
@@ -103,7 +103,7 @@ def _row(
 
 
 def _links(annotator: Annotator, essays: Sequence[Essay], question: str) -> list[_Link]:
-    """The links that the essays speak of. A small map also has those that none does."""
+    """The links that the essays mention. For a small map, the unused links are included."""
     documents = annotator.space.documents
     links: dict[Relation, _Link] = {}
 
@@ -115,8 +115,8 @@ def _links(annotator: Annotator, essays: Sequence[Essay], question: str) -> list
     for relation in whole if len(whole) <= MOST_DRAWN else ():
         link(relation)
     for number, essay in enumerate(essays, 1):
-        for found in annotator.relations([essay], question):
-            if found.status in COUNTED:
-                own = link(Relation(found.subject_id, found.predicate_id, found.object_id))
-                own.uses[found.status].setdefault(number, []).append(found)
+        for mention in annotator.relations([essay], question):
+            if mention.status in COUNTED:
+                own = link(Relation(mention.subject_id, mention.predicate_id, mention.object_id))
+                own.uses[mention.status].setdefault(number, []).append(mention)
     return sorted(links.values(), key=lambda link: -link.essays)

@@ -22,7 +22,7 @@ _COLUMNS = """subject_id subject_label predicate_id predicate_modifier object_id
     comment""".split()
 _HYPHENATED = re.compile(
     r"-(?!.*(?:[|!=]|[^\W\d]\s*\()).*"
-)  # with no call and no other sheet in it
+)  # with no function call and no reference to another sheet
 
 
 def _ontology_iri(ontology: Ontology) -> str:
@@ -30,7 +30,10 @@ def _ontology_iri(ontology: Ontology) -> str:
 
 
 def sssom_line(cells: Iterable[object]) -> str:
-    """A label such as "-OH group" is written as it is. What could run as a formula is not."""
+    """A label such as "-OH group" is written unchanged.
+
+    Text that could run as a formula is escaped.
+    """
 
     def written(cell: object) -> object:
         is_label = isinstance(cell, str) and _HYPHENATED.fullmatch(cell)
@@ -42,7 +45,7 @@ def sssom_line(cells: Iterable[object]) -> str:
 
 
 class SssomTable:
-    """It notes the prefixes of the lines that it has made, and declares them in its header."""
+    """Collects the prefixes of the lines that it makes, and declares them in its header."""
 
     def __init__(self, source: Ontology, target: Ontology, *, with_modifier: bool = False) -> None:
         self._source, self._target, self._with_modifier = source, target, with_modifier

@@ -84,12 +84,12 @@ def passages(text: str, marks: Iterable[tuple[int, int, str, bool]]) -> list[Pas
     """`marks` are (start, end, the key point's id, whether it denies it). They may overlap."""
     marks = list(marks)
     cuts = sorted({0, len(text), *(offset for mark in marks for offset in mark[:2])})
-    found = []
+    parts = []
     for start, end in pairwise(cuts):
         over = [(name, denies) for first, last, name, denies in marks if first <= start < last]
         sides = ([name for name, denies in over if denies == side] for side in (False, True))
-        found.append(Passage(text[start:end], *sides))
-    return found
+        parts.append(Passage(text[start:end], *sides))
+    return parts
 
 
 def with_evidence(texts: Sequence[str], points: Iterable[PointResult]) -> list[Paragraph]:

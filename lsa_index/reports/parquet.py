@@ -16,7 +16,7 @@ def _type(hint: Any) -> Any:
 
 
 def _text(value: object) -> str:
-    return str(value).encode(errors="replace").decode()  # without halves of characters
+    return str(value).encode(errors="replace").decode()  # replaces broken characters
 
 
 def _column(values: list[Any], kind: Any) -> Any:

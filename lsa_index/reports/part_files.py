@@ -1,7 +1,7 @@
 """A folder of results, in which each worker writes the files of its own parts.
 
-A part's file gets its name only when it is whole. `_job.json` says which job they belong to, so
-that a run can be resumed, and whether that job is finished.
+A part's file gets its name only when it is complete. `_job.json` names the job, so that a run can
+be resumed, and says whether the job is finished.
 """
 
 import json
@@ -19,7 +19,7 @@ from lsa_index.base.runs import Run
 from lsa_index.reports.stream import write_stream
 from lsa_index.reports.tables import FORMATS, RDF_FORMATS
 
-RECORD = "_job.json"  # Parquet's readers pass over names that start with an underscore
+RECORD = "_job.json"  # Parquet readers skip names that start with an underscore
 _OURS = re.compile(rf"_?part-\d{{6}}\.\w+|{RECORD}")
 
 
@@ -33,7 +33,7 @@ class PartFiles:
         return self.folder / f"part-{number + 1:06}{self.format}"
 
     def receipt(self, number: int) -> Path:
-        """What the client must know of a part that is finished."""
+        """The file with what the client must know about a finished part."""
         return self.folder / f"_part-{number + 1:06}.json"
 
     def write(self, number: int, shards: Iterable[list[Any]]) -> None:
@@ -48,7 +48,7 @@ class PartFiles:
 
     @contextmanager
     def writing(self, digest: str, *, resume: bool) -> Iterator[Callable[[int], bool]]:
-        """Gives a test of whether a part is done already."""
+        """Yields a function that says whether a part is already done."""
         with sole_writer(self.folder):
             if self.folder.is_file():
                 raise InputError(f"{self.folder}: it is a file, and --parts writes a folder")

@@ -53,7 +53,7 @@ def _cards(ontology: Ontology, wanted: set[str]) -> dict[str, dict[str, Any]]:
 def write_review_page(
     path: Path, matches: Sequence[Match], source: Ontology, target: Ontology, threshold: float
 ) -> None:
-    """Each pair brings its SSSOM line for every decision, so the page only has to pick one."""
+    """Each pair has an SSSOM line for every decision, so the page only has to choose one."""
     table = SssomTable(source, target, with_modifier=True)
     pairs = []
     for m in by_doubt(matches, threshold):
@@ -67,7 +67,7 @@ def write_review_page(
             | {"score": round(m.score, 2), "reason": m.reason}
         )
     names = " ".join([*source.iris, source.name, *target.iris, target.name])
-    # A run with other decisions starts afresh, so that the browser's older ones do not hide them.
+    # Other decisions give another key, so that older ones in the browser do not hide them.
     given = sorted(table.line(m) for m in matches if m.mapping_justification == MANUAL)
     data = {
         "key": f"lsa-index review {names} {fingerprint(''.join(given))}",

@@ -38,7 +38,7 @@ FAINTEST = 0.3  # the relevance that gets the darkest shade, in an essay that ha
 class _Row:
     result: EssayScore
     paragraphs: list[Paragraph]
-    key: str  # stands for the student and the text, among the marks that the browser keeps
+    key: str  # identifies the student and the text in the marks that the browser keeps
     old_key: str  # the key that lsa-index 1.0 kept the mark under
 
 
@@ -87,7 +87,7 @@ def write_score_page(
     scales: Sequence[QuestionScale],
     origin: Path,
 ) -> None:
-    """`origin` is where the essays came from. It tells two classes with equal answers apart."""
+    """`origin` is where the essays came from. It separates two classes that have equal answers."""
     by_question = defaultdict(list)
     for result in results:
         by_question[result.question_id].append(result)

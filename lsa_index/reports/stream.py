@@ -1,7 +1,7 @@
 """Writes a table shard by shard, so that an interrupted batch can be resumed.
 
-Rows go to `NAME.partial`, which becomes `NAME` only when it is whole. After each shard,
-`NAME.resume` records how much of it is sound, and a digest of the inputs and options.
+Rows go to `NAME.partial`, which becomes `NAME` only when it is complete. After each shard,
+`NAME.resume` records how much is safely written, and a digest of the inputs and options.
 """
 
 import json

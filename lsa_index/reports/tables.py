@@ -14,7 +14,7 @@ from lsa_index.reports.cells import as_json, inert
 class Format:
     start: str
     rows: Callable[[Sequence[Any]], bytes]
-    between: str = ""  # two runs of rows
+    between: str = ""  # written between two runs of rows
     end: str = ""
 
 

@@ -41,16 +41,16 @@ def print_rows(
 
 
 def print_table(results: Iterable[Any], columns: Sequence[str]) -> None:
-    """Columns that are empty throughout are left out, and so is a lone question's id."""
+    """Columns that are completely empty are left out. So is the id of a single question."""
     iterator = iter(results)
     first = list(islice(iterator, MOST_ROWS))
     rest = sum(1 for _ in iterator)
     values = {name: [getattr(result, name) for result in first] for name in columns}
     kept = [
         name
-        for name, found in values.items()
-        if any(value not in (None, "", ()) for value in found)
-        and (name not in ("question_id", "query_id") or len(set(found)) > 1)
+        for name, cells in values.items()
+        if any(value not in (None, "", ()) for value in cells)
+        and (name not in ("question_id", "query_id") or len(set(cells)) > 1)
     ]
     if first:
         rows = [[_shown(name, getattr(result, name)) for name in kept] for result in first]

@@ -40,7 +40,7 @@ def workbook(path: StrPath, columns: Sequence[str], rows: Iterable[Sequence[Any]
         text.data_type = "s"
         return text
 
-    # Packed in memory: a zip that fails half way complains again when it is collected.
+    # The zip is made in memory, because one that fails on disk prints a second error later.
     packed = io.BytesIO()
     try:
         sheet.append(list(map(cell, columns)))
@@ -52,7 +52,7 @@ def workbook(path: StrPath, columns: Sequence[str], rows: Iterable[Sequence[Any]
     except BaseException as error:
         with suppress(Exception):  # after a failed write, closing fails too
             sheet.close()
-        if isinstance(error, LxmlError):  # how a full disk shows while the rows are kept there
+        if isinstance(error, LxmlError):  # a full disk gives this error
             cause = f"its rows cannot be kept in {tempfile.gettempdir()} ({error})"
             raise OSError(errno.EIO, cause, str(path)) from error
         raise

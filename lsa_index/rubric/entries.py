@@ -41,8 +41,9 @@ class Entry:
     point_id: str = ""
     alternatives: list[str] = field(default_factory=list)
     levels: tuple[Level, ...] = ()
-    options: list["Entry"] = field(default_factory=list)  # of a list such as "any two of"
-    needed: int = 0  # of the options, if the text does not say
+    # The choices of a list such as "any two of".
+    options: list["Entry"] = field(default_factory=list)
+    needed: int = 0  # how many options are needed, if the text does not say
 
 
 def choice(text: str, language: Language) -> tuple[int, str, list[str]] | None:
@@ -52,15 +53,15 @@ def choice(text: str, language: Language) -> tuple[int, str, list[str]] | None:
     listed = rf"(?: \w+){{0,2}} (?:{_AMONG})(?: \w+)?\s*(?::|$)"
     pattern = rf"\b(?:{_ANY}) ({count})(?:{listed}|(?: \w+)?\s*:)"
     pattern += rf"|^({count})(?: \w+)? (?:{_AMONG})\s*(?::|$)"
-    if not (found := re.search(pattern, text, re.IGNORECASE)):
+    if not (match := re.search(pattern, text, re.IGNORECASE)):
         return None
-    typed = (found[1] or found[2]).lower()
+    typed = (match[1] or match[2]).lower()
     needed = int(typed) if typed.isdigit() else counts.index(typed)
-    rest = text[found.end() :]
+    rest = text[match.end() :]
     separator = next((mark for mark in ("\n", "•", ";", " / ") if mark in rest.strip()), ",")
     options = [without_bullet(tidy(part)).strip(";,") for part in rest.split(separator)]
     options = [re.sub("^(or|and) ", "", option) for option in options if words(option)]
-    return (needed, tidy(text[: found.end()]), options) if needed else None
+    return (needed, tidy(text[: match.end()]), options) if needed else None
 
 
 def without_bullet(line: str) -> str:
@@ -80,7 +81,9 @@ class RubricBuilder:
         self.left_out.append(LeftOut(source, text, reason))
 
     def _is_about_style(self, entry: Entry) -> bool:
-        """A whole model answer may be "Structure." It takes marks or levels to be a criterion."""
+        """An entry needs marks to be a criterion of style, because "Structure." may be a model
+        answer.
+        """
         terms = set(self.language.terms(entry.title or entry.text.partition(":")[0]))
         terms -= set(self.language.grammar.numbers.split())
         return bool(terms) and terms <= self._style and (entry.weight is not None)
@@ -94,7 +97,7 @@ class RubricBuilder:
             self.remarks.append(
                 f"{entry.source}: {title or text!r} is left for you to mark by hand"
             )
-        accepted = [part for found in _ACCEPT.findall(text) for part in re.split("[;/]", found)]
+        accepted = [part for listed in _ACCEPT.findall(text) for part in re.split("[;/]", listed)]
         text = _ACCEPT.sub("", _REJECT.sub("", text))
         either = text.split(" OR ") if text != text.upper() else [text]
         wordings = tuple(tidy(w) for w in (*either, *accepted, *entry.alternatives) if words(w))

@@ -36,7 +36,7 @@ class KeyPoint:
     weight: float = 1.0
     kind: Kind = Kind.CONTENT
     wordings: tuple[str, ...] = ()  # what a judge looks for, if not `text`; any one is enough
-    levels: tuple[Level, ...] = ()  # from the best down
+    levels: tuple[Level, ...] = ()  # the best first
     relation: tuple[str, ...] = ()  # the labels of a relation's subject, predicate and object
 
     @property
@@ -51,7 +51,7 @@ class Criterion:
     points: tuple[KeyPoint, ...]
     weight: float
     title: str = ""
-    source: str = ""  # where it stands in the teacher's file
+    source: str = ""  # its line or row in the teacher's file
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,8 @@ def rubric_in(
     if suffix in TABLE_SUFFIXES:
         tables = grids(io.BytesIO(data), name, options.encoding)
         rubric = rubric_from_table(tables, name, language, options)
-    elif suffix in (".txt", ".md"):  # as typed, since bullets and headings tell what is a point
+    # Read as typed, because bullets and headings show what is a point.
+    elif suffix in (".txt", ".md"):
         text = decode(data, name, options.encoding)
         lines = (text.replace("**", "") if suffix == ".md" else text).splitlines()
         rubric = _from_document(lines, _piped_rows(lines), name, language, options, question)
@@ -69,7 +70,7 @@ def _from_document(
     options: ReadOptions,
     question: str,
 ) -> Rubric:
-    """Its tables if they are a rubric, or else all its text."""
+    """Reads the document's tables if they are a rubric, and otherwise all its text."""
     if sum(map(len, lines)) > RUBRIC_CHARACTERS:
         raise InputError(f"{name}: a rubric may have {RUBRIC_CHARACTERS:,} characters at most")
     grid = Grid(lambda _: enumerate(map(list, rows), 1))

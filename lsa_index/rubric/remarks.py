@@ -1,4 +1,4 @@
-"""Tells the teacher how her rubric was read."""
+"""Tells the teacher how the rubric was read."""
 
 from collections import Counter, defaultdict
 
@@ -7,7 +7,7 @@ from lsa_index.rubric.model import Kind, Rubric
 
 
 def note_rubric(rubric: Rubric, question_id: str) -> None:
-    """Without a `question_id` it is the only rubric, and is summed up too."""
+    """Without a `question_id` this is the only rubric, and a summary is added."""
     prefix, left_out = question_id and f"{question_id}: ", defaultdict(list)
     for part in rubric.left_out:
         left_out[part.reason].append(quoted(part.text))

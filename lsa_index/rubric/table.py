@@ -67,11 +67,11 @@ _MARK_IN_CELL = re.compile(
 
 
 def _take_mark(text: str, pattern: re.Pattern[str]) -> tuple[str, float | None]:
-    """The text without its mark, and the mark. A range such as 3-4 gives its top."""
-    if not (found := pattern.search(text)):
+    """The text without its mark, and the mark. A range such as 3-4 gives its higher number."""
+    if not (match := pattern.search(text)):
         return tidy(text), None
-    mark = max(float(number.replace(",", ".")) for number in found.groups() if number)
-    return tidy(text[: found.start()] + text[found.end() :]).strip(":-– "), mark
+    mark = max(float(number.replace(",", ".")) for number in match.groups() if number)
+    return tidy(text[: match.start()] + text[match.end() :]).strip(":-– "), mark
 
 
 def _canvas_levels(others: Sequence[tuple[str, str]]) -> list[Level]:
@@ -109,7 +109,8 @@ def _grid_levels(row: Row, builder: RubricBuilder) -> list[Level]:
 
 def _weight(row: Row) -> float | None:
     typed = re.sub(r"^/|\s*(points?|pts?|marks?|%)$", "", row["weight"], flags=re.IGNORECASE)
-    weight = parse_number(re.sub(r"^\d+ ?[-–] ?(?=\d)", "", typed))  # a range gives its top
+    # A range gives its higher number.
+    weight = parse_number(re.sub(r"^\d+ ?[-–] ?(?=\d)", "", typed))
     if typed and weight is None:
         raise InputError(
             f"row {row.number}: the weight {quoted(typed)} is not one number of a usual size; "
@@ -140,8 +141,8 @@ def _entry(row: Row, builder: RubricBuilder) -> Entry:
     described = row["description"] if row["description"] != text else ""
     if described := described or (levels[0].description if levels else ""):
         entry.title, entry.text = entry.text, described
-    if (found := MISCONCEPTION.match(entry.text)) and found.end() < len(entry.text):
-        entry.text, entry.kind = entry.text[found.end() :], Kind.MISCONCEPTION
+    if (match := MISCONCEPTION.match(entry.text)) and match.end() < len(entry.text):
+        entry.text, entry.kind = entry.text[match.end() :], Kind.MISCONCEPTION
     elif weight is not None and weight < 0:
         entry.kind = Kind.MISCONCEPTION
     elif (listed := choice(entry.text, builder.language)) and len(listed[2]) > 1:
@@ -175,7 +176,7 @@ def _under_their_headers(rows: Sequence[Row], builder: RubricBuilder) -> Iterato
 
 
 def _joined_levels(rows: Sequence[Row]) -> list[Row]:
-    """In a grid, a criterion may be merged down over its levels' descriptions and their marks."""
+    """In a grid, a criterion's cell may be merged over two rows: descriptions, and their marks."""
     is_grid = bool(rows) and sum(_is_level(header) for header, _ in rows[0].others) > 1
     joined: list[Row] = []
     for row in rows:
@@ -198,7 +199,7 @@ def _one_level(above: str, below: str) -> str:
 
 
 def _with_merged_weights(rows: Sequence[Row], builder: RubricBuilder) -> Iterator[Row]:
-    """A weight that is merged down is each row's, unless the rows are parts of one criterion."""
+    """A merged weight counts for each of its rows, unless they are parts of one criterion."""
     blocks: list[list[Row]] = []
     for row in rows:
         if blocks and "weight" in row.merged:

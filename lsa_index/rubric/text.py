@@ -15,7 +15,7 @@ from lsa_index.rubric.model import Kind, Rubric
 from lsa_index.text.language import Language, words
 from lsa_index.text.segments import BULLET, NARROWEST_WRAP, ends_sentence, split_sentences, tidy
 
-TITLE_WORDS = 8  # a longer line is no heading
+TITLE_WORDS = 8  # a longer line is not a heading
 
 _NUMBER = r"([-−]?(?:\d{1,2}|100)(?:[.,]\d+)?)"  # a larger one is a year or a fact
 _UNIT = r"(?:points?|pts?|p|marks?|punt[oi]|puntos|pontos?|punt(?:en)?|punkte?)\.?"
@@ -74,16 +74,16 @@ class _Line:
 
     @property
     def bullet(self) -> str:
-        """The style of its bullet, so that a list inside another can be told from it."""
-        found = BULLET.match(self.typed)
-        return re.sub("[a-z]+", "a", re.sub(r"\d+", "1", found[0].strip())) if found else ""
+        """The style of its bullet, which separates an inner list from the outer one."""
+        match = BULLET.match(self.typed)
+        return re.sub("[a-z]+", "a", re.sub(r"\d+", "1", match[0].strip())) if match else ""
 
 
 def _weighed(text: str, patterns: list[re.Pattern[str]]) -> tuple[str, float | None]:
-    for found in filter(None, (pattern.search(text) for pattern in patterns)):
-        typed = found[found.lastindex or 1].lower().replace(",", ".").replace("−", "-")
+    for match in filter(None, (pattern.search(text) for pattern in patterns)):
+        typed = match[match.lastindex or 1].lower().replace(",", ".").replace("−", "-")
         weight = float(_IN_WORDS.get(typed, typed))
-        return (text[: found.start()] + text[found.end() :]).strip(), weight
+        return (text[: match.start()] + text[match.end() :]).strip(), weight
     return text, None
 
 
@@ -147,7 +147,7 @@ class _TextReader:
         return False
 
     def _percents(self) -> list[re.Pattern[str]]:
-        """Percentages are weights only if they are round, and share out 100."""
+        """Percentages are weights only if they are round and add up to 100."""
         read = (_weighed(without_bullet(line.typed), _PERCENTS)[1] for line in self._waiting)
         shares = [share for share in read if share is not None]
         is_round = self._builder.stated_total == 100 or not any(share % 5 for share in shares)
@@ -164,7 +164,7 @@ class _TextReader:
         return Entry(line.source, *_weighed(without_bullet(line.typed), self._patterns))
 
     def _list_under(self, head: _Line) -> list[Entry]:
-        """The lines with the same bullet, up to a gap if they have none."""
+        """The lines with the same bullet. Lines without bullets end at a blank line."""
         options: list[Entry] = []
         style = self._waiting[-1].bullet if self._waiting else ""
         while self._waiting and (line := self._waiting[-1]).bullet == style:
@@ -188,21 +188,21 @@ class _TextReader:
             pairs = zip(parts[:-1:2], parts[1::2], strict=True)
             return [Entry(line.source, text.strip(), float(weight)) for text, weight in pairs]
         entry, entries = self._entry(line), self._builder.entries
-        if found := MISCONCEPTION.match(entry.text):
-            entry.text = entry.text[found.end() :]
+        if match := MISCONCEPTION.match(entry.text):
+            entry.text = entry.text[match.end() :]
             wrong = [entry] if entry.text else self._list_under(line)
             return [Entry(e.source, e.text, e.weight, Kind.MISCONCEPTION) for e in wrong]
         if entry.weight is not None and entry.weight < 0:
             return [Entry(line.source, entry.text, entry.weight, Kind.MISCONCEPTION)]
-        if entry.weight is None and (found := _PERHAPS_MISCONCEPTION.match(entry.text)):
+        if entry.weight is None and (match := _PERHAPS_MISCONCEPTION.match(entry.text)):
             self._builder.remarks.append(
                 f"{line.source}: {entry.text!r} was read as a wrong answer to watch for; "
                 "if it is a key point, give it a weight"
             )
-            return [Entry(line.source, entry.text[found.end() :], kind=Kind.MISCONCEPTION)]
-        if entries and entry.weight is None and (found := _ALTERNATIVE.match(entry.text)):
+            return [Entry(line.source, entry.text[match.end() :], kind=Kind.MISCONCEPTION)]
+        if entries and entry.weight is None and (match := _ALTERNATIVE.match(entry.text)):
             above = (entries[-1].options or entries)[-1]
-            other = entry.text[found.end() :] or (
+            other = entry.text[match.end() :] or (
                 self._entry(self._waiting.pop()).text if self._waiting else ""
             )
             above.alternatives += other.split(";")
@@ -253,5 +253,5 @@ class _TextReader:
 
 
 def rubric_from_text(text: str, language: Language, question: str = "") -> Rubric:
-    """A line with a weight or a bullet is one key point. Any other gives one for each sentence."""
+    """A line with a weight or a bullet is one key point. In other lines, each sentence is one."""
     return _TextReader(text, language, question).rubric()

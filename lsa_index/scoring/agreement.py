@@ -32,7 +32,7 @@ def quadratic_kappa(ours: Array, theirs: Array) -> float:
 
 
 def on_scale(values: Array, grades: Array) -> Array:
-    """With the grades' mean and spread, as kappa compares numbers on one scale."""
+    """Gives the values the grades' mean and spread, because kappa needs both on one scale."""
     return np.asarray((values - values.mean()) / (values.std() or 1) * grades.std() + grades.mean())
 
 
@@ -48,11 +48,14 @@ class Agreement:
 
 @dataclass(frozen=True)
 class PointAgreement:
-    """With the teacher on one key point. Each essay is predicted without her verdict on it."""
+    """Agreement with the teacher on one key point.
+
+    Each essay is predicted without its own verdict.
+    """
 
     essays: int
     equal: float  # the share of those essays with the same verdict
-    kappa: float | None  # of the marks if those are predicted; None if her verdicts are all alike
+    kappa: float | None  # of the marks, if those are predicted; None if all verdicts are equal
 
     def __str__(self) -> str:
         kappa = "" if self.kappa is None else f", kappa {self.kappa:.2f}"
@@ -69,20 +72,20 @@ def agreement(
         for key, value in values.items():
             if key in grades:
                 groups[key[1]].append((value, grades[key]))
-        found = [
+        by_question = [
             _row(question, measure, pairs)
             for question, pairs in groups.items()
             if len({g for _, g in pairs}) > 1
         ]
-        rows += found
-        if len(found) > 1:
+        rows += by_question
+        if len(by_question) > 1:
             means = (
-                fmean(getattr(row, name) for row in found)
+                fmean(getattr(row, name) for row in by_question)
                 for name in ("spearman", "pearson", "kappa")
             )
             rows.append(
                 Agreement(
-                    "mean", measure, sum(row.essays for row in found), *(round(m, 3) for m in means)
+                    "mean", measure, sum(row.essays for row in by_question), *(round(m, 3) for m in means)
                 )
             )
     if not rows:

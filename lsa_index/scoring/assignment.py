@@ -1,4 +1,4 @@
-"""The public face of scoring."""
+"""The public API of scoring."""
 
 from collections.abc import Iterable
 
@@ -19,7 +19,10 @@ from lsa_index.text.language import get_language
 
 
 class Assignment:
-    """Questions fitted to a class, so that any essay gets one scale. Use `fit` or `load`."""
+    """Questions fitted to a class, so that all essays are scored on one scale.
+
+    Use `fit` or `load`.
+    """
 
     def __init__(self, scorer: AssignmentScorer) -> None:
         self._scorer = scorer
@@ -43,8 +46,8 @@ class Assignment:
         """Learn from a class.
 
         `space` adds ontologies; its language and method then apply. `grades` maps an essay id, or
-        (essay id, question id), to the teacher's grade, and `verdicts` are her corrections.
-        `corpus` is the course's notes. `judge` is "words" or "meaning"; `encoder` and
+        (essay id, question id), to the teacher's grade, and `verdicts` are the teacher's
+        corrections. `corpus` is the course's notes. `judge` is "words" or "meaning"; `encoder` and
         `entailment` name its models, on the hub or in a folder.
 
         >>> assignment = Assignment.fit(essays, Question("Why?", reference="Ice floats."))

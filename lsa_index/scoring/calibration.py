@@ -17,14 +17,14 @@ INTERVAL = 0.8  # the share of true grades that an interval aims to hold
 SLOPE = 0.8  # of grade on score, both standardised, before any grade is seen
 REVERSED = -0.6  # a correlation below this means that lower grades are better, as in Germany
 NOISE = 0.4  # the variance of a standardised grade that nothing explains
-# Regression pulls every grade towards the mean, so predictions are stretched back to the
-# teacher's spread. That costs a little error, and stops weak essays from being marked up and
-# strong ones down. It is above 1 as the ends of the scale clip some of it off again.
+# Regression pulls every grade towards the mean, so predictions are stretched back to the teacher's
+# spread. That adds a little error, but weak essays are not marked too high, nor strong ones too
+# low. The factor is above 1 because the ends of the scale cut off some of the spread.
 STRETCH = 1.1
-UNEXPLAINED = 1.0  # variance of grades that scores miss, for each part that they explain
+UNEXPLAINED = 1.0  # the variance of grades that scores miss, relative to what they explain
 STEPS = (10, 5, 1, 0.5, 0.25, 0.125, 0.1, 0.05, 0.01)
-DENSE, DENSE_ROWS = 0.01, 64  # from this share of filled cells, and so many rows at a time
-FEWEST_STEPS = 4  # a step of 5 or 10 is believed only if the grades span this many
+DENSE, DENSE_ROWS = 0.01, 64  # a dense product is used from this share of filled cells, in blocks
+FEWEST_STEPS = 4  # a step of 5 or 10 is used only if the grades span this many steps
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class Calibration:
         dual = inverse @ (standard - slope * graded.scores)
         left_out = standard - dual / np.diag(inverse)
         predicted = slope * whole_class.scores + kernel(whole_class, graded) @ dual
-        # Graded essays that range wider than the class overstate its spread, and the reverse.
+        # If the graded essays vary more than the class, they overstate its spread, and the reverse.
         narrowing = (whole_class.scores.var() + UNEXPLAINED) / (graded.scores.var() + UNEXPLAINED)
         scale = Scale(
             mean=float(grades.mean() + grades.std() * predicted.mean()),
@@ -151,13 +151,15 @@ class Calibration:
 
 
 def _step(grades: Array) -> float:
-    """The coarsest usual step that all the grades are multiples of."""
+    """The largest usual step of which all the grades are multiples."""
     believable = (step for step in STEPS if step <= 1 or np.ptp(grades) >= FEWEST_STEPS * step)
     return next((s for s in believable if np.allclose(grades / s, np.round(grades / s))), STEPS[-1])
 
 
 def most_informative(essays: Described, graded: Sequence[int], count: int) -> list[int]:
-    """Greedily, the essays whose grades would most reduce the uncertainty about all the others."""
+    """Chooses, one by one, the essays whose grades would most reduce the uncertainty about the
+    others.
+    """
     covariance = FOR_GRADES(essays, essays)
     chosen, seen = list(graded), list(graded)
     while len(chosen) < min(len(graded) + count, len(covariance)):

@@ -17,14 +17,14 @@ from lsa_index.text.analysis import Sentence
 from lsa_index.text.tokens import pairs
 
 STRONG = 0.7, 0.95  # a strong answer is the mean of the class between these quantiles
-# Shares of the class's evidence: features that many answers have, features that go with
-# covering the key points, and closeness to the typical answer, which extra words dilute.
+# The weights of three signs of a good answer: features that many answers have, features of answers
+# that cover the key points, and closeness to the typical answer, which extra words reduce.
 COMMON, WITH_POINTS, TYPICAL = 0.3, 0.5, 0.2
-# Within the first two: terms, terms that an essay returns to, and word pairs.
+# The weights of the kinds of feature: terms, repeated terms, and word pairs.
 KINDS = (0.5, 0.25, 0.25)
 COMMON_POWER = 1.5  # of a feature's frequency
 COVARIANCE_POWER = 2  # of a feature's covariance with the key points: higher trusts fewer features
-DEPTH = 3  # a term counts again in a second and a third sentence, where the class's essays do so
+DEPTH = 3  # a term counts again in a second and a third sentence, if the class repeats it too
 ON_TOPIC = 1 / 3  # of a sentence's terms must be the topic's
 
 
@@ -37,19 +37,21 @@ def on_topic(sentences: Sequence[Sentence], topic: Set[str], key_terms: Set[str]
 
 
 def linked(sentences: Sequence[Sentence], topic: Set[str]) -> list[Sentence]:
-    """With only the question to go by: sentences that share a term with it, or with such a one."""
+    """For a question without a rubric: sentences that share a term with it, or with such a
+    sentence.
+    """
     near = set(topic).union(*(s.terms for s in sentences if not topic.isdisjoint(s.terms)))
     return [sentence for sentence in sentences if not near.isdisjoint(sentence.terms)]
 
 
 def features(sentences: Sequence[Sentence]) -> list[str]:
-    """What an essay has, each once: terms, terms it returns to ("mass#2"), and word pairs."""
-    found = {feature for s in sentences for feature in (*s.terms, *pairs(s.tokens))}
+    """An essay's features, each once: terms, repeated terms ("mass#2"), and word pairs."""
+    own = {feature for s in sentences for feature in (*s.terms, *pairs(s.tokens))}
     uses = Counter(term for s in sentences if s.fresh for term in set(s.terms))
-    found.update(
+    own.update(
         f"{term}#{n}" for term, count in uses.items() for n in range(2, min(count, DEPTH) + 1)
     )
-    return sorted(found)
+    return sorted(own)
 
 
 def strong(values: Array) -> float:
@@ -118,7 +120,7 @@ class ClassModel(Record):
         return {feature: column for column, feature in enumerate(self.features)}
 
     def vectors(self, essays: Counts) -> csr_array:
-        """Essays as unit vectors in which the weighty features count more, for calibration."""
+        """Essays as unit vectors for calibration. Features with a high weight count more."""
         plain = np.array([1 if _kind(feature) == 0 else 0.25 for feature in self.features])
         weighty = (
             self.weights * reciprocal(np.array(self.weights @ self.weights)) * self.weights.sum()

@@ -9,8 +9,9 @@ from lsa_index.essays.model import Essay
 from lsa_index.text.analysis import AnalysedText
 
 SAMPLE_ESSAYS = 1000  # of each question, so that memory stays bounded
-SAMPLE_CHARACTERS = 6_000_000  # for one question; more than five share five times this
-# An odd essay is scored, but is not learned from, so that it moves nobody else.
+# For one question; all questions together get at most five times this.
+SAMPLE_CHARACTERS = 6_000_000
+# An unusual essay is scored, but not learned from, so that it changes no other score.
 ODD_LENGTH = 5  # times the median length
 COPIED = 0.7  # of its words are in sentences that a shorter essay has too
 FAMILIAR = 0.3  # of its terms must be the teacher's, or be used by other essays
@@ -37,7 +38,7 @@ def class_samples(batch: Batch, ids: Sequence[str]) -> list[list[Essay]]:
 
 
 def ordinary_rows(texts: Sequence[AnalysedText], teachers_terms: Collection[str]) -> list[int]:
-    """The rows of the texts that are not odd."""
+    """The rows of the texts that are not unusual."""
     sizes = [sum(len(sentence.tokens) for sentence in text.sentences) for text in texts]
     longest = ODD_LENGTH * median([size for size in sizes if size] or [0])
     seen: set[tuple[str, ...]] = set()

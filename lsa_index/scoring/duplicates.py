@@ -18,7 +18,7 @@ FEWEST_WORDS = 20  # honest short answers are often the same
 ALIKE = 0.6  # the Jaccard similarity of two essays' runs of three words
 HASHES = 64  # of 16 bits; two essays are compared if they agree on a band of four
 
-# Saved assignments hold signatures, so these come from a fixed formula and not from a generator.
+# Saved assignments hold signatures, so these numbers come from a fixed formula.
 _ODD = np.array([pow(0x9E3779B97F4A7C15, n + 1, 2**64) for n in range(HASHES + 3)], np.uint64)
 _WORD = re.compile(r"\w+")
 
@@ -67,7 +67,7 @@ class Signatures:
         closest, likeness = np.zeros(len(order), int), np.zeros(len(order))
         for band in np.ascontiguousarray(self.values).view(np.uint64).T:
             ranked = order[np.lexsort((band[order], question[order]))]
-            # Within a bucket each essay meets its neighbours only, so a large one costs no more.
+            # Each essay is compared only with its neighbours in a bucket, so the cost is linear.
             for gap in (1, 2):
                 one, other = ranked[:-gap], ranked[gap:]
                 same = (band[one] == band[other]) & (question[one] == question[other])

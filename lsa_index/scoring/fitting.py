@@ -38,10 +38,10 @@ from lsa_index.space.texts import Texts
 from lsa_index.text.analysis import AnalysedText
 from lsa_index.text.language import Language
 
-# Likeness to the class gets at most this much of a score: beside a reference, and without one.
+# The largest share of a score that likeness to the class can have: with a reference, and without.
 CLASS_SHARE, CLASS_SHARE_ALONE = 0.8, 1.0
-FEWEST_ESSAYS, HALF_TRUST = 4, 6  # with no more than the first it gets none; it then grows
-LOWEST_LEVEL = 0.2  # without a reference, so that a class that shuns the relations is still ranked
+FEWEST_ESSAYS, HALF_TRUST = 4, 6  # the share is 0 up to the first number, and then grows
+LOWEST_LEVEL = 0.2  # without a reference, so that a class that states no relation is still ranked
 SECOND_PROCESS_CHARACTERS = 700_000  # with less text, starting it costs more time than it saves
 
 
@@ -62,7 +62,7 @@ class Course:
         notes: Iterable[str],
         judge: JudgeChoice,
     ) -> "Course":
-        """A space brings the notes that it was built with."""
+        """The notes that the space was built with are added to `notes`."""
         models = judge.models(language.code)
         own = Texts(sorted(notes), language).terms
         return cls(language, space, stacked(own, space.background) if space else own, models)

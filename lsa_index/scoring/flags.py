@@ -1,4 +1,4 @@
-"""Signs that a score may mislead. Each asks for a human look; none accuses."""
+"""Signs that a score may mislead. A flag asks the teacher to look; it is not an accusation."""
 
 from collections import Counter
 from collections.abc import Sequence, Set
@@ -7,16 +7,18 @@ from itertools import pairwise
 from lsa_index.text.analysis import Sentence
 from lsa_index.text.tokens import is_term, pairs
 
-OFF_TOPIC = 0.25  # of an essay's terms are in sentences that count
-RESTATED = 0.8  # of an essay's terms are the question's, and
-RESTATED_PART = 0.6  # of the question's terms are in the essay
-FEWEST_TERMS, LIST_TERMS = 6, 8  # below the first it is a short answer; below the second it may be
+OFF_TOPIC = 0.25  # an essay is off topic if a smaller share of its terms is in sentences that count
+RESTATED = 0.8  # a restatement has this share of its terms from the question
+RESTATED_PART = 0.6  # and has this share of the question's terms
+# A list has at least the first number; below the second it may be an answer.
+FEWEST_TERMS, LIST_TERMS = 6, 8
 LIST_TOPICAL = 0.7  # of a list's terms are the topic's
 BARE = 0.25  # small words for each term; prose has about 0.7
-TOUCHING = 0.06  # of a padded list's terms stand next to another; in prose about 0.4 do
+TOUCHING = 0.06  # at most this share of a padded list's terms are neighbours; in prose, 0.4
 ONCE = 0.95  # of a jumbled list's longer words are distinct
 JUMBLED_TOPICAL = 0.85
-# Of a list's word pairs are known ones. Higher catches more lists, and more terse answers.
+# A list has at most this share of known word pairs. Higher values find more lists, but also flag
+# more short answers.
 BARE_KNOWN, JUMBLED_KNOWN = 0.35, 0.6
 
 
@@ -46,22 +48,22 @@ def is_keyword_list(sentences: Sequence[Sentence], topic: Set[str], known: Set[s
 
     if len(distinct) < LIST_TERMS:
         return not small and len(sentences) == 1 and "," not in sentences[0].text
-    # One small word, again and again, is a comma by another name.
+    # One small word that is repeated many times works like a comma.
     if small and Counter(small).most_common(1)[0][1] >= max(
         FEWEST_TERMS, 0.6 * len(small), len(terms) / 2
     ):
         return True
-    # A list of points, a line each, may be terse too, but its phrases are the usual ones.
+    # An honest list of points may also be short, but it uses the usual phrases.
     if len(small) <= BARE * len(terms):
         unbroken = len(sentences) == 1 and len(small) < 2
         if unbroken or _share_known(sentences, known) < BARE_KNOWN:
             return True
-    # Padding keeps the terms apart, where prose forms phrases, and draws on few small words.
+    # Padding separates all the terms, and uses few different small words. Prose does not.
     if len(small) >= 0.9 * (len(terms) - len(sentences)) and (long or len(set(small)) <= 3):
         adjacent = (pair for sentence in sentences for pair in pairwise(sentence.tokens))
         if sum(is_term(one) and is_term(other) for one, other in adjacent) <= TOUCHING * len(terms):
             return True
-    # However it is padded, a list names each word once, in an order that no one else uses.
+    # Even with padding, a list names each word once, in an order that no one else uses.
     if (
         long
         and len(distinct & topic) >= JUMBLED_TOPICAL * len(distinct)

@@ -14,7 +14,8 @@ from lsa_index.scoring.marks import total
 class Score(NamedTuple):
     value: float
     from_verdicts: float
-    for_grading: float  # without the cut for stating no point, which the teacher's grades can set
+    # Without the reduction for stating no point, as the teacher's grades decide that.
+    for_grading: float
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,10 @@ class ScoreFormula:
     class_share: float = 0.0  # of the score that may come from likeness to the class
     level: float = 0.0  # what a strong answer of the class earns on the key points
     complete: float = (
-        12  # the higher, the later the key points take over as an essay nears them all
+        12  # With a higher value, an essay must cover more before only key points count.
     )
-    contradicted: float = 0.25  # of a point's share of the likeness is left: the judge may be wrong
+    # Of a contradicted point's likeness is kept, as the judge may be wrong.
+    contradicted: float = 0.25
     # An essay that states no point keeps this much of its likeness. It keeps more as its best
     # point's credit goes from the first figure to the second.
     no_point: float = 0.5
@@ -38,7 +40,10 @@ class ScoreFormula:
         credit: float,
         likeness: float,
     ) -> Score:
-        """`credit` is from `on_points`. What the teacher has decided is not left to likeness."""
+        """`credit` is from `on_points`.
+
+        Likeness has no effect on points that the teacher has decided.
+        """
         pairs = zip(rubric.points, verdicts, strict=True)
         judged = [(p.weight, v) for p, v in pairs if v.status and p.kind is not Kind.RELATION]
         share, cut = self.class_share * (1 - credit**self.complete), 1.0
@@ -64,7 +69,7 @@ def on_points(rubric: Rubric, verdicts: Sequence[Verdict]) -> float:
 
 
 def _with_relations(rubric: Rubric, earned: Sequence[float | None]) -> float:
-    """Relations only add, so the model answer itself has full credit. Their weights are shares."""
+    """Relations can only add credit, so the model answer gets full credit without them."""
     got, possible = total(rubric, earned)
     share = got / possible if possible else 0.0
     related = (e for p, e in zip(rubric.points, earned, strict=True) if p.kind is Kind.RELATION)

@@ -14,7 +14,7 @@ from lsa_index.scoring.calibration import Calibration, Described, most_informati
 from lsa_index.scoring.teacher import MarkedEssay, text_fingerprint
 
 FEWEST_GRADES = 5
-MOST_GRADES = 2000  # that are learned from: the kernel's cost is cubic
+MOST_GRADES = 2000  # at most this many are learned from, because the kernel's cost is cubic
 SUGGESTIONS = 5
 WEAK_KAPPA = 0.5
 FAR_BELOW = 0.5  # of the weakest graded essay's score
@@ -71,7 +71,7 @@ class Grading:
         return bool(self.calibration and self.calibration.kappa < WEAK_KAPPA)
 
     def problem(self, question_id: str) -> str:
-        """Why the grades given cannot calibrate."""
+        """A message that says why the given grades are not enough for calibration."""
         start = f"{question_id}: the grades given, for {listing(sorted(self.given))},"
         if self.alike is not None:
             return f"{start} are all {self.alike:g}; mark some weaker and stronger essays too"
@@ -86,15 +86,15 @@ class Grading:
             notes.warning(
                 f"the grade of {owner}, {values[-1]:g}, is far above the others; is it a typo?"
             )
-        if not (found := self.calibration):
+        if not (calibration := self.calibration):
             outcome = (
                 "None is predicted" if self.alike is None else "Weaker ones get less in proportion"
             )
             notes.warning(f"{self.problem(question_id)}. {outcome}")
             return
         text = (
-            f"{question_id}: cross-validated agreement with your {len(found.dual)} grades: "
-            f"kappa {found.kappa:.2f}, Spearman {found.spearman:.2f}"
+            f"{question_id}: cross-validated agreement with your {len(calibration.dual)} grades: "
+            f"kappa {calibration.kappa:.2f}, Spearman {calibration.spearman:.2f}"
         )
         if self.is_weak:
             notes.warning(f"{text}. That is too weak to use; mark more essays")
@@ -105,18 +105,18 @@ class Grading:
         estimates = (
             self.calibration.predict(described).tolist() if self.calibration else [[]] * len(essays)
         )
-        found = []
+        grades = []
         for essay, score, estimate in zip(essays, scores.tolist(), estimates, strict=True):
             given = self.given.get(essay.essay_id)
             if given is not None and self.given_for.get(essay.essay_id, 0) == text_fingerprint(
                 essay
             ):
-                found.append(Grade(given, by="teacher"))
+                grades.append(Grade(given, by="teacher"))
                 continue
             grade = Grade() if essay.problem else self._predicted(essay, score, estimate)
             changed = ("changed-since-graded",) * (given is not None)
-            found.append(grade._replace(flags=grade.flags + changed))
-        return found
+            grades.append(grade._replace(flags=grade.flags + changed))
+        return grades
 
     def _predicted(self, essay: Essay, score: float, estimate: list[float]) -> Grade:
         if self.alike is not None:
@@ -132,7 +132,7 @@ class Grading:
             return Grade(min(0, lowest), min(0, lowest), min(0, lowest), "model")
         if score == 0:
             value = low = lowest
-        # Far under every graded essay, even the teacher's lowest grade may be too kind.
+        # Far below every graded essay, even the teacher's lowest grade may be too high.
         if lowest > 0 and score < FAR_BELOW * self.weakest:
             return Grade(value, 0.0, high, "model", ("below-graded",))
         return Grade(value, low, high, "model")

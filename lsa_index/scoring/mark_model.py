@@ -15,12 +15,13 @@ from lsa_index.scoring.marks import mark_of
 from lsa_index.scoring.profiles import Profiles
 from lsa_index.space.weighting import reciprocal
 
-# How a mark may follow the essay's likeness to good answers, its support for all the points, and
-# its support for this one. A criterion such as "discusses the errors" follows the whole essay.
+# Possible weights for three signs: the essay's likeness to good answers, its support for all the
+# points, and its support for this point. A criterion such as "discusses the errors" depends on the
+# whole essay.
 MIXES = ((0.9, 0.1, 0.0), (0.35, 0.15, 0.5), (0.0, 0.0, 1.0))
-# One criterion's marks are noisier than a total, so a straight and flatter line suits them.
+# One criterion's marks are noisier than a total, so a straight, flatter line fits them better.
 KERNEL, SLOPE = Kernel(bend=0), 0.6
-CLEARLY = 0.2  # how much better a later mix must correlate with her marks, to be chosen
+CLEARLY = 0.2  # a later mix is chosen only if it correlates this much better with the marks
 
 
 def _signs(profiles: Profiles, place: int) -> Array:

@@ -1,4 +1,4 @@
-"""From verdicts to marks by criterion. The teacher's own verdicts and marks stand as given."""
+"""From verdicts to marks by criterion. The teacher's own verdicts and marks are never changed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from lsa_index.judges.verdicts import JUDGE, TEACHER, Correction, Status, Verdict
 from lsa_index.rubric.model import KeyPoint, Kind, Rubric
 
-PASS = 0.5  # of a point's weight: a mark from here on means that the point is covered
+PASS = 0.5  # a mark with at least this share of a point's weight means that it is covered
 MARK_STEP = 0.25  # of a point's weight, if it has no levels
 
 
@@ -24,7 +24,8 @@ def mark_of(correction: Correction, point: KeyPoint) -> float:
 
 
 def suggested_mark(point: KeyPoint, verdict: Verdict) -> float | None:
-    """A covered point gets the nearest level to how much of it is there, and half at least."""
+    """A covered point gets the level that is nearest to its credit, and at least half of its marks.
+    """
     if verdict.status is not Status.COVERED:
         return 0.0 if verdict.status else None
     if point.kind is Kind.RELATION:
@@ -60,14 +61,14 @@ def corrected(
         # The judge's passage is evidence only for the judge's own verdict.
         evidence, reason, nearest = None, "", evidence or nearest
     source, confidence = (TEACHER, 1.0) if correction.confirmed else (JUDGE, verdict.confidence)
-    found = evidence, mark / point.weight if point.weight else 0, reason, nearest
-    return Verdict(verdict.point_id, status, confidence, source, *found, correction.comment), mark
+    details = evidence, mark / point.weight if point.weight else 0, reason, nearest
+    return Verdict(verdict.point_id, status, confidence, source, *details, correction.comment), mark
 
 
 def total(rubric: Rubric, earned: Sequence[float | None]) -> tuple[float, float]:
-    """The sum of what each point earned, and the most that it could be.
+    """The sum of what each point earned, and the highest possible sum.
 
-    Relations do not count, and nor does a criterion that still waits for the teacher.
+    Relations do not count. Nor does a criterion that the teacher has not marked yet.
     """
     got = possible = 0.0
     start = 0

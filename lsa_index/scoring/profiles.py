@@ -20,14 +20,14 @@ from lsa_index.text.analysis import AnalysedText, Sentence, Span
 from lsa_index.text.tokens import pairs
 
 TOPIC_SHARE = (
-    0.05  # of the class must use a term, and three essays at least, to make it the topic's
+    0.05  # A term belongs to the topic if this share of the class uses it.
 )
-SUBSTANCE = 10  # with nothing to compare with, this many terms on the topic earn a half
+SUBSTANCE = 10  # with nothing to compare with, this many terms on the topic give a score of 0.5
 
 
 @dataclass(frozen=True)
 class TextSigns:
-    """What is said about a text whatever the verdicts are."""
+    """Facts about a text that do not depend on the verdicts."""
 
     flags: tuple[str, ...]
     relevance: tuple[float, ...]  # of each paragraph
@@ -57,7 +57,10 @@ class Profiles:
         )
 
     def compacted(self) -> "Profiles":
-        """With short vectors that have the same cosines, and that fit no other essay's."""
+        """A copy with shorter vectors that have the same cosines.
+
+        New essays cannot be added to it.
+        """
         values, axes = np.linalg.eigh((self.vectors @ self.vectors.T).toarray().astype(float))
         return replace(self, vectors=csr_array(axes * np.sqrt(values.clip(0))))
 
@@ -155,7 +158,7 @@ def substance(counted: Sequence[Sentence], asked: Set[str]) -> float:
 def paragraph_relevance(
     paragraphs: int, counted: Sequence[Sentence], weights: dict[str, float]
 ) -> tuple[float, ...]:
-    """The share of the weighted terms that each paragraph holds."""
+    """The share of the weighted terms that each paragraph has."""
     held: list[set[str]] = [set() for _ in range(paragraphs)]
     for sentence in counted:
         held[sentence.span.paragraph - 1].update(sentence.terms)

@@ -51,7 +51,8 @@ class QuestionScorer(Record):
     marked: tuple[MarkedEssay, ...] = ()
     mark_models: MarkModels = field(default_factory=MarkModels)
     agreement: Mapping[str, PointAgreement] = field(default_factory=dict)
-    centre: float = 0.0  # of the class's square-rooted scores, as is `spread`
+    # The mean of the square roots of the class's scores; `spread` is their spread.
+    centre: float = 0.0
     spread: float = 1.0
     grading: Grading = field(default_factory=Grading)
 
@@ -126,13 +127,13 @@ class QuestionScorer(Record):
         return self.formula(self.rubric, verdicts, marks, credit, likeness)
 
     def _described(self, scores: Array, profiles: Profiles) -> Described:
-        # The root, as teachers part weak answers more finely than strong ones.
+        # Uses the square root, because teachers separate weak answers more finely than strong ones.
         return Described((np.sqrt(scores) - self.centre) / self.spread, profiles.vectors)
 
     def taught(
         self, marking: Sequence[tuple[Essay, MarkedEssay]], read: Profiles | None = None
     ) -> "QuestionScorer":
-        """With more of the teacher's grades and corrections. Only new texts are read."""
+        """A copy that has also learned these grades and corrections. Only new texts are read."""
         new = list({m.digest: e for e, m in marking if m.digest not in self.known.rows}.values())
         known = self.known + self.profiles(new, read) if new else self.known
         known_ids = (*self.known_ids, *(essay.essay_id for essay in new))
@@ -181,7 +182,7 @@ class QuestionScorer(Record):
     def judged(
         self, essays: Sequence[Essay], read: Profiles | None = None
     ) -> list[tuple[EssayScore, Sequence[Verdict]]]:
-        """Each essay's result, and the verdicts that it rests on."""
+        """Each essay's result, and the verdicts behind it."""
         profiles = self.profiles(essays, read)
         keys = [(e.essay_id, digest) for e, digest in zip(essays, profiles.digests, strict=True)]
         outcomes = self._outcomes(profiles, [self._corrections.get(key, ()) for key in keys])
@@ -234,7 +235,7 @@ def _for_grading(outcomes: Sequence[Outcome]) -> Array:
 
 
 def _only_the_teachers(outcome: Outcome) -> Outcome:
-    """A judge has nothing to say about an essay that was not read."""
+    """Keeps only the teacher's verdicts, for an essay that could not be read."""
     verdicts = [
         Verdict(v.point_id, Status.UNMARKED, 0, "", comment=v.comment) if v.is_open else v
         for v in outcome.verdicts

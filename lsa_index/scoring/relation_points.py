@@ -22,9 +22,9 @@ from lsa_index.text.language import Language, split_name
 
 CANDIDATES = 15  # for each relation of the question
 MOST_RELATIONS = 8
-RELATION_SHARE = 0.2  # of the credit missed on key points can be made up by relations in full use
-IN_USE = 0.2  # of the class must state a relation for it to be listed beside a reference
-UNUSED = 0.1  # what a relation that no one states keeps of its weight
+RELATION_SHARE = 0.2  # relations can make up this share of the credit that was missed on key points
+IN_USE = 0.2  # with a reference, a relation is listed only if this share of the class states it
+UNUSED = 0.1  # of its weight is kept by a relation that no one states
 
 
 def candidate_relations(question: Question, ranker: RelationRanker) -> dict[Relation, KeyPoint]:
@@ -73,7 +73,7 @@ def with_best_relations(
     finder, new = replace(finder, relations=tuple(relations)), [candidates[r] for r in relations]
     if not new:
         return finder
-    # Two imagined essays, one with each relation, keep a small class from deciding alone.
+    # Add-one smoothing, so that a small class does not decide alone.
     use = ((finder.findings(texts, said).support == 1).sum(axis=0) + 1) / (len(texts) + 2)
     weights = np.array([point.weight for point in new]) ** 2 * (use + UNUSED)
     ranked = np.argsort(-weights, kind="stable")

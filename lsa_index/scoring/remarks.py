@@ -45,12 +45,12 @@ def note_agreement(scales: Sequence[QuestionScale]) -> None:
         if any(other.grading.given for other in scales):
             scale.grading.note_agreement(scale.question_id)
         start = f"{scale.question_id}, " * (len(scales) > 1)
-        for point_id, found in scale.agreement.items():
-            text = f"{start}point {point_id}: cross-validated agreement: {found}"
+        for point_id, agreement in scale.agreement.items():
+            text = f"{start}point {point_id}: cross-validated agreement: {agreement}"
             if (
-                found.kappa is not None
-                and found.kappa < WEAK_KAPPA
-                and found.essays >= FEWEST_GRADES
+                agreement.kappa is not None
+                and agreement.kappa < WEAK_KAPPA
+                and agreement.essays >= FEWEST_GRADES
             ):
                 notes.warning(f"{text}. That is weak; check this point in each essay")
             else:
@@ -66,7 +66,9 @@ def note_suggestions(scales: Sequence[QuestionScale]) -> None:
 
 
 class Doubts:
-    """Keeps the verdicts that most need a look: the least sure ones, on the weightiest points."""
+    """Keeps the verdicts that most need a look: the least sure ones, on the points with most
+    weight.
+    """
 
     def __init__(self) -> None:
         self._most: list[tuple[float, str, str, str]] = []

@@ -57,7 +57,7 @@ class PointResult:
     kind: str = Kind.CONTENT.value
     name: str = ""
     problem: str = ""
-    as_written: str = ""  # the verdict and the mark, by which --verdicts tells what was changed
+    as_written: str = ""  # the verdict and mark as exported, so that --verdicts can find changes
 
 
 @dataclass(frozen=True)
@@ -109,13 +109,13 @@ class QuestionScale(Protocol):
     def handed_out(self) -> Sequence[str]: ...
     @property
     def sources(self) -> str:
-        """What the scores rest on, in words."""
+        """What the scores are based on, in words."""
 
     @property
     def grading(self) -> Grading: ...
     @property
     def agreement(self) -> Mapping[str, PointAgreement]:
-        """With the teacher, for each point that she has corrected."""
+        """Agreement with the teacher, for each point that has corrections."""
 
     def results(self, essays: Sequence[Essay]) -> list[EssayScore]: ...
 

@@ -1,7 +1,7 @@
-"""The stored form of an assignment. It holds no essay, only figures about them.
+"""The stored form of an assignment. It has no essay's text, only figures about the essays.
 
-The names of the dataclasses' fields are the keys of the JSON, so they are part of the format.
-Each question is saved with its settings, so a later default does not change what it means.
+The names of the dataclasses' fields are the keys of the JSON, so they are part of the format. Each
+question is saved with its settings, so a later default does not change its results.
 """
 
 from lsa_index.base.errors import listing, notes

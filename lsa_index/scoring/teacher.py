@@ -19,12 +19,12 @@ Grades = Mapping[str, float] | Mapping[GradeKey, float]
 
 
 def text_fingerprint(essay: Essay) -> int:
-    """Tells a changed text from the one that the teacher marked. It is 0 for no text."""
+    """A checksum that shows whether a text has changed since it was marked. It is 0 for no text."""
     return fingerprint("\n".join(essay.paragraphs))
 
 
 def text_digest(essay: Essay) -> str:
-    """Tells any two texts apart."""
+    """A hash that is long enough to be different for any two texts."""
     text = "\n".join(essay.paragraphs).encode(errors="replace")
     return hashlib.blake2b(text, digest_size=10).hexdigest()
 
@@ -100,8 +100,10 @@ def marking_of(
 
 
 def _ids_by_name(batch: Iterable[Essay], given: set[str]) -> dict[str, str]:
-    """A teacher may go by the names that the report shows, where only one student has each. And a
-    spreadsheet may have saved the id 007 as 7.
+    """The essay ids for names that a teacher typed in their place.
+
+    A student's name can be used if only one student has it. A spreadsheet may also have saved the
+    id 007 as 7.
     """
     ids = {(e.name, e.essay_id) for e in (batch if given else ())}
     unknown = given - {essay_id for _, essay_id in ids}
@@ -116,7 +118,7 @@ def _ids_by_name(batch: Iterable[Essay], given: set[str]) -> dict[str, str]:
 
 
 def _checked(correction: Correction, key: GradeKey, rubric: Rubric) -> Correction | None:
-    """None for a suggestion on a point that the rubric has lost."""
+    """None for a suggestion on a point that is no longer in the rubric."""
     where = f"{key[0]}, point {correction.point_id}"
     wanted, mark = str(correction.point_id).casefold(), correction.mark
     point = next((p for p in rubric.points if p.point_id.casefold() == wanted), None)
@@ -154,12 +156,12 @@ def _checked(correction: Correction, key: GradeKey, rubric: Rubric) -> Correctio
 
 
 def merged(earlier: Sequence[MarkedEssay], later: Iterable[MarkedEssay]) -> tuple[MarkedEssay, ...]:
-    """Another year's essay may have the same id. Its text tells it apart."""
-    found = {(essay.essay_id, essay.digest): essay for essay in earlier}
+    """An essay of another year may have the same id, so the text is part of the key."""
+    by_key = {(essay.essay_id, essay.digest): essay for essay in earlier}
     for essay in later:
         key = essay.essay_id, essay.digest
-        found[key] = found.pop(key, essay).updated(essay)
-    return tuple(found.values())
+        by_key[key] = by_key.pop(key, essay).updated(essay)
+    return tuple(by_key.values())
 
 
 def _is_number(value: object) -> bool:

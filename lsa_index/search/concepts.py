@@ -28,7 +28,7 @@ NEGLIGIBLE = 1e-4  # an ancestor's weight below which it is left out
 
 @dataclass(frozen=True)
 class Grouped:
-    """Texts in runs: those of each concept, or the parts of each query."""
+    """Texts in groups: the texts of each concept, or the parts of each query."""
 
     texts: Texts
     starts: Array
@@ -49,10 +49,10 @@ class Grouped:
         """`how.reduceat` over the groups' rows, but several times as fast for small groups."""
         if np.diff(self.starts).max() > SMALL_GROUP:
             return np.asarray(how.reduceat(rows, self.starts[:-1]))
-        found = rows[self.starts[:-1]]
+        reduced = rows[self.starts[:-1]]
         for groups, places in self._layers:
-            found[groups] = how(found[groups], rows[places])
-        return np.asarray(found)
+            reduced[groups] = how(reduced[groups], rows[places])
+        return np.asarray(reduced)
 
     def aggregate(self, rows: Array, how: str) -> Array:
         if how in ("max", "min"):
@@ -104,7 +104,7 @@ class Concepts:
     def traits(self) -> Array:
         """Concepts x log(1 + the number of their children, ancestors and synonyms).
 
-        The last two are taken from their ontology's mean, so that they favour no ontology.
+        The ontology's mean is subtracted from the last two, so that they favour no ontology.
         """
         ancestors = np.bincount(self.descendants.indices, minlength=len(self.classes))
         children = row_sums(csr_array(self._parents.T))
@@ -172,11 +172,11 @@ class Concepts:
         bonus = model.breadth * self.traits[:, 0]
         for iri in model.prior.keys() & self.place.keys():
             bonus[self.place[iri]] += model.prior[iri]
-        found = np.ascontiguousarray(blend.T)
-        # These two lower a score by half at most, so that they hide nothing that was found.
+        measured = np.ascontiguousarray(blend.T)
+        # These two lower a score by half at most, so that they cannot remove a hit.
         shift = (self.traits[:, 1:] @ (model.depth, model.synonyms)).astype(np.float32)
-        shift = np.maximum(shift, found / -2)
-        return np.asarray(found + (bonus.astype(np.float32) + shift) * (found > 0))
+        shift = np.maximum(shift, measured / -2)
+        return np.asarray(measured + (bonus.astype(np.float32) + shift) * (measured > 0))
 
 
 class Queries:

@@ -9,14 +9,15 @@ from scipy.special import expit
 from lsa_index.base.store import Array
 from lsa_index.search.naming import Naming
 
-# These judge every hit, whichever measures ranked it.
+# These measures are used for every hit, whichever measures ranked it.
 EVIDENCE = ("phrase@names", "coverage@names", "query-coverage@concept", "trigram@concept")
 FLOOR = 0.02  # added before a logarithm, so that one measure of 0 does not decide alone
 # A logistic regression on `features`. `scripts/quality.py confidence` fits it again.
 WEIGHTS = np.array([-2.7, 2.46, 0.1, -0.27, 0.26, 3.08, -0.28, 0.44])
-DEEPEST = 1000  # hits that are tried for a least confidence; those further down have next to none
+DEEPEST = 1000  # hits that are tried for a minimum confidence; later ones have almost none
 
-# For a concept that the query names. These are judgements, as the labelled sets have few.
+# For a concept that the query names. These are estimates, because the labelled sets have few such
+# cases.
 NAMED = {
     "id": 1.0,
     "label": 1.0,
@@ -27,7 +28,7 @@ NAMED = {
     "broad synonym": 0.6,
     "related synonym": 0.6,
 }
-OUTRANKED = 0.2  # what is left of a confidence when the query names another concept more surely
+OUTRANKED = 0.2  # of a confidence is kept if the query names another concept more surely
 
 
 def features(evidence: Array, scores: Array, length: int) -> Array:
@@ -50,7 +51,7 @@ def of_similar(rows: Array) -> Array:
 
 
 def of_named(named: Sequence[Naming], homes: Array) -> list[float]:
-    """Concepts of one ontology that share a name share its confidence. The surest come first."""
+    """Concepts of one ontology that share a name share its confidence. The best match is first."""
     keys = [(homes[n.place], n.match, n.text if n.match in ("id", "xref") else "") for n in named]
     sharing, surest = Counter(keys), {home: match for home, match, _ in reversed(keys)}
     return [

@@ -29,9 +29,9 @@ class Denials:
         """
         terms = self._concepts.language.terms
         wanted = set(terms(reading.wanted))
-        phrases = [found for p in reading.excluded if not (found := set(terms(p))) <= wanted]
+        phrases = [own for p in reading.excluded if not (own := set(terms(p))) <= wanted]
         denied = set().union(*phrases) - wanted
-        starts = [term[:3] for term in denied]  # a quick test, which spares most texts a reading
+        starts = [term[:3] for term in denied]  # a quick test, so that most texts need not be read
         ruled_out = {place for phrase in phrases for place in self._named_by(phrase)}
 
         def agrees(texts: Iterable[str]) -> bool:
@@ -46,7 +46,9 @@ class Denials:
         return sorted(ruled_out), agreeing
 
     def _named_by(self, phrase: set[str]) -> list[int]:
-        """Concepts whose label holds the phrase, or whose name it is, with those under them."""
+        """Concepts with the phrase in their label, and concepts with that name and their
+        subclasses.
+        """
         if not phrase <= self._terms.index.keys():
             return []
         rows = self._having[[self._terms.index[term] for term in phrase]].indices

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from lsa_index.text.language import Language, words
 
-REACH = 4  # terms after a "not" inside a clause; more take in the next thing said
+REACH = 4  # terms after a "not" inside a clause; more would include the next statement
 _CLAUSE_END = r"[;:!?()\[\]\n\u2013\u2014]|\.(?!\d)|\s-\s"
 
 
 def _any_of(entries: str) -> str:
-    """A pattern for the entries of a word list. A word with a hyphen, as "no-reflow", is none."""
+    """A pattern for the entries of a word list. It does not match in a word such as "no-reflow"."""
     phrases = (
         re.escape(entry).replace("_,", r"\s*(?:[^\w\s]|$)").replace(r"\*", r"\w+")
         for entry in sorted(entries.split(), key=len, reverse=True)
@@ -44,10 +44,10 @@ class Exclusions:
     def split(self, text: str) -> tuple[str, list[str]]:
         """The text without what it excludes, and each phrase that it excludes."""
         kept, phrases, place = [], [], 0
-        for start, end, found in sorted([*self._before_cues(text), *self._after_cues(text)]):
-            if start >= place and (found := [p.strip() for p in found if self._language.terms(p)]):
+        for start, end, excluded in sorted([*self._before_cues(text), *self._after_cues(text)]):
+            if start >= place and (excluded := [p.strip() for p in excluded if self._language.terms(p)]):
                 kept.append(text[place:start])
-                phrases += found
+                phrases += excluded
                 place = end
         return " ".join([*kept, text[place:]]), phrases
 
@@ -91,5 +91,5 @@ class Exclusions:
             for clause in re.split(rf"{_CLAUSE_END}|,", kept)
             if not self._lacking.isdisjoint(map(language.stem, words(clause)))
         ]
-        phrases += [found[1] or found[2] for found in self._affixed.finditer(text)]
+        phrases += [match[1] or match[2] for match in self._affixed.finditer(text)]
         return {term for phrase in phrases for term in language.terms(phrase)}

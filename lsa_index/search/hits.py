@@ -21,8 +21,8 @@ class ConceptHit:
     """`matched_text` is the concept's text that is closest to the query's `sentence`.
 
     `score` comes from `measure`. `confidence` is the chance that the concept is a right one.
-    `match` says how the query names it, such as "id" or "label", or else is "similar".
-    A query that is kept with no concept has the match "none", no numbers, and why in `note`.
+    `match` says how the query names it, such as "id" or "label", or else is "similar". A query with
+    no concept has the match "none", no numbers, and the reason in `note`.
     """
 
     query_id: str
@@ -71,8 +71,8 @@ class HitFinder:
     ) -> Iterator[ConceptHit]:
         concepts, query, note = self.ranker.concepts, ranking.query, ranking.reading.note
         parts = query_parts(query.text, concepts.language)
-        found = zip(ranking.places, ranking.scores, ranking.confidences, strict=True)
-        for rank, (place, score, confidence) in enumerate(found, 1):
+        ranked = zip(ranking.places, ranking.scores, ranking.confidences, strict=True)
+        for rank, (place, score, confidence) in enumerate(ranked, 1):
             concept, naming = concepts.classes[place], ranking.named.get(place)
             texts = [naming.text] if naming else texts_of(concept, "texts")
             pairs = ((text, part) for text in texts for part in parts[1:] or parts)
@@ -120,7 +120,7 @@ class HitFinder:
 
 
 def without_unmatched(hits: list[ConceptHit]) -> list[ConceptHit]:
-    """A warning names the queries that lose their rows."""
+    """Removes the rows with no match, and names their queries in a warning."""
     reasons = defaultdict(list)
     for hit in hits:
         if hit.match == NO_MATCH:

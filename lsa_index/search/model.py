@@ -25,9 +25,9 @@ BLEND = {
 BASELINE = "tf"  # the paper's method
 BLEND_ENCODER = {"encoder@names": 1.5, "encoder@concept": 1.5}
 BLEND_ANCESTORS = 0.15  # enough to break ties; the paper's 0.34 hurts on paragraphs
-BREADTH = 0.015  # a general concept is the likelier reading of words that fit its children
-DEPTH = 0.035  # but the top of a hierarchy holds headings, which a text is seldom about
-SYNONYMS = 0.01  # a concept that is often written about has gathered many names
+BREADTH = 0.015  # if words fit a concept's children, they more likely mean the general concept
+DEPTH = 0.035  # but the top of a hierarchy has headings, which a text is seldom about
+SYNONYMS = 0.01  # a concept that is often written about has many names
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ class SearchModel:
     prior: Mapping[str, float] = field(default_factory=dict)
     depth: float = 0.0
     synonyms: float = 0.0
-    names_first: bool = True  # a concept that the query names goes before those that score more
+    # A concept that the query names comes before those with a higher score.
+    names_first: bool = True
     name: str = "saved model"  # for the column `measure`
 
     def __post_init__(self) -> None:

@@ -1,4 +1,4 @@
-"""The concepts that a query names outright, by an id or by a whole name."""
+"""The concepts that a query names exactly, by an id or by a whole name."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ from lsa_index.ontology.model import Entity
 from lsa_index.search.concepts import Concepts
 from lsa_index.text.language import words
 
-# How a query can name a concept, from the surest to the least sure.
+# How a query can name a concept, the most reliable way first.
 MATCHES = (
     "id",
     "label",
@@ -23,7 +23,7 @@ MATCHES = (
     "related synonym",
 )
 
-# Signs stay, as they tell "CD4+" from "CD4-", and so does the hyphen in "2-3 toe syndactyly".
+# Signs are kept, as "CD4+" is not "CD4-". So is the hyphen in "2-3 toe syndactyly".
 _UNSPOKEN = re.compile(
     r"[\s_,'\"\u2018-\u201f\u00ad\u200b\ufeff]+|-(?=[^\W\d])|(?<=[^\W\d])-(?=\d)"
 )
@@ -58,10 +58,10 @@ def _kind_of(name: str, concept: Entity) -> str:
     return next((kind for kind, names in kinds.items() if name in names), "synonym")
 
 
-def surest(found: Iterable[Naming]) -> list[Naming]:
-    """Each concept once, with its surest match."""
+def surest(namings: Iterable[Naming]) -> list[Naming]:
+    """Each concept once, with its most reliable match."""
     named: dict[int, Naming] = {}
-    for naming in sorted(found, key=lambda naming: MATCHES.index(naming.match)):
+    for naming in sorted(namings, key=lambda naming: MATCHES.index(naming.match)):
         named.setdefault(naming.place, naming)
     return list(named.values())
 
@@ -73,37 +73,37 @@ class Names:
 
     @cached_property
     def _by_name(self) -> dict[str, list[tuple[int, str]]]:
-        found = defaultdict(list)
+        places = defaultdict(list)
         for place, concept in enumerate(self._classes):
             for name in concept.names:
-                found[_key(name)].append((place, name))
-        return found
+                places[_key(name)].append((place, name))
+        return places
 
     @cached_property
     def _by_xref(self) -> dict[str, list[Naming]]:
-        found = defaultdict(list)
+        namings = defaultdict(list)
         for place, concept in enumerate(self._classes):
             for xref in concept.xrefs:
-                found[xref.casefold()].append(Naming(place, "xref", xref))
-        return found
+                namings[xref.casefold()].append(Naming(place, "xref", xref))
+        return namings
 
     def by_name(self, text: str) -> list[Naming]:
-        found = self._by_name.get(key, []) if (key := _key(text)) else []
-        return [Naming(place, _kind_of(name, self._classes[place]), name) for place, name in found]
+        named = self._by_name.get(key, []) if (key := _key(text)) else []
+        return [Naming(place, _kind_of(name, self._classes[place]), name) for place, name in named]
 
     def by_id(self, text: str) -> list[Naming]:
-        """Ids may stand among words, as in "Seizure (HP:0001250)"."""
-        found = []
+        """Ids may be among words, as in "Seizure (HP:0001250)"."""
+        namings = []
         tokens = (token.rstrip(".:") for token in re.split(r"[\s<>()\[\],;|\"]+", text))
         for token in dict.fromkeys(t for t in (text.strip(), *tokens) if ":" in t or "_" in t):
             if iri := self._concepts.directory.with_id(token):
-                found.append(Naming(self._concepts.place[iri], "id", token))
+                namings.append(Naming(self._concepts.place[iri], "id", token))
             else:
-                found += self._by_xref.get(token.casefold(), [])
-        return found
+                namings += self._by_xref.get(token.casefold(), [])
+        return namings
 
     def by_form(self, text: str, places: Iterable[int]) -> list[Naming]:
-        """Those of these concepts that have the text as an exact name, but for its endings."""
+        """Those of these concepts that have the text as an exact name, apart from word endings."""
         head, comma, rest = text.partition(",")
         forms = {self._form(text), self._form(f"{rest} {head}" if comma else text)} - {()}
         return [
@@ -115,7 +115,7 @@ class Names:
 
     def _form(self, text: str) -> tuple[str, ...]:
         """The last word may be a letter that looks like an article, as in "vitamin A"."""
-        found = words(text.replace("+", " plus "))
-        kept = [word for word in found[:-1] if word not in self._articles] + found[-1:]
+        typed = words(text.replace("+", " plus "))
+        kept = [word for word in typed[:-1] if word not in self._articles] + typed[-1:]
         stems = (normalize("NFD", self._concepts.language.stem(word)) for word in kept)
         return tuple("".join(c for c in stem if not combining(c)) for stem in stems)

@@ -17,8 +17,8 @@ GRID = [step / 20 for step in range(21)]
 
 def reciprocal_ranks(ranks: Mapping[str, int], relevant: Collection[str]) -> float:
     """Mirylenka et al.'s metric: the sum of 1 / rank of the relevant, over the best possible."""
-    found = sum(1 / ranks[iri] for iri in relevant if iri in ranks)
-    return found / sum(1 / rank for rank in range(1, len(relevant) + 1))
+    total = sum(1 / ranks[iri] for iri in relevant if iri in ranks)
+    return total / sum(1 / rank for rank in range(1, len(relevant) + 1))
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,14 @@ class SearchQuality:
 def quality(ranker: Ranker, labelled: Sequence[Query]) -> SearchQuality:
     classes = ranker.concepts.classes
     rankings = {
-        found.query.query_id: {classes[place].iri: n for n, place in enumerate(found.places, 1)}
-        for found in ranker.ranked(labelled, Cut(DEPTH))
+        ranking.query.query_id: {classes[place].iri: n for n, place in enumerate(ranking.places, 1)}
+        for ranking in ranker.ranked(labelled, Cut(DEPTH))
     }
     return SearchQuality.of(rankings, labelled)
 
 
 def evaluate_search(results: StrPath, labelled: StrPath, options: ReadOptions) -> SearchQuality:
-    """Of a table that `search` wrote."""
+    """Measures a table that `search` wrote."""
     rankings: dict[str, dict[str, int]] = defaultdict(dict)
     for row in read_table(
         results,
@@ -101,5 +101,5 @@ def grid_search(ranker: Ranker, labelled: Sequence[Query], parameter: str) -> It
         else:
             shares = {name: (1 - value) * weight / total for name, weight in others.items()}
             varied = replace(model, measures={**shares, parameter: value})
-        found = quality(replace(ranker, model=varied), labelled)
-        yield GridPoint(parameter, value, found.reciprocal_ranks, found.recall_at_10)
+        result = quality(replace(ranker, model=varied), labelled)
+        yield GridPoint(parameter, value, result.reciprocal_ranks, result.recall_at_10)

@@ -44,7 +44,10 @@ def read_queries(
 
 
 def queries_in(source: Source, options: ReadOptions) -> Iterator[Query]:
-    """Of one part of a larger input, where a query cannot be numbered by its place."""
+    """The queries of one part of a larger input.
+
+    They need ids, as their row numbers are not known.
+    """
     columns = replace(QUERY_ID, required=True), _TEXT
     with source.open() as file:
         choices = grids(file, source.shown, options.encoding, source.row_groups)

@@ -1,4 +1,4 @@
-"""Puts the concepts in order for each query: those that it names, and then the similar."""
+"""Ranks the concepts for each query: first those that it names, and then the similar ones."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -21,8 +21,8 @@ from lsa_index.search.reading import QueryReader, Reading
 
 QUERY_CHARACTERS = 20_000  # a longer text is a document, with too many topics for one ranking
 CONFIDENCE_DIGITS = 3
-LONGEST_NAME = 20  # terms: a longer query is not compared with whole names
-WHOLE = 0.999  # the coverage of a name that has no other terms than the query
+LONGEST_NAME = 20  # terms; a longer query is not compared with whole names
+WHOLE = 0.999  # the coverage of a name whose terms are all in the query
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Ranking:
 
 
 def query_blocks(queries: Iterable[Query], concepts: Concepts) -> Iterator[list[Query]]:
-    """Runs of queries whose sentences make a score matrix of bounded size."""
+    """Groups the queries, so that each group's score matrix has a limited size."""
     block: list[Query] = []
     room = most = max(1, BLOCK_CELLS // len(concepts.scope("texts").texts))
     for query in queries:
@@ -72,7 +72,7 @@ def query_blocks(queries: Iterable[Query], concepts: Concepts) -> Iterator[list[
 
 @dataclass(frozen=True)
 class Ranker:
-    """With `as_typed`, only the measures rank, and they get the text as it stands."""
+    """With `as_typed`, only the measures decide the ranking, and the text is not corrected."""
 
     concepts: Concepts
     model: SearchModel
@@ -103,7 +103,10 @@ class Ranker:
         return Denials(self.concepts, self.reader.exclusions)
 
     def fitting(self, workers: Workers) -> Workers:
-        """The workers for this search. A space is reduced here, so that they all get the same."""
+        """The workers for this search.
+
+        The SVD is computed here, so that all workers get the same one.
+        """
         if any(name.startswith("lsa") for name in self.model.measures):
             self.concepts.space.lsa  # noqa: B018
         return workers.for_models() if self.concepts.resources.encoder else workers
@@ -147,11 +150,11 @@ class Ranker:
         named = self._named(query.text, reading, evidence[1][:, whole])
         for naming in named:
             if naming.match in ("id", "xref") or scores[naming.place] <= 0:
-                scores[naming.place] = 1  # the measures cannot see an id, or a name of stop words
+                scores[naming.place] = 1  # the measures cannot score an id, or a name of stop words
         named.sort(key=lambda n: (MATCHES.index(n.match), -round(float(scores[n.place]), DIGITS)))
         first = np.array([naming.place for naming in named], int)
 
-        # One more than is asked for, as a hit's confidence depends on its nearest rival.
+        # One more than is asked for, because a hit's confidence depends on the next hit.
         most = confidence.DEEPEST if cut.min_confidence else cut.top
         similar = best(scores, most and most + len(named) + 1)
         features = confidence.features(
@@ -180,26 +183,27 @@ class Ranker:
         )
 
     def _named(self, text: str, reading: Reading, coverage: Array) -> list[Naming]:
-        """`coverage` is the share of each concept's best name that the query holds."""
+        """`coverage` is the share of each concept's best name that the query has."""
         if self.as_typed or not self.model.names_first:
             return [] if self.as_typed else self._allowed(self.names.by_id(text))
-        found = self.names.by_name(text)
+        named = self.names.by_name(text)
         if self.reader.is_placeholder(text):  # "NA" is seldom meant as sodium
-            found = [naming for naming in found if naming.match == "label"]
-        found += self.names.by_id(reading.wanted if reading.excluded else text)
-        found = self._allowed(found)
+            named = [naming for naming in named if naming.match == "label"]
+        named += self.names.by_id(reading.wanted if reading.excluded else text)
+        named = self._allowed(named)
         if len(self.concepts.language.terms(reading.whole)) <= LONGEST_NAME:
             covered = np.flatnonzero((coverage > WHOLE) & self.allowed).tolist()
-            found += self.names.by_form(reading.whole, covered)
-            if reading.excluded and not found:
-                found = self.names.by_form(reading.wanted, covered)
-        return surest(found)
+            named += self.names.by_form(reading.whole, covered)
+            if reading.excluded and not named:
+                named = self.names.by_form(reading.wanted, covered)
+        return surest(named)
 
-    def _allowed(self, found: Iterable[Naming]) -> list[Naming]:
-        return surest(naming for naming in found if self.allowed[naming.place])
+    def _allowed(self, namings: Iterable[Naming]) -> list[Naming]:
+        return surest(naming for naming in namings if self.allowed[naming.place])
 
     def _is_known(self, text: str) -> bool:
-        """Stray 3-grams match anything, so a query needs one word that is known, or nearly."""
+        """A few 3-grams match anything, so a query needs one word that is known, or nearly known.
+        """
         terms = self.concepts.language.terms(text)
         if any(
             name.startswith(("encoder", "esa", "gvsm", "mihalcea", "lsa"))

@@ -47,9 +47,9 @@ class QueryReader:
             return Reading("", "")
         corrections: dict[str, str] = {}
 
-        def corrected(found: re.Match[str]) -> str:
-            meant = self._meant(found[0])
-            return corrections.setdefault(found[0], meant) if meant else found[0]
+        def corrected(match: re.Match[str]) -> str:
+            meant = self._meant(match[0])
+            return corrections.setdefault(match[0], meant) if meant else match[0]
 
         whole = _LETTERS.sub(corrected, text)
         # A paragraph is also about the things that it denies.
@@ -58,7 +58,7 @@ class QueryReader:
         return Reading(whole, wanted, tuple(excluded), tuple(corrections.items()))
 
     def _meant(self, typed: str) -> str | None:
-        """The word of a name that stands for a word which the ontology lacks."""
+        """The word of a name that was probably meant, if the ontology lacks the typed word."""
         terms, known = self._language.token_terms(typed), self._concepts.context.concepts.terms
         if len(terms) != 1:
             return None

@@ -17,12 +17,12 @@ from lsa_index.search.ranking import Ranker, query_blocks
 
 # Training adds these to the fixed blend, each starting from a weight of 0.
 EXTRA_MEASURES = ("tfidf@texts", "query-coverage@names", "trigram@names", "tfidf@concept")
-CANDIDATES = 200  # of each query: the rest are too easy to tell apart to teach anything
+CANDIDATES = 200  # for each query; the rest are so easy to separate that they teach nothing
 FEWEST_QUERIES = 5
 FOLDS = 10
-PULLS = (0.3, 0.1, 0.03)  # towards the starting weights; validation picks one
-START_SCALE = 20  # log odds for a whole unit of score, about what fitting finds
-NAMES_LOSS = 0.01  # what putting exact names first may cost on the examples, before it is given up
+PULLS = (0.3, 0.1, 0.03)  # strengths of the pull towards the starting weights; validation picks one
+START_SCALE = 20  # log odds for one unit of score; fitting usually finds about this
+NAMES_LOSS = 0.01  # exact names come first, unless that loses more than this on the examples
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class _Example:
 
 
 def known_examples(labelled: Sequence[Query], concepts: Concepts) -> list[Query]:
-    """The labelled queries, without the IRIs that the ontology lacks, which are named."""
+    """The labelled queries, without the IRIs that the ontology lacks. A warning names those."""
     unknown = [
         f"{q.query_id} ({iri})" for q in labelled for iri in q.relevant if iri not in concepts.place
     ]
@@ -129,7 +129,7 @@ def _choices(examples: Sequence[_Example]) -> Counter[int]:
 
 
 def _features(example: _Example, chosen: Counter[int], *, own: bool) -> Array:
-    """With `own`, the example is among those counted, and must not vote for itself."""
+    """With `own`, the example is among those counted, so its own count is subtracted."""
     counts = [max(chosen[p] - (own and p in example.relevant), 0) for p in example.places.tolist()]
     return np.column_stack([example.features, np.log1p(counts)])
 

@@ -21,7 +21,7 @@ class Counts:
 
     @classmethod
     def of(cls, rows: Iterable[Sequence[str]]) -> "Counts":
-        """Entries are left unsummed, which the next product does at no cost."""
+        """Repeated entries are not summed here, because the next product does that for free."""
         numbers: dict[str, int] = defaultdict(count().__next__)
         lengths = [0]
 
@@ -50,7 +50,7 @@ class Counts:
         starts = np.cumsum([0, *map(len, analysed)], dtype=np.int32)
         parts = np.ones(len(flat), np.float32), columns, starts
         matrix = self.matrix @ csr_array(parts, shape=(len(analysed), len(features)))
-        matrix.sort_indices()  # sums then run in one order, whatever else is in the batch
+        matrix.sort_indices()  # sums then have one order, whatever else is in the batch
         return Counts(features, matrix)
 
     def columns_in(self, index: Mapping[str, int]) -> Array:

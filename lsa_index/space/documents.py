@@ -13,7 +13,7 @@ from lsa_index.space.texts import Texts
 from lsa_index.text.language import Language
 
 NAME_WEIGHT = 2
-# A class with more properties is described without them. They would drown its name, and be
+# A class with more properties is described without them. They would outweigh its name, and be
 # copied into each of its relations and subclasses.
 MOST_PROPERTIES = 1000
 
@@ -34,7 +34,7 @@ def texts_of(entity: Entity, scope: str) -> tuple[str, ...]:
 
 
 class Documents:
-    """Several ontologies as one. Classes are told apart by IRI, so equal names stay apart.
+    """Several ontologies as one. Classes are identified by IRI, so equal names are not merged.
 
     `rich` adds synonyms, definitions and predicates, which the paper's method leaves out.
     """
@@ -55,13 +55,13 @@ class Documents:
     def sources(self) -> dict[Relation, str]:
         """Each relation, and the name of the first ontology that has it.
 
-        A flat list has no relation, so each of its classes stands as one, with no predicate.
+        A flat list has no relations, so each of its classes counts as one, with no predicate.
         """
-        found: dict[Relation, str] = {}
+        sources: dict[Relation, str] = {}
         for ontology in reversed(self._ontologies):
             own = ontology.relations or (Relation(c.iri, "", "") for c in ontology.classes)
-            found.update(dict.fromkeys(own, ontology.name))
-        return found
+            sources.update(dict.fromkeys(own, ontology.name))
+        return sources
 
     @cached_property
     def relations(self) -> list[Relation]:
@@ -69,7 +69,7 @@ class Documents:
 
     @cached_property
     def nodes(self) -> list[Entity]:
-        """The classes, and then those that are only mentioned, known by their IRIs' names."""
+        """The declared classes, and then those that are only mentioned, named after their IRIs."""
         mentioned = {iri for r in self.relations for iri in (r.subject, r.object)}
         return self.classes + _stand_ins(mentioned - {c.iri for c in self.classes})
 
@@ -155,7 +155,7 @@ class Documents:
         return Counts(self._parts[0], matrix)
 
 
-# Their names are the ontology language's words, not the subject's.
+# The names of these predicates say nothing about the subject.
 _UNSAID = (IS_A, "http://www.w3.org/2004/02/skos/core#related")
 
 

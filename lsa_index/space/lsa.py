@@ -13,11 +13,11 @@ from lsa_index.space.counts import Counts
 from lsa_index.space.svd import truncated_svd
 from lsa_index.space.weighting import entropy_weights, log_entropy, row_norms, unit, unit_sparse
 
-# The default rank keeps this share of the matrix's energy. More tends to keyword matching;
-# less merges topics that differ.
+# The default rank keeps this share of the matrix's energy. A higher share is closer to keyword
+# matching; a lower one merges different topics.
 ENERGY = 0.8
-MOST_RANK = 300  # the default's ceiling: time and memory grow with it
-FEWEST_RANK = 10  # and its floor, as a tiny matrix has no noise to drop
+MOST_RANK = 300  # the highest default rank; time and memory grow with it
+FEWEST_RANK = 10  # the lowest default rank; a tiny matrix has no noise to remove
 # A text with less than this share of its length inside the space has only rounding error there.
 OUTSIDE = 1e-4
 
@@ -31,7 +31,7 @@ class Lsa:
 
     @classmethod
     def fit(cls, counts: Counts, rank: int | None = None, *, unit_rows: bool = False) -> "Lsa":
-        """With `unit_rows`, a long document pulls no harder than a short one."""
+        """With `unit_rows`, a long document counts no more than a short one."""
         counts = counts.used()
         weights = entropy_weights(counts.matrix)
         matrix = log_entropy(counts.matrix, weights)
@@ -67,7 +67,7 @@ class Lsa:
         return np.asarray(vectors)
 
     def lengths(self, weighted: csr_array) -> Array:
-        """Of the vectors that `project` scales to 1."""
+        """The lengths of the vectors before `project` scales them to 1."""
         return np.asarray(np.linalg.norm(self._inside(weighted), axis=1))
 
     def term_shares(self, vocabulary: Counts, directions: Array) -> Array:

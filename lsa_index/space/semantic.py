@@ -34,7 +34,7 @@ from lsa_index.space.texts import Texts
 from lsa_index.text.language import Language, get_language
 
 METHODS = ("combined", "paper")
-# Saved, so that a search on a saved space need not go through every text again.
+# These are saved, so that a search on a saved space need not analyse every text again.
 _ANALYSED = (("names", "terms"), ("names", "pairs"), ("concept", "terms"))
 
 

@@ -41,8 +41,8 @@ def truncated_svd(matrix: csr_array, rank: int) -> tuple[Array, Array]:
 def _block_lanczos(tall: csr_array, rank: int) -> tuple[Array, Array]:
     """The leading eigenpairs of the Gram matrix, iterated until every residual is small.
 
-    Working a block at a time is twice as fast as PROPACK here, and copes with a matrix of low
-    rank: where the Krylov space runs out, a trace of noise carries it on.
+    Working in blocks is twice as fast as PROPACK here. It also works for a matrix of low rank: when
+    the Krylov space is exhausted, a little noise lets the iteration continue.
     """
     side, random = tall.shape[1], np.random.default_rng(0)
     wide = csr_array(tall.T)
@@ -72,7 +72,7 @@ def _block_lanczos(tall: csr_array, rank: int) -> tuple[Array, Array]:
 
 def _orthonormal(block: Array, basis: Array, random: np.random.Generator) -> Array:
     """Orthonormal rows that span `block`, at right angles to `basis`."""
-    # The trace of noise is far below the tolerance, and gives a vanished row a direction.
+    # The noise is far below the tolerance. It gives a direction to a row that has become zero.
     noise = np.finfo(block.dtype).eps * (np.abs(block).max() or 1)
     block = block + noise * random.standard_normal(block.shape, dtype=block.dtype)
     while True:

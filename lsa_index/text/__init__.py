@@ -1,1 +1,1 @@
-"""Words to terms, and texts to paragraphs and sentences."""
+"""Splits texts into paragraphs, sentences and words, and turns words into terms."""

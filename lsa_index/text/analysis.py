@@ -1,4 +1,4 @@
-"""An essay as the sentences that count, each with its tokens and its place."""
+"""An essay as a list of sentences, each with its tokens and its position."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -33,16 +33,17 @@ class Sentence(NamedTuple):
     terms: Sequence[str]
     marked: Sequence[str] = ()  # the tokens with punctuation
     mentions: Sequence[Mention] = ()
-    implied: Sequence[str] = ()  # terms that its concepts stand for, such as a parent's name
+    # Extra terms that its concepts imply, such as the name of a parent class.
+    implied: Sequence[str] = ()
     fresh: bool = True  # False if it mostly repeats earlier sentences
-    adds: bool = True  # False if it is not fresh, and has no new term either
+    adds: bool = True  # False if it repeats earlier sentences and has no new term
 
 
 @dataclass(frozen=True)
 class AnalysedText:
     paragraphs: Sequence[str]
     sentences: Sequence[Sentence]
-    set_aside: Sequence[tuple[Span, str]] = ()  # what earns nothing, and why
+    set_aside: Sequence[tuple[Span, str]] = ()  # passages that earn no marks, each with the reason
 
 
 def sentences_of(paragraphs: Sequence[str], language: str) -> Iterator[tuple[Span, str]]:

@@ -7,8 +7,9 @@ from lsa_index.text.language import Language, words
 from lsa_index.text.segments import BULLET, ends_sentence
 
 TITLE_WORDS = 20  # a longer line is prose
-FEWEST_TITLE_WORDS = 4  # a shorter line in capitals may be the answer
-PROSE_WORDS, PROSE_SMALL = 15, 0.35  # prose has this many words, and this share of stop words
+FEWEST_TITLE_WORDS = 4  # a shorter line with capital letters may be the answer itself
+# Prose has at least this many words, and this share of stop words.
+PROSE_WORDS, PROSE_SMALL = 15, 0.35
 
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _AUTHOR = r"[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)?,? (?:[A-Z]\.[ -]?){1,3}"
@@ -25,8 +26,8 @@ _DATE_OR_CODE = re.compile(
 
 
 def apparatus(paragraphs: Sequence[str], language: Language) -> dict[int, str]:
-    """The numbers of such paragraphs, from 1, and what each one is."""
-    found = dict.fromkeys(range(1, _title_lines(paragraphs, language) + 1), "title")
+    """The title and bibliography paragraphs: the number of each (from 1), and its kind."""
+    kinds = dict.fromkeys(range(1, _title_lines(paragraphs, language) + 1), "title")
     heading = re.compile(rf"(?:\d+\.? )?{_any_of(language.grammar.bibliography)}\b(:?)\s*", re.I)
     inside = False
     for number, text in enumerate(paragraphs, 1):
@@ -37,8 +38,8 @@ def apparatus(paragraphs: Sequence[str], language: Language) -> dict[int, str]:
         starts = opening and (not rest or cited or (opening[1] and _is_entry(rest)))
         inside = bool(starts) or (inside and not _is_prose(text, language))
         if inside or cited:
-            found[number] = "bibliography"
-    return found
+            kinds[number] = "bibliography"
+    return kinds
 
 
 def _any_of(listed: str) -> str:
@@ -51,15 +52,18 @@ def _is_entry(text: str) -> bool:
 
 
 def _is_prose(text: str, language: Language) -> bool:
-    found = words(text)
-    small = sum(word in language.stop_words for word in found)
+    own_words = words(text)
+    small = sum(word in language.stop_words for word in own_words)
     if not text.endswith((".", "!", "?")) and re.match(r"(?i)(appendi|annex|anhang|bijlage)", text):
         return True
-    return len(found) >= PROSE_WORDS and small >= PROSE_SMALL * len(found) and not _is_entry(text)
+    return len(own_words) >= PROSE_WORDS and small >= PROSE_SMALL * len(own_words) and not _is_entry(text)
 
 
 def _title_lines(paragraphs: Sequence[str], language: Language) -> int:
-    """Short lines at the top are a title page if one is a label or a date, or is in title case."""
+    """How many lines the title page has.
+
+    Short lines at the top count if one of them is a label, a date or in title case.
+    """
     top = 0
     for text in paragraphs[:-1]:
         if text.count(" ") >= TITLE_WORDS or BULLET.match(text) or text.endswith((".", ":")):

@@ -1,4 +1,4 @@
-"""Characters that hide a word from a program, though a reader still sees it."""
+"""Cleans characters that hide a word from a program, although a person can still read it."""
 
 import re
 import unicodedata
@@ -16,11 +16,11 @@ _LOOK_ALIKE = re.compile(f"[{''.join(map(chr, _LOOK_ALIKES))}]")
 
 
 def visible(text: str) -> str:
-    """Without invisible characters, and with wide or styled letters as plain ones."""
+    """Removes invisible characters, and turns wide or styled letters into plain ones."""
     return text if text.isascii() else unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
 
 
 def as_latin(text: str) -> str:
-    """Visible text, with look-alike letters as the Latin ones that they imitate."""
+    """As `visible`, and also turns look-alike letters into Latin ones."""
     text = visible(text)
     return text.translate(_LOOK_ALIKES) if _LOOK_ALIKE.search(text) else text

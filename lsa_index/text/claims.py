@@ -9,7 +9,8 @@ from lsa_index.text.analysis import Mention
 from lsa_index.text.senses import AMOUNT, CAUSE, Senses
 from lsa_index.text.tokens import CLOSE, OPEN, PAUSE, is_term
 
-REACH = 4  # terms after a negation that it may be about; more take in the next thing said
+# A negation applies to at most this many terms; with more, it denies the next statement too.
+REACH = 4
 PHRASE = 3  # terms in the phrase that a word of direction describes
 CONDITIONAL = ("unless", "conditions")
 
@@ -24,8 +25,8 @@ class Clause(NamedTuple):
 class Denial(NamedTuple):
     place: int
     clause: int
-    reach: tuple[str, ...]  # the keys that it denies; none for "they do not"
-    conditional: bool  # "without X" and "unless X" deny nothing outright
+    reach: tuple[str, ...]  # the keys that it denies; empty for "they do not"
+    conditional: bool  # true for "without X" and "unless X", which only state a condition
 
 
 class Direction(NamedTuple):
@@ -62,7 +63,7 @@ class Claim:
 
     @cached_property
     def keys(self) -> list[str]:
-        """For each token, its key; nothing for a function word."""
+        """The key of each token (see `Senses.key`), or "" for a function word."""
         senses = self.senses
         return [senses.key(token) if senses.is_content(token) else "" for token in self.tokens]
 
@@ -76,18 +77,18 @@ class Claim:
     @cached_property
     def clauses(self) -> list[Clause]:
         links = self.senses.links
-        found, start, link = [], 0, ""
+        clauses, start, link = [], 0, ""
         for place, token in enumerate(self.tokens):
             opens = "asides" if token == OPEN else links.get(token, "")
             if opens or token in (PAUSE, CLOSE):
                 if place > start and not all(t in links for t in self.tokens[start:place]):
-                    found.append(Clause(start, place, link, self.keys_in(range(start, place))))
+                    clauses.append(Clause(start, place, link, self.keys_in(range(start, place))))
                     link = ""
                 # "If A and B" is one condition.
-                goes_on = opens == "additions" and found and found[-1].link in CONDITIONAL
-                link = found[-1].link if goes_on and found[-1].end == place else opens or link
+                goes_on = opens == "additions" and clauses and clauses[-1].link in CONDITIONAL
+                link = clauses[-1].link if goes_on and clauses[-1].end == place else opens or link
                 start = place if token in self.senses.roles["unless"] else place + 1
-        return found
+        return clauses
 
     def clause_at(self, place: int) -> int:
         return next((n for n, clause in enumerate(self.clauses) if clause.end > place), 0)
@@ -105,7 +106,7 @@ class Claim:
 
     @cached_property
     def denials(self) -> list[Denial]:
-        senses, found = self.senses, list[Denial]()
+        senses, denials = self.senses, list[Denial]()
         denying = senses.roles["negations"] | senses.roles["unless"]
         for place, number, clause in () if denying.isdisjoint(self.tokens) else self._places():
             if self.tokens[place] not in denying:
@@ -113,7 +114,7 @@ class Claim:
             if self._is(place + 1, "hindering"):
                 continue  # "never stops"
             outright = not (self._is(place, "without") or self._is(place, "unless"))
-            again = bool(found) and found[-1].clause == number and not found[-1].conditional
+            again = bool(denials) and denials[-1].clause == number and not denials[-1].conditional
             if outright and again and (senses.one_negation or self._is(place, "nor")):
                 continue
             start = clause.start if senses.late_negation and outright else place
@@ -121,13 +122,13 @@ class Claim:
             end = next((n for n in ahead if self._is(n, "without")), clause.end)
             reach = tuple(filter(None, self.keys[start:end]))
             reach = reach if senses.late_negation else reach[:REACH] + self._listed(number)
-            if found and found[-1].place >= place - 2 and found[-1].reach == reach and again:
-                found.pop()  # "not impossible"
+            if denials and denials[-1].place >= place - 2 and denials[-1].reach == reach and again:
+                denials.pop()  # "not impossible"
             else:
-                found.append(
+                denials.append(
                     Denial(place, number, reach, not outright or clause.link in CONDITIONAL)
                 )
-        return found
+        return denials
 
     def _listed(self, number: int) -> tuple[str, ...]:
         """The rest of a list that starts in this clause, as in "no loss, delay or error"."""
@@ -141,15 +142,18 @@ class Claim:
         return ()
 
     def _phrase(self, places: Iterable[int], *, forwards: bool) -> frozenset[str]:
-        """The first run of terms at these places. Forwards, only a determiner may come first."""
-        found: list[str] = []
+        """The first group of adjacent terms at these places.
+
+        When reading forwards, only a determiner may come before it.
+        """
+        keys: list[str] = []
         for place in places:
             may_lead = not forwards or self.keys[place] or self._is(place, "determiners")
             if self.keys[place] not in ("", AMOUNT):
-                found.append(self.keys[place])
-            elif not (self._is(place, "of") if found else may_lead):
+                keys.append(self.keys[place])
+            elif not (self._is(place, "of") if keys else may_lead):
                 break
-        return frozenset(found[:PHRASE])
+        return frozenset(keys[:PHRASE])
 
     def _after(self, place: int, clause: Clause) -> frozenset[str]:
         is_noun = self._is(place - 1, "determiners") and self._is(place + 1, "prepositions")
@@ -161,7 +165,7 @@ class Claim:
 
     @cached_property
     def directions(self) -> list[Direction]:
-        found: list[Direction] = []
+        directions: list[Direction] = []
         for place, number, clause in self._places():
             if not (sense := self.senses.of(self.tokens[place])) or not sense.side:
                 continue
@@ -176,10 +180,10 @@ class Claim:
             after, before = self._after(place, clause), self._before(place, clause)
             about = before if than and before else after or before
             other = self._after(than, clause) if than and sense.scale else frozenset()
-            found.append(Direction(place, number, sense.group, side, sense.scale, about - other))
+            directions.append(Direction(place, number, sense.group, side, sense.scale, about - other))
             if than and other:
-                found.append(found[-1]._replace(place=than, side=-side, about=other - about))
-        return found
+                directions.append(directions[-1]._replace(place=than, side=-side, about=other - about))
+        return directions
 
     def _verb_frame(self, place: int, number: int) -> Frame | None:
         clause, key = self.clauses[number], self.keys[place]
@@ -214,7 +218,7 @@ class Claim:
         )
 
     def _journey(self, place: int, clause: Clause) -> Iterator[Frame]:
-        """ "From A to B". Here "hot" and "cold" must differ, so the sides are added to the keys."""
+        """The frame of "from A to B". The keys keep their side, so "hot" and "cold" differ."""
 
         def sided(places: range) -> frozenset[str]:
             senses = (
@@ -277,7 +281,7 @@ class Claim:
         )
 
     def neighbour(self, place: int, step: int) -> str:
-        """The next token in one direction that is no determiner, as its key if it has one."""
+        """The nearest token before or after, skipping determiners. A term is given as its key."""
         place += step
         while self._is(place, "determiners"):
             place += step

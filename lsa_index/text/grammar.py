@@ -18,36 +18,36 @@ class Grammar:
     stop_words: str = ""  # kept short on purpose: "small" may be the answer
 
     negations: str = ""
-    hindering: str = ""  # words that may do the work of a negation
-    neutral: str = ""  # phrases with a negation or a direction in them that does not count
-    exclusions: str = ""  # in a query, what follows is not wanted. Write every form of these.
-    late_exclusions: str = ""  # the same for what comes before, as in "fever: no"
-    absences: str = ""  # with the negations, how a name says that something is not there
+    hindering: str = ""  # words that can act as a negation, such as "prevents"
+    neutral: str = ""  # phrases in which a negation or a direction does not count
+    exclusions: str = ""  # in a query, these exclude what follows. Write every form.
+    late_exclusions: str = ""  # these exclude what comes before, as in "fever: no"
+    absences: str = ""  # words in a class name which say that something is missing
     placeholders: str = ""  # what people write in a cell that has no value
     unless: str = ""  # a condition with a negation in it
     without: str = ""
-    nor: str = ""  # goes on with a negation, and is not a second one
+    nor: str = ""  # continues a negation, and does not cancel it
     one_negation: bool = False  # several negations in a clause are one, as in "ne ... pas"
     late_negation: bool = False  # a negation may come after what it denies
 
     absence: str = ""  # says that the thing named next is not there, as "no" does
-    presence: str = ""  # may stand between a negation and that thing: "did not show signs of"
+    presence: str = ""  # may come between a negation and the thing: "did not show signs of"
 
-    articles: str = ""  # those that cannot stand alone, as a pronoun can
+    articles: str = ""  # only those that cannot also be pronouns
     determiners: str = ""
     prepositions: str = ""
     of: str = ""
-    within: str = ""  # may stand for "of" in a name, as in "pain in the hand"
+    within: str = ""  # can replace "of" in a name, as in "pain in the hand"
     by: str = ""  # before the agent of a passive
     than: str = ""
     into: str = ""  # before the result of a change
-    to: str = ""  # the same, but only after one of the `changes`
-    origin: str = ""  # the same too, in "from A to B"
+    to: str = ""  # like `into`, but only after one of the `changes`
+    origin: str = ""  # the first word of "from A to B"
     changes: str = ""
     be: str = ""
-    helpers: str = ""  # other verbs that help a verb, such as "can"
+    helpers: str = ""  # other auxiliary verbs, such as "can"
     pronouns: str = ""
-    pointing: str = ""  # determiners that can also stand alone, as "this" can
+    pointing: str = ""  # determiners that can also be pronouns, such as "this"
 
     # Words that start a clause.
     additions: str = ""
@@ -68,29 +68,30 @@ class Grammar:
     placing: str = ""  # verbs that say where a thing is
     making: str = ""  # as in "makes it rise"
     alongside: str = ""  # the opposite of `without`, as in "rises with"
-    linking: str = ""  # starts a clause, and may stand for the thing before it: "that"
+    linking: str = ""  # starts a clause, and may refer to the thing before it: "that"
     any: str = ""  # as in "a bird" and "all birds"
     another: str = ""  # as in "and other birds"
     kinds: str = ""  # in "a kind of"
     naming: str = ""  # between a class and one of its members, as in "a hormone called insulin"
     influence: str = ""  # "to have an effect on | to depend on"
     predicates: tuple[str, ...] = ()  # "words for one relation | words for its inverse"
-    verb_endings: str = ""  # of dictionary forms, for a language that has no tagger
+    verb_endings: str = ""  # endings of dictionary forms, for a language that has no tagger
 
     # Each entry is "words | their opposites". The first scale is that of plain amounts.
     scales: tuple[str, ...] = ()  # the first side means more of something
     opposites: tuple[str, ...] = ()
     degrees: str = ""  # words of the first scale that are never verbs
-    lowering: str = ""  # but these degrees are verbs too
+    lowering: str = ""  # degrees that can also be verbs, such as "lower"
     amounts: str = ""  # nouns that add nothing to a name, as in "glucose level"
     synonyms: tuple[str, ...] = ()
     opposite_prefixes: tuple[str, ...] = ()
     negative_prefixes: str = ""
     negative_suffixes: str = ""
     spellings: tuple[str, ...] = ()  # "pattern > replacement", to make two spellings equal
-    plurals: tuple[str, ...] = ()  # the same, from a plural that the dictionary reads as a verb
-    endings: tuple[str, ...] = ()  # the same, from a stem to the root of its family of words
-    word_forms: tuple[str, ...] = ()  # families that no ending shows, such as "kidney renal"
+    plurals: tuple[str, ...] = ()  # the same form, for plurals that the dictionary reads as verbs
+    endings: tuple[str, ...] = ()  # the same form, from a stem to the root of its word family
+    # Word families that endings do not show, such as "kidney renal".
+    word_forms: tuple[str, ...] = ()
 
     numbers: str = ""  # from zero up; "-" skips a word that has another meaning too
     tens: str = ""  # from twenty up
@@ -101,7 +102,7 @@ class Grammar:
 
     reported: tuple[str, ...] = ()  # patterns of a sentence that reports what others believe
     instructions: str = ""  # words with which a criterion starts, such as "explains"
-    bibliography: str = ""  # its headings
+    bibliography: str = ""  # headings of a bibliography
     cover: str = ""  # labels on a title page
     style: str = ""  # words in the titles of criteria that only a person can mark
 

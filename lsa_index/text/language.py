@@ -15,9 +15,9 @@ from lsa_index.base.given import as_text, keyed
 from lsa_index.text.grammar import LANGUAGES, get_grammar
 
 MEMO_WORDS = 100_000  # stems kept for reuse: a class's vocabulary fits, and memory stays bounded
-LONGEST_WORD = 60  # beyond this it is a hash or pasted data
+LONGEST_WORD = 60  # a longer word is a hash or pasted data
 
-# hasHabitat, hasURL and XMLParser come apart; IPv6, mRNA and PhD stay whole.
+# hasHabitat, hasURL and XMLParser are split. IPv6, mRNA and PhD are not.
 _CAMEL = re.compile(
     r"(?<=[a-zà-ÿ])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})"
 )
@@ -49,12 +49,12 @@ def words(text: str) -> list[str]:
     ):
         return [text.lower()]
     text = _CAMEL.sub(" ", unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))).lower()
-    text = _NOT.sub(lambda found: f"{_STEM_OF_NOT.get(found[1], found[2])} not", text)
+    text = _NOT.sub(lambda match: f"{_STEM_OF_NOT.get(match[1], match[2])} not", text)
     return _WORD.findall(_CLITIC.sub("", text))
 
 
 class Language:
-    """Stop words and a Snowball stemmer. Get one from `get_language`, which shares its memos."""
+    """Stop words and a Snowball stemmer. Use `get_language`, so that the caches are shared."""
 
     def __init__(self, code: str, stop_words: frozenset[str]) -> None:
         self.code = code
@@ -93,18 +93,18 @@ class Language:
         return list(map(self.lemma, self.content_words(text)))
 
     def likelier(self, text: str) -> str:
-        """A built-in language whose stop words are far commoner in `text` than this one's."""
-        found = Counter(words(text))
+        """The code of a built-in language that fits `text` much better than this one, or ""."""
+        frequencies = Counter(words(text))
         counts = {
-            code: sum(found[word] for word in get_grammar(code).stop_words.split())
+            code: sum(frequencies[word] for word in get_grammar(code).stop_words.split())
             for code in LANGUAGES
         }
         code = max(counts, key=counts.__getitem__)
-        own = sum(found[word] for word in self.stop_words)
+        own = sum(frequencies[word] for word in self.stop_words)
         return code if code != self.code and counts[code] > 2 * own + 3 else ""
 
     def is_name(self, word: str) -> bool:
-        """For a word with a capital: would it keep that in the middle of a sentence?"""
+        """Whether a word would have a capital letter in the middle of a sentence too."""
         import simplemma
 
         known = self.code in LANGUAGES and self.in_dictionary(word)

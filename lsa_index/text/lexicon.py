@@ -16,7 +16,8 @@ from lsa_index.text.spelling import Speller
 from lsa_index.text.tokens import CLOSE, OPEN, PAUSE, PUNCTUATION, STOP, is_term
 
 ANY = "*"  # in a phrase, any one word
-_CAPITAL = "^"  # before a capital letter that is also a stop word, until its neighbours are known
+# Marks a capital letter that is also a stop word, until its neighbours decide what it is.
+_CAPITAL = "^"
 _PARTS = re.compile(
     r"(?P<number>(?:(?<![\w.,)\]])[-−])?(?<![^\W\d])\d+(?:[.,]\d+)*(?!\d|st\b|nd\b|rd\b|th\b))"
     r"|(?P<word>(?:[A-Z]\.)+[A-Z]\b|[A-Z]{2,}-\d+\b|[CcFf](?:\+\+|#)|[^\W_](?:[^\W_]|[\u0300-\u036f\u064b-\u065f"
@@ -58,7 +59,7 @@ class Words(NamedTuple):
 @dataclass(frozen=True)
 class Lexicon(Record):
     language: Language
-    spellings: tuple[str, ...] = ()  # the topic's words, the likeliest first
+    spellings: tuple[str, ...] = ()  # the topic's words, the most likely first
     lettered: frozenset[str] = frozenset()  # terms that a letter follows, such as "vitamin"
 
     @cached_property
@@ -83,7 +84,7 @@ class Lexicon(Record):
             yield STOP + "".join(filter(str.isalpha, chunk.lower())), 0, len(typed)
             return
         chunk = chunk.replace(",", ", ") if _LIST.match(chunk) else chunk
-        # Where cleaning has moved the letters, a token stands for all the words of the chunk.
+        # If cleaning changed the length, offsets are lost, so each token spans the whole chunk.
         whole = _WORDS.search(typed) if len(chunk) != len(typed) else None
         done = 0
         for part in _PARTS.finditer(chunk):
@@ -124,14 +125,14 @@ class Lexicon(Record):
         return stem if stem in table.listed else self.speller.term(word)
 
     def tokens(self, text: str) -> list[str]:
-        """With punctuation, and a pause at the end."""
+        """The tokens of a text, with its punctuation and a pause at the end."""
         tokens = self.word_tokens(_LIST_NUMBER.sub("", text, 1))
         for start, end, phrase in reversed(self.phrases(tokens)):
             tokens[start:end] = phrase
         return tokens
 
     def word_tokens(self, text: str) -> list[str]:
-        """The same, with the words of a phrase still apart."""
+        """As `tokens`, but the words of a listed phrase are not joined."""
         read = self._read
         tokens = [token for chunk in text.split() for token in read(chunk)]
         if tokens[-1:] != [PAUSE]:
@@ -139,16 +140,16 @@ class Lexicon(Record):
         return self._in_context(tokens)[0]
 
     def located(self, text: str, start: int = 0, end: int | None = None) -> Words:
-        """The `word_tokens` of a part of the text, and where each one stands."""
+        """The `word_tokens` of a part of the text, with their offsets."""
         read, end = self._read_located, len(text) if end is None else end
-        found = [
+        located = [
             (token, (at := chunk.start()) + first, at + last)
             for chunk in _CHUNK.finditer(text, start, end)
             for token, first, last in read(chunk[0])
         ]
-        if not found or found[-1][0] != PAUSE:
-            found.append((PAUSE, end, end))
-        tokens, starts, ends = zip(*found, strict=True)
+        if not located or located[-1][0] != PAUSE:
+            located.append((PAUSE, end, end))
+        tokens, starts, ends = zip(*located, strict=True)
         joined, firsts = self._in_context(list(tokens))
         if len(joined) == len(tokens):
             return Words(joined, starts, ends)
@@ -156,7 +157,7 @@ class Lexicon(Record):
         return Words(joined, [starts[n] for n in firsts], [ends[n] for n in lasts])
 
     def _in_context(self, tokens: list[str]) -> tuple[list[str], Sequence[int]]:
-        """With letters and number words read, and the place where each new token started."""
+        """Resolves letters and number words. Also returns where each new token started."""
         initials = {token[0] for token in tokens}
         if _CAPITAL in initials or not self.lettered.isdisjoint(tokens):
             tokens = self._with_letters(tokens)
@@ -169,8 +170,8 @@ class Lexicon(Record):
         return list(_table(self.language).phrases(tokens))
 
     def _with_letters(self, tokens: list[str]) -> list[str]:
-        """Tells the letter in "vitamin A" from the article, and "War I" from the pronoun."""
-        found, before = [], PAUSE
+        """Decides whether "A" is a letter ("vitamin A") or an article, and the same for "I"."""
+        resolved, before = [], PAUSE
         for token, after in zip(tokens, [*tokens[1:], PAUSE], strict=True):
             if token[0] == _CAPITAL or (
                 len(token) == 2 and token[0] == STOP and token[1].isalpha()
@@ -183,16 +184,17 @@ class Lexicon(Record):
                 else:
                     names = before not in (PAUSE, OPEN) or not is_term(after)
                 token = ("1" if letter == "i" else letter) if names else STOP + letter
-            found.append(before := token)
-        return found
+            resolved.append(before := token)
+        return resolved
 
     def terms(self, text: str) -> list[str]:
         return list(filter(is_term, self.tokens(text)))
 
     def names(self, text: str) -> frozenset[str]:
-        """The terms of words that start with a capital, and not just because they come first."""
+        """The terms of proper names: words with a capital letter that is not due to their position.
+        """
         plain = any(chunk.islower() for chunk in text.split())
-        if self.language.code == "de" or not plain:  # every noun does, or every word
+        if self.language.code == "de" or not plain:  # capital letters then say nothing about names
             return frozenset()
         first, *chunks = text.split()
         chunks = [chunk for chunk in chunks if chunk[0].isupper()]

@@ -8,7 +8,7 @@ from lsa_index.text.grammar import Grammar
 from lsa_index.text.tokens import is_number
 
 MOST_DIGITS = 25  # a longer run of digits is pasted data
-# What a number word does is kept until its neighbours are known.
+# These mark the role of a number word, until it is joined with its neighbours.
 WORD, TIMES, MINUS = "=", "*", "=minus"
 
 
@@ -36,7 +36,7 @@ def number_words(grammar: Grammar) -> Mapping[str, str]:
 
 
 def with_numbers(tokens: list[str]) -> tuple[list[str], list[int]]:
-    """Each run of number words as one number, and the place where each new token started."""
+    """Joins adjacent number words into one number. Also returns where each new token started."""
     joined: list[str] = []
     firsts: list[int] = []
     for place, token in enumerate(tokens):

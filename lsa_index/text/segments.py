@@ -5,11 +5,12 @@ from itertools import pairwise
 
 WIDEST_WRAP = 135  # no editor wraps wider, so a longer line is a paragraph of its own
 NARROWEST_WRAP = 30
-FULL_LINE = 0.85  # of the widest line; lines wrapped by hand are ragged
+# Share of the widest line that counts as full; lines wrapped by hand differ in length.
+FULL_LINE = 0.85
 
 BULLET = re.compile(r"\s*(?:[-*–]\s+|[•●○▪◦·]\s*|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]\s+)")
 _BLANK_LINE = re.compile(r"\n\s*\n")
-# Text with no full stops is cut, so that a sentence, and the work done on one, stays bounded.
+# Text with no full stops is cut into pieces, to limit the work on one sentence.
 _PIECE = re.compile(r".{1,4000}\Z|.{1,4000}[.!?]\s|.{1,4000}\s|.{1,4000}", re.DOTALL)
 _SENTENCE_END = re.compile(r"[.!?:…][\"'”’»)\]]*$")
 
@@ -26,7 +27,10 @@ def ends_sentence(line: str) -> bool:
 
 
 def split_paragraphs(text: str) -> list[str]:
-    """Paragraphs of text that is spaced by blank lines, hard-wrapped, or one to a line."""
+    """Splits text into paragraphs.
+
+    They may be separated by blank lines, wrapped, or one on each line.
+    """
     plain = text.split("\n\n")  # the usual case, which needs no slower test
     if all(part.isprintable() and "  " not in part for part in plain):
         return list(filter(None, map(str.strip, plain)))
@@ -36,10 +40,10 @@ def split_paragraphs(text: str) -> list[str]:
     blocks = [block for block in blocks if block]
     if not any("\n" in block for block in blocks):
         return [paragraph for block in blocks if (paragraph := tidy(block))]
-    # A blank line under the title does not mean that blank lines part the paragraphs.
+    # One blank line under the title does not mean that blank lines separate the paragraphs.
     spaced = sum("\n" in block or ends_sentence(block) for block in blocks) > 1
-    found = [part for block in blocks for part in _split_block(block, spaced)]
-    return [paragraph for part in found if (paragraph := tidy(part))]
+    parts = [part for block in blocks for part in _split_block(block, spaced)]
+    return [paragraph for part in parts if (paragraph := tidy(part))]
 
 
 def _split_block(block: str, spaced: bool) -> list[str]:
@@ -57,7 +61,8 @@ def _split_block(block: str, spaced: bool) -> list[str]:
 
     def starts_paragraph(line: str, following: str) -> bool:
         cut_short = full(line, following) and not ends_sentence(line)
-        if BULLET.match(following):  # unless a wrap happens to fall before a number or a dash
+        # But a wrapped line can start with a number or a dash by chance.
+        if BULLET.match(following):
             return bool(BULLET.match(line)) or not (wrapped and cut_short)
         if width > WIDEST_WRAP:
             return not (cut_short and following.lstrip()[0].islower())

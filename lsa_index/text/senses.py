@@ -11,7 +11,7 @@ from lsa_index.text.lexicon import listed_tokens
 from lsa_index.text.tokens import is_term
 
 AMOUNT, CAUSE = "~0", "~cause"  # the groups of "more" and "less", and of "lead to"
-SHORTEST_ROOT = 5  # letters after a prefix: "inform" is no opposite of "form"
+SHORTEST_ROOT = 5  # letters after a prefix, so that "inform" is not the opposite of "form"
 
 _LINKS = "unless contrasts conditions reasons results relatives asides additions".split()
 _NO_CONTENT = "negations unless contrasts additions prepositions".split()
@@ -64,7 +64,7 @@ class Senses:
 
     def _things(self, tokens: Sequence[str]) -> Set[str]:
         """Words of direction that name a thing here, as in "the initial drop"."""
-        found, in_phrase = set(), False
+        things, in_phrase = set(), False
         links = self.roles["determiners"] | self.roles["prepositions"] | self.roles["than"]
         for place, token in enumerate(tokens[:-1]):
             ends = not is_term(after := tokens[place + 1]) and after not in links
@@ -74,11 +74,11 @@ class Senses:
                 and self.key(token) == AMOUNT
                 and not token.endswith(("er", "est"))
             ):
-                found.add(token)
+                things.add(token)
             in_phrase = token in self.roles["determiners"] or (
                 is_term(token) and tokens[place - 1] in self.roles["determiners"]
             )
-        return found
+        return things
 
     def _add_opposites(self, ones: Sequence[str], others: Sequence[str]) -> None:
         known = self._of.get(ones[0], Sense(ones[0], 1))
@@ -87,7 +87,9 @@ class Senses:
                 self._of.setdefault(term, known._replace(side=sign * known.side))
 
     def _add_prefixed(self, word: str, language: Language) -> None:
-        """Such as "hypertonic" and "hypotonic", or "stable" and "unstable"."""
+        """Adds opposites by prefix, such as "hypertonic" and "hypotonic", or "stable" and
+        "unstable".
+        """
         for entry in language.grammar.opposite_prefixes:
             sides = [side.split() for side in entry.split("|")]
             root = min((word.removeprefix(prefix) for side in sides for prefix in side), key=len)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from lsa_index.text.language import Language
 
-ONE_TYPO_FROM = 4  # letters: shorter words have too many neighbours to guess
+ONE_TYPO_FROM = 4  # letters; a shorter word is close to too many other words
 TWO_TYPOS_FROM = 8
 
 
@@ -17,7 +17,7 @@ def rewrite_rules(entries: Sequence[str]) -> list[tuple[re.Pattern[str], str]]:
 
 
 class Speller:
-    """`known` are the topic's words, the likeliest first."""
+    """Corrects words towards the `known` words of a topic, which are listed most likely first."""
 
     def __init__(self, language: Language, known: Sequence[str]) -> None:
         self._language = language
@@ -30,7 +30,7 @@ class Speller:
             self._by_initial[word[0]].append(word)
 
     def plain(self, word: str) -> str:
-        """The same for the British and the American spelling of a word."""
+        """One spelling for the British and the American form of a word."""
         for pattern, replacement in self._rules if len(word) > ONE_TYPO_FROM else ():
             word = pattern.sub(replacement, word)
         return word
@@ -39,7 +39,7 @@ class Speller:
         return self._language.stem(self.plain(word))
 
     def lemmas(self, word: str) -> list[str]:
-        """The dictionary forms that a word may have: "leaves" is of "leave" or of "leaf"."""
+        """The possible dictionary forms of a word: "leaves" gives "leave" and "leaf"."""
         singulars = (p.sub(ending, word) for p, ending in self._plurals if p.search(word))
         return [self._language.lemma(word), *singulars]
 
@@ -55,7 +55,7 @@ class Speller:
         return self._language.stem(self.corrected(word))
 
     def corrected(self, word: str) -> str:
-        """A real word is never corrected: "hypertonic" is no typo for "hypotonic"."""
+        """Corrects one or two typos. A dictionary word is never changed."""
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import extractOne
 
@@ -67,7 +67,7 @@ class Speller:
         )
         if not nearest or len(nearest[0]) < ONE_TYPO_FROM or self._language.in_dictionary(word):
             return word
-        # Technical opposites differ in a prefix, and dictionaries lack them.
+        # Technical opposites may differ only in a prefix, and dictionaries often lack them.
         known = nearest[0]
         return (
             word if nearest[1] > 1 and word[-5:] == known[-5:] and word[:4] != known[:4] else known

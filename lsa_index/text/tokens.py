@@ -28,5 +28,5 @@ def is_value(token: str) -> bool:
 
 
 def pairs(tokens: Sequence[str]) -> Iterator[str]:
-    """Adjacent words, stop words included, as "not connected" and "by reference" need them."""
+    """Pairs of adjacent words. Stop words are included, for pairs such as "not connected"."""
     return (f"{one} {other}" for one, other in pairwise(tokens) if is_term(one) or is_term(other))

@@ -1,4 +1,4 @@
-"""Which essays a list shows, and in what order she goes through them."""
+"""Which essays a list shows, and in what order."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
@@ -72,7 +72,10 @@ class Filter:
 
 
 def most_needed(answers: Sequence[Answer], current: Answer | None = None) -> Answer | None:
-    """If she leaves an essay open, the next one down follows, so that she can skip through all."""
+    """The next unmarked essay by need.
+
+    Skipping an essay leads on, so all of them can be reached.
+    """
     waiting = sorted((a for a in answers if a.need), key=lambda answer: -answer.need)
     place = next((n for n, answer in enumerate(waiting) if answer is current), -1)
     return next(iter(waiting[place + 1 :] + waiting[: max(place, 0)]), None)

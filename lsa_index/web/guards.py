@@ -1,4 +1,4 @@
-"""Only the teacher's own browser gets in, and nothing but the app's own script runs in it."""
+"""Only the teacher's own browser can use the app, and only the app's own script runs in it."""
 
 import hmac
 

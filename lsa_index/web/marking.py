@@ -54,7 +54,7 @@ def _equals(answer: Answer) -> list[Answer]:
     essays = tuple(other.essay for other in answers.values())
     groups = equal_answers(essays, get_language(current.settings.language))
     others = (answers[i] for i in groups.get(answer.key[0], ()) if i != answer.key[0])
-    # One that she has marked in another way has left the group.
+    # An answer that was marked differently is no longer in the group.
     return [other for other in others if other.marking == answer.marking or not other.is_begun]
 
 
@@ -86,7 +86,7 @@ def _mark_address(answer: Answer | None, chosen: Filter) -> str:
 
 
 def _ways_on(answer: Answer, answers: list[Answer], chosen: Filter) -> dict[str, str]:
-    """The essay may have left the filtered list, as she has just marked it."""
+    """The addresses to go to next. A just-marked essay may no longer be in the filtered list."""
     board, listed = assignment().board, _filtered(answers, chosen)
     kept = {id(answer), *map(id, listed)}
     row = [other for other in chosen.ordered(answers) if id(other) in kept]
@@ -169,7 +169,7 @@ def points() -> bytes:
     place = next((n for n, p in enumerate(own) if p.key == request.args.get("point")), 0)
     answers = board.answers(question).values() if question and own else ()
     waiting = [Member(a, a.lines[place]) for a in answers if not a.lines[place].is_confirmed]
-    # What was not all read, or has no suggestion, is marked with the whole essay in view.
+    # An essay that was not fully read, or has no suggestion, is marked on its own page.
     members = [m for m in waiting if m.line.is_suggested and not m.answer.essay.problem]
     groups = like_passages(members, get_language(current.settings.language))
     return page(

@@ -32,7 +32,7 @@ def assignment() -> OpenAssignment:
 
 
 def assignment_pages(name: str) -> Blueprint:
-    """For views under /a/KEY."""
+    """A blueprint for views under /a/KEY."""
     pages = Blueprint(name, __name__)
 
     @pages.url_value_preprocessor
@@ -41,7 +41,7 @@ def assignment_pages(name: str) -> Blueprint:
 
     @pages.before_request
     def take_state() -> None:
-        # First, so that a page is never older than the revision that it names.
+        # Runs first, so that a page is never older than the revision that it names.
         if request.method == "GET":
             g.work = work_state()
 
@@ -49,7 +49,7 @@ def assignment_pages(name: str) -> Blueprint:
 
 
 def address(page: str, **query: object) -> str:
-    """Of one of this assignment's pages."""
+    """The address of one of this assignment's pages."""
     kept = urlencode({name: value for name, value in query.items() if value})
     return f"/a/{g.key}/{page}" + f"?{kept}" * bool(kept)
 
@@ -103,7 +103,7 @@ def page(template: str, **values: Any) -> bytes:
 
 
 def saved(label: str, make: Callable[[], Iterable[Edit]], **more: str) -> Response:
-    """Makes the edits and stores them in one step. The reply comes once they are on the disk."""
+    """Makes the edits and stores them in one step. It replies when they are on the disk."""
     current = assignment()
     with current.store.lock:
         current.change(label, list(make()), request.form.get("place", "")[:500])
@@ -116,7 +116,7 @@ def has_files() -> bool:
 
 @contextmanager
 def received(*, most: int = UPLOAD_FILES) -> Iterator[tuple[list[Path], Path]]:
-    """The uploaded files and folders, and the folder that they are in for the moment."""
+    """The uploaded files and folders, and the temporary folder that they are in."""
     files = [file for file in request.files.getlist("files") if file.filename]
     if not 0 < len(files) <= most:
         raise InputError("choose one file" if most == 1 else "choose a file first")
@@ -138,7 +138,7 @@ def received(*, most: int = UPLOAD_FILES) -> Iterator[tuple[list[Path], Path]]:
 
 
 def download(data: bytes | Path, name: str) -> Response:
-    """Always to be saved, and never shown as part of the app."""
+    """A file that the browser saves, and never shows as part of the app."""
     source = io.BytesIO(data if isinstance(data, bytes) else data.read_bytes())
     plain = re.sub(r"[^\w.() -]", "_", name)[-120:]
     response = send_file(source, "application/octet-stream", True, plain)

@@ -10,18 +10,19 @@ SHARED_RUN = 4  # words in a row: shorter runs are shared by chance
 
 
 def texts_of(answer: Answer, *, hides_names: bool) -> Sequence[str]:
-    """With names hidden, dots stand for the student's own, so that offsets stay right."""
+    """If names are hidden, dots replace the student's name, so that offsets stay right."""
     essay = answer.essay
     if not hides_names:
         return essay.paragraphs
     parts = re.findall(r"[^\W\d_]{2,}", essay.name or essay.essay_id)
-    # A capital tells the name Wood from the word wood. A short id may be a number in the answer.
+    # A capital separates the name Wood from the word wood. A short id may be a number in the
+    # answer.
     forms = {form for word in parts for form in (word.capitalize(), word.upper())}
     forms |= {essay.essay_id} if len(essay.essay_id) > 4 else set()
     if not forms:
         return essay.paragraphs
     name = re.compile(rf"\b({'|'.join(map(re.escape, sorted(forms, key=len, reverse=True)))})\b")
-    return [name.sub(lambda found: "•" * len(found[0]), text) for text in essay.paragraphs]
+    return [name.sub(lambda match: "•" * len(match[0]), text) for text in essay.paragraphs]
 
 
 def evidence_in(answer: Answer, *, hides_names: bool) -> list[Paragraph]:
@@ -37,8 +38,8 @@ def _runs(text: str) -> list[tuple[tuple[str, ...], int, int]]:
 
 
 def shared_with(texts: Sequence[str], others: Sequence[str]) -> list[Paragraph]:
-    """With the runs of words that the other essay has too as its marked passages."""
-    theirs, found = {run for text in others for run, _, _ in _runs(text)}, []
+    """The paragraphs, with the runs of words that the other essay also has as marked passages."""
+    theirs, paragraphs = {run for text in others for run, _, _ in _runs(text)}, []
     for number, text in enumerate(texts, 1):
         spans: list[list[int]] = []
         for _, start, end in (run for run in _runs(text) if run[0] in theirs):
@@ -46,5 +47,5 @@ def shared_with(texts: Sequence[str], others: Sequence[str]) -> list[Paragraph]:
                 spans[-1][1] = end
             else:
                 spans.append([start, end])
-        found.append(Paragraph(number, passages(text, [(a, b, "", False) for a, b in spans])))
-    return found
+        paragraphs.append(Paragraph(number, passages(text, [(a, b, "", False) for a, b in spans])))
+    return paragraphs

@@ -46,15 +46,15 @@ def _filled(book: Gradebook, board: Board) -> Filled:
 
 
 def _gradebook(board: Board) -> dict[str, Any]:
-    found: dict[str, Any] = {"book": None, "filled": None, "columns": (), "refusal": ""}
+    values: dict[str, Any] = {"book": None, "filled": None, "columns": (), "refusal": ""}
     try:
         if book := handing_back.gradebook_of(assignment()):
-            found |= {"book": book, "filled": _filled(book, board)}
+            values |= {"book": book, "filled": _filled(book, board)}
     except WhichColumnError as error:
-        found["columns"] = error.headers
+        values["columns"] = error.headers
     except InputError as error:
-        found["refusal"] = str(error)
-    return found
+        values["refusal"] = str(error)
+    return values
 
 
 @pages.get("/back")
@@ -126,19 +126,19 @@ def merge() -> Response:
     with received(most=1) as ([path], _):
         theirs = sharing.opened_file(path, path.name)
     with current.store.lock:
-        found = sharing.Merge(current.board, theirs, path.name)
-        if not (found.edits or found.agreed):
+        merged = sharing.Merge(current.board, theirs, path.name)
+        if not (merged.edits or merged.agreed):
             raise InputError(
                 f"{path.name}: it has no marks for these essays and questions; nothing was merged"
             )
-        current.change(f"marks from {path.name}", found.edits, "back")
+        current.change(f"marks from {path.name}", merged.edits, "back")
     message = (
-        f"Merged. New marks: {found.taken}, the same: {found.agreed}, different: {found.differing}."
+        f"Merged. New marks: {merged.taken}, the same: {merged.agreed}, different: {merged.differing}."
     )
-    if found.is_rescaled:
+    if merged.is_rescaled:
         message += " Their rubric gives some points other marks, so those were scaled to yours."
-    if found.left_out:
-        message += f" Left out, as the essay or key point is not the same here: {found.left_out}."
+    if merged.left_out:
+        message += f" Left out, as the essay or key point is not the same here: {merged.left_out}."
     return jsonify(message=message)
 
 

@@ -1,4 +1,4 @@
-"""Serves the app on this machine alone, with one process for each folder of assignments."""
+"""Serves the app only to this machine, with one process for each folder of assignments."""
 
 import os
 import secrets

@@ -147,7 +147,7 @@ def _with_added(new: Sequence[Question]) -> Iterator[Edit]:
 
 
 def _typed_question(text: str, question_id: str = "") -> Question:
-    """With the rubric that was typed, or uploaded."""
+    """The question, with the rubric that was typed or uploaded."""
     typed = request.form.get("rubric", "")
     if not has_files():
         return Question(text, question_id=question_id, reference=typed.strip())

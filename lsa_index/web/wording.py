@@ -27,7 +27,7 @@ def for_app(message: str) -> str:
 
 
 def sentence(message: str) -> str:
-    """With a full stop and, unless it starts with a file's name, a capital."""
+    """The message with a full stop, and with a capital unless it starts with a file's name."""
     text = for_app(message).rstrip(".")
     is_name = re.match(r"\S*[./:_]", text)
     return f"{text if is_name else text[:1].upper() + text[1:]}."

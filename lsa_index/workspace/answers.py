@@ -1,4 +1,4 @@
-"""One answer as the teacher sees it: her own marks, over the judge's suggestions."""
+"""One answer as the teacher sees it: the teacher's marks, and elsewhere the judge's suggestions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from lsa_index.scoring.results import EssayScore, PointResult, needs_look, point
 from lsa_index.workspace.model import Decision, Key, PlannedQuestion, Total
 from lsa_index.workspace.roster import Handed
 
-# How much an answer needs the teacher, beside the doubt in its verdicts, which is 0.5 at most.
+# Added to an answer's need for the teacher. The doubt in its verdicts adds up to 0.5 more.
 NEED_IF_UNREAD, NEED_IF_FLAGGED, NEED_IF_INFORMATIVE = 1.0, 0.25, 0.25
 
 
@@ -24,7 +24,7 @@ class Line:
     point: KeyPoint
     verdict: Verdict
     mark: float | None
-    decision: Decision | None  # if it is not confirmed, she gave this for an earlier text
+    decision: Decision | None  # if the line is not confirmed, this was for an earlier text
 
     @property
     def is_confirmed(self) -> bool:
@@ -47,12 +47,12 @@ class Line:
 class Answer:
     handed: Handed
     question: PlannedQuestion
-    label: str  # the student's name, or what stands for it
+    label: str  # the student's name, or a number if names are hidden
     lines: Sequence[Line]
     stored_total: Total | None
     comment: str
     judged: EssayScore | None  # None until the judge has read this text
-    predicted: float | None  # from the totals that she typed, if those predict well enough
+    predicted: float | None  # from the typed totals, if those predict well enough
     twin: str  # the essay id of its near-duplicate
 
     @property
@@ -70,7 +70,7 @@ class Answer:
 
     @property
     def has_changed(self) -> bool:
-        """Whether she marked another text than this one."""
+        """Whether the text has changed since the teacher marked it."""
         earlier = any(line.decision and not line.is_confirmed for line in self.lines)
         return earlier or self.stored_total != self.own_total
 
@@ -81,7 +81,10 @@ class Answer:
 
     @property
     def is_rescaled(self) -> bool:
-        """Whether she typed a total before the rubric's own total changed. She must check it."""
+        """Whether the rubric's total has changed since this total was typed.
+
+        It must then be checked.
+        """
         own, question = self.own_total, self.question
         is_other = own and not own.is_adjustment and own.out_of != question.out_of
         return bool(is_other and question.rubric.total)
@@ -104,7 +107,7 @@ class Answer:
 
     @property
     def marking(self) -> object:
-        """Equal for two answers that she has marked alike."""
+        """Equal for two answers that the teacher has marked in the same way."""
         lines = [line.is_confirmed and (line.verdict.status, line.mark) for line in self.lines]
         return lines, self.own_total and (self.own_total.is_adjustment, self.own_total.value)
 
@@ -128,7 +131,8 @@ class Answer:
 
     @cached_property
     def flags(self) -> list[str]:
-        """Those about verdicts follow the lines, as she may have overruled the judge."""
+        """Flags about verdicts come from the lines, because the teacher may have changed a verdict.
+        """
         wrong = {x.point.kind for x in self.lines if x.verdict.status is Status.CONTRADICTED}
         raised = {
             **dict.fromkeys(self.judged.flags if self.judged else self.essay.flags, True),
@@ -141,7 +145,7 @@ class Answer:
 
     @cached_property
     def need(self) -> float:
-        """How much it needs the teacher: 0 once she has marked it."""
+        """How much it needs the teacher. It is 0 when it is marked."""
         if self.is_confirmed:
             return 0
         doubts = (

@@ -1,4 +1,4 @@
-"""An assignment that is open in the app: its store, and all that is worked out from that."""
+"""An assignment that is open in the app: its store, and everything computed from that."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -72,9 +72,9 @@ class OpenAssignment:
         return sorted(self.store.all(PlannedQuestion).values(), key=lambda q: q.position)
 
     def question(self, key: str) -> PlannedQuestion:
-        if not (found := self.store.get(PlannedQuestion, (key,))):
+        if not (question := self.store.get(PlannedQuestion, (key,))):
             raise InputError("that question has been removed")
-        return found
+        return question
 
     def uploads(self, role: str) -> dict[str, Upload]:
         ordered = sorted(self.store.all(Upload).items(), key=lambda item: item[1].position)
@@ -133,7 +133,7 @@ class OpenAssignment:
                 work = partial(concepts.drafted, self.store.path, key, settings)
                 finish = partial(self._add_draft, key)
                 yield Task((key, settings.language), f"Drafting from {upload.name}", work, finish)
-        # All that is fitted depends on what is read.
+        # Fitting must wait until all essays are read.
         yield from list(self._to_read()) or filter(None, map(self._to_fit, self.questions))
 
     def _to_read(self) -> Iterator[Task]:
@@ -217,7 +217,7 @@ class OpenAssignment:
     def _publish(self, known: Suggestions, learned: Suggestions, marking: object) -> None:
         key = known.basis.question.key
         with self.store.lock:
-            if self.suggestions[key] is known:  # or else it was fitted again meanwhile
+            if self.suggestions[key] is known:  # otherwise it was fitted again in the meantime
                 self.suggestions = self.suggestions | {key: learned}
                 self._learned_from[key] = marking
                 self._updates += 1

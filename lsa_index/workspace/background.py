@@ -1,4 +1,4 @@
-"""Works through an assignment's slow tasks, one at a time, while the teacher goes on marking."""
+"""Runs an assignment's slow tasks, one at a time, while the teacher continues marking."""
 
 import threading
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from typing import Any
 from lsa_index.base.errors import notes
 from lsa_index.workspace.child import POLL_SECONDS, Child, Outcome
 
-_ONE_AT_A_TIME = threading.Lock()  # across assignments, as a model takes gigabytes
+_ONE_AT_A_TIME = threading.Lock()  # for all assignments together, because a model takes gigabytes
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Repeater:
             self._woken.clear()
             try:
                 self._action()
-            except Exception:  # the thread must outlive one failure
+            except Exception:  # the thread must continue after a failure
                 notes.exception("work in the background failed")
 
     def close(self) -> None:

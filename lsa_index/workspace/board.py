@@ -46,7 +46,7 @@ class Board:
         suggestions: Mapping[str, Suggestions],
         made: Made,
     ) -> None:
-        """`made` goes from each board to the next, as a change leaves most answers as they were."""
+        """`made` is passed from each board to the next, because a change affects few answers."""
         self._made = made
         self.questions, self.roster, self._suggestions = questions, roster, suggestions
         self.decisions, self.totals = store.all(Decision), store.all(Total)
@@ -83,16 +83,16 @@ class Board:
 
     def answer(self, question_key: str, ref: str) -> Answer:
         own = (a for q in self.questions if q.key == question_key for a in self.answers(q).values())
-        if not (found := next((answer for answer in own if answer.handed.ref == ref), None)):
+        if not (wanted := next((answer for answer in own if answer.handed.ref == ref), None)):
             raise InputError("that essay or its question has been removed")
-        return found
+        return wanted
 
     def by_student(self) -> dict[str, list[Answer]]:
         each = [self.answers(question) for question in self.questions]
         return {i: [answers[i] for answers in each if i in answers] for i in self.labels}
 
     def _places(self, question: PlannedQuestion) -> dict[str, int]:
-        """Where the judge has each point, if it was looking for the point as it now stands."""
+        """The judge's index for each point that has not been edited since fitting."""
         if not (known := self._suggestions.get(question.key)):
             return {}
         now = {p.key: (p.point.looked_for, p.point.kind) for p in question.points}
@@ -152,7 +152,7 @@ class Board:
         key = essay_id, question.key, planned.key
         verdict, mark = Verdict(point.point_id, Status.UNMARKED, 0, ""), None
         if known and place is not None:
-            # Just after an undo, the taught scorer still has her verdict as its own.
+            # Just after an undo, the taught scorer still has the teacher's old verdict.
             is_hers = known.taught[essay_id][1][place].source == TEACHER
             result, verdicts = (known.untaught if is_hers else known.taught)[essay_id]
             verdict, row = verdicts[place], result.points[place]
@@ -168,7 +168,7 @@ class Board:
         return Line(key, point, verdict, mark, decision)
 
     def agreement(self, question: PlannedQuestion, point_key: str = "") -> tuple[int, int]:
-        """How many suggested verdicts she kept, and how many she has decided on."""
+        """How many suggested verdicts the teacher kept, and how many the teacher has decided."""
         shown = [
             line.decision.suggested == line.decision.verdict
             for answer in self.answers(question).values()

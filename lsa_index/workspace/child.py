@@ -20,7 +20,7 @@ class Outcome:
     value: Any = None
     error: str = ""
     remarks: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()  # those of the remarks that matter most
+    warnings: tuple[str, ...] = ()  # the most important remarks
 
 
 class _Relay(logging.Handler):
@@ -54,7 +54,7 @@ def _serve(pipe: Connection) -> None:
 
 
 class Child:
-    """It starts when it is first needed, and serves until `stop`."""
+    """A child process. It starts when it is first needed, and runs until `stop`."""
 
     def __init__(self) -> None:
         self._running: tuple[Any, Connection] | None = None
@@ -62,7 +62,7 @@ class Child:
     def run(
         self, work: Callable[[], Any], report: Callable[[str], None], is_wanted: Callable[[], bool]
     ) -> Outcome | None:
-        """None if the work stopped being wanted."""
+        """Returns None if the work was cancelled."""
         if not self._running:
             context = get_context("spawn")
             ours, theirs = context.Pipe()

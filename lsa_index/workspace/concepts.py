@@ -15,8 +15,8 @@ from lsa_index.text.segments import tidy
 from lsa_index.workspace.model import Concepts, Link, Settings, Term
 from lsa_index.workspace.uploads import kept_files
 
-MOST_ROWS = 2000  # of the map, and of the glossary: nobody edits more on a page
-DRAFTED_ROWS = 100  # of each, the surest ones
+MOST_ROWS = 2000  # for the map, and for the glossary; nobody edits more on one page
+DRAFTED_ROWS = 100  # of each, the most certain ones
 
 
 def checked(concepts: Concepts) -> Concepts:
@@ -28,7 +28,7 @@ def checked(concepts: Concepts) -> Concepts:
 
 
 def typed(links: Iterable[Link], terms: Iterable[Term]) -> Concepts:
-    """From the editor's rows. One whose first cell is empty is removed."""
+    """Concepts from the editor's rows. A row whose first cell is empty is removed."""
     kept = Concepts(
         tuple(Link(*map(tidy, astuple(link))) for link in links if link.subject.strip()),
         tuple(Term(*map(tidy, astuple(term))) for term in terms if term.term.strip()),
@@ -39,7 +39,7 @@ def typed(links: Iterable[Link], terms: Iterable[Term]) -> Concepts:
 
 
 def joined(first: Concepts, second: Concepts) -> Concepts:
-    """The rows of the first stand, where both have one."""
+    """If both have a row, the one from `first` is kept."""
     links: dict[tuple[str, ...], Link] = {}
     terms: dict[str, Term] = {}
     for concepts in (first, second):
@@ -66,7 +66,7 @@ def concepts_in(ontology: Ontology) -> Concepts:
 
 
 def ontologies_of(concepts: Concepts) -> list[Ontology]:
-    """The same as from two files, map.csv and glossary.csv."""
+    """The ontologies that two files, map.csv and glossary.csv, would give."""
 
     def rows(items: Iterable[Link | Term]) -> list[Row]:
         return [Row(number, asdict(item)) for number, item in enumerate(items, 1)]

@@ -30,7 +30,7 @@ _KEY = re.compile(r"[\w-]+")
 
 
 class NoSuchAssignmentError(InputError):
-    """It was deleted, or never was."""
+    """The assignment was deleted, or never existed."""
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,12 @@ class Workspace:
         self.folder, self._lock = folder, threading.Lock()
         self._open: dict[str, OpenAssignment] = {}
         self._scratch = folder / ".lsa-index-scratch"
-        shutil.rmtree(self._scratch, ignore_errors=True)  # what a killed run left
+        shutil.rmtree(self._scratch, ignore_errors=True)  # left by a run that was killed
         self._scratch.mkdir(mode=0o700, parents=True)
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
-        """For files on their way in or out."""
+        """A temporary folder for uploads and downloads."""
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             yield Path(folder).absolute()
 
@@ -67,21 +67,21 @@ class Workspace:
         return path
 
     def store(self, key: str) -> Store:
-        """To read from, without starting the assignment's work."""
+        """A store to read from. The assignment's background work is not started."""
         return self._open[key].store if key in self._open else Store(self._path(key))
 
     def listed(self) -> list[Listed]:
-        found = []
+        assignments = []
         for path in (p for p in self.folder.glob(f"*{SUFFIX}") if _KEY.fullmatch(p.stem)):
             changed = datetime.fromtimestamp(path.stat().st_mtime)
             try:
                 store = self.store(path.stem)
-                found.append(
+                assignments.append(
                     Listed(path.stem, (store.get(Settings, ONLY) or Settings()).title, changed)
                 )
             except InputError as error:
-                found.append(Listed(path.stem, path.name, changed, str(error)))
-        return sorted(found, key=lambda listed: listed.changed, reverse=True)
+                assignments.append(Listed(path.stem, path.name, changed, str(error)))
+        return sorted(assignments, key=lambda listed: listed.changed, reverse=True)
 
     def __getitem__(self, key: str) -> OpenAssignment:
         with self._lock:
@@ -90,7 +90,7 @@ class Workspace:
             return self._open[key]
 
     def _made(self, make: Callable[[Path], object]) -> str:
-        """It appears in the list only once it is whole."""
+        """Makes an assignment, which appears in the list only when it is complete."""
         with self.scratch() as scratch:
             make(draft := scratch / "new")
             draft.chmod(0o600)
@@ -124,7 +124,7 @@ class Workspace:
         return self._made(make)
 
     def delete(self, key: str) -> None:
-        """The file holds the essays, the uploads and the history, so all of those go."""
+        """Deletes the file, with the essays, the uploads and the history in it."""
         with self._lock:
             path = self._path(key)
             if assignment := self._open.pop(key, None):

@@ -1,4 +1,4 @@
-"""Answers that can be marked together: equal short ones, and like passages for one key point."""
+"""Answers that can be marked together: equal short answers, and similar passages for one point."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,8 +12,8 @@ from lsa_index.text.language import Language
 from lsa_index.text.spelling import Speller
 from lsa_index.workspace.answers import Answer, Line
 
-SHORT_ANSWER = 40  # words: a longer answer that is equal to another is a copy, and needs a look
-ALIKE = 0.35  # of two passages' terms are shared: lower gives fewer, but looser, groups
+SHORT_ANSWER = 40  # words; a longer answer that equals another is a copy, and needs a look
+ALIKE = 0.35  # of two passages' terms are shared; a lower value gives fewer, looser groups
 # Words, numbers and signs. Only punctuation that changes no meaning is left out.
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+|(?<![^\W\d])-|[^\w\s.,;:!\"'‘’“”-]")
 
@@ -32,7 +32,7 @@ def equal_answers(essays: tuple[Essay, ...], language: Language) -> dict[str, li
     corrected = cache(Speller(language, real).corrected)
     articles = {
         word for word in language.grammar.articles.split() if len(word) > 1
-    }  # not vitamin A
+    }  # keeps the A of "vitamin A"
     groups = defaultdict(list)
     for essay_id, own in tokens.items():
         words = [corrected(word) for word in own if word not in articles]
@@ -67,7 +67,7 @@ def like_passages(members: Sequence[Member], language: Language) -> list[list[Me
         else:
             groups.append([member])
             rivals.append((terms, groups[-1]))
-    # Passages that are like no other go together by their verdict, so that each is not a step.
+    # The remaining passages are grouped by verdict, so that they can be marked in fewer steps.
     alone = defaultdict(list)
     for [member] in (group for group in groups if len(group) == 1):
         alone[member.line.verdict.status, bool(member.span)].append(member)

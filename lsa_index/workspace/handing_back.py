@@ -1,4 +1,7 @@
-"""What goes back: the gradebook, feedback and spreadsheets. Suggestions go only if she says so."""
+"""The files to hand back: the gradebook, feedback and spreadsheets.
+
+Suggestions are included only if the teacher asks for them.
+"""
 
 import re
 from collections.abc import Sequence
@@ -23,7 +26,7 @@ CONFIRMED, SUGGESTED, UNMARKED = "confirmed", "suggested", "not marked"
 
 
 def standing(answers: Sequence[Answer], questions: int) -> str:
-    """Of a student's mark over all the questions."""
+    """The status of a student's mark over all the questions."""
     if len(answers) < questions or any(answer.total is None for answer in answers):
         return UNMARKED
     return CONFIRMED if all(answer.is_confirmed for answer in answers) else SUGGESTED
@@ -77,7 +80,7 @@ def gradebook_of(assignment: OpenAssignment) -> Gradebook | None:
 
 
 def gradebook_marks(board: Board, *, with_suggestions: bool) -> dict[str, Mark]:
-    """They are scaled from the rubric's total to the gradebook's maximum."""
+    """The marks, which the gradebook scales from the rubric's total to its own maximum."""
     out_of, marks = sum(question.out_of for question in board.questions), {}
     for essay_id, answers in board.by_student().items():
         state = standing(answers, len(board.questions))
@@ -99,7 +102,10 @@ def gradebook_marks(board: Board, *, with_suggestions: bool) -> dict[str, Mark]:
 
 
 def feedback(board: Board, book: Gradebook | None, *, with_suggestions: bool) -> bytes:
-    """A zip with a page for each student whose mark goes. With a worksheet, it is for Moodle."""
+    """A zip with a page for each student who gets a mark.
+
+    With a worksheet, it is made for Moodle.
+    """
     going = (CONFIRMED, SUGGESTED) if with_suggestions else (CONFIRMED,)
     pages = {}
     for essay_id, answers in board.by_student().items():

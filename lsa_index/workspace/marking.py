@@ -20,7 +20,7 @@ LONGEST_COMMENT = 5000
 
 @dataclass(frozen=True)
 class Seen:
-    """A line as the page showed it. The suggestion may have changed since; this one counts."""
+    """A line as the page showed it. If the suggestion has changed since, this one is used."""
 
     ref: str
     point_key: str
@@ -42,12 +42,12 @@ class Seen:
 
 @dataclass(frozen=True)
 class Choice:
-    """With nothing given, what was shown is confirmed."""
+    """What the teacher chose. An empty choice confirms what was shown."""
 
     verdict: str = ""
     mark: float | None = None
     evidence: Span | None = None
-    takes_nearest: bool = False  # she has read the nearest passage, and her verdict is about it
+    takes_nearest: bool = False  # the teacher saw the nearest passage, and the verdict is about it
     clears: bool = False
 
 
@@ -108,7 +108,7 @@ def decide(
     yield Edit(Decision, line.key, decision, seen.was)
     for other in equals:
         own = line_of(other, seen.point_key)
-        # It does not count twice in how often the suggestions agree with her.
+        # A copy does not count in how often the suggestions agree with the teacher.
         copy = decision and replace(decision, digest=other.handed.digest, suggested="")
         if copy and other.handed.digest != answer.handed.digest:
             kept = own.verdict.evidence if own.verdict.status == copy.verdict else None
@@ -117,7 +117,9 @@ def decide(
 
 
 def set_total(answer: Answer, text: str, was: str, equals: Sequence[Answer] = ()) -> Iterator[Edit]:
-    """Once all points are confirmed, it is an adjustment, which outlasts a change of weights."""
+    """If all points are confirmed, the total is stored as an adjustment, which survives new
+    weights.
+    """
     total, out_of = None, answer.question.out_of
     if text.strip():
         value, adjusts = typed_mark(text, out_of), answer.are_points_confirmed

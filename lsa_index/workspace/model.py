@@ -9,12 +9,12 @@ from lsa_index.rubric.model import Criterion, KeyPoint, Kind, Level, Rubric
 from lsa_index.text.analysis import Span
 
 Key = tuple[str, ...]
-ONLY: Key = ()  # the key of what an assignment has one of
+ONLY: Key = ()  # the key of an item of which an assignment has only one
 DEFAULT_OUT_OF = 10.0
 
 
 def new_key() -> str:
-    """Marks are kept under keys like this, so a point's number and text are free to change."""
+    """A random key. Marks are stored under keys, so a point's number and text can change."""
     return secrets.token_hex(4)
 
 
@@ -48,7 +48,7 @@ class PlannedCriterion:
 
 @dataclass(frozen=True)
 class PlannedQuestion:
-    """By its `key`."""
+    """Stored under its `key`."""
 
     key: str
     question_id: str
@@ -84,7 +84,7 @@ class Link:
     subject: str
     relation: str
     object: str
-    sentence: str = ""  # of the notes that it was drafted from
+    sentence: str = ""  # the sentence of the notes that it was drafted from
 
 
 @dataclass(frozen=True)
@@ -103,30 +103,33 @@ class Concepts:
 
 @dataclass(frozen=True)
 class Upload:
-    """Files that were added together. By the key that those files are stored under."""
+    """Files that were added together. Stored under the same key as those files."""
 
     name: str
     position: int
     role: str = "essays"  # or "gradebook", or "notes" to draft from
-    is_done: bool = False  # of notes: they have been drafted from
+    is_done: bool = False  # for notes: the draft has been made
     # If the files are one answer: the essay's id, the student's name and the question's key.
     answer: tuple[str, ...] = ()
-    column: str = ""  # of a gradebook, that takes the marks
+    column: str = ""  # for a gradebook: the column that gets the marks
 
 
 @dataclass(frozen=True)
 class Decision:
-    """The teacher's verdict. By the essay's id, the question's key and the point's key."""
+    """The teacher's verdict.
+
+    Stored under the essay's id, the question's key and the point's key.
+    """
 
     verdict: str
     mark: float
     weight: float  # the point's weight at the time
-    digest: str  # of the text that she marked
+    digest: str  # of the text that was marked
     evidence: Span | None = None
-    suggested: str = ""  # the verdict that she was shown
+    suggested: str = ""  # the verdict that was suggested
 
     def mark_for(self, point: KeyPoint) -> float:
-        """The same share of the point's present weight."""
+        """The mark, scaled to the point's current weight."""
         if point.kind is Kind.MISCONCEPTION:
             return 0
         share = self.mark / self.weight if self.weight else float(self.verdict == "covered")
@@ -135,7 +138,7 @@ class Decision:
 
 @dataclass(frozen=True)
 class Total:
-    """By the essay's id and the question's key."""
+    """Stored under the essay's id and the question's key."""
 
     value: float  # the total or, for an adjustment, what is added to the points' marks
     out_of: float
@@ -145,14 +148,17 @@ class Total:
 
 @dataclass(frozen=True)
 class Comment:
-    """By the essay's id, the question's key, and the point's key or ""."""
+    """Stored under the essay's id, the question's key, and the point's key or ""."""
 
     text: str
 
 
 @dataclass(frozen=True)
 class Rival:
-    """A colleague's other opinion. By the key of the decision or total that it differs from."""
+    """A colleague's different opinion.
+
+    Stored under the key of the decision or total in question.
+    """
 
     source: str
     decision: Decision | None = None

@@ -1,4 +1,4 @@
-"""Setting up questions and rubrics, in such a way that the marks already given stay."""
+"""Sets up questions and rubrics, and keeps the marks that were already given."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -29,7 +29,7 @@ def same_words(text: str) -> tuple[str, ...]:
 
 
 def with_rubric(question: PlannedQuestion, rubric: Rubric) -> PlannedQuestion:
-    """A point that has the words of an earlier one keeps that one's marks."""
+    """A point that has the same words as an earlier one keeps its marks."""
     keys = {(same_words(p.point.text), p.point.kind): p.key for p in question.points}
     criteria = tuple(
         PlannedCriterion(
@@ -66,22 +66,22 @@ def checked(question: PlannedQuestion, others: Sequence[PlannedQuestion]) -> Pla
 def added(
     new: Sequence[Question], present: Sequence[PlannedQuestion], language: Language
 ) -> list[PlannedQuestion]:
-    """A question with the text of a present one takes its place."""
-    found, by_text = list(present), {same_words(q.text): q for q in present}
+    """A new question replaces an existing one that has the same text."""
+    questions, by_text = list(present), {same_words(q.text): q for q in present}
     for question in new:
-        taken = {q.question_id for q in found}
+        taken = {q.question_id for q in questions}
         number = next(str(n) for n in range(1, len(taken) + 2) if str(n) not in taken)
         own_id = question.question_id if question.question_id not in ("", LONE_ID) else ""
-        position = max((q.position for q in found), default=0) + 1
+        position = max((q.position for q in questions), default=0) + 1
         planned = PlannedQuestion(new_key(), own_id or number, tidy(question.text), position)
         if earlier := by_text.pop(same_words(question.text), None):
             planned = replace(earlier, question_id=own_id or earlier.question_id)
-            found.remove(earlier)
+            questions.remove(earlier)
         if question.reference:
             rubric = replace(question, question_id=planned.question_id).rubric(language)
             planned = with_rubric(planned, rubric)
-        found.append(checked(planned, found))
-    return found
+        questions.append(checked(planned, questions))
+    return questions
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,7 @@ def _point(row: PointRow, old: KeyPoint) -> KeyPoint:
 
 
 def _edited_point(row: PointRow, old: PlannedPoint) -> PlannedPoint:
-    """A verdict on a misconception does not mean what one on a key point does."""
+    """A point that becomes a misconception, or stops being one, loses its verdicts."""
     point = _point(row, old.point)
     is_same = (point.kind is Kind.MISCONCEPTION) == (old.point.kind is Kind.MISCONCEPTION)
     return PlannedPoint(old.key if is_same else new_key(), point)

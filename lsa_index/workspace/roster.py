@@ -27,7 +27,7 @@ class Handed:
 
     @cached_property
     def ref(self) -> str:
-        """Stands for the student in an address, where an id could give away a name."""
+        """Identifies the student in a URL, where the id could reveal a name."""
         return hashlib.sha256(self.essay.essay_id.encode(errors="replace")).hexdigest()[:16]
 
 
@@ -70,11 +70,11 @@ class Roster:
         return cls(answers, remarks, list(all_strays))
 
     def is_mended(self, upload: str, essay_id: str) -> bool:
-        """Whether later files have taken the place of what this upload could not read."""
+        """Whether later files have replaced what could not be read in this upload."""
         own = [answers[essay_id] for answers in self.answers.values() if essay_id in answers]
         return bool(own) and not any(each.upload == upload and each.essay.problem for each in own)
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """By essay id."""
+        """The students' names, by essay id."""
         return {i: h.essay.name for own in self.answers.values() for i, h in own.items()}

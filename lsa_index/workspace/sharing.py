@@ -29,7 +29,7 @@ from lsa_index.workspace.uploads import copy_uploads, load_readings
 
 
 def opened_file(path: Path, name: str) -> Store:
-    """A file from elsewhere, checked so that nothing in it can break a page later."""
+    """Opens a file from elsewhere, and checks that nothing in it can break a page later."""
     store = Store(path, name)
     try:
         load_readings(path)
@@ -47,7 +47,7 @@ def opened_file(path: Path, name: str) -> Store:
 
 
 def copy_to(source: Store, path: Path) -> Store:
-    """Without its history, and without the files that were removed."""
+    """Copies a store, without its history and without the files that were removed."""
     with source.lock:
         copy = Store.create(path)
         copy.change("", source.edits())
@@ -56,7 +56,7 @@ def copy_to(source: Store, path: Path) -> Store:
 
 
 def next_years(source: Store, title: str) -> list[Edit]:
-    """The questions, rubrics, concepts, settings and reused comments, with nothing of a student."""
+    """The questions, rubrics, concepts, settings and reused comments, with no student's data."""
     counts = Counter(comment.text for comment in source.all(Comment).values())
     earlier = source.get(Phrases, ONLY) or Phrases(())
     # A comment that was given once may be about one student.
@@ -69,27 +69,27 @@ def next_years(source: Store, title: str) -> list[Edit]:
 
 
 def _counterparts(ours: Mapping[str, str], theirs: Mapping[str, str]) -> dict[str, str]:
-    """Our keys to theirs, for texts with the same words. Both are texts by key."""
+    """Maps our keys to theirs, for texts with the same words. Both arguments are texts by key."""
     counts = Counter(map(same_words, theirs.values()))
     by_words = {same_words(text): key for key, text in theirs.items()}
-    found = {}
+    pairs = {}
     for key, text in ours.items():
         if key in theirs and same_words(theirs[key]) == same_words(text):
-            found[key] = key
+            pairs[key] = key
         elif counts[same_words(text)] == 1:
-            found[key] = by_words[same_words(text)]
-        elif key in theirs:  # one of them has reworded it
-            found[key] = key
-    return found
+            pairs[key] = by_words[same_words(text)]
+        elif key in theirs:  # one marker has reworded it
+            pairs[key] = key
+    return pairs
 
 
 class Merge:
-    """A colleague's marks fill the gaps. Where they differ from hers, hers stand for now."""
+    """Takes a colleague's marks where we have none. Where they differ, ours are kept for now."""
 
     def __init__(self, board: Board, theirs: Store, name: str) -> None:
         self._board, self._theirs, self._name = board, theirs, name
         self.taken = self.agreed = self.differing = self._other_sums = 0
-        self.is_rescaled = False  # their rubric gives some point other marks
+        self.is_rescaled = False  # their rubric gives some point another weight
         self.edits = list(self._edits())
         marks = len(theirs.all(Decision)) + len(theirs.all(Total))
         self.left_out = marks - self.taken - self.agreed - self.differing
@@ -146,7 +146,7 @@ class Merge:
             yield Edit(Rival, answer.key, Rival(self._name, total=given))
 
     def _sum(self, answer: Answer, question: str, points: Mapping[str, str]) -> Iterator[Edit]:
-        """She may have typed a total, where the colleague marked each point."""
+        """Compares our typed total with the sum of the colleague's marks for the points."""
         key, digest = (answer.essay.essay_id, question), answer.handed.digest
         if not (answer.is_typed and answer.lines) or key in self._theirs.all(Total):
             return
@@ -183,16 +183,16 @@ class Disagreement:
 
 
 def disagreements(board: Board) -> list[Disagreement]:
-    """Those that still hold: she may have changed her own mark since the merge."""
-    found = []
+    """The disagreements that remain. The teacher may have changed a mark since the merge."""
+    remaining = []
     for answer in (a for own in board.by_student().values() for a in own if board.rivals):
         for line in answer.lines:
             if (rival := board.rivals.get(line.key)) and (given := rival.decision):
                 mark = given.mark_for(line.point)
                 if (given.verdict, mark) != (line.verdict.status, line.mark):
-                    found.append(Disagreement(answer, line, rival, mark))
+                    remaining.append(Disagreement(answer, line, rival, mark))
         if rival := board.rivals.get(answer.key):
             total = replace(answer, stored_total=rival.total).total
             if total != answer.total:
-                found.append(Disagreement(answer, None, rival, total))
-    return found
+                remaining.append(Disagreement(answer, None, rival, total))
+    return remaining

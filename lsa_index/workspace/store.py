@@ -1,7 +1,7 @@
 """One assignment as one SQLite file.
 
-All that the teacher does is a change to some items. A change names the values that it replaces,
-so a second tab overwrites nothing, and it is kept with them, so it can be undone.
+Every action of the teacher is a change to some items. A change names the values that it replaces,
+so a second tab cannot overwrite anything. Those values are stored, so the change can be undone.
 """
 
 import hashlib
@@ -76,7 +76,7 @@ def decoded(kind: type[Item], text: str) -> Item:
 
 
 def stamp(value: object | None) -> str:
-    """Tells one value of an item from another."""
+    """A short hash of an item's value."""
     text = encoded(value)
     return hashlib.sha256(text.encode()).hexdigest()[:12] if text else ""
 
@@ -128,7 +128,7 @@ class Store:
         return cls(path)
 
     def all(self, kind: type[Item]) -> Mapping[Key, Item]:
-        """It does not change after it is given."""
+        """The items of one kind. The returned mapping never changes."""
         return self._items[kind]
 
     def get(self, kind: type[Item], key: Key) -> Item | None:
@@ -139,7 +139,7 @@ class Store:
         return [Edit(k, key, v) for k, items in self._items.items() for key, v in items.items()]
 
     def change(self, label: str, edits: Iterable[Edit], place: str = "") -> None:
-        """All the edits, or none. With no `label`, it cannot be undone."""
+        """Makes all the edits, or none. A change with no `label` cannot be undone."""
         with self.lock:
             real = []
             for edit in edits:

@@ -1,4 +1,7 @@
-"""Suggestions, from the scorer of `lsa-index score`: fitted once, and taught at each change."""
+"""Suggestions from the scorer of `lsa-index score`.
+
+It is fitted once, and taught at each change.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +27,8 @@ from lsa_index.text.language import get_language
 from lsa_index.workspace.concepts import ontologies_of, relations_of
 from lsa_index.workspace.model import Concepts, Decision, Key, Link, PlannedQuestion, Total
 
-MOST_COMPACTED = 1500  # essays: that makes learning several times as fast, at a cubic cost
+# Essays; compacting makes learning several times as fast, but its cost is cubic.
+MOST_COMPACTED = 1500
 
 Judged = tuple[EssayScore, Sequence[Verdict]]
 
@@ -42,7 +46,7 @@ class Basis:
 
 @dataclass(frozen=True)
 class Fitted:
-    scorer: QuestionScorer  # not yet taught, so that an undone verdict leaves no trace
+    scorer: QuestionScorer  # not yet taught, so that an undone verdict has no effect
     profiles: Profiles
     twins: Mapping[str, str]  # each near-duplicate's id, by essay id
 
@@ -72,7 +76,7 @@ def fit(basis: Basis) -> Fitted:
 class Suggestions:
     basis: Basis
     fitted: Fitted
-    untaught: Mapping[str, Judged]  # by essay id, as is `taught`
+    untaught: Mapping[str, Judged]  # by essay id, like `taught`
     taught: Mapping[str, Judged]
     grading: Grading
 
@@ -89,7 +93,7 @@ class Suggestions:
     def learned(
         self, decisions: Mapping[Key, Decision], totals: Mapping[Key, Total]
     ) -> "Suggestions":
-        """As with --verdicts for the decisions, and --grades for the totals that she typed."""
+        """Learns the decisions as --verdicts would, and the typed totals as --grades would."""
         question, essays, digests = self.basis.question, self.basis.essays, self.digests
         points = {planned.key: planned.point for planned in question.points}
         corrections = [
@@ -129,13 +133,13 @@ def link_uses(concepts: Concepts, essays: Sequence[Essay], reader: EssayReader) 
         ConceptReader(ontologies, reader.lexicon.language), reader.question, distinct
     )
     paragraphs = [essay.paragraphs for essay in essays]
-    found = finder.findings(list(map(reader.analyse, paragraphs)), finder.read(paragraphs))
+    findings = finder.findings(list(map(reader.analyse, paragraphs)), finder.read(paragraphs))
     ids = [essay.essay_id for essay in essays]
     return [
         LinkUse(
             link,
-            frozenset(i for i, value in zip(ids, found.support[:, n], strict=True) if value == 1),
-            frozenset(i for i, value in zip(ids, found.against[:, n], strict=True) if value),
+            frozenset(i for i, value in zip(ids, findings.support[:, n], strict=True) if value == 1),
+            frozenset(i for i, value in zip(ids, findings.against[:, n], strict=True) if value),
         )
         for n, link in zip(places, links, strict=True)
     ]

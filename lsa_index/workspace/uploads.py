@@ -35,7 +35,7 @@ class ReadEssay:
 
 @dataclass(frozen=True)
 class Reading:
-    """It is stored, so that the text under the teacher's marks stays as she saw it."""
+    """The essays of an upload. They are stored, so that a marked text never changes."""
 
     depends_on: str
     essays: tuple[ReadEssay, ...] = ()
@@ -45,7 +45,7 @@ class Reading:
 
 
 def keep_files(store: Path, paths: Sequence[Path], root: Path) -> str:
-    """Unpacks the files under `root` into the store, and gives the key that they are under."""
+    """Unpacks the files under `root` into the store, and returns their key."""
     sources = [source for path in paths for source in find_sources(path)]
     names = listing((path.name for path in paths), 3)
     check_size(f"{names}, unpacked", sum(source.size for source in sources), UPLOAD_BYTES)
@@ -85,7 +85,7 @@ def kept_files(store: Path, upload: str) -> dict[int, Source]:
 
 
 def _texts(questions: Iterable[PlannedQuestion], earlier: Reading | None) -> dict[str, str]:
-    """Once answers are matched to a question by its text, a new wording does not part them."""
+    """The texts to match answers by. Rewording a question does not change an earlier match."""
     known = earlier.matched_by if earlier else {}
     return {question.key: known.get(question.key, question.text) for question in questions}
 
@@ -106,18 +106,18 @@ def read_upload(
     questions: Sequence[PlannedQuestion],
     earlier: Reading | None,
 ) -> Reading:
-    """If it fails, the essays of the `earlier` reading stay."""
+    """If reading fails, the essays of the `earlier` reading are kept."""
     files, key = kept_files(store, upload), reading_key(settings, questions, earlier)
     ids, texts = {source.parts: n for n, source in files.items()}, _texts(questions, earlier)
     options = ReadOptions(ocr=settings.ocr, language=settings.language)
     asked = Asked([question.question_id for question in questions], list(texts.values()))
     essays: list[ReadEssay] = []
     try:
-        for found in found_in(list(files.values()), options, asked):
-            own = tuple(ids[source.parts] for source in found.files if source.parts in ids)
-            essays.append(ReadEssay(found.essay, own))
+        for read in found_in(list(files.values()), options, asked):
+            own = tuple(ids[source.parts] for source in read.files if source.parts in ids)
+            essays.append(ReadEssay(read.essay, own))
             notes.log(PROGRESS, f"{len(essays):,} read")
-            if len(essays) * (1 if found.essay.question_id else len(asked) or 1) > MOST_ANSWERS:
+            if len(essays) * (1 if read.essay.question_id else len(asked) or 1) > MOST_ANSWERS:
                 raise InputError(f"the app takes {MOST_ANSWERS:,} answers at most; split the class")
     except InputError as error:
         return replace(earlier or Reading(key), depends_on=key, error=str(error))

@@ -10,7 +10,7 @@ from lsa_index.concepts.stating.verbs import read_verbs
 from lsa_index.text.claims import CONDITIONAL, Direction
 from lsa_index.text.senses import AMOUNT
 
-CLAUSES_APART = 2  # a cause and its effect, at most; further apart they are two observations
+CLAUSES_APART = 2  # the most between a cause and its effect
 
 
 class Tie(IntEnum):
@@ -38,7 +38,7 @@ def read_amounts(syntax: Syntax, predicate: Predicate, subject: int, end: int) -
 
 
 def _direction(syntax: Syntax, name: int) -> Direction | None:
-    """The word that says whether there is more or less of a thing. A verb goes first."""
+    """The word that says whether there is more or less of a thing. A verb is preferred."""
     claim = syntax.layout.claim
     clause, key = claim.clause_at(name), claim.keys[name]
     own = (d for d in claim.directions if d.group == AMOUNT and d.clause == clause)
@@ -50,7 +50,7 @@ def _direction(syntax: Syntax, name: int) -> Direction | None:
 
 
 def _tie(syntax: Syntax, cause: int, effect: int, change: int, *, is_varied: bool) -> Tie:
-    """`is_varied` says that the cause has a word for more or less of its own."""
+    """`is_varied` is true if the cause has its own word for more or less."""
     if cause > effect:
         return _tie_to_later_cause(syntax, cause, effect, change, is_varied=is_varied)
     layout, claim = syntax.layout, syntax.layout.claim

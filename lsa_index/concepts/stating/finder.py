@@ -23,8 +23,8 @@ from lsa_index.ontology.model import Ontology, Relation
 from lsa_index.questions.tagging import verb_odds
 from lsa_index.text.language import MEMO_WORDS
 
-MOST_NEIGHBOURS = 200  # of a class are looked for in shorter forms
-MOST_PLACES = 4  # of one concept in a sentence are tried, so that a long list takes linear time
+MOST_NEIGHBOURS = 200  # only this many linked classes are searched for in shorter forms
+MOST_PLACES = 4  # tried for one concept in a sentence, so that a long list takes linear time
 READERS: dict[Form, Callable[[Syntax, Predicate, int, int], Iterator[Reading]]] = {
     Form.IS_A: read_kinds,
     Form.VERB: read_verbs,
@@ -91,7 +91,7 @@ class StatementFinder:
         used = {concept[iri] for r in relations for iri in (r.subject, r.object)}
         if not any(own in used or not used.isdisjoint(above(own)) for own in here):
             return
-        # A lone word that takes no part in these links may be a verb, as "swing" is.
+        # A single word that is in none of these links may be a verb, such as "swing".
         names = [
             o
             for o in sentence.occurrences
@@ -101,17 +101,17 @@ class StatementFinder:
         layout = self._mentions.layout(sentence, names)
         ends = ends_in(layout, names, context.topic, self._hierarchy)
         syntax, is_claim = Syntax(layout, self._verb_odds), self._is_claim(sentence)
-        found: list[_Found] = []
+        candidates: list[_Found] = []
         for relation in relations:
             subjects, objects = (ends.get(concept[iri], []) for iri in relation[::2])
             if not subjects and (text := context.named.get(concept[relation.subject])):
                 subjects = [End(EARLIER, text, is_named=False)]
             for pair in product(subjects[:MOST_PLACES], objects[:MOST_PLACES]):
-                found += self._read(syntax, relation, *pair, is_claim=is_claim)
-        yield from _as_statements(self._without_rivals(found), layout)
+                candidates += self._read(syntax, relation, *pair, is_claim=is_claim)
+        yield from _as_statements(self._without_rivals(candidates), layout)
 
     def _is_claim(self, sentence: ReadSentence) -> bool:
-        """A question claims nothing, and nor does a report of what others believe."""
+        """A question is not a claim. Nor is a report of what others believe."""
         text = sentence.paragraph[sentence.span.start : sentence.span.end]
         return not (text.endswith("?") or self._reported.search(text))
 
@@ -126,18 +126,19 @@ class StatementFinder:
             return
         if is_claim and (subject.place != EARLIER or predicate.form is Form.ROLE):
             for reading in READERS[predicate.form](syntax, predicate, subject.place, end.place):
-                # Not to eat one kind of leaf is not to deny eating leaves.
+                # "Does not eat oak leaves" does not deny "eats leaves".
                 if end.is_exact or reading.stance is not Stance.DENIED:
                     yield _Found(relation, reading, subject, end)
         if is_exact and subject.is_named and end.is_named:
             yield _Found(relation, Reading(Stance.MENTIONED), subject, end)
 
-    def _without_rivals(self, found: Sequence[_Found]) -> Iterator[_Found]:
-        stated = [each for each in found if each.reading.stance is Stance.STATED]
-        for each in found:
+    def _without_rivals(self, candidates: Sequence[_Found]) -> Iterator[_Found]:
+        stated = [each for each in candidates if each.reading.stance is Stance.STATED]
+        for each in candidates:
             stance, words = each.reading
             alike = [other for other in stated if other.places == each.places]
-            # With "A raises B" and "A lowers B" both in the map, to state one denies nothing.
+            # If the map has both "A raises B" and "A lowers B", stating one does not deny the
+            # other.
             is_other_link = any(other.reading.words == words for other in alike)
             if stance in (Stance.DENIED, Stance.REVERSED) and is_other_link:
                 continue
@@ -148,16 +149,16 @@ class StatementFinder:
                     continue
             yield each
 
-    def _clearness(self, found: _Found) -> tuple[int, ...]:
-        """A word for the predicate counts most. Then the subject that is named first does."""
-        words, subject = len(found.reading.words), found.subject
-        uses = self.links.uses[found.relation.predicate]
+    def _clearness(self, candidate: _Found) -> tuple[int, ...]:
+        """A word for the predicate counts most. Next, an earlier subject is preferred."""
+        words, subject = len(candidate.reading.words), candidate.subject
+        uses = self.links.uses[candidate.relation.predicate]
         return bool(words), subject.place != EARLIER, words, subject.is_named, -subject.place, uses
 
 
-def _as_statements(found: Iterable[_Found], layout: Layout) -> Iterator[Statement]:
+def _as_statements(candidates: Iterable[_Found], layout: Layout) -> Iterator[Statement]:
     best: dict[Relation, _Found] = {}
-    for each in sorted(found, key=lambda each: _ORDER.index(each.reading.stance)):
+    for each in sorted(candidates, key=lambda each: _ORDER.index(each.reading.stance)):
         best.setdefault(each.relation, each)
     for relation, (stance, words), subject, end in best.values():
         said = " ".join(map(layout.text, words))

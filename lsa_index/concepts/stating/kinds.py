@@ -28,7 +28,7 @@ def read_kinds(syntax: Syntax, _: Predicate, kind: int, parent: int) -> Iterator
 
 
 def _is_general(syntax: Syntax, first: int, verb: int, last: int) -> bool:
-    """As "marsupials are koalas" is. "The best known marsupial is the koala" is not."""
+    """True for "marsupials are koalas", but not for "the best known marsupial is the koala"."""
     layout = syntax.layout
     is_listed = any(map(layout.is_separator, range(verb, last + 2)))
     return verb == first + 1 and (first == 0 or layout.has(first - 1, "any")) and not is_listed

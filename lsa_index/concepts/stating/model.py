@@ -8,12 +8,12 @@ from lsa_index.text.analysis import Span
 
 
 class Stance(StrEnum):
-    """If a sentence can be read in several ways, the first of these is taken."""
+    """If a sentence can be read in several ways, the earliest of these is used."""
 
     STATED = "stated"
     DENIED = "denied"
     REVERSED = "reversed"
-    MENTIONED = "mentioned"  # the two ends only stand together
+    MENTIONED = "mentioned"  # both ends are named, but nothing links them
 
 
 class Reading(NamedTuple):
@@ -31,7 +31,7 @@ class Statement(NamedTuple):
 
 
 def readings(words: tuple[int, ...], *, is_forwards: bool, is_denied: bool) -> list[Reading]:
-    """One reading, or none: to deny the reverse of a link says nothing about the link."""
+    """One reading, or none. Denying the reverse of a link says nothing about the link."""
     if is_forwards:
         return [Reading(Stance.DENIED if is_denied else Stance.STATED, words)]
     return [] if is_denied else [Reading(Stance.REVERSED, words)]

@@ -12,7 +12,7 @@ from lsa_index.text.lexicon import listed_tokens
 from lsa_index.text.senses import AMOUNT, CAUSE, Senses
 from lsa_index.text.tokens import PUNCTUATION, is_term
 
-OFTEN_VERB = -1.0  # log odds, as MAY_BE_VERB is
+OFTEN_VERB = -1.0  # log odds, like MAY_BE_VERB
 
 Sides = tuple[frozenset[str], frozenset[str]]
 
@@ -48,7 +48,7 @@ class PredicateReader:
         self._language = index.lexicon.language
         grammar = self._language.grammar
         causing = f"{grammar.causes} | {grammar.caused_by}"
-        # Each has words that mean the same, and words for the inverse.
+        # Each pair has the words that mean the same, and the words for the inverse.
         self._alike = list(self._sides([*grammar.predicates, *grammar.synonyms, causing]))
         self._alike += [(same, frozenset()) for same, _ in self._sides(grammar.opposites)]
         self._scales = list(self._sides(grammar.scales))
@@ -127,7 +127,7 @@ class PredicateReader:
         affects, depends = self._influence
         if root not in affects | depends:
             return self._alike
-        # To say how a thing changes is to say that it does.
+        # A text that says how a thing changes also says that it changes.
         affects = affects.union(*self._scales[0], self._roots(self._senses.roles["causes"]))
         return [(affects, depends), (depends, affects)]
 

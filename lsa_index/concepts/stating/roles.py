@@ -28,7 +28,7 @@ def read_role(syntax: Syntax, predicate: Predicate, subject: int, end: int) -> I
 
 
 def _is_owner(syntax: Syntax, name: int, other: int, words: tuple[int, ...]) -> bool:
-    """As France is in "Paris is the capital of France" and "the capital of France is Paris"."""
+    """True for France in "Paris is the capital of France" and "the capital of France is Paris"."""
     layout = syntax.layout
     of = name - 1 - layout.has(name - 1, "articles")
     if not (layout.has(of, "of") and of - 1 in words):
@@ -45,7 +45,7 @@ def _is_implied(syntax: Syntax, subject: int, end: int) -> bool:
     between = range(first + 1, last)
     if syntax.is_list(first, last) or any(layout.has(n, "hindering", "than") for n in between):
         return False
-    # There is little else to say about one thing and a name or a number that it is linked to.
+    # If one end is a proper name or a number, the sentence very probably states this link.
     if layout.is_particular(subject) or layout.is_particular(end):
         return True
     verbs = (n for n in between if syntax.is_verb(n) and layout.has(n, *_LINKING_VERBS))

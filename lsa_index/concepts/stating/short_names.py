@@ -1,6 +1,7 @@
 """Finds a proper name in a shorter form, such as "Darwin" for "Charles Darwin", or its initials.
 
-That is too loose for every class. It serves those that are linked to one which the text names.
+This would give too many false matches for all classes. So it is used only for classes that are
+linked to one that the text names.
 """
 
 import re
@@ -12,7 +13,7 @@ from lsa_index.text.language import split_name
 from lsa_index.text.lexicon import Lexicon
 from lsa_index.text.tokens import PUNCTUATION, is_term
 
-SHARE = 1 / 3  # of a name's words are enough, as a surname is
+SHARE = 1 / 3  # of a name's words is enough, such as a surname
 
 
 class ProperName(NamedTuple):
@@ -53,14 +54,14 @@ def with_short_forms(
 def _fitting(
     sentence: ReadSentence, names: Mapping[str, ProperName], lexicon: Lexicon
 ) -> dict[tuple[int, ...], dict[str, float]]:
-    """Each run of words, and its share of each name. It takes no word from another name."""
+    """Each run of words, and its share of each name. Words of another name are not used."""
     taken = [set(occurrence.places) for occurrence in sentence.occurrences]
     capitalised = lexicon.names(sentence.paragraph[sentence.span.start : sentence.span.end])
     runs: dict[tuple[int, ...], dict[str, float]] = {}
     for iri, name in names.items():
         for run, share in (*_parts(sentence, name), *_initials(sentence, name)):
             tokens, typed = {sentence.words.tokens[place] for place in run}, sentence.text(run)
-            # The capital at the start of a sentence makes no name by itself.
+            # A capital at the start of a sentence does not show a proper name.
             is_proper = typed.isupper() or (tokens >= name.before_comma and not typed.islower())
             is_proper |= typed[0].isdigit() or not tokens.isdisjoint(capitalised)
             is_free = all(own.isdisjoint(run) or own < set(run) for own in taken)
@@ -88,7 +89,7 @@ def _parts(sentence: ReadSentence, name: ProperName) -> Iterator[tuple[tuple[int
 def _initials(sentence: ReadSentence, name: ProperName) -> Iterator[tuple[tuple[int, ...], float]]:
     if len(name.initials) > 1:
         pattern = re.compile(r"\b" + r"\.?".join(name.initials) + r"(\.?[A-Z])?\b")
-        for found in pattern.finditer(sentence.paragraph, *sentence.span[1:]):
-            inside = sentence.places_in(*found.span())
+        for match in pattern.finditer(sentence.paragraph, *sentence.span[1:]):
+            inside = sentence.places_in(*match.span())
             if places := tuple(n for n in inside if sentence.words.tokens[n] not in PUNCTUATION):
                 yield places, 0

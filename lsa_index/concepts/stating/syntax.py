@@ -6,7 +6,7 @@ from functools import cached_property
 from lsa_index.concepts.layout import Layout
 from lsa_index.text.tokens import CLOSE, OPEN, PAUSE, is_term
 
-MAY_BE_VERB = -4.0  # the tagger's log odds, against a word's likeliest reading
+MAY_BE_VERB = -4.0  # the tagger's log odds, compared with the word's most likely tag
 PHRASE_TERMS = 4  # between a verb and its object or subject: with more, it is another phrase
 ITEM_TERMS = 2  # before a name, in a later item of a list
 
@@ -43,7 +43,7 @@ class Syntax:
         return odds == 0 or (odds > MAY_BE_VERB and fits)
 
     def _follows_preposition(self, place: int) -> bool:
-        """As "dry" does in "lives in a tall, dry forest"."""
+        """True for "dry" in "lives in a tall, dry forest"."""
         layout = self.layout
         for before in range(place - 1, max(place - PHRASE_TERMS - 2, -1), -1):
             if layout.has(before, "prepositions"):
@@ -137,7 +137,7 @@ class Syntax:
         return is_same and not has_verb and not any(map(layout.is_break, rest))
 
     def _is_in_verb_group(self, place: int) -> bool:
-        """As the words are in "can also quickly" and "helps to"."""
+        """True for the words of "can also quickly" and "helps to"."""
         layout = self.layout
         if layout.is_name(place) or layout.is_separator(place) or layout.is_break(place):
             return False
@@ -148,7 +148,7 @@ class Syntax:
         return self.is_verb(place) or not is_term(layout.tokens[place]) or is_adverb
 
     def _is_in_aside(self, name: int) -> bool:
-        """As the pancreas is in "insulin from the pancreas lowers glucose"."""
+        """True for the pancreas in "insulin from the pancreas lowers glucose"."""
         layout, place = self.layout, name - 1
         while layout.has(place, "determiners"):
             place -= 1
@@ -156,7 +156,7 @@ class Syntax:
         return is_place and layout.is_name(place - 1)
 
     def _leads(self, name: int) -> bool:
-        """No verb stands before it in its clause, so it is the subject there."""
+        """Whether no verb comes before the name in its clause. It is then the subject."""
         layout = self.layout
         for place in range(name - 1, -1, -1):
             if layout.is_break(place) or layout.has(place, "linking"):
@@ -185,7 +185,7 @@ class Syntax:
         return any(layout.has(n, "additions", "alternatives") for n in between)
 
     def is_denied(self, word: int, first: int, last: int) -> bool:
-        """Whether the negations around a word, and between two ends, are odd in number."""
+        """Whether there is an odd number of negations around a word and between two ends."""
         claim = self.layout.claim
         own, count = claim.clause_at(word), 0
         for denial in claim.denials:

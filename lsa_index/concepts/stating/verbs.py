@@ -48,7 +48,7 @@ def _read(
         is_forwards, is_denied = (not is_forwards, False) if compares else (is_forwards, True)
     others = (n for n, own in enumerate(layout.roots) if own & wording.others)
     words = tuple(sorted({word, *(n for n in others if not layout.is_name(n))}))
-    # Only a clear word order is held against a writer.
+    # A link is reported as reversed only if the word order is clear.
     is_clear = ends[0] < word < ends[1] and not layout.has(word, "prepositions")
     is_clear &= syntax.is_verb(word) or layout.has(word + 1, "prepositions", "than")
     is_forwards |= predicate.is_mutual

@@ -35,10 +35,11 @@ from lsa_index.text.segments import split_sentences
 from lsa_index.text.tokens import is_term, pairs
 
 COVERED, FULL = 0.45, 0.9  # of a point's weighted words: for a tick, and for all its credit
-DENIED, NOT_DENIED = 0.25, 0.7  # of the credit is left by an added negation, and by a dropped one
+# Of the credit is kept with an added negation, and with a dropped one.
+DENIED, NOT_DENIED = 0.25, 0.7
 WHOLE_NAME, COMPLETE, UNSEEN_WEIGHT = 3, 12, 0.3
 UNRELATED, PARAPHRASE = 0.3, 0.8  # an encoder's cosines that stand for no coverage and for all
-CONFIDENCE = 0.6  # these verdicts go by words alone
+CONFIDENCE = 0.6  # these verdicts use only words
 KERNEL = Kernel(line=0.02, bend=0.2, words=0.8, near=0)
 
 
@@ -104,7 +105,7 @@ class Version1Scale(Record):
 
     @cached_property
     def _coverage(self) -> tuple[Coverage, Array]:
-        """Of each point's parts, and where each point's parts start."""
+        """The coverage of each point's parts, and where each point's parts start."""
         terms, parts = self._wording.terms, []
         for point, said in zip(self.rubric.points, self._said, strict=True):
             ends = list(filter(None, map(terms, point.relation)))
@@ -115,7 +116,7 @@ class Version1Scale(Record):
         return Coverage(targets, weights), np.cumsum([0, *map(len, parts)])[:-1]
 
     def _sentences(self, paragraphs: Sequence[str]) -> tuple[list[Sentence], list[Sentence]]:
-        """Those that say something new, and those of them that are on the topic."""
+        """The sentences that say something new, and those of them that are on the topic."""
         repeats, asked, read = Repeats(), self._echoes.terms, []
         for span, text in sentences_of(paragraphs, self.language.code):
             tokens = self._echoes.removed_from(self._wording.tokens(text))

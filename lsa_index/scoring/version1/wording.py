@@ -39,7 +39,7 @@ ADDED, DROPPED = (0.75, 0.5), (0.9, 0.8)  # the overlaps for an added and a drop
 
 class Clause(NamedTuple):
     terms: frozenset[str]
-    denied: tuple[frozenset[str], ...]  # for each negation, the terms within its reach
+    denied: tuple[frozenset[str], ...]  # for each negation, the terms that it applies to
 
     def negations(self, about: Set[str]) -> int:
         return sum(not reach or not reach.isdisjoint(about) for reach in self.denied)
@@ -67,29 +67,29 @@ class Wording:
         self._read: Callable[[str], list[str]] = lru_cache(MEMO_WORDS)(self._chunk_tokens)
 
     def _chunk_tokens(self, chunk: str) -> list[str]:
-        language, known, found = self._language, self._speller.stems, []
+        language, known, tokens = self._language, self._speller.stems, []
         for word in words(chunk):
             rest = _NEGATIVE_PREFIX.fullmatch(word) if language.code == "en" else None
             if word in language.stop_words or len(word) > LONGEST_WORD:
-                found.append(STOP + word)
+                tokens.append(STOP + word)
             elif language.stem(word) in known:
-                found.append(language.stem(word))
+                tokens.append(language.stem(word))
             elif rest and language.stem(rest[1]) in known:
-                found += [STOP + "not", language.stem(rest[1])]
+                tokens += [STOP + "not", language.stem(rest[1])]
             else:
-                found.append(language.stem(self._speller.corrected(word)))
-        return found
+                tokens.append(language.stem(self._speller.corrected(word)))
+        return tokens
 
     def tokens(self, text: str) -> list[str]:
         tokens = [token for chunk in text.split() for token in self._read(chunk)]
-        found, place = [], 0
+        renamed, place = [], 0
         while place < len(tokens):
             sizes = range(LONGEST_NAME, 0, -1) if tokens[place] in self._openers else ()
             names = ((size, " ".join(tokens[place : place + size])) for size in sizes)
             size, name = next((pair for pair in names if pair[1] in self._synonyms), (1, ""))
-            found += self._synonyms[name].split() if name else [tokens[place]]
+            renamed += self._synonyms[name].split() if name else [tokens[place]]
             place += size
-        return found
+        return renamed
 
     def terms(self, text: str) -> list[str]:
         return list(filter(is_term, self.tokens(text)))
@@ -122,7 +122,7 @@ class Wording:
             if any(len(k.terms.intersection(s.terms)) >= ADDED[0] * len(k.terms) for k in every)
             for clause in self.clauses(s.text)
         ]
-        found = {}
+        denied = {}
         for place, key in ((place, key) for place, own in enumerate(keys) for key in own):
             fits = [(key.fit(c), c, s) for c, s in said if not key.terms.isdisjoint(c.terms)]
             agreeing = max((fit[0] for fit, c, _ in fits if not key.is_opposed_by(c)), default=0)
@@ -134,5 +134,5 @@ class Wording:
                     sentence.text
                 )
                 if fit[0] > agreeing and enough and opposed and claimed:
-                    found[place] = sentence
-        return found
+                    denied[place] = sentence
+        return denied
