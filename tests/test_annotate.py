@@ -121,7 +121,7 @@ def test_a_branch_keeps_to_its_classes(clinic, branch):
 
 
 def test_an_unknown_branch_is_refused(clinic):
-    with pytest.raises(InputError, match="the branch 'organ' is no class"):
+    with pytest.raises(InputError, match="the branch 'organ' is not a class"):
         labels(clinic, "Fever.", branch="organ")
 
 

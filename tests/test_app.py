@@ -83,7 +83,7 @@ def states(page):
 
 def test_from_the_download_to_the_upload_by_keyboard(page):
     set_up(page, CLASS)
-    expect(page.get_by_text("Not all read: 1.")).to_be_visible()
+    expect(page.get_by_text("Not completely read: 1.")).to_be_visible()
     go(page, "Start marking")
     assert page.locator("h1").inner_text() == "Student D"  # it was not read, so it most needs her
     keys(page, "t", "1", "Enter", "ArrowLeft", "a", "ArrowLeft")

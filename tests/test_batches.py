@@ -281,6 +281,8 @@ def test_parts_of_a_folder_keep_their_ids_and_report_what_was_not_read(cli, writ
     write("class/more.csv", "id,text\nx/a,Again.")
     assert "options have changed" in cli(*job, "-o", "out.parquet", "--resume").error
     assert "ids are repeated" in cli(*job, "-o", "out.parquet").error
+    write("class/more.csv", "id,question_id,text\nx/a,q1,Again.")
+    assert "ids are repeated" in cli(*job, "-o", "out.parquet").error
     write("mine.csv/notes.txt", "Mine.")
     assert "holds other things" in cli(*job, "-o", "mine.csv").error
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import zipped
 
 from lsa_index import read_essays
-from lsa_index.course_systems.sheet import Sheet
+from lsa_index.course_systems.sheet import EditableTable
 from lsa_index.course_systems.times import parse_time
 
 GOOD, POOR = "Koalas eat leaves.", "It rains."
@@ -345,7 +345,7 @@ CELLS = st.text('ab ,;"\né', max_size=5).map(str.strip)
 def test_changing_a_cell_changes_no_other(rows, value, column):
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    changed = Sheet(text.getvalue(), "utf-8", ",").changed({(0, column): value})
+    changed = EditableTable(text.getvalue(), "utf-8", ",").changed({(0, column): value})
     rows[0][column] = value
     assert list(csv.reader(io.StringIO(changed.decode(), newline=""))) == rows
 

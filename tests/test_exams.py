@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lsa_index import InputError, Question, read_essays
 from lsa_index.documents.model import Document
-from lsa_index.essays.labels import Asked
+from lsa_index.essays.labels import AskedQuestions
 from lsa_index.essays.model import Essay
 from lsa_index.essays.scripts import Splitter
 
@@ -140,7 +140,7 @@ def test_the_command_says_how_it_matched(cli, write):
 def split(text, count=2, **more):
     """The answers, or why there are none. Bars separate paragraphs."""
     document = Document(tuple(text.split("|")), **more)
-    asked = Asked([f"q{n + 1}" for n in range(count)], [HOME, FOOD, FOES][:count])
+    asked = AskedQuestions([f"q{n + 1}" for n in range(count)], [HOME, FOOD, FOES][:count])
     found = Splitter(asked)(Essay.of("a", "", document), document)
     if len(found) == 1:
         return "unclear" if found[0].problem else "whole"

@@ -188,7 +188,7 @@ def test_the_end_of_a_very_long_sentence_is_read():
 
 @needs_meaning
 def test_a_model_of_the_wrong_kind_is_refused():
-    with pytest.raises(InputError, match="no entailment model"):
+    with pytest.raises(InputError, match="not an entailment model"):
         entailment.Entailment(encoder.ENGLISH)
     with pytest.raises(InputError, match="not a sentence encoder"):
         encoder.Encoder(ENTAILMENT)

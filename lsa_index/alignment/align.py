@@ -10,9 +10,9 @@ from lsa_index.alignment.coherence import Coherence, equivalence
 from lsa_index.alignment.decided import decided_matches
 from lsa_index.alignment.meaning import nearest
 from lsa_index.alignment.names import language_of
-from lsa_index.alignment.pairs import Pair, Standing, one_to_one
+from lsa_index.alignment.pairs import Pair, Priority, one_to_one
 from lsa_index.alignment.reasons import as_match
-from lsa_index.alignment.repair import Choice, coherent_choice
+from lsa_index.alignment.repair import Selection, coherent_choice
 from lsa_index.alignment.scoring import Candidates
 from lsa_index.alignment.side import Side
 from lsa_index.alignment.synonyms import Thesaurus
@@ -56,7 +56,7 @@ def align_ontologies(
         source: The ontology of the subjects.
         target: The ontology of the objects.
         threshold: The lowest confidence of a match.
-        near_misses: Also give the pairs just under it, and those that were dropped or rejected.
+        near_misses: Also give the pairs that were dropped, rejected or just below the threshold.
         method: "paper" matches classes by their LSA cosine alone, and repairs nothing.
         rank: Of the LSA space.
         language: Of the labels.
@@ -90,7 +90,7 @@ def align_ontologies(
         kinds = ["class", "property", *["individual"] * individuals]
         sides = {kind: _sides(source, target, kind, analyser) for kind in kinds}
         thesaurus = Thesaurus.of(*sides["class"], _word_pairs(synonyms))
-        groups = [Candidates.found(kind, *sides[kind], thesaurus, encoder) for kind in kinds]
+        groups = [Candidates.find(kind, *sides[kind], thesaurus, encoder) for kind in kinds]
         _score(groups, vectors, verdicts)
         coherence = Coherence([source, target])
     _add_decided(decided, coherence)
@@ -187,11 +187,11 @@ def _add_decided(decided: Iterable[Match], coherence: Coherence) -> None:
             )
 
 
-def _matches(group: Candidates, choice: Choice, threshold: float) -> Iterator[Match]:
+def _matches(group: Candidates, choice: Selection, threshold: float) -> Iterator[Match]:
     matched, dropped = choice.matched, dict(choice.dropped)
     ours, theirs = {pair.one for pair in matched}, {pair.other for pair in matched}
     free = (p for p in group.pairs if not (p in dropped or p.one in ours or p.other in theirs))
-    yield from (as_match(group, p, "match") for p in matched if p.standing is not Standing.ACCEPTED)
+    yield from (as_match(group, p, "match") for p in matched if p.priority is not Priority.ACCEPTED)
     yield from (as_match(group, p, "near-miss") for p in one_to_one(free, threshold - NEAR))
     for pair, conflict in dropped.items():
         yield replace(as_match(group, pair, "dropped"), reason=conflict.reason)
@@ -207,7 +207,9 @@ def _broader(
         if m.in_mapping and m.predicate_id == EXACT
         if m.subject_id in ours.place and m.object_id in theirs.place
     }
-    judged = (m for m in matches if m.status in ("accepted", "rejected") and m.predicate_id != EXACT)
+    judged = (
+        m for m in matches if m.status in ("accepted", "rejected") and m.predicate_id != EXACT
+    )
     decided = {(m.subject_id, m.object_id) for m in judged}
     proposed = broader_matches(ours, theirs, matched, coherence, decided)
     return [match for match in proposed if match.score >= threshold]

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from lsa_index.alignment.pairs import Link
+from lsa_index.alignment.pairs import DeclaredLink
 from lsa_index.alignment.side import Side
 from lsa_index.ontology.model import local_name
 
@@ -33,7 +33,7 @@ def _ids(side: Side) -> dict[str, list[tuple[int, str, str]]]:
     return holders
 
 
-def declared_links(source: Side, target: Side) -> Iterator[tuple[int, int, Link]]:
+def declared_links(source: Side, target: Side) -> Iterator[tuple[int, int, DeclaredLink]]:
     """An id that several entities of one file share is not used."""
     ours, theirs = _ids(source), _ids(target)
     for key in sorted(ours.keys() & theirs.keys()):
@@ -53,5 +53,7 @@ def declared_links(source: Side, target: Side) -> Iterator[tuple[int, int, Link]
             yield (
                 one,
                 other,
-                Link(our_field, their_field, their_text if our_field == ID else text, trust),
+                DeclaredLink(
+                    our_field, their_field, their_text if our_field == ID else text, trust
+                ),
             )

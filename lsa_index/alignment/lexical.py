@@ -8,7 +8,7 @@ import numpy as np
 from lsa_index.alignment.names import Name
 from lsa_index.alignment.side import Side
 from lsa_index.alignment.synonyms import Thesaurus
-from lsa_index.alignment.words import Words
+from lsa_index.alignment.words import WordMatcher
 from lsa_index.measures.weights import Weights
 from lsa_index.space.counts import Counts
 
@@ -19,7 +19,7 @@ DIFFERENT = 0.85  # of the likeness is kept if each name has a word that the oth
 REORDERED = 0.98
 
 
-class Likeness(NamedTuple):
+class NameLikeness(NamedTuple):
     """The likeness of the two closest names of two entities."""
 
     value: float
@@ -38,7 +38,7 @@ def phrases(name: Name) -> Iterator[Name]:
 class Lexical:
     def __init__(self, source: Side, target: Side, thesaurus: Thesaurus) -> None:
         self.source, self.target, self.thesaurus = source, target, thesaurus
-        self.words = Words(source.language)
+        self.words = WordMatcher(source.language)
         counts = Counts.of(
             sorted({word for name in names for word in name})
             for names in source.names + target.names
@@ -46,10 +46,10 @@ class Lexical:
         weights = np.sqrt(Weights.idf(counts).values)
         self._weight = dict(zip(counts.features, weights.tolist(), strict=True))
 
-    def likeness(self, one: int, other: int) -> Likeness:
+    def likeness(self, one: int, other: int) -> NameLikeness:
         ours, theirs = self.source.names[one], self.target.names[other]
         if shared := ours.keys() & theirs.keys():
-            return max(Likeness(ours[n].trust * theirs[n].trust, n, n) for n in shared)
+            return max(NameLikeness(ours[n].trust * theirs[n].trust, n, n) for n in shared)
         pairs = [(a, b) for a in ours for b in theirs]
         if len(pairs) > CLOSEST_NAMES:
             pairs.sort(key=lambda p: len(set(p[0]) ^ set(p[1])) / (len(p[0]) + len(p[1])))
@@ -59,7 +59,7 @@ class Lexical:
                 self._compared(a, b, ours[a].trust * theirs[b].trust, *contexts)
                 for a, b in pairs[:CLOSEST_NAMES]
             ),
-            default=Likeness(0),
+            default=NameLikeness(0),
         )
 
     def _compared(
@@ -69,15 +69,15 @@ class Lexical:
         trust: float,
         our_context: frozenset[str],
         their_context: frozenset[str],
-    ) -> Likeness:
+    ) -> NameLikeness:
         """The weighted share of both names' words that have a partner, each partner used once."""
         if _run_together(our_name, their_name):
-            return Likeness(trust, our_name, their_name)
+            return NameLikeness(trust, our_name, their_name)
         ours, theirs = _expanded(our_name, their_name), _expanded(their_name, our_name)
         weight, optional = self._weight, self.thesaurus.optional
         left, right = [w for w in ours if w not in theirs], [w for w in theirs if w not in ours]
         if not left and not right:
-            return Likeness(trust * REORDERED, our_name, their_name)
+            return NameLikeness(trust * REORDERED, our_name, their_name)
         matched = 2.0 * sum(weight[word] for word in ours if word in theirs)
         missed = 0.0
         for value, partners in self._partners(ours, theirs, left, right):
@@ -94,7 +94,7 @@ class Lexical:
                     weight[word] * (1 - IMPLIED * (word in context)) * (1 - optional.get(word, 0))
                 )
         value = trust * matched / (matched + missed)
-        return Likeness(value, our_name, their_name, tuple(left), tuple(right))
+        return NameLikeness(value, our_name, their_name, tuple(left), tuple(right))
 
     def _partners(
         self, ours: Name, theirs: Name, left: list[str], right: list[str]

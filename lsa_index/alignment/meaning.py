@@ -106,8 +106,7 @@ def translations(source: Side, target: Side, encoder: str) -> dict[Ends, float]:
 
 
 def _with_leads(values: Mapping[Ends, float]) -> dict[Ends, float]:
-    """Keeps the pairs that are best for both of their ends, and adds their lead over the next best.
-    """
+    """Keeps the pairs that are best for both ends, and adds their lead over the next best."""
     ranked: dict[Ends, list[float]] = defaultdict(list)
     for ends, value in sorted(values.items(), key=lambda item: -item[1]):
         for key in enumerate(ends):

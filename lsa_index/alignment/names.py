@@ -16,7 +16,7 @@ OWN_ID = "sssom:subject_id"
 # How much a match through such a name is trusted. A label has 1.
 EXACT_TRUST = 0.96
 LOOSE_TRUST = 0.8  # a related synonym or an abbreviation; two of these are not a match
-LONGEST_ABBREVIATION = 3  # letters; one in capitals may be twice as long
+LONGEST_SHORT_WORD = 3  # letters; one in capitals may be twice as long
 PER = "/"  # marks a word of the denominator, such as "second" in "metre per second"
 _NEGATIONS = frozenset({"no", "not"})
 _ROMAN = {n: str(i) for i, n in enumerate("i ii iii iv v vi vii viii ix x xi xii".split(), 1)}
@@ -49,7 +49,7 @@ def parts_of(text: str) -> list[str]:
 
 @lru_cache(MEMO_WORDS)
 def _term(word: str, language: Language) -> str:
-    if len(word) <= LONGEST_ABBREVIATION:
+    if len(word) <= LONGEST_SHORT_WORD:
         return word
     return language.lemma(word)
 
@@ -93,7 +93,7 @@ def written_names(entity: Entity, *, has_scopes: bool) -> Iterator[Written]:
 
 
 def _trust(synonym: str) -> float:
-    is_short = len(synonym) <= LONGEST_ABBREVIATION * (1 + synonym.isupper())
+    is_short = len(synonym) <= LONGEST_SHORT_WORD * (1 + synonym.isupper())
     return LOOSE_TRUST if is_short and synonym.isascii() else EXACT_TRUST
 
 

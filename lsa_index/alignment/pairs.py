@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from lsa_index.alignment.lexical import Likeness
+from lsa_index.alignment.lexical import NameLikeness
 from lsa_index.measures.ranking import DIGITS
 
 
-class Standing(IntEnum):
+class Priority(IntEnum):
     """Pairs are chosen in this order, and then by their scores."""
 
     ACCEPTED = 0  # by a person
@@ -18,7 +18,7 @@ class Standing(IntEnum):
     SIMILAR = 3
 
 
-class Link(NamedTuple):
+class DeclaredLink(NamedTuple):
     """A link that the files declare: the field on each side, and the id in it."""
 
     subject_field: str
@@ -31,11 +31,11 @@ class Link(NamedTuple):
 class Pair:
     one: int  # its place in the source
     other: int  # its place in the target
-    names: Likeness = field(default_factory=lambda: Likeness(0))
+    names: NameLikeness = field(default_factory=lambda: NameLikeness(0))
     meaning: float = 0.0  # the likeness of the labels, by an encoder
     neighbours: float = 0.0  # how well the neighbours agree, or a property's domain and range
-    link: Link | None = None
-    standing: Standing = Standing.SIMILAR
+    link: DeclaredLink | None = None
+    priority: Priority = Priority.SIMILAR
     score: float = 0.0
 
     @property
@@ -56,14 +56,14 @@ def one_to_one(
     early = set(first)
 
     def order(pair: Pair) -> tuple[float, ...]:
-        is_accepted = pair.standing is Standing.ACCEPTED
-        return not is_accepted, pair not in early, pair.standing, -round(pair.score, DIGITS)
+        is_accepted = pair.priority is Priority.ACCEPTED
+        return not is_accepted, pair not in early, pair.priority, -round(pair.score, DIGITS)
 
     chosen, ours, theirs = [], set[int](), set[int]()
     passing = (pair for pair in pairs if round(pair.score, DIGITS) >= floor)
     for pair in sorted(passing, key=order):
         is_free = pair.one not in ours and pair.other not in theirs
-        if (is_free or pair.standing is Standing.ACCEPTED) and admit(pair):
+        if (is_free or pair.priority is Priority.ACCEPTED) and admit(pair):
             chosen.append(pair)
             ours.add(pair.one)
             theirs.add(pair.other)

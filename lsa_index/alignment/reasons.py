@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from lsa_index.alignment.declared import ID, XREF
 from lsa_index.alignment.names import LABEL, PER
-from lsa_index.alignment.pairs import Link, Pair
+from lsa_index.alignment.pairs import DeclaredLink, Pair
 from lsa_index.alignment.scoring import Candidates
 from lsa_index.measures.ranking import DIGITS
 from lsa_index.ontology.mappings import Match
@@ -41,7 +41,7 @@ def as_match(candidates: Candidates, pair: Pair, status: str) -> Match:
     return replace(match, reason=reason)
 
 
-def _declared(match: Match, link: Link) -> Match:
+def _declared(match: Match, link: DeclaredLink) -> Match:
     fields = {link.subject_field, link.object_field}
     if fields == {ID}:
         reason = "they have the same IRI"

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lsa_index.alignment.coherence import Coherence, Conflict, equivalence
-from lsa_index.alignment.pairs import Pair, Standing, one_to_one
+from lsa_index.alignment.pairs import Pair, Priority, one_to_one
 from lsa_index.alignment.scoring import Candidates
 
 RETRIES = 10  # each takes one more pass over the pairs
 
 
-class Choice(NamedTuple):
+class Selection(NamedTuple):
     matched: list[Pair]
     dropped: list[tuple[Pair, Conflict]]
     coherence: Coherence  # with the matches in it
@@ -21,20 +21,22 @@ class Choice(NamedTuple):
         return sum(pair.score for pair in self.matched)
 
 
-def _greedy(group: Candidates, threshold: float, base: Coherence, first: Sequence[Pair]) -> Choice:
+def _greedy(
+    group: Candidates, threshold: float, base: Coherence, first: Sequence[Pair]
+) -> Selection:
     coherence, dropped = base.copy(), []
 
     def admit(pair: Pair) -> bool:
-        if pair.standing is Standing.ACCEPTED:  # those are in it already
+        if pair.priority is Priority.ACCEPTED:  # those are in it already
             return True
         if conflict := coherence.add(equivalence(*group.iris(pair), group.kind)):
             dropped.append((pair, conflict))
         return not conflict
 
-    return Choice(one_to_one(group.pairs, threshold, admit, first), dropped, coherence)
+    return Selection(one_to_one(group.pairs, threshold, admit, first), dropped, coherence)
 
 
-def coherent_choice(group: Candidates, threshold: float, base: Coherence) -> Choice:
+def coherent_choice(group: Candidates, threshold: float, base: Coherence) -> Selection:
     """The best pairs are taken first. But one wrong match high in a hierarchy can block many.
 
     So if several pairs are dropped because of one axiom, it also tries taking those first.

@@ -11,7 +11,7 @@ from lsa_index.alignment.candidates import candidates
 from lsa_index.alignment.declared import declared_links
 from lsa_index.alignment.lexical import Lexical
 from lsa_index.alignment.meaning import alike_in_meaning, are_foreign, translations
-from lsa_index.alignment.pairs import Pair, Standing, one_to_one
+from lsa_index.alignment.pairs import Pair, Priority, one_to_one
 from lsa_index.alignment.side import Side
 from lsa_index.alignment.structure import Anchors
 from lsa_index.alignment.synonyms import Thesaurus
@@ -43,7 +43,7 @@ class Candidates:
     is_translated: bool = False
 
     @classmethod
-    def found(
+    def find(
         cls, kind: str, source: Side, target: Side, thesaurus: Thesaurus, encoder: str | None
     ) -> "Candidates":
         if not (source.entities and target.entities):
@@ -60,7 +60,7 @@ class Candidates:
                 *ends, lexical.likeness(*ends), meaning.get(ends, 0), link=declared.get(ends)
             )
             if source.spelled[pair.one] == target.spelled[pair.other]:
-                pair.standing = Standing.NAMESAKE
+                pair.priority = Priority.NAMESAKE
             if pair.link or pair.likeness >= WORTH_A_LOOK:
                 pairs.append(pair)
         _doubt_general_names(pairs)
@@ -77,18 +77,18 @@ class Candidates:
         ours, theirs = self.source.place, self.target.place
         for (one, other), is_accepted in decisions.items():
             if is_accepted and one in ours and other in theirs:
-                self.pairs.append(Pair(ours[one], theirs[other], standing=Standing.ACCEPTED))
+                self.pairs.append(Pair(ours[one], theirs[other], priority=Priority.ACCEPTED))
         self.settle()
 
     def settle(self) -> None:
         """What a person or a file says outweighs the names. A shared xref only raises a score."""
         for pair in self.pairs:
-            if pair.standing is Standing.ACCEPTED:
+            if pair.priority is Priority.ACCEPTED:
                 pair.score = 1
             elif pair.link:
                 pair.score = pair.link.trust + (1 - pair.link.trust) * pair.likeness
                 if pair.link.trust == 1:
-                    pair.standing = Standing.DECLARED
+                    pair.priority = Priority.DECLARED
 
     def anchors(self, floor: float) -> Anchors:
         matched = {pair.one: pair.other for pair in one_to_one(self.pairs, floor)}
@@ -96,7 +96,7 @@ class Candidates:
 
 
 def _doubt_general_names(pairs: Sequence[Pair]) -> None:
-    """"Serosa" does not match "stomach serosa", if it could equally be "ureter serosa"."""
+    """ "Serosa" does not match "stomach serosa", if it could equally be "ureter serosa"."""
 
     def shorter(pair: Pair) -> tuple[int, int] | None:
         longer = bool(pair.names.only_ours), bool(pair.names.only_theirs)

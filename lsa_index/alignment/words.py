@@ -5,7 +5,7 @@ from functools import cache
 
 from lsa_index.alignment.names import PER, without_accents
 from lsa_index.text.language import Language
-from lsa_index.text.spelling import rewrite_rules
+from lsa_index.text.spelling import Speller
 
 # The value of two different words. The same word has 1.
 MISSPELLED, SAME_ROOT, INITIAL = 0.92, 0.88, 0.75
@@ -20,10 +20,10 @@ _LATIN_X = re.compile(r"(?<=n)x$|[ei]x$")
 _SAME_SOUNDS = str.maketrans("zky", "sci")
 
 
-class Words:
+class WordMatcher:
     def __init__(self, language: Language) -> None:
         self._language = language
-        self._spellings = rewrite_rules(language.grammar.spellings)
+        self._speller = Speller(language, ())
         families = language.grammar.word_forms
         self._family: dict[str, object] = {w: own for own in families for w in own.split()}
         self.plain = cache(self._plain)
@@ -33,10 +33,7 @@ class Words:
 
     def _plain(self, word: str) -> str:
         """The same with and without accents, and in British and American spelling."""
-        word = without_accents(word)
-        for pattern, replacement in self._spellings if len(word) > SHORTEST_ROOT else ():
-            word = pattern.sub(replacement, word)
-        return word
+        return self._speller.plain(without_accents(word))
 
     def _stem(self, word: str) -> str:
         return self._language.stem(self.plain(word))

@@ -99,7 +99,7 @@ def saving(path: StrPath, kind: str) -> Iterator[tuple[Json, Writer]]:
     folder = Path(path)
     with sole_writer(folder):  # otherwise two saves would remove each other's arrays
         if folder.exists() and not _may_save_in(folder, kind):
-            raise InputError(f"{folder}: it exists and is no saved {kind}; name a new folder")
+            raise InputError(f"{folder}: it exists and is not a saved {kind}; name a new folder")
         folder.mkdir(parents=True, exist_ok=True)
         content, writer = _header(kind), Writer(folder)
         yield content, writer

@@ -179,7 +179,10 @@ class Table:
                 check_calculated(next(first, ()))
             raise _no_header(name, choices, columns, options)
         if len(sheets := [grid.sheet for grid, _ in headed if grid.sheet]) > 1:
-            raise InputError(f"{name}: the sheets {listing(sheets)} all fit; keep one in the file")
+            raise InputError(
+                f"{name}: the sheets {listing(sheets)} all have the needed columns; "
+                "keep only one of them in the file"
+            )
         self._grid, (self._top, self.header) = max(headed, key=lambda choice: len(choice[1][1]))
         check_calculated(self.header)
         self._name, self._places = name, _places(name, self.header, columns, options)

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from lsa_index.cli.options import Common, Encoder, Method, argument, option, output_option
+from lsa_index.cli.options import (
+    CommonOptions,
+    Encoder,
+    MethodOptions,
+    argument,
+    option,
+    output_option,
+)
 
 if TYPE_CHECKING:
     from lsa_index.ontology.mappings import Match
@@ -15,9 +22,10 @@ NOTED_DROPS = 5
 
 
 @dataclass(frozen=True)
-class Matching:
+class MatchOptions:
     decisions: Annotated[
-        Path | None, option("FILE", "Keep the pairs that you accepted or rejected.")
+        Path | None,
+        option("FILE", "Your reviewed mapping. Its accepted and rejected pairs stay so."),
     ] = None
     synonyms: Annotated[
         Path | None, option("TABLE", "Words that mean the same, or translations: a row for each.")
@@ -31,22 +39,23 @@ class Matching:
 
 
 def align(
-    source: Annotated[Path, argument("ONTOLOGY", "The mapping's subjects.")],
-    target: Annotated[Path, argument("ONTOLOGY", "The mapping's objects.")],
+    source: Annotated[Path, argument("ONTOLOGY", "The ontology to map from.")],
+    target: Annotated[Path, argument("ONTOLOGY", "The ontology to map to.")],
     *,
     threshold: Annotated[
         float | None, option("X", "The lowest confidence to keep. Default: 0.66.", min=0, max=1)
     ] = None,
     near_misses: Annotated[
-        Path | None, option("FILE", "Write a table of the pairs just under it, and those dropped.")
+        Path | None,
+        option("FILE", "Write a table of the pairs that were dropped or just below the threshold."),
     ] = None,
-    matching: Matching,
+    match_options: MatchOptions,
     output: Annotated[
         Path | None, output_option(".html (to review), .sssom.tsv, .rdf (Alignment format), .ttl, ")
     ] = None,
     encoder: Encoder = None,
-    common: Common,
-    tuning: Method,
+    common: CommonOptions,
+    tuning: MethodOptions,
 ) -> None:
     """Map the equivalent classes and properties of two ontologies, one to one.
 
@@ -61,7 +70,7 @@ def align(
     from lsa_index.reports.mappings import MAPPING_FORMATS
     from lsa_index.reports.review_page import write_review_page
 
-    given = source, target, matching
+    given = source, target, match_options
     destination = Destination(output, given, [".html", *MAPPING_FORMATS])
     check_distinct(output, near_misses)
     review = Destination(near_misses, given)
@@ -78,10 +87,12 @@ def align(
         language=language.code,
         stop_words=language.stop_words,
         encoder=encoder,
-        decisions=read_decisions(matching.decisions, options) if matching.decisions else (),
-        synonyms=read_synonyms(matching.synonyms, options) if matching.synonyms else (),
-        broader=matching.broader,
-        individuals=matching.individuals,
+        decisions=read_decisions(match_options.decisions, options)
+        if match_options.decisions
+        else (),
+        synonyms=read_synonyms(match_options.synonyms, options) if match_options.synonyms else (),
+        broader=match_options.broader,
+        individuals=match_options.individuals,
     )
     matches = [match for match in pairs if match.in_mapping]
     if output and destination.format == ".html":
@@ -89,7 +100,7 @@ def align(
     elif output and destination.format in MAPPING_FORMATS:
         write_text(output, MAPPING_FORMATS[destination.format](matches, ours, theirs))
     else:
-        shown = ["subject_label", *["predicate_id"] * matching.broader, "object_label"]
+        shown = ["subject_label", *["predicate_id"] * match_options.broader, "object_label"]
         destination.write(Match, matches, [*shown, "score", "kind", "reason"])
     if near_misses:
         review.write(Match, [match for match in pairs if not match.in_mapping])

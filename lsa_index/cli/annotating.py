@@ -3,13 +3,21 @@
 from pathlib import Path
 from typing import Annotated
 
-from lsa_index.cli.options import Batching, Branches, Common, Essays, Source, option, output_option
+from lsa_index.cli.options import (
+    BatchOptions,
+    Branches,
+    CommonOptions,
+    Essays,
+    SpaceOptions,
+    option,
+    output_option,
+)
 
 
 def annotate(
     essays: Essays,
     *,
-    source: Source,
+    source: SpaceOptions,
     relations: Annotated[
         bool,
         option(
@@ -18,8 +26,8 @@ def annotate(
     ] = False,
     branch: Branches = None,
     output: Annotated[Path | None, output_option(".ttl, .jsonld, ")] = None,
-    common: Common,
-    batching: Batching,
+    common: CommonOptions,
+    batch_options: BatchOptions,
 ) -> None:
     """List the concepts that each paragraph names, or the relations that it states.
 
@@ -35,11 +43,14 @@ def annotate(
     from lsa_index.reports.tables import RDF_FORMATS
 
     given = (essays, source, relations, branch, replace(common, workers=None))
-    destination = Destination(output, given, batching=batching, more_tables=RDF_FORMATS)
+    destination = Destination(output, given, batch_options=batch_options, more_tables=RDF_FORMATS)
     space = inputs.space(source, common)
     annotator = annotator_for(space, branch or ())
-    others, workers = paths_in(output, source, common), Workers(common.workers, batching.scheduler)
-    if batching.parts:
+    others, workers = (
+        paths_in(output, source, common),
+        Workers(common.workers, batch_options.scheduler),
+    )
+    if batch_options.parts:
         from lsa_index.cli.in_parts import EssaysInParts
 
         parts = EssaysInParts(essays, common, others)
@@ -48,7 +59,7 @@ def annotate(
         else:
             parts.run(annotator.mentions, ConceptMention, destination, workers)
         return
-    reader = inputs.EssayReader(essays, common, others)
+    reader = inputs.EssayInput(essays, common, others)
     batch = reader.batch(split=False)
     if relations:
         stated = annotate_batch(batch, space, annotator.relations, workers)

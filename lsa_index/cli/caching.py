@@ -5,7 +5,9 @@ from typing import Annotated
 from lsa_index.cli.options import option
 
 
-def cache(clear: Annotated[bool, option(None, "Empty it.", None, "--clear")] = False) -> None:
+def cache(
+    clear: Annotated[bool, option(None, "Empty the cache.", None, "--clear")] = False,
+) -> None:
     """Show where the results of the models are kept, or empty that cache.
 
     Example: lsa-index cache

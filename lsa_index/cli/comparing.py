@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Annotated
 
 from lsa_index.cli.options import (
-    Common,
+    BuildOptions,
+    CommonOptions,
     PageOutput,
-    Tuning,
     argument,
     option,
 )
@@ -28,8 +28,8 @@ def compare(
         bool, option(None, "Compare relations, not classes.", None, "--relations")
     ] = False,
     output: PageOutput = None,
-    common: Common,
-    tuning: Tuning,
+    common: CommonOptions,
+    tuning: BuildOptions,
 ) -> None:
     """Find each class's most related classes in other ontologies.
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lsa_index.base.errors import InputError, notes
-from lsa_index.cli.options import Common, argument, option
+from lsa_index.cli.options import CommonOptions, argument, option
 
 if TYPE_CHECKING:
     from lsa_index.documents.model import Document
@@ -28,7 +28,7 @@ def draft(
     glossary: Annotated[
         Path | None, option("FILE", "Write the glossary to a .csv, .tsv or .xlsx.")
     ] = None,
-    common: Common,
+    common: CommonOptions,
 ) -> None:
     """Draft a concept map and a glossary from notes, slides or a chapter, for you to edit.
 
@@ -64,7 +64,7 @@ def draft(
 
 
 def _read_notes(
-    paths: list[Path], common: Common, outputs: list[Path]
+    paths: list[Path], common: CommonOptions, outputs: list[Path]
 ) -> tuple[list["Document"], bool]:
     """The documents, and whether every file could be read."""
     from lsa_index.base.sources import find_sources

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from lsa_index.cli.options import Common, Output, argument, option
+from lsa_index.cli.options import CommonOptions, Output, argument, option
 
 
 def evaluate(
@@ -17,7 +17,7 @@ def evaluate(
         Path | None, option("TABLE", "For search: queries with a column relevant.")
     ] = None,
     output: Output = None,
-    common: Common,
+    common: CommonOptions,
 ) -> None:
     """Measure scores, a mapping or a search against the right answers.
 

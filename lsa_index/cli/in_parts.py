@@ -15,7 +15,7 @@ from lsa_index.base.files import write_text
 from lsa_index.base.sources import Source
 from lsa_index.base.workers import Workers
 from lsa_index.cli import inputs
-from lsa_index.cli.options import Common
+from lsa_index.cli.options import CommonOptions
 from lsa_index.cli.output import Destination
 from lsa_index.cli.progress import progress
 from lsa_index.documents.model import OCR
@@ -48,13 +48,13 @@ class PartWork:
 
     def __call__(self, numbered: tuple[int, Part]) -> None:
         number, part = numbered
-        keys: list[int] = []
+        keys: list[tuple[int, int]] = []
         problems: list[str] = []
         by_ocr: list[str] = []
 
         def results() -> Iterator[list[Any]]:
             for shard in self.shards(part):
-                keys.extend(key_of(_identity(item)) for item in shard)
+                keys.extend(map(_keys, shard))
                 for essay in (item for item in shard if isinstance(item, Essay)):
                     problems.extend([f"{essay.essay_id}: {essay.problem}"] * bool(essay.problem))
                     by_ocr.extend([essay.essay_id] * (OCR in essay.flags))
@@ -68,8 +68,11 @@ class PartWork:
         write_text(self.files.receipt(number), json.dumps(receipt))
 
 
-def _identity(item: Essay | Query) -> str:
-    return f"{item.essay_id}\n{item.question_id}" if isinstance(item, Essay) else item.query_id
+def _keys(item: Essay | Query) -> tuple[int, int]:
+    """For the id, and for the question. An essay that answers every question has 0 for that."""
+    if not isinstance(item, Essay):
+        return key_of(item.query_id), 0
+    return key_of(item.essay_id), key_of(item.question_id) if item.question_id else 0
 
 
 def run_in_parts(
@@ -93,7 +96,7 @@ def run_in_parts(
         keys, problems, by_ocr = [], [], []
         for number in range(len(parts)):
             receipt = json.loads(files.receipt(number).read_bytes())
-            keys.append(np.frombuffer(base64.b64decode(receipt["keys"]), "<u8"))
+            keys.append(np.frombuffer(base64.b64decode(receipt["keys"]), "<u8").reshape(-1, 2))
             problems += receipt["problems"]
             by_ocr += receipt["ocr"]
         _check_distinct(keys, parts)
@@ -101,11 +104,14 @@ def run_in_parts(
 
 
 def _check_distinct(keys: Sequence[Any], parts: Sequence[Part]) -> None:
-    ordered = np.sort(np.concatenate(keys))
-    if len(repeated := ordered[1:][ordered[1:] == ordered[:-1]]):
-        names = [
-            p.sources[0].shown for p, own in zip(parts, keys, strict=True) if repeated[0] in own
-        ]
+    """One id may answer several questions, each once."""
+    ids, asked = np.concatenate(keys).T
+    order = np.lexsort((asked, ids))
+    ids, asked = ids[order], asked[order]
+    clashes = (ids[1:] == ids[:-1]) & ((asked[1:] == asked[:-1]) | (asked[:-1] == 0))
+    if len(repeated := np.unique(ids[1:][clashes])):
+        holders = zip(parts, keys, strict=True)
+        names = [part.sources[0].shown for part, own in holders if repeated[0] in own[:, 0]]
         raise InputError(
             f"{len(repeated):,} ids are repeated, one of them in the parts that start with "
             f"{' and '.join(names[:2])}; give each row its own id"
@@ -126,7 +132,7 @@ class EssaysInParts:
     def __init__(
         self,
         paths: list[Path],
-        common: Common,
+        common: CommonOptions,
         others: Iterable[Path],
         questions: Sequence[Question] = (),
         *,

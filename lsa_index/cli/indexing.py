@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Annotated
 
 from lsa_index.cli.options import (
-    Asking,
-    Batching,
-    Common,
+    BatchOptions,
+    CommonOptions,
     Essays,
     Output,
     PageOutput,
-    Source,
+    QuestionOptions,
+    SpaceOptions,
     argument,
     option,
 )
@@ -37,7 +37,7 @@ def paragraphs(
         Path | None, option("TABLE", "Show how an exam's answers are matched to these questions.")
     ] = None,
     output: Output = None,
-    common: Common,
+    common: CommonOptions,
 ) -> None:
     """Show how essays are read: a row for each paragraph.
 
@@ -63,8 +63,10 @@ def paragraphs(
         ]
 
     destination = Destination(output, (essays, questions, common))
-    reader = inputs.EssayReader(essays, common, paths_in(output, questions))
-    batch = reader.batch(inputs.questions(Asking(questions=questions), common, required=False))
+    reader = inputs.EssayInput(essays, common, paths_in(output, questions))
+    batch = reader.batch(
+        inputs.questions(QuestionOptions(questions=questions), common, required=False)
+    )
     destination.write(
         _Paragraph, Run(batch.shard_count, lambda start: map(rows, batch.shards(start)))
     )
@@ -73,13 +75,13 @@ def paragraphs(
 
 def relations(
     *,
-    source: Source,
-    asking: Asking,
+    source: SpaceOptions,
+    question_options: QuestionOptions,
     top: Annotated[
         int, option("N", "Relations for each part of a question. Default: 5.", min=1)
     ] = 5,
     output: Output = None,
-    common: Common,
+    common: CommonOptions,
 ) -> None:
     """Parse a question, and rank the ontology's relations for it.
 
@@ -89,15 +91,15 @@ def relations(
     from lsa_index.cli.output import Destination
     from lsa_index.indexing.relations import RelationHit, rank_relations
 
-    destination = Destination(output, (source, asking))
-    questions = inputs.questions(asking, common, required=True)
+    destination = Destination(output, (source, question_options))
+    questions = inputs.questions(question_options, common, required=True)
     hits = rank_relations(inputs.space(source, common), questions, top=top)
     shown = "question_id question_relation rank subject predicate object similarity".split()
     destination.write(RelationHit, hits, shown)
 
 
 @dataclass(frozen=True)
-class Keeping:
+class SaveOptions:
     save: Annotated[
         Path | None, option("DIR", "Keep the paragraphs, to ask more questions with `ask`.")
     ] = None
@@ -109,15 +111,15 @@ class Keeping:
 def index(
     essays: Essays,
     *,
-    source: Source,
-    asking: Asking,
+    source: SpaceOptions,
+    question_options: QuestionOptions,
     best: Annotated[
         int | None, option("N", "Keep only each essay's N best paragraphs.", min=1)
     ] = None,
     output: PageOutput = None,
-    keeping: Keeping,
-    common: Common,
-    batching: Batching,
+    save_options: SaveOptions,
+    common: CommonOptions,
+    batch_options: BatchOptions,
 ) -> None:
     """Find which paragraphs address a question, and the relations of their concepts.
 
@@ -133,23 +135,27 @@ def index(
     from lsa_index.indexing.index import Indexer, index_batch
     from lsa_index.indexing.saving import Contents, add_to_index, write_index
 
-    given = (essays, source, asking, best, replace(common, workers=None))
-    destination = Destination(output, given, [".html"], batching=batching)
-    check_distinct(output, keeping.save)
-    workers = Workers(common.workers, batching.scheduler)
-    others = list(paths_in(output, source, asking, common, keeping))
-    reader = inputs.EssayReader(essays, common, others)
-    if batching.parts and keeping != Keeping():
-        raise InputError("--parts does not go with --save or --add")
-    if keeping.add:
-        if output or keeping.save or (source, asking) != (Source(), Asking()):
+    given = (essays, source, question_options, best, replace(common, workers=None))
+    destination = Destination(output, given, [".html"], batch_options=batch_options)
+    check_distinct(output, save_options.save)
+    workers = Workers(common.workers, batch_options.scheduler)
+    others = list(paths_in(output, source, question_options, common, save_options))
+    reader = inputs.EssayInput(essays, common, others)
+    if batch_options.parts and save_options != SaveOptions():
+        raise InputError("--parts cannot be used with --save or --add")
+    if save_options.add:
+        if (
+            output
+            or save_options.save
+            or (source, question_options) != (SpaceOptions(), QuestionOptions())
+        ):
             raise InputError("--add takes only essays; then use `ask` for a question")
-        add_to_index(keeping.add, reader.batch(split=False), workers)
-        notes.info(f"{keeping.add}: the essays were added")
+        add_to_index(save_options.add, reader.batch(split=False), workers)
+        notes.info(f"{save_options.add}: the essays were added")
         return reader.finish()
-    questions = inputs.questions(asking, common, required=False)
+    questions = inputs.questions(question_options, common, required=False)
     space = inputs.space(source, common)
-    if batching.parts:
+    if batch_options.parts:
         from lsa_index.cli.in_parts import EssaysInParts
 
         parts = EssaysInParts(essays, common, others, questions)
@@ -160,10 +166,10 @@ def index(
         reduced = aside.submit(lambda: space.lsa)
         batch = reader.batch(questions, split=False)
         reduced.result()
-    if keeping.save:
-        write_index(keeping.save, batch, Contents.fit(batch, space), workers)
-        notes.info(f"{keeping.save}: saved. It holds the students' text")
-    if questions or output or not keeping.save:
+    if save_options.save:
+        write_index(save_options.save, batch, Contents.fit(batch, space), workers)
+        notes.info(f"{save_options.save}: saved. It holds the students' text")
+    if questions or output or not save_options.save:
         run = index_batch(batch, space, questions, best, workers)
         if output and destination.format == ".html":
             from lsa_index.cli.output import with_progress
@@ -181,7 +187,7 @@ def index(
 def ask(
     folder: Annotated[Path, argument("DIR", "An index that `index --save` wrote.")],
     *,
-    asking: Asking,
+    question_options: QuestionOptions,
     top: Annotated[int, option("N", "Paragraphs for each question. Default: 10.", min=1)] = 10,
     essay: Annotated[list[str] | None, option("ID", "Only this essay. Repeatable.")] = None,
     concept: Annotated[
@@ -189,7 +195,7 @@ def ask(
         option("CLASS", "Only paragraphs that mention this class or a subclass. Repeatable."),
     ] = None,
     output: Output = None,
-    common: Common,
+    common: CommonOptions,
 ) -> None:
     """Find the best paragraphs for a question in a saved index.
 
@@ -200,8 +206,8 @@ def ask(
     from lsa_index.cli.output import Destination
     from lsa_index.indexing.saved import SavedHit, SavedIndex
 
-    destination = Destination(output, (folder, asking))
-    questions = inputs.questions(asking, common, required=True)
+    destination = Destination(output, (folder, question_options))
+    questions = inputs.questions(question_options, common, required=True)
     hits = SavedIndex.load(folder).ask(
         questions, top=top, essays=essay or (), concepts=concept or ()
     )

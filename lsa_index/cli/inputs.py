@@ -10,7 +10,7 @@ from lsa_index.base.errors import InputError, check_choice, listing, notes
 from lsa_index.base.files import UNFINISHED, decode, read_bytes
 from lsa_index.base.limits import DOCUMENT_BYTES
 from lsa_index.base.tables import ReadOptions
-from lsa_index.cli.options import Asking, Common, Source, Tuning
+from lsa_index.cli.options import BuildOptions, CommonOptions, QuestionOptions, SpaceOptions
 from lsa_index.cli.progress import progress, say
 from lsa_index.documents.model import OCR
 from lsa_index.essays.batch import Batch
@@ -33,7 +33,7 @@ FIELDS = """essay_id text name question_id question reference key_point weight g
     description kind accept misconception""".split()
 
 
-def read_options(common: Common) -> ReadOptions:
+def read_options(common: CommonOptions) -> ReadOptions:
     columns = {}
     for entry in common.column or ():
         field, _, header = entry.partition("=")
@@ -44,7 +44,7 @@ def read_options(common: Common) -> ReadOptions:
     return ReadOptions(common.encoding, columns, common.ocr, common.language or "en")
 
 
-def stop_words(common: Common) -> list[str] | None:
+def stop_words(common: CommonOptions) -> list[str] | None:
     if not (path := common.stop_words):
         return None
     lines = decode(read_bytes(path, DOCUMENT_BYTES), str(path), common.encoding).splitlines()
@@ -53,22 +53,22 @@ def stop_words(common: Common) -> list[str] | None:
     ]  # Snowball's lists have comments
 
 
-def language(common: Common) -> Language:
+def language(common: CommonOptions) -> Language:
     return get_language(common.language or "en", stop_words(common))
 
 
-def ontology_files(paths: Sequence[Path], common: Common) -> OntologyFiles:
+def ontology_files(paths: Sequence[Path], common: CommonOptions) -> OntologyFiles:
     return OntologyFiles(paths, common.language or "en", read_options(common))
 
 
-def corpus(tuning: Tuning, common: Common) -> Iterator[list[str]]:
+def corpus(tuning: BuildOptions, common: CommonOptions) -> Iterator[list[str]]:
     options = read_options(common)
     articles = (article for path in tuning.corpus or () for article in read_corpus(path, options))
     return progress(articles, "reading the corpus")
 
 
 def built_space(
-    paths: Sequence[Path], tuning: Tuning, common: Common, *, apart: bool = True
+    paths: Sequence[Path], tuning: BuildOptions, common: CommonOptions, *, apart: bool = True
 ) -> SemanticSpace:
     """Builds a space. Unless `apart`, an imported file is part of the file that imports it."""
     analyser, options = language(common), read_options(common)
@@ -86,7 +86,7 @@ def built_space(
     )
 
 
-def saved_space(path: Path, tuning: Tuning, common: Common) -> SemanticSpace:
+def saved_space(path: Path, tuning: BuildOptions, common: CommonOptions) -> SemanticSpace:
     space = SemanticSpace.load(path)
     if tuning.corpus or tuning.mapping or common.stop_words:
         raise InputError(
@@ -105,7 +105,7 @@ def saved_space(path: Path, tuning: Tuning, common: Common) -> SemanticSpace:
 
 
 def named_space(
-    paths: Sequence[Path], tuning: Tuning, common: Common, *, apart: bool = True
+    paths: Sequence[Path], tuning: BuildOptions, common: CommonOptions, *, apart: bool = True
 ) -> SemanticSpace:
     """A space from the arguments, which are ontologies or one saved space."""
     if len(paths) == 1 and paths[0].is_dir():
@@ -113,7 +113,7 @@ def named_space(
     return built_space(paths, tuning, common, apart=apart)
 
 
-def space(source: Source, common: Common) -> SemanticSpace:
+def space(source: SpaceOptions, common: CommonOptions) -> SemanticSpace:
     if bool(source.ontology) == bool(source.space):
         raise InputError("give either --ontology FILE or --space DIR")
     if source.space:
@@ -122,30 +122,34 @@ def space(source: Source, common: Common) -> SemanticSpace:
 
 
 def questions(
-    asking: Asking, common: Common, analyser: Language | None = None, *, required: bool
+    question_options: QuestionOptions,
+    common: CommonOptions,
+    analyser: Language | None = None,
+    *,
+    required: bool,
 ) -> list[Question]:
     options = read_options(common)
-    if (asking.question and asking.questions) or (
-        required and not (asking.question or asking.questions)
+    if (question_options.question and question_options.questions) or (
+        required and not (question_options.question or question_options.questions)
     ):
         raise InputError("give either --question TEXT or --questions TABLE")
-    if asking.reference and len(asking.question or ()) != 1:
+    if question_options.reference and len(question_options.question or ()) != 1:
         raise InputError(
             "--reference goes with one --question; for several, use a table with a reference column"
         )
-    if asking.questions:
-        return read_questions(asking.questions, options)
-    if asking.reference and asking.question:
-        [text] = asking.question
-        rubric = rubric_in(asking.reference, analyser or language(common), options, text)
+    if question_options.questions:
+        return read_questions(question_options.questions, options)
+    if question_options.reference and question_options.question:
+        [text] = question_options.question
+        rubric = rubric_in(question_options.reference, analyser or language(common), options, text)
         return as_questions(Question(text, reference=rubric))
-    return as_questions(asking.question or ())
+    return as_questions(question_options.question or ())
 
 
-class EssayReader:
+class EssayInput:
     """Reads essays with progress, and remembers those that could not be read."""
 
-    def __init__(self, paths: list[Path], common: Common, others: Iterable[Path]) -> None:
+    def __init__(self, paths: list[Path], common: CommonOptions, others: Iterable[Path]) -> None:
         """`others` are the command's other files. They are never read as essays."""
         self._essays = partial(essays_in, paths, read_options(common), skip=skipped(others))
         self._problems: dict[str, None] = {}

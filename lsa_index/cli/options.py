@@ -56,7 +56,7 @@ Encoder = Annotated[
 
 
 @dataclass(frozen=True)
-class Common:
+class CommonOptions:
     language: Annotated[
         str | None,
         option("CODE", "en (the default), de, es, fr, it, nl, pt, or another with --stop-words."),
@@ -86,7 +86,7 @@ class Common:
 
 
 @dataclass(frozen=True)
-class Method:
+class MethodOptions:
     method: Annotated[str | None, option("NAME", "combined (the default) or paper.", SPACE)] = None
     rank: Annotated[
         int | None, option("K", "Dimensions to keep. Default: chosen from the data.", SPACE, min=1)
@@ -94,19 +94,19 @@ class Method:
 
 
 @dataclass(frozen=True)
-class Tuning(Method):
+class BuildOptions(MethodOptions):
     corpus: Annotated[
         list[Path] | None,
         option("PATH", "Background text, such as course notes. Repeatable.", SPACE),
     ] = None
     mapping: Annotated[
         list[Path] | None,
-        option("FILE", "Pool the classes that this mapping calls equivalent. Repeatable.", SPACE),
+        option("FILE", "Merge the classes that are equivalent in this mapping. Repeatable.", SPACE),
     ] = None
 
 
 @dataclass(frozen=True)
-class Source(Tuning):
+class SpaceOptions(BuildOptions):
     ontology: Annotated[
         list[Path] | None, option("FILE", "An ontology, concept map or glossary. Repeatable.")
     ] = None
@@ -116,7 +116,7 @@ class Source(Tuning):
 
 
 @dataclass(frozen=True)
-class Asking:
+class QuestionOptions:
     question: Annotated[
         list[str] | None, option("TEXT", "The question, or a relation such as eat(koala, leaf).")
     ] = None
@@ -129,7 +129,7 @@ class Asking:
 
 
 @dataclass(frozen=True)
-class Batching:
+class BatchOptions:
     scheduler: Annotated[
         str | None, option("ADDRESS", "Run on this Dask cluster, which is sent the texts.", BATCH)
     ] = None

@@ -11,7 +11,7 @@ from lsa_index import __version__
 from lsa_index.base.errors import InputError, listing
 from lsa_index.base.files import atomic_file, check_writable, is_our_page
 from lsa_index.base.runs import Run
-from lsa_index.cli.options import Batching
+from lsa_index.cli.options import BatchOptions
 from lsa_index.cli.progress import clear_line, progress
 from lsa_index.reports.cells import columns_of
 from lsa_index.reports.part_files import PartFiles
@@ -46,12 +46,12 @@ class Destination:
         inputs: Sequence[Any],
         other_formats: Iterable[str] = (),
         *,
-        batching: Batching | None = None,
+        batch_options: BatchOptions | None = None,
         more_tables: Mapping[str, Callable[[Sequence[str]], Format]] | None = None,
     ) -> None:
         self._tables = {**(more_tables or {}), **FORMATS}
-        batching = batching or Batching()
-        self.path, self._inputs, self.resume = path, inputs, batching.resume
+        batch_options = batch_options or BatchOptions()
+        self.path, self._inputs, self.resume = path, inputs, batch_options.resume
         known = [*other_formats, *self._tables, ".xlsx", PARQUET]
         self.format = next((end for end in known if path and path.name.lower().endswith(end)), "")
         if path:
@@ -59,9 +59,9 @@ class Destination:
                 raise InputError(
                     f"{path}: its extension picks the format; use {listing(known, 20)}"
                 )
-            if not batching.parts:
+            if not batch_options.parts:
                 check_new(path, inputs)
-        if batching.parts:
+        if batch_options.parts:
             if self.format not in (formats := [PARQUET, *self._tables]):
                 raise InputError(f"--parts needs -o with a name that ends in {listing(formats)}")
         elif self.resume and self.format not in self._tables:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from lsa_index.cli.options import Common, Output, argument, option
+from lsa_index.cli.options import CommonOptions, Output, argument, option
 
 SHOWN = "question_id point_id kind weight point choice levels source".split()
 
@@ -29,7 +29,7 @@ def rubric(
         Path | None, option("TABLE", "Show the references in a table of questions.")
     ] = None,
     output: Output = None,
-    common: Common,
+    common: CommonOptions,
 ) -> None:
     """Show how a model answer or a rubric is read: its key points, ids, weights and levels.
 

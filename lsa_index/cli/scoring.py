@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from lsa_index.cli.options import (
-    Asking,
-    Batching,
-    Common,
+    BatchOptions,
+    CommonOptions,
     Essays,
     PageOutput,
-    Source,
+    QuestionOptions,
+    SpaceOptions,
     option,
 )
 
@@ -24,7 +24,7 @@ SHOWN_BY_POINT = "essay_id question_id point_id verdict mark confidence source e
 
 
 @dataclass(frozen=True)
-class Returning:
+class HandBackOptions:
     gradebook: Annotated[
         Path | None,
         option("CSV", "A course system's gradebook or grading worksheet to fill in.", HANDING_BACK),
@@ -46,7 +46,7 @@ class Returning:
 
 
 @dataclass(frozen=True)
-class Teaching:
+class TeacherOptions:
     grades: Annotated[
         list[Path] | None,
         option("TABLE", "Your grades for some essays, to predict the rest. Repeatable.", MARKING),
@@ -58,7 +58,7 @@ class Teaching:
 
 
 @dataclass(frozen=True)
-class Judging:
+class JudgeOptions:
     judge: Annotated[
         str | None,
         option("NAME", "words (the default), or meaning, which needs models.", JUDGING),
@@ -71,13 +71,15 @@ class Judging:
     ] = None
 
 
-def _course(source: Source, judging: Judging, common: Common) -> "Course":
+def _course(source: SpaceOptions, judge_options: JudgeOptions, common: CommonOptions) -> "Course":
     from lsa_index.cli import inputs
     from lsa_index.judges.choice import JudgeChoice
     from lsa_index.scoring.fitting import Course
 
-    judge = JudgeChoice(judging.judge or "words", judging.encoder, judging.entailment)
-    if replace(source, method=source.method or "combined", corpus=None) != Source("combined"):
+    judge = JudgeChoice(
+        judge_options.judge or "words", judge_options.encoder, judge_options.entailment
+    )
+    if replace(source, method=source.method or "combined", corpus=None) != SpaceOptions("combined"):
         space = inputs.space(source, common)
         return Course.of(space.analyser, space, (), judge)
     texts = (text for article in inputs.corpus(source, common) for text in article)
@@ -87,21 +89,21 @@ def _course(source: Source, judging: Judging, common: Common) -> "Course":
 def score(
     essays: Essays,
     *,
-    asking: Asking,
+    question_options: QuestionOptions,
     output: PageOutput = None,
     by_point: Annotated[
         bool, option(None, "Write a row for each essay and key point.", MARKING, "--by-point")
     ] = False,
-    teaching: Teaching,
-    judging: Judging,
-    returning: Returning,
+    teacher_options: TeacherOptions,
+    judge_options: JudgeOptions,
+    hand_back: HandBackOptions,
     save: Annotated[Path | None, option("DIR", "Keep the fitted assignment.", LATE)] = None,
     assignment: Annotated[
-        Path | None, option("DIR", "Score on the scale of a kept assignment.", LATE)
+        Path | None, option("DIR", "Score on the scale of a saved assignment.", LATE)
     ] = None,
-    source: Source,
-    common: Common,
-    batching: Batching,
+    source: SpaceOptions,
+    common: CommonOptions,
+    batch_options: BatchOptions,
 ) -> None:
     """Score essays against a model answer, a rubric or an ontology, with the evidence.
 
@@ -127,44 +129,60 @@ def score(
     from lsa_index.scoring.scorer import AssignmentScorer
     from lsa_index.scoring.stored import load_scorer, save_scorer
 
-    settings = by_point, judging, replace(common, workers=None)
-    given = essays, source, asking, teaching, assignment, returning.gradebook, settings
-    destination = Destination(output, given, [] if by_point else [".html"], batching=batching)
-    if batching.parts and (
-        not assignment or save or (teaching, returning) != (Teaching(), Returning())
+    settings = by_point, judge_options, replace(common, workers=None)
+    given = (
+        essays,
+        source,
+        question_options,
+        teacher_options,
+        assignment,
+        hand_back.gradebook,
+        settings,
+    )
+    destination = Destination(
+        output, given, [] if by_point else [".html"], batch_options=batch_options
+    )
+    if batch_options.parts and (
+        not assignment
+        or save
+        or (teacher_options, hand_back) != (TeacherOptions(), HandBackOptions())
     ):
         raise InputError(
             "--parts scores on the scale of an --assignment, and writes only the table; "
             "first score a sample with --save"
         )
-    if batching.resume and returning != Returning():
+    if batch_options.resume and hand_back != HandBackOptions():
         raise InputError("--resume continues a table only; leave out --gradebook and --feedback")
-    filled = returning.filled(late=bool(assignment))
-    check_distinct(output, filled, save, returning.feedback)
-    if returning.feedback:
-        check_feedback_place(returning.feedback)
+    filled = hand_back.filled(late=bool(assignment))
+    check_distinct(output, filled, save, hand_back.feedback)
+    if hand_back.feedback:
+        check_feedback_place(hand_back.feedback)
     if filled:
-        if not returning.gradebook:
+        if not hand_back.gradebook:
             raise InputError("--gradebook-output needs --gradebook, the file that you exported")
         check_new(filled, given)
-    options, workers = inputs.read_options(common), Workers(common.workers, batching.scheduler)
-    verdicts = read_corrections(teaching.verdicts or (), options)
-    if output and not batching.parts and destination.format in (".csv", ".tsv", ".xlsx"):
+    options, workers = inputs.read_options(common), Workers(common.workers, batch_options.scheduler)
+    verdicts = read_corrections(teacher_options.verdicts or (), options)
+    if output and not batch_options.parts and destination.format in (".csv", ".tsv", ".xlsx"):
         check_no_edits_lost(output, verdicts, options)
     # The feedback folder may also hold essays, so it is not skipped. Our own pages are recognised
     # by their content.
-    pages = returning.feedback if returning.feedback and returning.feedback.is_file() else None
-    reader = inputs.EssayReader(essays, common, paths_in(given[1:], output, save, filled, pages))
+    pages = hand_back.feedback if hand_back.feedback and hand_back.feedback.is_file() else None
+    reader = inputs.EssayInput(essays, common, paths_in(given[1:], output, save, filled, pages))
 
     if assignment:
-        if (source, asking, judging) != (Source(), Asking(), Judging()):
+        if (source, question_options, judge_options) != (
+            SpaceOptions(),
+            QuestionOptions(),
+            JudgeOptions(),
+        ):
             raise InputError(
                 "--assignment holds the questions, the ontology and the judge; "
                 "to change them, score the whole class again"
             )
         scorer = load_scorer(assignment)
         questions = [Question(s.question, question_id=s.question_id) for s in scorer.scales]
-        if batching.parts:
+        if batch_options.parts:
             from lsa_index.cli.in_parts import EssaysInParts
 
             parts = EssaysInParts(
@@ -175,23 +193,27 @@ def score(
             parts.run(job, kind, destination, scorer.fitting(workers))
             return
     else:
-        course = _course(source, judging, common)
-        questions = inputs.questions(asking, common, course.language, required=True)
+        course = _course(source, judge_options, common)
+        questions = inputs.questions(question_options, common, course.language, required=True)
     batch = reader.batch(questions)
-    grades = read_grades(teaching.grades, options, batch.names()) if teaching.grades else None
+    grades = (
+        read_grades(teacher_options.grades, options, batch.names())
+        if teacher_options.grades
+        else None
+    )
     gradebook = None
-    if path := returning.gradebook:
+    if path := hand_back.gradebook:
         gradebook = Gradebook(read_bytes(path, DOCUMENT_BYTES), str(path), options, batch.names())
         gradebook.matches()  # report a wrong gradebook before the slow work starts
     if not assignment:
         scorer = AssignmentScorer.fit(batch, questions, course, grades, verdicts, workers)
-    elif teaching != Teaching():
+    elif teacher_options != TeacherOptions():
         scorer = scorer.taught(batch, grades, verdicts, workers)
     if save:
         save_scorer(save, scorer)
 
     scales, is_page = scorer.scales, destination.format == ".html"
-    shown = page_essays(batch, len(scales)) if is_page or returning.feedback else {}
+    shown = page_essays(batch, len(scales)) if is_page or hand_back.feedback else {}
     run, doubts = scorer.run(batch, workers), remarks.Doubts()
     run = run.map(doubts.watch)
     if shown or gradebook:
@@ -207,8 +229,8 @@ def score(
         destination.write(PointResult, points, SHOWN_BY_POINT)
     else:
         destination.write(EssayScore, run, SHOWN)
-    if returning.feedback:
-        write_feedback(returning.feedback, results, shown, scales, gradebook)
+    if hand_back.feedback:
+        write_feedback(hand_back.feedback, results, shown, scales, gradebook)
     doubts.note()
     if not (assignment or by_point):
         remarks.note_suggestions(scales)

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from lsa_index.cli.options import (
-    Batching,
+    BatchOptions,
     Branches,
-    Common,
+    CommonOptions,
     Encoder,
-    Source,
+    SpaceOptions,
     argument,
     option,
     output_option,
@@ -40,12 +40,13 @@ _SHOWN = "query_id rank curie label confidence score match matched_text note".sp
 
 
 @dataclass(frozen=True)
-class Keeping:
+class HitOptions:
     top: Annotated[
         int | None,
         option(
             "N",
-            "Concepts for each query. Default: 10; 1 in SSSOM; or all that pass a cut below.",
+            "Concepts for each query. Default: 10, or 1 in an SSSOM file, "
+            "or all with --min-confidence or --threshold.",
             min=1,
         ),
     ] = None
@@ -62,12 +63,14 @@ class Keeping:
 
 
 @dataclass(frozen=True)
-class Measuring:
+class MeasureOptions:
     measure: Annotated[list[str] | None, option("NAME", _MEASURES, MEASURING)] = None
     aggregate: Annotated[
         str | None,
         option(
-            "NAME", "Over a concept's texts: max (the default), mean, min or softmax.", MEASURING
+            "NAME",
+            "How the scores of a concept's texts become one: max (default), mean, min or softmax.",
+            MEASURING,
         ),
     ] = None
     ancestors: Annotated[
@@ -77,7 +80,7 @@ class Measuring:
 
 
 @dataclass(frozen=True)
-class Supplied:
+class ResourceOptions:
     articles: Annotated[
         Path | None,
         option("PATH", "For esa and tfidf-corpus: a corpus, or its saved index.", RESOURCES),
@@ -96,14 +99,14 @@ def search(
         str | None, argument("[TEXT]", "A term, an id, a sentence or a paragraph.")
     ] = None,
     *,
-    source: Source,
+    source: SpaceOptions,
     queries: Annotated[
         Path | None, option("TABLE", "Columns query_id and text, in place of TEXT.")
     ] = None,
     branch: Branches = None,
-    keeping: Keeping,
+    hit_options: HitOptions,
     output: Annotated[Path | None, output_option(f"{SSSOM}, ")] = None,
-    measuring: Measuring,
+    measure_options: MeasureOptions,
     train: Annotated[
         Path | None,
         option(
@@ -112,8 +115,12 @@ def search(
             LEARNING,
         ),
     ] = None,
-    save: Annotated[Path | None, option("DIR", "Keep the weights.", LEARNING)] = None,
-    model: Annotated[Path | None, option("DIR", "Use kept weights.", LEARNING)] = None,
+    save: Annotated[
+        Path | None, option("DIR", "Save the learned weights in a folder.", LEARNING)
+    ] = None,
+    model: Annotated[
+        Path | None, option("DIR", "Use weights that were saved with --save.", LEARNING)
+    ] = None,
     grid: Annotated[
         str | None,
         option(
@@ -122,9 +129,9 @@ def search(
             LEARNING,
         ),
     ] = None,
-    supplied: Supplied,
-    common: Common,
-    batching: Batching,
+    resource_options: ResourceOptions,
+    common: CommonOptions,
+    batch_options: BatchOptions,
 ) -> None:
     """Rank the concepts that a text is about.
 
@@ -137,7 +144,7 @@ def search(
     from lsa_index.cli.progress import progress
     from lsa_index.measures.registry import Resources
     from lsa_index.reports.curve import write_curve
-    from lsa_index.search.concepts import Concepts
+    from lsa_index.search.concepts import ConceptIndex
     from lsa_index.search.model import SearchModel
     from lsa_index.search.parts import query_parts
     from lsa_index.search.quality import GRID, GridPoint, grid_search
@@ -151,36 +158,38 @@ def search(
         source,
         queries,
         branch,
-        keeping,
-        measuring,
+        hit_options,
+        measure_options,
         train,
         model,
         grid,
-        supplied,
+        resource_options,
         replace(common, workers=None),
     )
-    destination = Destination(output, given, [".svg" if grid else SSSOM], batching=batching)
-    if keeping.keep_columns and destination.format == SSSOM:
+    destination = Destination(
+        output, given, [".svg" if grid else SSSOM], batch_options=batch_options
+    )
+    if hit_options.keep_columns and destination.format == SSSOM:
         raise InputError("SSSOM has its own columns; for --keep-columns, write .tsv or .csv")
     asked = (text is not None) + bool(queries)
     if asked > 1 or not (asked or train or save):
         raise InputError("give either a TEXT to search for, or --queries TABLE")
     if grid and not queries:
         raise InputError("--grid needs --queries, with the right concepts in a column `relevant`")
-    if model and measuring != Measuring():
+    if model and measure_options != MeasureOptions():
         raise InputError(
             "--model holds the measures; leave out --measure, --aggregate and --ancestors"
         )
     options, space = inputs.read_options(common), inputs.space(source, common)
-    concepts = Concepts(space, Resources(**vars(supplied), options=options))
+    concepts = ConceptIndex(space, Resources(**vars(resource_options), options=options))
     if model:
         chosen = SearchModel.load(model)
     else:
         chosen = SearchModel.chosen(
-            measuring.measure or (),
-            measuring.aggregate or "max",
-            measuring.ancestors,
-            encoder=bool(supplied.encoder),
+            measure_options.measure or (),
+            measure_options.aggregate or "max",
+            measure_options.ancestors,
+            encoder=bool(resource_options.encoder),
             paper=space.method == "paper",
         )
     if train:
@@ -188,7 +197,7 @@ def search(
             concepts,
             chosen,
             list(read_queries(train, options, labelled=True)),
-            extend=not measuring.measure,
+            extend=not measure_options.measure,
         )
     if save:
         chosen.save(save)
@@ -202,32 +211,32 @@ def search(
             write_curve(output, points)
         else:
             destination.write(GridPoint, points)
-    elif batching.parts:
-        if not queries or keeping.keep_columns:
-            raise InputError("--parts needs --queries, and does not go with --keep-columns")
-        workers = Workers(common.workers, batching.scheduler)
-        _search_in_parts(query_parts(queries, options), ranker, keeping, destination, workers)
+    elif batch_options.parts:
+        if not queries or hit_options.keep_columns:
+            raise InputError("--parts needs --queries, and cannot be used with --keep-columns")
+        workers = Workers(common.workers, batch_options.scheduler)
+        _search_in_parts(query_parts(queries, options), ranker, hit_options, destination, workers)
     elif asked:
         texts: Iterable[Query] = [Query("q1", text or "")]
         if queries:
-            texts = read_queries(queries, options, with_others=keeping.keep_columns)
-        workers = Workers(common.workers, batching.scheduler)
-        _write_hits(texts, ranker, keeping, destination, workers)
+            texts = read_queries(queries, options, with_others=hit_options.keep_columns)
+        workers = Workers(common.workers, batch_options.scheduler)
+        _write_hits(texts, ranker, hit_options, destination, workers)
 
 
-def _finder(ranker: "Ranker", keeping: Keeping, usual_top: int = 10) -> "HitFinder":
+def _finder(ranker: "Ranker", hit_options: HitOptions, usual_top: int = 10) -> "HitFinder":
     from lsa_index.search.hits import HitFinder
     from lsa_index.search.ranking import Cut
 
-    is_cut = keeping.threshold is not None or keeping.min_confidence is not None
-    top = keeping.top or (None if is_cut else usual_top)
-    return HitFinder(ranker, Cut(top, keeping.threshold, keeping.min_confidence))
+    is_cut = hit_options.threshold is not None or hit_options.min_confidence is not None
+    top = hit_options.top or (None if is_cut else usual_top)
+    return HitFinder(ranker, Cut(top, hit_options.threshold, hit_options.min_confidence))
 
 
 def _search_in_parts(
     parts: "list[QueryPart]",
     ranker: "Ranker",
-    keeping: Keeping,
+    hit_options: HitOptions,
     destination: "Destination",
     workers: "Workers",
 ) -> None:
@@ -235,15 +244,15 @@ def _search_in_parts(
     from lsa_index.search.hits import ConceptHit
     from lsa_index.search.parts import QueryPart
 
-    finder = _finder(ranker, keeping)
-    job = finder if keeping.keep_unmatched else finder.matched
+    finder = _finder(ranker, hit_options)
+    job = finder if hit_options.keep_unmatched else finder.matched
     run_in_parts(parts, QueryPart.shards, job, ConceptHit, destination, ranker.fitting(workers))
 
 
 def _write_hits(
     queries: "Iterable[Query]",
     ranker: "Ranker",
-    keeping: Keeping,
+    hit_options: HitOptions,
     destination: "Destination",
     workers: "Workers",
 ) -> None:
@@ -254,14 +263,16 @@ def _write_hits(
     from lsa_index.search.search import search_batch
 
     as_sssom = destination.format == SSSOM
-    finder = _finder(ranker, keeping, 1) if as_sssom else _finder(ranker, keeping)
-    held = list(queries) if as_sssom or keeping.keep_columns else []  # otherwise they are streamed
-    run = search_batch(held or queries, finder, workers, keep_unmatched=keeping.keep_unmatched)
+    finder = _finder(ranker, hit_options, 1) if as_sssom else _finder(ranker, hit_options)
+    held = (
+        list(queries) if as_sssom or hit_options.keep_columns else []
+    )  # otherwise they are streamed
+    run = search_batch(held or queries, finder, workers, keep_unmatched=hit_options.keep_unmatched)
     if as_sssom and destination.path:
         texts = {query.query_id: query.text for query in held}
         mapping = literal_sssom(with_progress(run), texts, ranker.concepts.directory)
         write_text(destination.path, mapping)
-    elif keeping.keep_columns:
+    elif hit_options.keep_columns:
         columns, rows = with_input_columns(run, held)
         theirs = list(takewhile("rank".__ne__, columns))
         destination.write(columns, rows, [*theirs, *_SHOWN[1:]])

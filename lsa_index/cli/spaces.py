@@ -4,7 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from lsa_index.cli.options import Common, Folder, Output, Source, Tuning, argument
+from lsa_index.cli.options import (
+    BuildOptions,
+    CommonOptions,
+    Folder,
+    Output,
+    SpaceOptions,
+    argument,
+)
 
 
 def build(
@@ -12,8 +19,8 @@ def build(
         list[Path], argument("ONTOLOGY...", "Ontologies, concept maps or glossaries.")
     ],
     output: Folder,
-    common: Common,
-    tuning: Tuning,
+    common: CommonOptions,
+    tuning: BuildOptions,
 ) -> None:
     """Build a semantic space, and save it for --space.
 
@@ -41,8 +48,8 @@ def info(
     ontologies: Annotated[list[Path], argument("ONTOLOGY...", "Ontologies, or one saved space.")],
     *,
     output: Output = None,
-    common: Common,
-    tuning: Tuning,
+    common: CommonOptions,
+    tuning: BuildOptions,
 ) -> None:
     """Count the classes and relations of ontologies, or of a saved space.
 
@@ -53,7 +60,7 @@ def info(
     from lsa_index.cli.output import Destination
 
     destination = Destination(output, ontologies)
-    if ontologies[0].is_dir() or tuning != Tuning():
+    if ontologies[0].is_dir() or tuning != BuildOptions():
         space = inputs.named_space(ontologies, tuning, common)
         notes.info(
             f"language {space.language}, method {space.method}, {len(space.lsa.terms):,} terms, "
@@ -72,7 +79,7 @@ def info(
     )
 
 
-def export(output: Folder, source: Source, common: Common) -> None:
+def export(output: Folder, source: SpaceOptions, common: CommonOptions) -> None:
     """Write a space as gensim's LsiModel and KeyedVectors.
 
     Example: lsa-index export --ontology ontologies/koala.ttl -o for-gensim
@@ -88,7 +95,7 @@ def export(output: Folder, source: Source, common: Common) -> None:
 def articles(
     corpus: Annotated[Path, argument("CORPUS", "A Wikipedia dump, JSON Lines or a folder.")],
     output: Folder,
-    common: Common,
+    common: CommonOptions,
 ) -> None:
     """Index a corpus once, for search --articles.
 

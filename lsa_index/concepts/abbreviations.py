@@ -19,11 +19,16 @@ class Abbreviation(NamedTuple):
     start: int  # of the long form
 
 
+def has_letters(long: str, letters: str) -> bool:
+    """Whether `long` has these letters in order, and starts with the first of them."""
+    rest = iter(long.lower())
+    return long[:1].lower() == letters[:1].lower() and all(c in rest for c in letters.lower())
+
+
 def _spells(short: str, long: str) -> bool:
-    """Whether `long` has the letters of `short` in order, and starts with the same letter."""
-    letters, rest = [c for c in short.lower() if c.isalnum()], iter(long.lower())
+    letters = "".join(filter(str.isalnum, short))
     is_shorter = len(letters) < len(long) - 2 and len(long.split()) <= len(letters) + SPARE_WORDS
-    return is_shorter and long[0].lower() == letters[0] and all(c in rest for c in letters)
+    return is_shorter and has_letters(long, letters)
 
 
 def _initials(short: str, long: str) -> int:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from lsa_index.concepts.abbreviations import abbreviations
-from lsa_index.concepts.renaming import Concepts, name_key, name_ranges
+from lsa_index.concepts.renaming import QuestionConcepts, name_key, name_ranges
 from lsa_index.ontology.model import Ontology
 from lsa_index.text.language import Language, split_name
 from lsa_index.text.lexicon import Lexicon
@@ -60,7 +60,7 @@ class Catalogue:
                 text = " ".join(split_name(typed.get(iri, "")) for iri in link)
                 self._said[own[link.subject]].append(text)
 
-    def said_of(self, concepts: Concepts) -> list[str]:
+    def said_of(self, concepts: QuestionConcepts) -> list[str]:
         """What the ontologies say about these concepts, as sentences."""
         chosen = sorted(set(concepts.names.values()))
         return [text for concept in chosen for text in self._said.get(concept, ())[:MOST_KIN]]
@@ -86,7 +86,7 @@ class Catalogue:
         related = {concept, *self._parents.get(concept, ()), *self._children.get(concept, ())}
         return (siblings - related) | self._disjoint.get(concept, set())
 
-    def for_texts(self, own: Sequence[str], others: Sequence[str]) -> Concepts:
+    def for_texts(self, own: Sequence[str], others: Sequence[str]) -> QuestionConcepts:
         """The concepts that matter for the teacher's `own` texts and for the `others`."""
         texts = [*own, *others]
         language = self._lexicon.language
@@ -94,7 +94,7 @@ class Catalogue:
         defined = {self._key(name): self._key(long) for name, long in short.items()}
         used = self._named(texts, defined)
         wording = {concept: names[0] for concept, names in used.items()}
-        # If the teacher uses two names for a concept, she may mean two things, so they are kept
+        # If the teacher uses two names for a concept, they may mean two things, so they are kept
         # apart.
         apart = {name for names in self._named(own, defined).values() for name in names[1:]}
         rivals = {concept: related for concept in wording if (related := self._rivals(concept))}
@@ -118,7 +118,7 @@ class Catalogue:
         for name, long in short.items():
             concept = self._sense(self._key(long)) or self._key(long)
             typed += [(name, concept), (long, concept)]
-        return Concepts(
+        return QuestionConcepts(
             dict(typed),
             wording,
             *(

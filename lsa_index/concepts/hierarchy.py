@@ -36,7 +36,9 @@ class Hierarchy:
         ancestors: set[str] = set()
         generation = {self.concept[iri]}
         for _ in range(DEPTH):
-            generation = {p for child in generation for p in self._parents.get(child, ())} - ancestors
+            generation = {
+                p for child in generation for p in self._parents.get(child, ())
+            } - ancestors
             if not generation:
                 break
             ancestors |= generation

@@ -19,7 +19,7 @@ LIST_ITEM = 2  # terms in another item of such a list
 SHARED_LETTERS, OWN_LETTERS = 5, 3
 
 
-class Match(NamedTuple):
+class NameMatch(NamedTuple):
     places: tuple[int, ...]  # of the name's words among the tokens, in order
     name: Name
     changes: int  # 0 if the text has the name's own words, in its order
@@ -37,7 +37,7 @@ class Matcher:
         self._joining = listed_tokens(language, f"{grammar.additions} {grammar.alternatives}")
         self._is_form = lru_cache(MEMO_WORDS)(self._is_form_of)
 
-    def __call__(self, text: str, words: Words) -> Iterator[Match]:
+    def __call__(self, text: str, words: Words) -> Iterator[NameMatch]:
         index = self._index
         own: dict[str, list[int]] = defaultdict(list)
         for place, root in enumerate(map(index.roots.__getitem__, words.tokens)):
@@ -64,17 +64,17 @@ class Matcher:
             for name in names
         ]
 
-    def _match(self, name: Name, chosen: list[int], text: str, words: Words) -> Match | None:
+    def _match(self, name: Name, chosen: list[int], text: str, words: Words) -> NameMatch | None:
         """`chosen` has a place for each root of the name."""
         ordered, (tokens, starts, ends) = sorted(chosen), words
         typed = text[starts[ordered[0]] : ends[ordered[-1]]]
         if is_abbreviation(name.text):  # "CAT" does not match "cat"
             is_same = name.text.replace(".", "") == typed.replace(".", "").removesuffix("s")
-            return Match(tuple(ordered), name, 0) if is_same or name.text == typed else None
+            return NameMatch(tuple(ordered), name, 0) if is_same or name.text == typed else None
         if len(chosen) == 1:
             is_form = self._is_form(typed, name.text)
             changes = tokens[chosen[0]] not in name.tokens
-            return Match(tuple(ordered), name, changes) if is_form else None
+            return NameMatch(tuple(ordered), name, changes) if is_form else None
         head = chosen[self._head(name)]
         for before, after in pairwise(ordered):
             if after > before + 1:
@@ -87,7 +87,7 @@ class Matcher:
         if replaced > 1 or (moved and not self._may_move(name, tokens[ordered[0] : ordered[-1]])):
             return None
         changed = sum(tokens[n] not in name.tokens for n in chosen)
-        return Match(tuple(ordered), name, 2 * (changed + replaced) + moved)
+        return NameMatch(tuple(ordered), name, 2 * (changed + replaced) + moved)
 
     def _head(self, name: Name) -> int:
         """The index, among the name's roots, of its head word: "wall" in "cell wall"."""

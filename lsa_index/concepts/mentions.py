@@ -8,8 +8,8 @@ from functools import lru_cache
 from lsa_index.concepts.abbreviations import abbreviations
 from lsa_index.concepts.hierarchy import Hierarchy
 from lsa_index.concepts.layout import Layout
-from lsa_index.concepts.matching import Match, Matcher
-from lsa_index.concepts.names import Kind, NameIndex
+from lsa_index.concepts.matching import Matcher, NameMatch
+from lsa_index.concepts.names import NameIndex, NameKind
 from lsa_index.concepts.negation import absent_places
 from lsa_index.concepts.occurrences import Occurrence, ReadSentence
 from lsa_index.ontology.model import Ontology, merge_entities
@@ -51,8 +51,8 @@ class MentionFinder:
         absent = absent_places(layout)
         return {name for name in sentence.occurrences if layout.place_of(name) in absent}
 
-    def _chosen(self, matches: Iterable[Match]) -> list[Occurrence]:
-        rivals: dict[tuple[int, ...], list[Match]] = defaultdict(list)
+    def _chosen(self, matches: Iterable[NameMatch]) -> list[Occurrence]:
+        rivals: dict[tuple[int, ...], list[NameMatch]] = defaultdict(list)
         for match in matches:
             rivals[match.places].append(match)
         best = {places: _closest(own) for places, own in rivals.items()}
@@ -73,11 +73,11 @@ class MentionFinder:
         return occurrences
 
 
-def _closest(matches: list[Match]) -> tuple[str, ...]:
+def _closest(matches: list[NameMatch]) -> tuple[str, ...]:
     if len(matches) == 1:
         return (matches[0].name.iri,)
     # An exact synonym is as good as a label, and the context must choose between them.
-    ranks = [(max(m.name.kind, Kind.SYNONYM), m.changes) for m in matches]
+    ranks = [(max(m.name.kind, NameKind.SYNONYM), m.changes) for m in matches]
     least = min(ranks)
     tied = sorted(
         (m.name.kind, m.name.iri) for m, r in zip(matches, ranks, strict=True) if r == least

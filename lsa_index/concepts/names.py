@@ -17,7 +17,7 @@ LONGEST_ABBREVIATION = 5  # letters; a longer word in capitals is probably an or
 _QUALIFIER = re.compile(r" ?\([^()]*\)$")
 
 
-class Kind(IntEnum):
+class NameKind(IntEnum):
     """Where a name comes from. The most reliable kind is first."""
 
     LABEL = 0
@@ -28,7 +28,7 @@ class Kind(IntEnum):
 
 class Name(NamedTuple):
     iri: str
-    kind: Kind
+    kind: NameKind
     tokens: tuple[str, ...]  # without punctuation
     roots: tuple[str, ...]  # of the tokens that a text must have
     text: str
@@ -38,13 +38,13 @@ def is_abbreviation(name: str) -> bool:
     return len(name) <= LONGEST_ABBREVIATION and sum(map(str.isupper, name)) > 1
 
 
-def _typed_names(entity: Entity) -> Iterator[tuple[str, Kind]]:
+def _typed_names(entity: Entity) -> Iterator[tuple[str, NameKind]]:
     exact = entity.exact_names
-    yield entity.label, Kind.LABEL
+    yield entity.label, NameKind.LABEL
     for name in entity.synonyms:
-        yield name, Kind.SYNONYM if name in exact else Kind.LOOSE_SYNONYM
+        yield name, NameKind.SYNONYM if name in exact else NameKind.LOOSE_SYNONYM
     if (short := _QUALIFIER.sub("", entity.label)) != entity.label:
-        yield short, Kind.SHORTENED
+        yield short, NameKind.SHORTENED
 
 
 class NameIndex:
@@ -64,7 +64,7 @@ class NameIndex:
             for entity, own in zip(classes, typed, strict=True)
         ]
         self.substitutes = interchangeable(
-            [frozenset(n.roots) for n in own if n.kind <= Kind.SYNONYM and len(n.roots) > 1]
+            [frozenset(n.roots) for n in own if n.kind <= NameKind.SYNONYM and len(n.roots) > 1]
             for own in names
         )
         alike: dict[frozenset[str], list[Name]] = defaultdict(list)
@@ -79,7 +79,7 @@ class NameIndex:
             rarest = sorted(sorted(roots), key=uses.__getitem__)[:2]
             self.by_roots.setdefault(rarest[0], {}).setdefault(rarest[-1], []).append((roots, own))
 
-    def _name(self, iri: str, text: str, kind: Kind) -> Name | None:
+    def _name(self, iri: str, text: str, kind: NameKind) -> Name | None:
         tokens = tuple(t for t in self.lexicon.word_tokens(text) if t not in PUNCTUATION)
         is_short = is_abbreviation(text)
         needed = [t for t in tokens if is_short or is_term(t) or t not in self._optional]

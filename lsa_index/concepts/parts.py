@@ -10,7 +10,7 @@ from lsa_index.ontology.model import IS_A, Entity, Ontology, Relation, local_nam
 MOST_KINDS = 200  # at most this many subclasses can stand for an end, the nearest first
 
 
-class Parts:
+class OntologyParts:
     def __init__(self, ontologies: Sequence[Ontology]) -> None:
         self._ontologies = ontologies
         self._concept = Hierarchy(ontologies).concept
@@ -24,9 +24,9 @@ class Parts:
         concepts = [self._concept.get(iri, iri)]
         for concept in concepts:
             room = MOST_KINDS + 1 - len(concepts)
-            concepts += [child for child in self._children.get(concept, ()) if child not in concepts][
-                :room
-            ]
+            concepts += [
+                child for child in self._children.get(concept, ()) if child not in concepts
+            ][:room]
         return concepts
 
     def around(self, relations: Iterable[Relation]) -> tuple[Ontology, ...]:

@@ -7,11 +7,11 @@ from lsa_index.text.analysis import Mention
 from lsa_index.text.lexicon import Lexicon
 from lsa_index.text.tokens import CLOSE, OPEN, PUNCTUATION, is_term
 
-LONGEST_NAME = 6  # tokens
+LONGEST_NAME_TOKENS = 6  # tokens
 
 
 @dataclass(frozen=True)
-class Concepts:
+class QuestionConcepts:
     """The concepts that matter for one question."""
 
     names: Mapping[str, str] = field(default_factory=dict)  # each name as typed, and its concept
@@ -34,13 +34,13 @@ def name_ranges(
     end = 0
     for start, token in enumerate(tokens):
         if start >= end and (openers is None or token in openers):
-            ends = range(min(start + LONGEST_NAME, len(tokens)), start, -1)
+            ends = range(min(start + LONGEST_NAME_TOKENS, len(tokens)), start, -1)
             if name_end := next((n for n in ends if is_name(" ".join(tokens[start:n]))), 0):
                 yield start, (end := name_end)
 
 
 class Renamer:
-    def __init__(self, concepts: Concepts, lexicon: Lexicon) -> None:
+    def __init__(self, concepts: QuestionConcepts, lexicon: Lexicon) -> None:
         keys = ((name_key(lexicon.tokens(name)), c) for name, c in concepts.names.items())
         self._names = {key: concept for key, concept in keys if key}
         self._openers = frozenset(name.split()[0] for name in self._names)

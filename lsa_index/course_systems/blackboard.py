@@ -12,7 +12,7 @@ from lsa_index.base.files import decode
 from lsa_index.base.sources import Source
 from lsa_index.course_systems.model import (
     Download,
-    Layout,
+    GradebookLayout,
     Rows,
     Student,
     Submission,
@@ -69,7 +69,9 @@ def _attempt(username: str, files: list[Source], receipts: list[Source]) -> Subm
                 Source(parts, source.depth, len(typed), partial(io.BytesIO, typed))
             )
         if len(_LISTED_FILE.findall(text)) > len(files):
-            submission.problem = f"{source.shown}: a file that it lists is missing; download it again"
+            submission.problem = (
+                f"{source.shown}: a file that it lists is missing; download it again"
+            )
         elif not submission.sources:
             submission.problem = f"{source.shown}: the attempt has no file and no typed answer"
     return submission
@@ -98,7 +100,7 @@ def download(sources: Sequence[Source]) -> Download:
 
 def layout(
     header: Sequence[str], rows: Rows, name: str, submitters: Sequence[str]
-) -> Layout | None:
+) -> GradebookLayout | None:
     columns = {n: match for n, cell in enumerate(header) if (match := _COLUMN.fullmatch(cell))}
     if not columns:
         return None
@@ -120,4 +122,4 @@ def layout(
         ]
 
     comments = places(header, ["feedback to learner"]) if len(columns) == 1 else []
-    return Layout(NAME, list(columns), ids, students, next(iter(comments), None))
+    return GradebookLayout(NAME, list(columns), ids, students, next(iter(comments), None))

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from lsa_index.base.sources import Source
 from lsa_index.course_systems.model import (
     Download,
-    Layout,
+    GradebookLayout,
     Rows,
     Student,
     Submission,
     cells,
-    found_parts,
     last_attempts,
+    named_parts,
     places,
 )
 from lsa_index.course_systems.times import parse_time
@@ -33,7 +33,7 @@ def download(sources: Sequence[Source]) -> Download:
     by_student: dict[tuple[str, str], dict[str, Submission]] = defaultdict(dict)
     others, roots = [], set()
     for source in sources:
-        if named := next(filter(None, map(_SUBMISSION.fullmatch, found_parts(source))), None):
+        if named := next(filter(None, map(_SUBMISSION.fullmatch, named_parts(source))), None):
             attempts = by_student[named["user"], named["folder"]]
             new = Submission(named["user"], named["name"])
             attempts.setdefault(named["time"], new).sources.append(source)
@@ -41,13 +41,15 @@ def download(sources: Sequence[Source]) -> Download:
         else:
             others.append(source)
     index_pages = {(*root, "index.html") for root in roots}
-    timed = [[(parse_time(time), each) for time, each in own.items()] for own in by_student.values()]
+    timed = [
+        [(parse_time(time), each) for time, each in own.items()] for own in by_student.values()
+    ]
     return Download(last_attempts(timed), [s for s in others if s.parts not in index_pages])
 
 
 def layout(
     header: Sequence[str], rows: Rows, name: str, submitters: Sequence[str]
-) -> Layout | None:
+) -> GradebookLayout | None:
     columns = {n: match for n, cell in enumerate(header) if (match := _COLUMN.fullmatch(cell))}
     ids, names = places(header, _IDS), places(header, ["first name", "last name"])
     if not (columns and ids):
@@ -65,4 +67,4 @@ def layout(
             for place, row in enumerate(rows)
         ]
 
-    return Layout(NAME, list(columns), ids, students, matches_names=True)
+    return GradebookLayout(NAME, list(columns), ids, students, matches_names=True)

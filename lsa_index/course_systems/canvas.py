@@ -9,7 +9,7 @@ from lsa_index.base.sources import Source
 from lsa_index.base.tables import header_key
 from lsa_index.course_systems.model import (
     Download,
-    Layout,
+    GradebookLayout,
     Rows,
     Student,
     Submission,
@@ -102,7 +102,7 @@ def download(sources: Sequence[Source]) -> Download:
 
 def layout(
     header: Sequence[str], rows: Rows, name: str, submitters: Sequence[str]
-) -> Layout | None:
+) -> GradebookLayout | None:
     assignments = [n for n, cell in enumerate(header) if _ASSIGNMENT.fullmatch(cell)]
     if not (assignments and places(header, ["id"])):
         return None
@@ -125,4 +125,4 @@ def layout(
             if row[ids[0]]
         ]
 
-    return Layout(NAME, assignments, ids, students, checks_names=False)
+    return GradebookLayout(NAME, assignments, ids, students, checks_names=False)

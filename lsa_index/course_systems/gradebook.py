@@ -18,8 +18,8 @@ from lsa_index.base.tables import (
     tidied,
 )
 from lsa_index.course_systems.matching import Matches, Names, match_students
-from lsa_index.course_systems.model import Layout, Rows, Student, places
-from lsa_index.course_systems.sheet import Place, Sheet
+from lsa_index.course_systems.model import GradebookLayout, Rows, Student, places
+from lsa_index.course_systems.sheet import EditableTable, Place
 from lsa_index.course_systems.systems import plain_layout, system_layout
 
 
@@ -73,14 +73,14 @@ class Gradebook:
         self.name, self._essays = name, essays
         if is_zip(data) or is_old_office(data):
             sheets = grids(io.BytesIO(data), name, options.encoding)
-            readings: list[tuple[Sheet | None, Rows]] = [
+            readings: list[tuple[EditableTable | None, Rows]] = [
                 (None, [list(map(tidied, row)) for _, row in sheet.rows(lenient=False)])
                 for sheet in sheets
             ]
         else:
-            readings = [(s, s.rows) for s in Sheet.readings(data, name, options.encoding)]
+            readings = [(s, s.rows) for s in EditableTable.readings(data, name, options.encoding)]
         submitters = list(essays.values())
-        finders: list[Callable[[Sequence[str], Rows], Layout | None]] = [
+        finders: list[Callable[[Sequence[str], Rows], GradebookLayout | None]] = [
             lambda header, rows: system_layout(header, rows, name, submitters),
             *[plain_layout] * plain,
         ]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from lsa_index.base.errors import InputError, listing
-from lsa_index.course_systems.model import Layout, Student, name_words
+from lsa_index.course_systems.model import GradebookLayout, Student, name_words
 
 Names = Mapping[str, str]  # each essay's id, and the name on it or ""
 Matches = dict[Student, str]
@@ -31,7 +31,7 @@ def _by_name(students: Sequence[Student], essays: Names) -> Matches:
     return {s: owners[key] for s, key in keys.items() if key in owners and counts[key] == 1}
 
 
-def _by_ids(students: Sequence[Student], essays: Names, layout: Layout) -> list[Matches]:
+def _by_ids(students: Sequence[Student], essays: Names, layout: GradebookLayout) -> list[Matches]:
     """The matches for each id column.
 
     Columns are not mixed, or two students could get one essay.
@@ -57,7 +57,7 @@ def _by_ids(students: Sequence[Student], essays: Names, layout: Layout) -> list[
 
 
 def match_students(
-    students: Sequence[Student], essays: Names, layout: Layout, name: str
+    students: Sequence[Student], essays: Names, layout: GradebookLayout, name: str
 ) -> Matches:
     by_group = _by_group(students, essays)
     rest = {essay_id: essays[essay_id] for essay_id in essays.keys() - by_group.values()}

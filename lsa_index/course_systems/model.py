@@ -49,7 +49,7 @@ class Student:
 
 
 @dataclass(frozen=True)
-class Layout:
+class GradebookLayout:
     """How one system's gradebook is read. Columns are given by their places."""
 
     system: str
@@ -78,7 +78,7 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(re.sub("[\u0300-\u036f]", "", re.sub("[_-]", " ", "".join(kept))).split())
 
 
-def found_parts(source: Source) -> tuple[str, ...]:
+def named_parts(source: Source) -> tuple[str, ...]:
     """The parts of a file's path that a system may have named, with the folder that it is in."""
     return source.parts[max(0, min(source.depth - 1, len(source.parts) - 2)) :]
 

@@ -12,13 +12,13 @@ from lsa_index.base.sources import Source
 from lsa_index.base.tables import header_key, parse_number
 from lsa_index.course_systems.model import (
     Download,
-    Layout,
+    GradebookLayout,
     Rows,
     Student,
     Submission,
     cells,
-    found_parts,
     name_words,
+    named_parts,
     no_scales,
     places,
 )
@@ -60,7 +60,7 @@ def download(sources: Sequence[Source]) -> Download:
     by_id: dict[str, Submission] = {}
     others = []
     for source in sources:
-        if named := next(filter(None, map(_FOLDER.match, found_parts(source))), None):
+        if named := next(filter(None, map(_FOLDER.match, named_parts(source))), None):
             essay_id = named["id"] or named["name"]
             name = "" if _PARTICIPANT.fullmatch(named["name"]) else named["name"]
             by_id.setdefault(essay_id, Submission(essay_id, name)).sources.append(source)
@@ -152,7 +152,7 @@ class Worksheet:
 
 def layout(
     header: Sequence[str], rows: Rows, name: str, submitters: Sequence[str]
-) -> Layout | None:
+) -> GradebookLayout | None:
     sheet = Worksheet(header, rows)
     if not sheet.is_one:
         return None
@@ -181,4 +181,4 @@ def layout(
         ]
 
     grades = places(header, GRADES)[:1] or [n - 1 for n in maximum]
-    return Layout(NAME, grades, ids, students, sheet.comments)
+    return GradebookLayout(NAME, grades, ids, students, sheet.comments)

@@ -1,5 +1,4 @@
-"""Delimited text in which cells can be changed while all other bytes stay the same, for importers.
-"""
+"""Delimited text in which cells can be changed, while all other bytes stay the same."""
 
 import re
 from collections.abc import Mapping
@@ -13,13 +12,13 @@ Place = tuple[int, int]  # a row and a column
 
 
 @dataclass(frozen=True)
-class Sheet:
+class EditableTable:
     text: str  # with its byte-order mark
     encoding: str
     delimiter: str
 
     @classmethod
-    def readings(cls, data: bytes, name: str, encoding: str | None) -> list["Sheet"]:
+    def readings(cls, data: bytes, name: str, encoding: str | None) -> list["EditableTable"]:
         """One sheet for each possible delimiter."""
         encoding = encoding or find_encoding(data, name)
         try:

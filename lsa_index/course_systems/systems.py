@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lsa_index.base.errors import notes
 from lsa_index.base.sources import Source
 from lsa_index.course_systems import blackboard, brightspace, canvas, moodle
-from lsa_index.course_systems.model import Download, Layout, Rows, Student, cells, places
+from lsa_index.course_systems.model import Download, GradebookLayout, Rows, Student, cells, places
 
 # Canvas is last, as an ordinary file's name can look like one of its own.
 SYSTEMS = (moodle, blackboard, brightspace, canvas)
@@ -32,13 +32,13 @@ def is_submitted(source: Source) -> bool:
 
 def system_layout(
     header: Sequence[str], rows: Rows, name: str, submitters: Sequence[str]
-) -> Layout | None:
+) -> GradebookLayout | None:
     """`submitters` are the names on the essays, which may be those of groups."""
     layouts = (system.layout(header, rows, name, submitters) for system in SYSTEMS)
     return next(filter(None, layouts), None)
 
 
-def plain_layout(header: Sequence[str], rows: Rows) -> Layout | None:
+def plain_layout(header: Sequence[str], rows: Rows) -> GradebookLayout | None:
     """Any table with a column of ids."""
     if not (ids := places(header, _IDS)):
         return None
@@ -58,4 +58,4 @@ def plain_layout(header: Sequence[str], rows: Rows) -> Layout | None:
             if row[ids[0]]
         ]
 
-    return Layout("", places(header, moodle.GRADES), ids, students)
+    return GradebookLayout("", places(header, moodle.GRADES), ids, students)

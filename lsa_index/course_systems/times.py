@@ -31,8 +31,7 @@ _FORMS = (
 
 
 def parse_time(text: str) -> Time | None:
-    """None if it cannot be read. 01/02/2026 is not read, because its month depends on the country.
-    """
+    """None if it cannot be read. 01/02/2026 is not read: its month depends on the country."""
     match = next(
         filter(None, (form.search(" ".join(text.lower().split())) for form in _FORMS)), None
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from lsa_index.documents.draft import Draft
+from lsa_index.documents.collector import Collector
 from lsa_index.documents.symbols import from_symbol_font
 
 Colour = tuple[int, int, int]
@@ -53,14 +53,14 @@ def _distance(one: Colour, other: Colour) -> int:
     return max(abs(a - b) for a, b in zip(one, other, strict=True))
 
 
-def write(parts: list[str], text: str, appearance: Appearance, draft: Draft) -> None:
+def write(parts: list[str], text: str, appearance: Appearance, collector: Collector) -> None:
     """Add to a paragraph's parts what a reader sees of `text`."""
     if not text:
         return
     if appearance.hidden:
-        draft.hide(text)
+        collector.hide(text)
     elif appearance.size < TINY or alike(appearance.colour, appearance.ground):
-        draft.hide(text)
+        collector.hide(text)
         parts.append(" ")  # it still takes up room
     elif appearance.struck:
         parts.append(" " if text[0].isspace() and text[-1].isspace() else "")

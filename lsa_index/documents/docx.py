@@ -9,6 +9,7 @@ from lsa_index.base.errors import InputError
 from lsa_index.base.xml import Element, local_tag
 from lsa_index.documents import drawings
 from lsa_index.documents.appearance import WHITE, Appearance, Format, hex_colour, write
+from lsa_index.documents.collector import Collector
 from lsa_index.documents.docx_lists import Lists
 from lsa_index.documents.docx_shapes import behind_text, box_ground, shown_share
 from lsa_index.documents.docx_styles import (
@@ -18,7 +19,6 @@ from lsa_index.documents.docx_styles import (
     run_format,
     shading,
 )
-from lsa_index.documents.draft import Draft
 from lsa_index.documents.equations import omml_text
 from lsa_index.documents.package import Package, attribute, flat, link_id
 from lsa_index.documents.symbols import symbol
@@ -33,14 +33,14 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen":
 _FLOATING = {"drawing", "pict", "object", "contentPart"}
 
 
-def read_docx(package: Package, draft: Draft) -> None:
+def read_docx(package: Package, collector: Collector) -> None:
     parts = sorted(filter(_PARTS.fullmatch, package.parts))
     if not any("document" in part for part in parts):
-        raise InputError(f"{draft.name}: not a Word document inside; save it again as .docx")
-    reader = _Reader(package, draft)
+        raise InputError(f"{collector.name}: not a Word document inside; save it again as .docx")
+    reader = _Reader(package, collector)
     for part in parts:
         reader.read(part)
-    drawings.report_ink(reader.strokes, draft)
+    drawings.report_ink(reader.strokes, collector)
 
 
 def _unseen(element: Element, tag: str) -> bool:
@@ -50,14 +50,14 @@ def _unseen(element: Element, tag: str) -> bool:
 
 
 class _Reader:
-    def __init__(self, package: Package, draft: Draft) -> None:
+    def __init__(self, package: Package, collector: Collector) -> None:
         self.strokes = 0
-        self._package, self._draft, self._part = package, draft, ""
+        self._package, self._collector, self._part = package, collector, ""
         styles = package.markup("word/styles.xml")
         try:
             self._styles = read_styles(styles)
         except InputError as error:
-            raise InputError(f"{draft.name}: {error}") from error
+            raise InputError(f"{collector.name}: {error}") from error
         self._unfinished: list[str] = []  # a drop cap, or text before a deleted paragraph mark
         self._rows: list[list[str]] | None = None
         self._over_picture = 0
@@ -76,7 +76,7 @@ class _Reader:
         self._finish()
 
     def _finish(self, number: str = "", heading: bool = False) -> None:
-        self._draft.add("".join(self._unfinished), number, heading)
+        self._collector.add("".join(self._unfinished), number, heading)
         self._unfinished = []
 
     def _blocks(self, holder: Element, around: Format) -> None:
@@ -88,9 +88,9 @@ class _Reader:
                 self._table(element, around)
             elif tag == "altChunk":
                 target = self._package.target(self._part, link_id(element))
-                self._draft.embed(self._package.file(target), posixpath.basename(target))
+                self._collector.embed(self._package.file(target), posixpath.basename(target))
             elif tag in ("oMath", "oMathPara"):
-                self._draft.add(omml_text(element))
+                self._collector.add(omml_text(element))
             elif tag == "tr" and self._rows is not None:
                 if element.find("{*}trPr/{*}del") is None:
                     self._rows.append(row := [])
@@ -103,15 +103,15 @@ class _Reader:
         outer = self._rows
         if outer is None:
             self._rows = []
-            self._draft.tables.append(self._rows)
+            self._collector.tables.append(self._rows)
         style = self._styles.table(attribute(table.find("{*}tblPr/{*}tblStyle")), around["ground"])
         self._blocks(table, around | style | shading(table.find("{*}tblPr/{*}shd")))
         self._rows = outer
 
     def _cell(self, cell: Element, around: Format) -> str:
-        start = len(self._draft.items)
+        start = len(self._collector.items)
         self._story(cell, around | shading(cell.find("{*}tcPr/{*}shd")))
-        return "\n".join(self._draft.texts(start))
+        return "\n".join(self._collector.texts(start))
 
     def _paragraph(self, paragraph: Element, around: Format) -> None:
         if not len(paragraph) and not self._unfinished:
@@ -143,7 +143,7 @@ class _Reader:
         for element in holder:
             tag = local_tag(element)
             if tag == "t":
-                write(self._unfinished, flat(element.text), shown, self._draft)
+                write(self._unfinished, flat(element.text), shown, self._collector)
             elif tag == "rPr":
                 if own := run_format(element):
                     style = self._styles.format(own.pop("style", ""))
@@ -154,7 +154,7 @@ class _Reader:
                 code = attribute(element, "char")
                 if re.fullmatch("[0-9a-fA-F]{1,4}", code):
                     drawn = symbol(int(code, 16), attribute(element, "font"))
-                    write(self._unfinished, drawn, replace(shown, font=""), self._draft)
+                    write(self._unfinished, drawn, replace(shown, font=""), self._collector)
             elif tag in ("oMath", "oMathPara"):
                 self._equation(element, formatting)
             elif tag in _FLOATING:
@@ -170,30 +170,30 @@ class _Reader:
             shown = appearance(formatting | self._styles.format(own.get("style", "")) | own)
             for text in run.iterchildren("{*}t"):
                 parts: list[str] = []
-                write(parts, flat(text.text), shown, self._draft)
+                write(parts, flat(text.text), shown, self._collector)
                 text.text = "".join(parts)
         text = omml_text(equation)
         self._unfinished.append(f" {text} " if local_tag(equation) == "oMathPara" else text)
 
     def _floating(self, element: Element, around: Format) -> None:
-        package, part, draft = self._package, self._part, self._draft
+        package, part, collector = self._package, self._part, self._collector
         match local_tag(element):
             case "Fallback":  # it repeats the choice before it, for older programs
                 pass
             case "txbxContent":
                 self._story(element, around | box_ground(element, around["ground"]))
             case "blip" | "imagedata":
-                drawings.add_picture(package, part, element, shown_share(element), draft)
+                drawings.add_picture(package, part, element, shown_share(element), collector)
             case "relIds":
-                drawings.read_smart_art(package, part, element, draft)
+                drawings.read_smart_art(package, part, element, collector)
             case "contentPart":
                 self.strokes += drawings.count_strokes(package, part, element)
             case "textpath":  # WordArt
-                draft.add(attribute(element, "string"))
+                collector.add(attribute(element, "string"))
             case "object" if (embedded := element.find("{*}OLEObject")) is not None:
                 target = package.target(part, link_id(embedded))
                 program = attribute(embedded, "ProgID")
-                drawings.read_object(program, package.file(target), target, draft)
+                drawings.read_object(program, package.file(target), target, collector)
             case _:
                 for child in element:
                     self._floating(child, around)

@@ -4,7 +4,7 @@ import re
 
 from lsa_index.base.xml import Element, local_tag
 from lsa_index.documents.appearance import WHITE, Colour, Format, hex_colour, integer, points
-from lsa_index.documents.draft import PAGE_AREA
+from lsa_index.documents.collector import PAGE_AREA
 from lsa_index.documents.drawings import EMU, fill_colour
 from lsa_index.documents.package import attribute
 

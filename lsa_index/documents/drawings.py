@@ -6,7 +6,7 @@ from functools import partial
 
 from lsa_index.base.xml import Element, local_tag
 from lsa_index.documents.appearance import Appearance, Colour, hex_colour, integer, write
-from lsa_index.documents.draft import TYPE_IT_IN, Draft, Picture
+from lsa_index.documents.collector import TYPE_IT_IN, Collector, Picture
 from lsa_index.documents.equations import omml_text
 from lsa_index.documents.package import Package, attribute, flat, link_id
 
@@ -29,7 +29,7 @@ def fill_colour(
 
 
 def shape_paragraph(
-    paragraph: Element, draft: Draft, around: Appearance, scheme: dict[str, Colour | None]
+    paragraph: Element, collector: Collector, around: Appearance, scheme: dict[str, Colour | None]
 ) -> str:
     parts: list[str] = []
     for child in paragraph:
@@ -48,46 +48,46 @@ def shape_paragraph(
                 raised=integer(attribute(own, "baseline")) > 0,
                 font=attribute(child.find("{*}rPr/{*}latin"), "typeface"),
             )
-            write(parts, flat(child.findtext("{*}t")), appearance, draft)
+            write(parts, flat(child.findtext("{*}t")), appearance, collector)
         elif tag == "br":
             parts.append("\n")
         else:
             for equation in child.iter("{*}oMath"):
-                write(parts, omml_text(equation), around, draft)
+                write(parts, omml_text(equation), around, collector)
     return "".join(parts)
 
 
-def read_smart_art(package: Package, part: str, links: Element, draft: Draft) -> None:
+def read_smart_art(package: Package, part: str, links: Element, collector: Collector) -> None:
     for paragraph in package.xml(package.target(part, attribute(links, "dm"))).iter("{*}p"):
-        draft.add(shape_paragraph(paragraph, draft, Appearance(ground=None), {}))
+        collector.add(shape_paragraph(paragraph, collector, Appearance(ground=None), {}))
 
 
 def add_picture(
-    package: Package, part: str, image: Element, share: float | None, draft: Draft
+    package: Package, part: str, image: Element, share: float | None, collector: Collector
 ) -> None:
     target = package.target(part, link_id(image))
-    draft.items.append(Picture(partial(package.picture, target), share))
+    collector.items.append(Picture(partial(package.picture, target), share))
 
 
 def count_strokes(package: Package, part: str, ink: Element) -> int:
     return sum(1 for _ in package.xml(package.target(part, link_id(ink))).iter("{*}trace"))
 
 
-def report_ink(strokes: int, draft: Draft) -> None:
+def report_ink(strokes: int, collector: Collector) -> None:
     if strokes >= INK_STROKES:
-        draft.report("it has writing made with a pen, which is not read; mark it by hand")
+        collector.report("it has writing made with a pen, which is not read; mark it by hand")
 
 
-def read_object(program: str, data: bytes, name: str, draft: Draft) -> None:
+def read_object(program: str, data: bytes, name: str, collector: Collector) -> None:
     """An object that another program made. A chart or a drawing is only a figure."""
     if program.lower().startswith(("equation", "mathtype")):
-        draft.report(
+        collector.report(
             "it has an equation from MathType or the old Equation Editor, which is not read; "
             "convert it in Word, save the file as .pdf, or mark by hand"
         )
     elif _FIGURE.search(program):
         return
     elif name:
-        draft.embed(data, posixpath.basename(name))
+        collector.embed(data, posixpath.basename(name))
     else:
-        draft.report(f"an object from another program could not be read; {TYPE_IT_IN}")
+        collector.report(f"an object from another program could not be read; {TYPE_IT_IN}")

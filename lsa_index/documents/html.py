@@ -12,8 +12,8 @@ from lsa_index.base.errors import InputError
 from lsa_index.base.files import decode
 from lsa_index.base.tables import ReadOptions
 from lsa_index.documents.appearance import BLACK, Appearance, integer, points, write
+from lsa_index.documents.collector import PAGE_AREA, TYPE_IT_IN, Collector, Picture
 from lsa_index.documents.css import Node, StyleSheet, styled
-from lsa_index.documents.draft import PAGE_AREA, TYPE_IT_IN, Draft, Picture
 from lsa_index.documents.equations import mathml_text
 from lsa_index.documents.links import link_error
 from lsa_index.documents.numerals import numeral
@@ -54,8 +54,8 @@ class _Open:
 class _Reader:
     """Receives lxml's events. Every start has its end, even in a badly written page."""
 
-    def __init__(self, draft: Draft, sheet: StyleSheet, files: Mapping[str, bytes]) -> None:
-        self._draft, self._sheet, self._files = draft, sheet, files
+    def __init__(self, collector: Collector, sheet: StyleSheet, files: Mapping[str, bytes]) -> None:
+        self._collector, self._sheet, self._files = collector, sheet, files
         self._path: list[Node] = []
         self._open = [_Open(Appearance(colour=BLACK, size=12))]
         self._lists: list[_Open] = []
@@ -73,7 +73,7 @@ class _Reader:
             self._unseen += 1
             return
         if self._equation or tag == "math":
-            self._draft.count_unpacked(0, 1)
+            self._collector.count_unpacked(0, 1)
             known = {k: v for k, v in attributes.items() if k == "accent" and v.isalpha()}
             element = etree.Element(tag if re.fullmatch("[a-z][a-z-]*", tag) else "mrow", known)
             for parent in self._equation[-1:]:
@@ -103,7 +103,7 @@ class _Reader:
         elif tag == "li" and self._lists and (owner := self._lists[-1]).numeral:
             owner.count = integer(attributes.get("value"), owner.count + 1)
             typed = attributes.get("data-typed")  # from Markdown
-            self._draft.add("", typed or f"{numeral(owner.count, owner.numeral)}.")
+            self._collector.add("", typed or f"{numeral(owner.count, owner.numeral)}.")
         elif tag == "img":
             width, height = (points(attributes.get(side), 450) for side in ("width", "height"))
             share = width * height / PAGE_AREA if width and height else None
@@ -128,7 +128,7 @@ class _Reader:
         elif self._equation:
             element = self._equation.pop()
             if not self._equation:
-                write(self._parts, mathml_text(element), self._open[-1].shown, self._draft)
+                write(self._parts, mathml_text(element), self._open[-1].shown, self._collector)
         elif self._path:
             self._path.pop()
             own = self._open.pop()
@@ -144,11 +144,11 @@ class _Reader:
             self._equation[-1].text = (self._equation[-1].text or "") + printable
         elif not self._unseen:
             text = text if self._preformatted else re.sub(r"\s+", " ", text)
-            write(self._parts, text, self._open[-1].shown, self._draft)
+            write(self._parts, text, self._open[-1].shown, self._collector)
 
     def _finish(self) -> None:
-        self._draft.add("".join(self._parts), heading=self._heading)
-        self._draft.items += self._pictures
+        self._collector.add("".join(self._parts), heading=self._heading)
+        self._collector.items += self._pictures
         self._parts, self._pictures = [], []
 
     def close(self) -> None:
@@ -166,44 +166,44 @@ def _presentation(attributes: Mapping[str, str]) -> dict[str, str]:
     return style
 
 
-def _parse(text: str, draft: Draft, files: Mapping[str, bytes]) -> _Reader:
+def _parse(text: str, collector: Collector, files: Mapping[str, bytes]) -> _Reader:
     from lxml import etree
 
     sheets = [body for options, body in _SHEET.findall(text) if "print" not in options]
     sheets += [data.decode("latin-1") for name, data in files.items() if name.endswith(".css")]
-    reader = _Reader(draft, StyleSheet("\n".join(sheets)), files)
+    reader = _Reader(collector, StyleSheet("\n".join(sheets)), files)
     parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)
     parser.feed((_CANVAS_HEADING.sub(r"\1", text) or " ").encode())
     parser.close()
     return reader
 
 
-def read_html(text: str, draft: Draft, files: Mapping[str, bytes] | None = None) -> None:
-    start = len(draft.items)
-    draft.count_unpacked(0, text.count("<"))
-    page = _parse(text, draft, files or {})
+def read_html(text: str, collector: Collector, files: Mapping[str, bytes] | None = None) -> None:
+    start = len(collector.items)
+    collector.count_unpacked(0, text.count("<"))
+    page = _parse(text, collector, files or {})
     if page.is_redirect:
-        raise link_error(draft.name)
-    if page.has_embedded and is_bare(draft.items[start:]):
-        draft.report(f"it shows a recording or another page, which was not read; {TYPE_IT_IN}")
+        raise link_error(collector.name)
+    if page.has_embedded and is_bare(collector.items[start:]):
+        collector.report(f"it shows a recording or another page, which was not read; {TYPE_IT_IN}")
 
 
-def read_mhtml(data: bytes, draft: Draft) -> None:
+def read_mhtml(data: bytes, collector: Collector) -> None:
     import email
 
     pages, files = [], {}
     for part in email.message_from_bytes(data).walk():
         if isinstance(content := part.get_payload(decode=True), bytes):
             if part.get_content_type() == "text/html":
-                pages.append(decode(content, draft.name, part.get_content_charset()))
+                pages.append(decode(content, collector.name, part.get_content_charset()))
             for header in ("Content-Location", "Content-ID"):
                 files[re.split("[/:]", str(part.get(header, "")).strip("<>"))[-1]] = content
     if not pages:
-        raise InputError(f"{draft.name}: no web page inside; save it as .docx or .pdf")
-    read_html(pages[0], draft, files)
+        raise InputError(f"{collector.name}: no web page inside; save it as .docx or .pdf")
+    read_html(pages[0], collector, files)
 
 
 def html_paragraphs(text: str) -> list[str]:
-    draft = Draft("the online text", ReadOptions(), lambda *_: None)
-    _parse(text, draft, {})
-    return draft.texts()
+    collector = Collector("the online text", ReadOptions(), lambda *_: None)
+    _parse(text, collector, {})
+    return collector.texts()

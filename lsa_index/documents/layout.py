@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import inf
 from statistics import median
 
-from lsa_index.documents.draft import Paragraph
+from lsa_index.documents.collector import Paragraph
 from lsa_index.documents.furniture import ANSWER, split_footnotes, without_furniture
 from lsa_index.documents.lines import Line
 from lsa_index.text.segments import BULLET, ends_sentence, tidy

@@ -2,13 +2,13 @@
 
 import re
 
-from lsa_index.documents.draft import Draft
+from lsa_index.documents.collector import Collector
 from lsa_index.documents.html import read_html
 
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?:[\w-]+:.*\n(?:[ -].*\n)*?)+---\r?\n")
 
 
-def read_markdown(text: str, draft: Draft) -> None:
+def read_markdown(text: str, collector: Collector) -> None:
     from markdown_it import MarkdownIt
 
     # Without `html`, a student's "List<int>" stays text; with `breaks`, lines are judged as in
@@ -20,4 +20,4 @@ def read_markdown(text: str, draft: Draft) -> None:
     for token in tokens:
         if token.type == "list_item_open" and token.info:  # a student who skips 2 types 1 and 3
             token.attrSet("data-typed", token.info + token.markup)
-    read_html(markdown.renderer.render(tokens, markdown.options, {}), draft)
+    read_html(markdown.renderer.render(tokens, markdown.options, {}), collector)

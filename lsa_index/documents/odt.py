@@ -8,8 +8,8 @@ from lsa_index.base import limits
 from lsa_index.base.errors import InputError
 from lsa_index.base.xml import Element, local_tag
 from lsa_index.documents.appearance import Appearance, integer, points, write
+from lsa_index.documents.collector import PAGE_AREA, Collector, Picture
 from lsa_index.documents.docx import OVER_PICTURE
-from lsa_index.documents.draft import PAGE_AREA, Draft, Picture
 from lsa_index.documents.drawings import read_object
 from lsa_index.documents.equations import mathml_text
 from lsa_index.documents.odt_styles import Styles, next_label
@@ -30,21 +30,23 @@ class _List:
     depth: int
 
 
-def read_odt(package: Package, draft: Draft, folder: str = "", depth: int = 1) -> None:
+def read_odt(package: Package, collector: Collector, folder: str = "", depth: int = 1) -> None:
     if b"encryption-data" in package.markup("META-INF/manifest.xml"):
-        raise InputError(f"{draft.name}: it is encrypted; ask for a copy without a password")
+        raise InputError(f"{collector.name}: it is encrypted; ask for a copy without a password")
     if f"{folder}content.xml" not in package.parts:
-        raise InputError(f"{draft.name}: not an OpenDocument text inside; save it again as .odt")
+        raise InputError(
+            f"{collector.name}: not an OpenDocument text inside; save it again as .odt"
+        )
     content = package.xml(f"{folder}content.xml")
     styles = Styles(package.xml(f"{folder}styles.xml"), content)
-    _Reader(package, draft, styles, folder, depth).blocks(content, styles.page, None)
+    _Reader(package, collector, styles, folder, depth).blocks(content, styles.page, None)
 
 
 class _Reader:
     def __init__(
-        self, package: Package, draft: Draft, styles: Styles, folder: str, depth: int
+        self, package: Package, collector: Collector, styles: Styles, folder: str, depth: int
     ) -> None:
-        self._package, self._draft, self._styles = package, draft, styles
+        self._package, self._collector, self._styles = package, collector, styles
         self._folder, self._depth = folder, depth
         self._rows: list[list[str]] | None = None
         self._counts: dict[str, dict[int, int]] = {}  # by a list's id, and by its style
@@ -70,16 +72,16 @@ class _Reader:
                 outer = self._rows
                 if outer is None:
                     self._rows = []
-                    self._draft.tables.append(self._rows)
+                    self._collector.tables.append(self._rows)
                 self.blocks(element, self._styled("table", element, around), None)
                 self._rows = outer
             case "table-row" if self._rows is not None:
                 self._rows.append(row := [])
                 around = self._styled("table-row", element, around)
                 for cell in element.iterchildren("{*}table-cell"):
-                    start = len(self._draft.items)
+                    start = len(self._collector.items)
                     self.blocks(cell, self._styled("table-cell", cell, around), None)
-                    row.append("\n".join(self._draft.texts(start)))
+                    row.append("\n".join(self._collector.texts(start)))
             case "section":
                 hidden = around.hidden or attribute(element, "display") == "none"
                 shown = replace(self._styled("section", element, around), hidden=hidden)
@@ -128,7 +130,7 @@ class _Reader:
         floating: list[Element] = []
         self._inline(paragraph, self._styled("paragraph", paragraph, around), parts, floating)
         heading = heading or "heading" in self._styles.settings("paragraph", style)
-        self._draft.add("".join(parts), label or "", heading)
+        self._collector.add("".join(parts), label or "", heading)
         for element in floating:  # a text box or a note comes after the paragraph that holds it
             self._block(
                 element, self._styles.page if local_tag(element) == "note" else around, None
@@ -137,20 +139,20 @@ class _Reader:
     def _inline(
         self, holder: Element, shown: Appearance, parts: list[str], floating: list[Element]
     ) -> None:
-        write(parts, flat(holder.text), shown, self._draft)
+        write(parts, flat(holder.text), shown, self._collector)
         for element in holder:
             tag = local_tag(element)
             if tag in _CHARACTERS:
                 parts.append(_CHARACTERS[tag])
             elif tag == "frame" and (equation := self._equation(element)) is not None:
-                write(parts, mathml_text(equation), shown, self._draft)
+                write(parts, mathml_text(equation), shown, self._collector)
             elif tag in _SHAPES or tag in ("note", "g", "p", "h"):
                 floating.append(element)
             elif tag == "hidden-text" and attribute(element, "is-hidden") == "true":
-                self._draft.hide(attribute(element, "string-value"))
+                self._collector.hide(attribute(element, "string-value"))
             elif tag not in _UNSEEN:
                 self._inline(element, self._styled("text", element, shown), parts, floating)
-            write(parts, flat(element.tail), shown, self._draft)
+            write(parts, flat(element.tail), shown, self._collector)
 
     def _target(self, element: Element) -> str:
         return posixpath.normpath(self._folder + attribute(element, "href"))
@@ -166,23 +168,23 @@ class _Reader:
 
     def _shape(self, shape: Element, around: Appearance) -> None:
         if (equation := self._equation(shape)) is not None:
-            self._draft.add(mathml_text(equation))
+            self._collector.add(mathml_text(equation))
         elif (embedded := shape.find("{*}object")) is not None:
             body, target = self._object(embedded).find("{*}body/*"), self._target(embedded)
             kind = "" if body is None else local_tag(body)
             if kind in ("text", "spreadsheet") and self._depth < limits.DOCUMENT_DEPTH:
-                read_odt(self._package, self._draft, f"{target}/", self._depth + 1)
+                read_odt(self._package, self._collector, f"{target}/", self._depth + 1)
             else:
-                read_object(kind, b"", target, self._draft)
+                read_object(kind, b"", target, self._collector)
         elif (embedded := shape.find("{*}object-ole")) is not None:
             target = self._target(embedded)
-            read_object("", self._package.file(target), target, self._draft)
+            read_object("", self._package.file(target), target, self._collector)
         else:
             if images := shape.findall("{*}image"):  # the last is the one in pixels
                 width, height = (points(attribute(shape, side)) for side in ("width", "height"))
                 share = width * height / PAGE_AREA if width and height else None
                 load = partial(self._package.picture, self._target(images[-1]))
-                self._draft.items.append(Picture(load, share))
+                self._collector.items.append(Picture(load, share))
             if local_tag(shape) != "frame":  # its fill may come from the program's defaults
                 around = replace(around, ground=None)
             self.blocks(shape, self._styled("graphic", shape, around), None)

@@ -10,7 +10,7 @@ from lsa_index.base import limits
 from lsa_index.base.errors import InputError
 from lsa_index.base.files import ZIP_ERRORS
 from lsa_index.base.xml import Element, parse_xml
-from lsa_index.documents.draft import Draft
+from lsa_index.documents.collector import Collector
 
 _ENTITY = tuple("<!ENTITY".encode(encoding)[:15] for encoding in ("utf-8", "utf-16-le"))
 
@@ -18,9 +18,9 @@ _ENTITY = tuple("<!ENTITY".encode(encoding)[:15] for encoding in ("utf-8", "utf-
 class Package:
     """A part that is missing is empty."""
 
-    def __init__(self, data: bytes, draft: Draft) -> None:
-        self._draft = draft
-        self._corrupt = InputError(f"{draft.name}: the file is corrupt; ask for it again")
+    def __init__(self, data: bytes, collector: Collector) -> None:
+        self._collector = collector
+        self._corrupt = InputError(f"{collector.name}: the file is corrupt; ask for it again")
         self._links: dict[str, dict[str, tuple[str, str]]] = {}
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
@@ -30,7 +30,7 @@ class Package:
 
     def _chunks(self, part: str) -> Iterator[bytes]:
         if entry := self.parts.get(part):
-            name = f"{self._draft.name}, unpacked"
+            name = f"{self._collector.name}, unpacked"
             limits.check_size(name, entry.file_size, limits.DOCUMENT_BYTES)
             try:
                 with self._zip.open(entry) as file:
@@ -45,14 +45,14 @@ class Package:
 
     def file(self, part: str) -> bytes:
         data = b"".join(self._chunks(part))
-        self._draft.count_unpacked(len(data), 0)
+        self._collector.count_unpacked(len(data), 0)
         return data
 
     def markup(self, part: str) -> bytes:
         """Tags are counted as they are unpacked, since parsing them is what takes the memory."""
         chunks = []
         for chunk in self._chunks(part):
-            self._draft.count_unpacked(len(chunk), chunk.count(b"<") + chunk.count(b"="))
+            self._collector.count_unpacked(len(chunk), chunk.count(b"<") + chunk.count(b"="))
             chunks.append(chunk)
         data = b"".join(chunks)
         if b"!" in data and any(entity in data for entity in _ENTITY):
@@ -60,7 +60,7 @@ class Package:
         return data
 
     def xml(self, part: str) -> Element:
-        return parse_xml(self.markup(part) or b"<missing/>", self._draft.name)
+        return parse_xml(self.markup(part) or b"<missing/>", self._collector.name)
 
     def links(self, part: str) -> dict[str, tuple[str, str]]:
         """The kind and the target of each relationship of a Word or PowerPoint part, by id."""

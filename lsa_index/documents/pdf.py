@@ -10,7 +10,7 @@ from typing import Any
 from lsa_index.base import limits
 from lsa_index.base.errors import InputError
 from lsa_index.documents import pdf_pictures
-from lsa_index.documents.draft import Draft
+from lsa_index.documents.collector import Collector
 from lsa_index.documents.garbled import has_broken_words, is_garbled, is_poor_ocr
 from lsa_index.documents.layout import page_paragraphs
 from lsa_index.documents.lines import Box, Line, around
@@ -44,18 +44,18 @@ class _Page:
     layer: list[Box]  # of the text that a scanner added
 
 
-def read_pdf(data: bytes, draft: Draft) -> None:
+def read_pdf(data: bytes, collector: Collector) -> None:
     import pypdfium2
 
     try:
         with _PDFIUM, pypdfium2.PdfDocument(data) as document:
-            _read(document, draft)
+            _read(document, collector)
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower():
             raise InputError(
-                f"{draft.name}: it is encrypted; ask for a copy without a password"
+                f"{collector.name}: it is encrypted; ask for a copy without a password"
             ) from error
-        raise InputError(f"{draft.name}: the PDF is corrupt; ask for it again") from error
+        raise InputError(f"{collector.name}: the PDF is corrupt; ask for it again") from error
 
 
 @contextmanager
@@ -73,70 +73,70 @@ def _opened(document: Any, index: int) -> Iterator[tuple[Any, int]]:
         page.close()
 
 
-def _read(document: Any, draft: Draft) -> None:
+def _read(document: Any, collector: Collector) -> None:
     from pypdfium2 import raw
 
     if len(document) > limits.PDF_PAGES:
         raise InputError(
-            f"{draft.name}: longer than the limit of {limits.PDF_PAGES} pages; split it up"
+            f"{collector.name}: longer than the limit of {limits.PDF_PAGES} pages; split it up"
         )
     if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
-        raise InputError(f"{draft.name}: an XFA form, which is not read; print it to a new PDF")
+        raise InputError(f"{collector.name}: an XFA form, which is not read; print it to a new PDF")
     if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
         document.init_forms()
-    start = len(draft.items)
-    pages = [_read_page(document, index, draft) for index in range(len(document))]
-    attached, draft.items[start:] = draft.items[start:], []
+    start = len(collector.items)
+    pages = [_read_page(document, index, collector) for index in range(len(document))]
+    attached, collector.items[start:] = collector.items[start:], []
     paragraphs = page_paragraphs([page.lines for page in pages])
     unread: dict[str, list[int]] = defaultdict(list)
     if any(page.regions for page in pages):
         words = sum(len(paragraph.text.split()) for paragraph in paragraphs)
         setting = Setting(words, is_bare(paragraphs), captioned=False)
         for index, page in enumerate(pages):
-            for kind in _read_regions(document, index, page, setting, draft):
+            for kind in _read_regions(document, index, page, setting, collector):
                 unread[kind].append(index + 1)
-        if draft.options.ocr:
+        if collector.options.ocr:
             paragraphs = page_paragraphs([page.lines for page in pages])
     for paragraph in paragraphs:
-        draft.add(paragraph.text, heading=paragraph.heading)
-    draft.items += attached
+        collector.add(paragraph.text, heading=paragraph.heading)
+    collector.items += attached
     for kind, numbers in unread.items():
-        draft.report(
-            f"{_CAUSES[kind]} on {numbered('page', numbers)} was not read; {remedy(draft)}"
+        collector.report(
+            f"{_CAUSES[kind]} on {numbered('page', numbers)} was not read; {remedy(collector)}"
         )
     for index in range(document.count_attachments()):
-        read_attachment(document.get_attachment(index), draft)
-    if len(draft.items) == start and not (unread or draft.flags):
-        draft.report(f"the PDF has no text, so it may be a scan; {remedy(draft)}")
+        read_attachment(document.get_attachment(index), collector)
+    if len(collector.items) == start and not (unread or collector.flags):
+        collector.report(f"the PDF has no text, so it may be a scan; {remedy(collector)}")
 
 
-def _read_page(document: Any, index: int, draft: Draft) -> _Page:
+def _read_page(document: Any, index: int, collector: Collector) -> _Page:
     with _opened(document, index) as (page, rotation):
         contents = page_contents(page)
         unseen = unseen_pieces(page, contents)
         layer = pdf_pictures.ocr_layer(page, contents, unseen) if unseen else []
         kept = {piece.order for piece in layer}
         hidden = [piece for piece in unseen if piece.order not in kept]
-        notes = page_notes(page, document.formenv, contents.frame, draft)
+        notes = page_notes(page, document.formenv, contents.frame, collector)
         if hidden:
-            draft.hide(text_of(page, hidden))
+            collector.hide(text_of(page, hidden))
             switch(hidden, on=False)
         if rotation:  # PDFium finds the lines of a page as it is shown
             page.set_rotation(rotation)
         lines = page_lines(page.get_textpage(), contents, notes.struck)
     regions = pdf_pictures.regions(contents, notes)
     text = " ".join(line.text for line in lines)
-    if is_garbled(text) or (layer and is_poor_ocr(text, draft.options.language)):
-        draft.flags.add(GARBLED)
+    if is_garbled(text) or (layer and is_poor_ocr(text, collector.options.language)):
+        collector.flags.add(GARBLED)
         lines, regions = [], [Region(contents.frame, "garbled")]
     elif has_broken_words(text):
-        draft.flags.add(GARBLED)
+        collector.flags.add(GARBLED)
     lines = with_inserted(lines, notes.lines)
     return _Page(contents.frame, lines, regions, [piece.box for piece in layer])
 
 
 def _read_regions(
-    document: Any, index: int, own: _Page, setting: Setting, draft: Draft
+    document: Any, index: int, own: _Page, setting: Setting, collector: Collector
 ) -> list[str]:
     """Add what OCR reads to the page's lines, and give the kinds of what stays unread."""
     frame = own.frame
@@ -151,11 +151,11 @@ def _read_regions(
             for region in doubtful
             if pdf_pictures.has_writing(page, frame, region, own.lines, own.layer, setting)
         ]
-        if not (written and draft.options.ocr):
+        if not (written and collector.options.ocr):
             return [region.kind for region in written[:1]]
         box = around(region.box for region in written).widened(10).within(frame)
         image = render(page, frame, box, min(OCR_SIDE, int(OCR_DOTS * max(box.width, box.height))))
-    if not (paragraphs := read_picture(image.rotate(-rotation, expand=True), draft)):
+    if not (paragraphs := read_picture(image.rotate(-rotation, expand=True), collector)):
         return [written[0].kind]
     own.lines = with_inserted(own.lines, whole_lines(paragraphs, box))
     return []

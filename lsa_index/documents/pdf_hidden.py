@@ -6,14 +6,14 @@ from typing import Any
 
 from lsa_index.documents.appearance import FAINT, WHITE, alike
 from lsa_index.documents.lines import Box
-from lsa_index.documents.pdf_objects import Contents, Patch, Piece, render, without
+from lsa_index.documents.pdf_objects import PageObjects, Patch, Piece, render, without
 
 SIDE = 1400  # pixels along the page. More tells thin, pale letters from none, and is slower.
 MOST_PAIRS = 50_000  # of a piece and a patch; with more, it is quicker to draw the page
 MOST_PIECES = 200  # whose text is fetched; PDFium searches the whole page for each
 
 
-def unseen_pieces(page: Any, contents: Contents) -> list[Piece]:
+def unseen_pieces(page: Any, contents: PageObjects) -> list[Piece]:
     frame, patches = contents.frame, contents.patches
     crowded = len(patches) * len(contents.pieces) > MOST_PAIRS
     unseen, doubtful = [], []

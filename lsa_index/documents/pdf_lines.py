@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lsa_index.documents.lines import Box, Line
-from lsa_index.documents.pdf_objects import Contents
+from lsa_index.documents.pdf_objects import PageObjects
 from lsa_index.documents.pdf_spelling import join_accents, join_fractions, spell_symbols
 from lsa_index.documents.pdf_text import PageText
 
@@ -24,7 +24,7 @@ _MAYBE_RAISED = re.compile(r"(?:[-−]?\d{1,3}(?:[,–]\d{1,3})*|[*∗†‡])(?
 _ENDS_WORD = re.compile(r"(?:[^\W\d]{4}|[^\W\d]{2}[)\]]|\d{4}\)|[.,;:!?\"”’»])$")
 
 
-def page_lines(text_page: Any, contents: Contents, struck: Sequence[Box]) -> list[Line]:
+def page_lines(text_page: Any, contents: PageObjects, struck: Sequence[Box]) -> list[Line]:
     """`struck` are the areas that a note marks as struck out."""
     page, rules = PageText(text_page), contents.rules
     join_accents(page)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lsa_index.documents.appearance import FAINT, TINY
-from lsa_index.documents.draft import Draft
+from lsa_index.documents.collector import Collector
 from lsa_index.documents.html import html_paragraphs
 from lsa_index.documents.lines import Box, Line
 from lsa_index.documents.pdf_objects import render
@@ -34,7 +34,7 @@ def _string(get: Callable[..., int], *arguments: Any) -> str:
     return bytes(buffer).decode("utf-16-le", errors="replace").rstrip("\0")
 
 
-def page_notes(page: Any, form: Any, frame: Box, draft: Draft) -> Notes:
+def page_notes(page: Any, form: Any, frame: Box, collector: Collector) -> Notes:
     """Comments in the margin are left out, as they are in Word."""
     from pypdfium2 import PdfAttachment, raw
 
@@ -52,7 +52,7 @@ def page_notes(page: Any, form: Any, frame: Box, draft: Draft) -> Notes:
                 if shown and _is_legible(page, frame, box, note):
                     notes.lines += whole_lines(split_paragraphs(text), box)
                 else:
-                    draft.hide(text)
+                    collector.hide(text)
             elif kind == raw.FPDF_ANNOT_STRIKEOUT and shown:
                 notes.struck += _marked_areas(note) or [box]
             elif kind == raw.FPDF_ANNOT_INK and shown:
@@ -63,7 +63,7 @@ def page_notes(page: Any, form: Any, frame: Box, draft: Draft) -> Notes:
             elif kind == raw.FPDF_ANNOT_FILEATTACHMENT and (
                 file := raw.FPDFAnnot_GetFileAttachment(note)
             ):
-                read_attachment(PdfAttachment(file, page.pdf), draft)
+                read_attachment(PdfAttachment(file, page.pdf), collector)
         finally:
             raw.FPDFPage_CloseAnnot(note)
     return notes
@@ -115,7 +115,7 @@ def _marked_areas(note: Any) -> list[Box]:
     return areas
 
 
-def read_attachment(attachment: Any, draft: Draft) -> None:
+def read_attachment(attachment: Any, collector: Collector) -> None:
     from pypdfium2 import PdfiumError
 
     name = attachment.get_name()
@@ -126,8 +126,8 @@ def read_attachment(attachment: Any, draft: Draft) -> None:
         data = bytes(attachment.get_data())
     except PdfiumError:
         data = b""
-    draft.count_unpacked(len(data), 0)
-    draft.embed(data, name)
+    collector.count_unpacked(len(data), 0)
+    collector.embed(data, name)
 
 
 def with_inserted(lines: list[Line], added: list[Line]) -> list[Line]:

@@ -40,7 +40,7 @@ class Patch(NamedTuple):
 
 
 @dataclass
-class Contents:
+class PageObjects:
     frame: Box
     pieces: list[Piece] = field(default_factory=list)
     patches: list[Patch] = field(default_factory=list)
@@ -50,10 +50,10 @@ class Contents:
     has_symbols: bool = False  # text in a font such as Symbol
 
 
-def page_contents(page: Any) -> Contents:
+def page_contents(page: Any) -> PageObjects:
     from pypdfium2 import raw
 
-    contents = Contents(Box(*page.get_bbox()))
+    contents = PageObjects(Box(*page.get_bbox()))
     left, bottom, right, top = sides = [ctypes.c_float() for _ in range(4)]
     red, green, blue, alpha = paint = [ctypes.c_uint() for _ in range(4)]
     filled, stroked = ctypes.c_int(), ctypes.c_int()

@@ -7,7 +7,7 @@ from typing import Any
 from lsa_index.documents.drawings import INK_STROKES
 from lsa_index.documents.lines import Box, Line, around
 from lsa_index.documents.pdf_notes import Notes
-from lsa_index.documents.pdf_objects import Contents, Piece, render, without
+from lsa_index.documents.pdf_objects import PageObjects, Piece, render, without
 from lsa_index.documents.pictures import SIDE, look_at
 from lsa_index.documents.unread import (
     CAPTION,
@@ -45,7 +45,7 @@ def _joined(boxes: list[Box]) -> list[Box]:
     return groups
 
 
-def regions(contents: Contents, notes: Notes) -> list[Region]:
+def regions(contents: PageObjects, notes: Notes) -> list[Region]:
     pictures = [patch.box for patch in contents.pictures if patch.box.area] + notes.stamps
     own = [Region(box, "picture") for box in _joined(pictures)]
     if notes.strokes >= INK_STROKES:
@@ -57,7 +57,7 @@ def regions(contents: Contents, notes: Notes) -> list[Region]:
     return [region for region in own if region.box.area]
 
 
-def ocr_layer(page: Any, contents: Contents, unseen: list[Piece]) -> list[Piece]:
+def ocr_layer(page: Any, contents: PageObjects, unseen: list[Piece]) -> list[Piece]:
     """The invisible text that a scanner put over or under its picture."""
     layer: list[Piece] = []
     last = max((picture.order for picture in contents.pictures), default=-1)
@@ -68,7 +68,7 @@ def ocr_layer(page: Any, contents: Contents, unseen: list[Piece]) -> list[Piece]
     return layer
 
 
-def _lie_on_ink(page: Any, contents: Contents, box: Box, pieces: list[Piece]) -> bool:
+def _lie_on_ink(page: Any, contents: PageObjects, box: Box, pieces: list[Piece]) -> bool:
     with without(contents.pieces):
         image = render(page, contents.frame, box, SIDE, notes=False)
     if box.area < FULL_PAGE * contents.frame.area:  # it may be a figure that covers text

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lsa_index.base.xml import Element, local_tag
 from lsa_index.documents import drawings
 from lsa_index.documents.appearance import WHITE, Appearance, Colour, hex_colour, integer
-from lsa_index.documents.draft import Draft
+from lsa_index.documents.collector import Collector
 from lsa_index.documents.numerals import numeral
 from lsa_index.documents.package import Package, attribute, link_id
 
@@ -15,22 +15,22 @@ _FURNITURE = {"sldNum", "dt", "ftr", "hdr", "sldImg"}
 _NUMERALS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
 
 
-def read_pptx(package: Package, draft: Draft) -> None:
+def read_pptx(package: Package, collector: Collector) -> None:
     root = package.xml(PRESENTATION)
     size = root.find("{*}sldSz")
     width, height = (integer(attribute(size, side)) or 9_144_000 for side in ("cx", "cy"))
-    reader = _Reader(package, draft, width, height)
+    reader = _Reader(package, collector, width, height)
     for number, entry in enumerate(root.iterfind("{*}sldIdLst/{*}sldId"), 1):
         part = package.target(PRESENTATION, link_id(entry))
         if part not in package.parts:
-            draft.report(f"slide {number} is missing from the file; ask for it again")
+            collector.report(f"slide {number} is missing from the file; ask for it again")
             continue
         slide = package.xml(part)
         hidden = slide.get("show") in ("0", "false")
         reader.read(part, slide, Appearance(ground=reader.ground(part, slide), hidden=hidden))
         if notes := package.linked(part, "notesSlide"):
             reader.read(notes, package.xml(notes), Appearance(ground=None, hidden=hidden))
-    drawings.report_ink(reader.strokes, draft)
+    drawings.report_ink(reader.strokes, collector)
 
 
 def _shapes(holder: Element) -> Iterator[Element]:
@@ -51,9 +51,14 @@ def _is_drawn(shape: Element) -> bool:
 
 
 class _Reader:
-    def __init__(self, package: Package, draft: Draft, width: int, height: int) -> None:
+    def __init__(self, package: Package, collector: Collector, width: int, height: int) -> None:
         self.strokes = 0
-        self._package, self._draft, self._width, self._height = package, draft, width, height
+        self._package, self._collector, self._width, self._height = (
+            package,
+            collector,
+            width,
+            height,
+        )
         self._templates: dict[str, Element] = {}
         self._scheme: dict[str, Colour | None] = {}
 
@@ -92,7 +97,7 @@ class _Reader:
                 self._shape(part, shape, around, "title" in role(shape).lower())
 
     def _shape(self, part: str, shape: Element, around: Appearance, heading: bool) -> None:
-        package, draft = self._package, self._draft
+        package, collector = self._package, self._collector
         left, top = (integer(attribute(shape.find(".//{*}xfrm/{*}off"), each)) for each in "xy")
         extent = shape.find(".//{*}xfrm/{*}ext")
         width, height = (integer(attribute(extent, side)) for side in ("cx", "cy"))
@@ -104,20 +109,22 @@ class _Reader:
             around = replace(around, ground=None)
         counts: dict[str, int] = {}
         for paragraph in shape.iter("{*}p"):
-            if text := drawings.shape_paragraph(paragraph, draft, around, self._scheme):
-                draft.add(text, _next_label(paragraph, counts), heading)
+            if text := drawings.shape_paragraph(paragraph, collector, around, self._scheme):
+                collector.add(text, _next_label(paragraph, counts), heading)
         if around.hidden:
             return
         if local_tag(shape) == "contentPart":
             self.strokes += drawings.count_strokes(package, part, shape)
         elif (image := shape.find("{*}blipFill/{*}blip")) is not None:
             share = width * height / (self._width * self._height) or None
-            drawings.add_picture(package, part, image, share, draft)
+            drawings.add_picture(package, part, image, share, collector)
         elif (links := shape.find(".//{*}relIds")) is not None:
-            drawings.read_smart_art(package, part, links, draft)
+            drawings.read_smart_art(package, part, links, collector)
         elif (embedded := shape.find(".//{*}oleObj")) is not None:
             target = package.target(part, link_id(embedded))
-            drawings.read_object(embedded.get("progId", ""), package.file(target), target, draft)
+            drawings.read_object(
+                embedded.get("progId", ""), package.file(target), target, collector
+            )
 
 
 def _next_label(paragraph: Element, counts: dict[str, int]) -> str:

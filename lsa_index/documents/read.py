@@ -7,8 +7,8 @@ from pathlib import PurePath
 from lsa_index.base.errors import InputError, notes
 from lsa_index.base.files import decode, is_old_office, is_zip
 from lsa_index.base.tables import ReadOptions
+from lsa_index.documents.collector import Collector, Paragraph, Picture
 from lsa_index.documents.docx import read_docx
-from lsa_index.documents.draft import Draft, Paragraph, Picture
 from lsa_index.documents.html import read_html, read_mhtml
 from lsa_index.documents.links import SHORTCUTS, is_only_links, link_error
 from lsa_index.documents.markdown import read_markdown
@@ -24,25 +24,25 @@ PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".bmp", ".
 _CONVERT = "save it as .docx, .odt, .pdf or .txt"
 
 
-def _read_plain(text: str, draft: Draft) -> None:
-    draft.add(text)
+def _read_plain(text: str, collector: Collector) -> None:
+    collector.add(text)
 
 
-def _read_picture(data: bytes, draft: Draft) -> None:
-    draft.items.append(Picture(lambda: data, share=1.0))
+def _read_picture(data: bytes, collector: Collector) -> None:
+    collector.items.append(Picture(lambda: data, share=1.0))
 
 
-def _read_office(data: bytes, draft: Draft) -> None:
-    package = Package(data, draft)
+def _read_office(data: bytes, collector: Collector) -> None:
+    package = Package(data, collector)
     if PRESENTATION in package.parts:
-        read_pptx(package, draft)
+        read_pptx(package, collector)
     elif "content.xml" in package.parts:
-        read_odt(package, draft)
+        read_odt(package, collector)
     else:
-        read_docx(package, draft)
+        read_docx(package, collector)
 
 
-TEXT_FORMATS: dict[str, Callable[[str, Draft], None]] = {
+TEXT_FORMATS: dict[str, Callable[[str, Collector], None]] = {
     ".txt": _read_plain,
     ".text": _read_plain,
     "": _read_plain,
@@ -52,7 +52,7 @@ TEXT_FORMATS: dict[str, Callable[[str, Draft], None]] = {
     ".htm": read_html,
     ".xhtml": read_html,
 }
-BINARY_FORMATS: dict[str, Callable[[bytes, Draft], None]] = {
+BINARY_FORMATS: dict[str, Callable[[bytes, Collector], None]] = {
     ".docx": _read_office,
     ".docm": _read_office,
     ".dotx": _read_office,
@@ -89,39 +89,39 @@ def _format(data: bytes, name: str) -> str:
     return suffix
 
 
-def _read_into(data: bytes, name: str, draft: Draft) -> None:
+def _read_into(data: bytes, name: str, collector: Collector) -> None:
     suffix = _format(data, name)
     if suffix in BINARY_FORMATS:
-        BINARY_FORMATS[suffix](data, draft)
+        BINARY_FORMATS[suffix](data, collector)
         return
-    text = decode(data, name, draft.options.encoding if name == draft.name else None)
+    text = decode(data, name, collector.options.encoding if name == collector.name else None)
     if "\0" in text:
         raise InputError(f"{name}: it is not text; {_CONVERT}, or give --encoding")
-    TEXT_FORMATS[suffix](text, draft)
+    TEXT_FORMATS[suffix](text, collector)
 
 
-def _draft(data: bytes, name: str, options: ReadOptions) -> Draft:
-    draft = Draft(name, options, _read_into)
+def _collected(data: bytes, name: str, options: ReadOptions) -> Collector:
+    collector = Collector(name, options, _read_into)
     try:
-        _read_into(data, name, draft)
+        _read_into(data, name, collector)
     except RecursionError as error:
         raise InputError(f"{name}: its parts are nested too deeply; save it as .pdf") from error
-    return draft
+    return collector
 
 
 def read_document(data: bytes, name: str, options: ReadOptions) -> Document:
     """Raises if none of the file can be read."""
-    draft = _draft(data, name, options)
-    settle_pictures(draft)
-    paragraphs = [item for item in draft.items if isinstance(item, Paragraph)]
-    if draft.unread and not paragraphs:
-        raise InputError(" | ".join(draft.unread))
-    if is_only_links(draft.texts()):
+    collector = _collected(data, name, options)
+    settle_pictures(collector)
+    paragraphs = [item for item in collector.items if isinstance(item, Paragraph)]
+    if collector.unread and not paragraphs:
+        raise InputError(" | ".join(collector.unread))
+    if is_only_links(collector.texts()):
         raise link_error(name)
     return Document(
         tuple(paragraph.text for paragraph in paragraphs),
-        tuple(draft.unread),
-        tuple(sorted(draft.flags)),
+        tuple(collector.unread),
+        tuple(sorted(collector.flags)),
         {place: each.number for place, each in enumerate(paragraphs) if each.number},
         frozenset(place for place, each in enumerate(paragraphs) if each.heading),
     )
@@ -131,7 +131,7 @@ def document_paragraphs(data: bytes, name: str, encoding: str | None) -> list[st
     """For a rubric or for notes, where a part that was not read is only a warning."""
     document = read_document(data, name, ReadOptions(encoding))
     for message in document.unread:  # its advice is meant for essays
-        notes.warning(f"{message.rpartition('; ')[0]}; type in what matters of it")
+        notes.warning(f"{message.rpartition('; ')[0]}; if that part matters, type it in")
     if HIDDEN_TEXT in document.flags:
         notes.warning(f"{name}: its hidden text is left out")
     return list(document.paragraphs)
@@ -140,4 +140,4 @@ def document_paragraphs(data: bytes, name: str, encoding: str | None) -> list[st
 def document_tables(data: bytes, name: str) -> list[list[list[str]]]:
     """The cells of each row of each table, for the formats that keep them apart."""
     has_tables = BINARY_FORMATS.get(_format(data, name)) is _read_office
-    return _draft(data, name, ReadOptions()).tables if has_tables else []
+    return _collected(data, name, ReadOptions()).tables if has_tables else []

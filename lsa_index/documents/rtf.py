@@ -7,7 +7,7 @@ from functools import partial
 from lsa_index.base.errors import InputError
 from lsa_index.documents import rtf_tokens
 from lsa_index.documents.appearance import WHITE, Appearance, Colour, write
-from lsa_index.documents.draft import PAGE_AREA, Draft, Picture
+from lsa_index.documents.collector import PAGE_AREA, Collector, Picture
 from lsa_index.documents.drawings import read_object
 from lsa_index.documents.equations import omml_text
 from lsa_index.documents.rtf_tokens import Group, Word, groups, name_of, plain, values
@@ -40,19 +40,19 @@ class _State:
     ground: Colour | None = WHITE
 
 
-def read_rtf(data: bytes, draft: Draft) -> None:
-    root, is_whole = rtf_tokens.parse_rtf(data, draft)
+def read_rtf(data: bytes, collector: Collector) -> None:
+    root, is_whole = rtf_tokens.parse_rtf(data, collector)
     if name_of(root) != "rtf":
-        raise InputError(f"{draft.name}: not RTF inside; save it again as .rtf or .docx")
-    reader = _Reader(root, draft)
+        raise InputError(f"{collector.name}: not RTF inside; save it again as .rtf or .docx")
+    reader = _Reader(root, collector)
     reader.story(root, _State({}, {}))
     if not is_whole:
-        draft.report("the file is cut short, so its end was not read; ask for it again")
+        collector.report("the file is cut short, so its end was not read; ask for it again")
 
 
 class _Reader:
-    def __init__(self, root: Group, draft: Draft) -> None:
-        self._draft, self._code_page = draft, rtf_tokens.code_page(root)
+    def __init__(self, root: Group, collector: Collector) -> None:
+        self._collector, self._code_page = collector, rtf_tokens.code_page(root)
         self._fonts, self._colours = rtf_tokens.fonts(root), rtf_tokens.colours(root)
         self._headings = rtf_tokens.heading_styles(root)
         self._parts: list[str] = []
@@ -68,12 +68,12 @@ class _Reader:
 
     def _finish(self) -> None:
         text = "".join(self._parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        self._draft.add(text, self._number, self._heading)
+        self._collector.add(text, self._number, self._heading)
         floating, self._parts, self._floating = self._floating, [], []
         self._number, self._heading = "", False
         for group, state in floating:  # each comes after the paragraph that holds it
             if name_of(group) == "pict":
-                self._draft.items.append(_picture(group))
+                self._collector.items.append(_picture(group))
             else:
                 self.story(group, state)
 
@@ -104,7 +104,7 @@ class _Reader:
             self._parts.append(omml_text(equation))
         elif name == "object":
             program = b"".join(map(plain, groups(group, "objclass"))).decode("latin-1")
-            read_object(program.strip(), b"", "", self._draft)
+            read_object(program.strip(), b"", "", self._collector)
         elif name == "upr":  # the same text twice, of which the second is in Unicode
             self._read(list(groups(group, "ud")), state)
         else:
@@ -180,7 +180,7 @@ class _Reader:
             font=self._fonts.get(run.get("f", -1), ("", None))[0],
         )
         self._heading = paragraph.get("outlinelevel", 9) < 9 or paragraph.get("s") in self._headings
-        write(self._parts, text, shown, self._draft)
+        write(self._parts, text, shown, self._collector)
 
 
 def _picture(group: Group) -> Picture:

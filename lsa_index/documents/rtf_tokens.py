@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from lsa_index.base.xml import Element
 from lsa_index.documents.appearance import Colour
-from lsa_index.documents.draft import Draft
+from lsa_index.documents.collector import Collector
 
 
 class Word(NamedTuple):
@@ -31,9 +31,9 @@ _CODE_PAGES = {
 }  # fmt: skip
 
 
-def parse_rtf(data: bytes, draft: Draft) -> tuple[Group, bool]:
+def parse_rtf(data: bytes, collector: Collector) -> tuple[Group, bool]:
     """The file's outer group, and whether it was closed."""
-    draft.count_unpacked(0, data.count(b"\\") + data.count(b"{"))
+    collector.count_unpacked(0, data.count(b"\\") + data.count(b"{"))
     open_groups: list[Group] = [[]]
     place = 1
     while token := _TOKEN.match(data, place):

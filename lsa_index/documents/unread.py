@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lsa_index.documents.draft import PAGE_AREA, Draft, Paragraph, Picture
+from lsa_index.documents.collector import PAGE_AREA, Collector, Paragraph, Picture
 from lsa_index.documents.model import OCR
 from lsa_index.documents.ocr import recognise
 from lsa_index.documents.pictures import Look, look_at, pages_of
@@ -71,18 +71,18 @@ def may_hold_work(look: Look | None, share: float, setting: Setting) -> bool:
     )
 
 
-def read_picture(image: "Image | None", draft: Draft) -> list[str]:
+def read_picture(image: "Image | None", collector: Collector) -> list[str]:
     """Returns nothing, unless OCR was asked for and is sure of the text."""
-    if image is None or not draft.options.ocr:
+    if image is None or not collector.options.ocr:
         return []
-    paragraphs = recognise(image, draft.options.language)
+    paragraphs = recognise(image, collector.options.language)
     if paragraphs:
-        draft.flags.add(OCR)
+        collector.flags.add(OCR)
     return paragraphs
 
 
-def remedy(draft: Draft) -> str:
-    if draft.options.ocr:
+def remedy(collector: Collector) -> str:
+    if collector.options.ocr:
         return "OCR was not sure of the text, so mark by hand"
     return "give --ocr to try OCR, or mark by hand"
 
@@ -99,21 +99,21 @@ def numbered(noun: str, numbers: Sequence[int]) -> str:
     return f"{noun}{plural} {', '.join('-'.join(map(str, span)) for span in spans)}"
 
 
-def settle_pictures(draft: Draft) -> None:
+def settle_pictures(collector: Collector) -> None:
     """Each picture is dropped as a figure, replaced by its text, or reported."""
-    items = draft.items
+    items = collector.items
     places = [place for place, item in enumerate(items) if isinstance(item, Picture)]
     if not places:
         return
-    words, bare = sum(len(text.split()) for text in draft.texts()), is_bare(items)
+    words, bare = sum(len(text.split()) for text in collector.texts()), is_bare(items)
     numbers = {place: number for number, place in enumerate(places, 1)}
-    draft.items = []
+    collector.items = []
     unread: list[int] = []
     closed: list[int] = []
     looks: dict[tuple[int, int], Look] = {}  # a file may show one picture many times
     for place, item in enumerate(items):
         if isinstance(item, Paragraph):
-            draft.items.append(item)
+            collector.items.append(item)
             continue
         beside = items[max(0, place - 1) : place + 2]
         captioned = any(isinstance(each, Paragraph) and CAPTION.match(each.text) for each in beside)
@@ -129,19 +129,19 @@ def settle_pictures(draft: Draft) -> None:
             if image and key not in looks:
                 looks[key] = look_at(image)
             if may_hold_work(looks.get(key), share, setting):
-                paragraphs = read_picture(image, draft)
+                paragraphs = read_picture(image, collector)
                 for text in paragraphs:
-                    draft.add(text)
+                    collector.add(text)
                 if not paragraphs:
                     (unread if image else closed).append(numbers[place])
-    if not (words or draft.items or unread or closed):
+    if not (words or collector.items or unread or closed):
         unread = list(numbers.values())  # they seem blank, but nothing else was handed in
     if unread:
-        draft.report(
-            f"{numbered('picture', unread)} may hold writing that was not read; {remedy(draft)}"
+        collector.report(
+            f"{numbered('picture', unread)} may hold writing that was not read; {remedy(collector)}"
         )
     if closed:
-        draft.report(
+        collector.report(
             f"{numbered('picture', closed)} may hold writing, but could not be opened; "
             "ask for it as .jpg, .png or .pdf, or mark by hand"
         )

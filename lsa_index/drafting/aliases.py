@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from lsa_index.drafting.evidence import Alias, Definition, Evidence
+from lsa_index.concepts.abbreviations import has_letters
+from lsa_index.drafting.observations import Alias, Definition, Observations
 from lsa_index.drafting.phrases import Name, Parse, Phrase
 from lsa_index.drafting.words import is_abbreviation
 
@@ -17,19 +18,19 @@ _ASIDE = re.compile(
 _BRACKETS = re.compile(r"\([^()]*\)?")
 
 
-def take_aliases(parse: Parse, evidence: Evidence) -> Parse:
+def take_aliases(parse: Parse, observations: Observations) -> Parse:
     """Records the aliases, and returns the sentence without its brackets and other names."""
     # Twice, for a name that has both, as in "A (B), also called C,".
-    rest = _take_asides(_take_asides(parse, evidence), evidence)
+    rest = _take_asides(_take_asides(parse, observations), observations)
     if match := re.match("n[A:]n$|nAn", rest.kinds):
         one, other = (phrase.name for phrase in rest.nouns(*match.span()))
         if abbreviates(one.text, other.text) or "A" in match[0]:
-            evidence.aliases.append(Alias(other, one, parse.sentence.text, True))
+            observations.aliases.append(Alias(other, one, parse.sentence.text, True))
             return replace(rest, phrases=())
     return rest
 
 
-def _take_asides(parse: Parse, evidence: Evidence) -> Parse:
+def _take_asides(parse: Parse, observations: Observations) -> Parse:
     kinds, text = parse.kinds, parse.sentence.text
     taken: set[int] = set()
     for match in _ASIDE.finditer(kinds):
@@ -46,9 +47,9 @@ def _take_asides(parse: Parse, evidence: Evidence) -> Parse:
         )
         for other in others:
             if short := _abbreviated(parse, match.start(), other):
-                evidence.aliases.append(Alias(short, other.name, text, True))
+                observations.aliases.append(Alias(short, other.name, text, True))
             elif abbreviates(named.name.text, other.name.text):
-                evidence.aliases.append(Alias(other.name, named.name, text, True))
+                observations.aliases.append(Alias(other.name, named.name, text, True))
             elif owned and not cued and (named.determiner or len(named.words) == 1):
                 # "the breakdown of fat (lipolysis)": the name may be for the whole phrase
                 if (
@@ -56,27 +57,23 @@ def _take_asides(parse: Parse, evidence: Evidence) -> Parse:
                     and named.name.plural == other.name.plural
                 ):
                     whole = parse.text(match.start() - 3, match.start())
-                    evidence.definitions.append(Definition(other.name, whole, text, IN_BRACKETS))
+                    observations.definitions.append(
+                        Definition(other.name, whole, text, IN_BRACKETS)
+                    )
             elif cued or (len(others) == 1 and _alike(named, other)):
-                evidence.aliases.append(Alias(named.name, other.name, text, cued))
+                observations.aliases.append(Alias(named.name, other.name, text, cued))
     for match in _BRACKETS.finditer(kinds):
         start, end = match.span()
         taken.update(range(start, end))
         if re.fullmatch(r"n\(n[FPWEG][^X]+\)", kinds[max(start - 1, 0) : end]):
             name, meaning = parse.phrases[start - 1].name, parse.text(start + 1, end - 1)
-            evidence.definitions.append(Definition(name, meaning, text, IN_BRACKETS))
+            observations.definitions.append(Definition(name, meaning, text, IN_BRACKETS))
     return parse.without(taken)
 
 
 def abbreviates(short: str, long: str) -> bool:
-    """Are its letters in the long form, in order, starting with the first?"""
-    letters, rest = [c for c in short.removesuffix("s").lower() if c.isalpha()], iter(long.lower())
-    return (
-        is_abbreviation(short)
-        and len(short) < len(long)
-        and letters[0] == long[0].lower()
-        and all(letter in rest for letter in letters)
-    )
+    letters = "".join(filter(str.isalpha, short.removesuffix("s")))
+    return is_abbreviation(short) and len(short) < len(long) and has_letters(long, letters)
 
 
 def _abbreviated(parse: Parse, end: int, short: Phrase) -> Name | None:

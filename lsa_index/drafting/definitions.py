@@ -2,7 +2,7 @@
 
 import re
 
-from lsa_index.drafting.evidence import Definition, Evidence, Statement
+from lsa_index.drafting.observations import Definition, Observations, Statement
 from lsa_index.drafting.phrases import (
     LIST,
     Name,
@@ -31,10 +31,10 @@ _KINDS = re.compile(rf"(?P<kind>n)F(?P<parent>n)[:BV]+(?P<children>{LIST})$")
 
 
 class Definer:
-    """Reads sentences in order, adding to the evidence."""
+    """Reads sentences in order, adding to the observations."""
 
-    def __init__(self, evidence: Evidence, language: Language) -> None:
-        self._evidence, self._language = evidence, language
+    def __init__(self, observations: Observations, language: Language) -> None:
+        self._observations, self._language = observations, language
         self._wording = get_wording(language.code)
         self._listed: Name | None = None  # X, under a heading such as "Types of X"
         self._before = ""
@@ -141,15 +141,15 @@ class Definer:
             for child in parse.nouns(*match.span("children")):
                 self._is_a(parse, child, parent.name, EXAMPLE)
 
-    def _define(self, parse: Parse, name: Name, meaning: str, sureness: float) -> None:
-        definition = Definition(name, meaning.rstrip(" .,!"), parse.sentence.text, sureness)
-        self._evidence.definitions.append(definition)
+    def _define(self, parse: Parse, name: Name, meaning: str, confidence: float) -> None:
+        definition = Definition(name, meaning.rstrip(" .,!"), parse.sentence.text, confidence)
+        self._observations.definitions.append(definition)
 
-    def _is_a(self, parse: Parse, child: Phrase, parent: Name, sureness: float) -> None:
+    def _is_a(self, parse: Parse, child: Phrase, parent: Name, confidence: float) -> None:
         a_change = parent.key.split()[-1] in direction_words(self._language)  # "a rise in prices"
         if not (a_change or self._is_vague(parent) or self._is_vague(child.name)):
-            self._evidence.statements.append(
-                Statement(child.name, self._wording.is_a, parent, parse.sentence.text, sureness)
+            self._observations.statements.append(
+                Statement(child.name, self._wording.is_a, parent, parse.sentence.text, confidence)
             )
 
     def _points(self, phrase: Phrase) -> bool:

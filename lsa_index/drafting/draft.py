@@ -6,9 +6,9 @@ from lsa_index.base.errors import InputError
 from lsa_index.documents.model import Document
 from lsa_index.drafting.aliases import take_aliases
 from lsa_index.drafting.definitions import Definer
-from lsa_index.drafting.evidence import Evidence, Use
 from lsa_index.drafting.links import ranked_links
 from lsa_index.drafting.model import Draft, Link, Term
+from lsa_index.drafting.observations import Observations, Use
 from lsa_index.drafting.phrases import parse
 from lsa_index.drafting.propositions import Proposer
 from lsa_index.drafting.sentences import trusted_sentences
@@ -36,18 +36,18 @@ def draft_ontology(documents: Sequence[Document], language: Language) -> Draft:
     """
     get_wording(language.code)
     check_length(sum(len(text) for document in documents for text in document.paragraphs))
-    evidence = Evidence()
+    observations = Observations()
     for document in documents:
-        definer, proposer = Definer(evidence, language), Proposer(evidence, language)
+        definer, proposer = Definer(observations, language), Proposer(observations, language)
         for sentence in trusted_sentences(document, language):
             whole = parse(sentence, language)
-            evidence.uses += [
+            observations.uses += [
                 Use(phrase.name, sentence.text, sentence.is_heading)
                 for phrase in whole.phrases
                 if phrase.kind == "n"
             ]
-            plain = take_aliases(whole, evidence)
+            plain = take_aliases(whole, observations)
             definer.read(plain)
             proposer.read(plain)
-    concepts = pooled(evidence, language)
-    return Draft(ranked_terms(concepts), ranked_links(evidence.statements, concepts, language))
+    concepts = pooled(observations, language)
+    return Draft(ranked_terms(concepts), ranked_links(observations.statements, concepts, language))

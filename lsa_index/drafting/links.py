@@ -1,17 +1,16 @@
 """Turns statements into links between the glossary's terms, and lists the most certain first."""
 
 from lsa_index.drafting.english import agreeing, passive
-from lsa_index.drafting.evidence import Statement
 from lsa_index.drafting.model import Link
+from lsa_index.drafting.observations import Statement
 from lsa_index.drafting.phrases import Name
 from lsa_index.drafting.terms import LEAST_WEIGHT, Concept
 from lsa_index.drafting.wording import get_wording
 from lsa_index.text.language import Language
 
 WEAKER_END = 2.0  # how much more the weaker end counts; more lowers links to unimportant words
-CLEARLY_HEAVIER = (
-    1.0  # "demand" replaces "low demand" in a link if its weight is this much higher
-)
+# "demand" replaces "low demand" in a link if its weight is this much higher.
+CLEARLY_HEAVIER = 1.0
 
 
 def ranked_links(
@@ -25,7 +24,7 @@ def ranked_links(
             continue
         link = Link(subject.name.text, relation, target.name.text, statement.sentence)
         weaker, stronger = sorted((subject.weight, target.weight))
-        score = statement.sureness * (WEAKER_END * weaker + stronger)
+        score = statement.confidence * (WEAKER_END * weaker + stronger)
         key = (link.subject, relation, link.object)
         if key not in scored or score > scored[key][0]:
             scored[key] = score, link

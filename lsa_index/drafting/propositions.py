@@ -3,7 +3,7 @@
 import re
 
 from lsa_index.drafting.english import agreeing
-from lsa_index.drafting.evidence import Evidence, Statement
+from lsa_index.drafting.observations import Observations, Statement
 from lsa_index.drafting.phrases import LIST, Parse, listed_keys, needs_more
 from lsa_index.drafting.subjects import BORROWED, SubjectFinder, Subjects
 from lsa_index.drafting.wording import any_of, get_wording, word_set
@@ -23,10 +23,10 @@ _CLAUSE_END = re.compile(r"C|,X|W|$")
 
 
 class Proposer:
-    """Reads sentences in order, adding to the evidence."""
+    """Reads sentences in order, adding to the observations."""
 
-    def __init__(self, evidence: Evidence, language: Language) -> None:
-        self._evidence, self._language = evidence, language
+    def __init__(self, observations: Observations, language: Language) -> None:
+        self._observations, self._language = observations, language
         self._wording = get_wording(language.code)
         self._finder = SubjectFinder(language)
         # From a line such as "The eye has three layers:", for the items under it.
@@ -115,7 +115,7 @@ class Proposer:
                         parse, subjects, relation, place, parse.phrases[verb.start()].is_past
                     )
             loss = FURTHER_OBJECT if places else BORROWED
-            subjects, match = subjects._replace(sureness=subjects.sureness * loss), further
+            subjects, match = subjects._replace(confidence=subjects.confidence * loss), further
 
     def _is_kind(self, parse: Parse, place: int) -> bool:
         kinds = listed_keys(self._wording.kinds, self._language)
@@ -150,8 +150,8 @@ class Proposer:
     ) -> None:
         target, text = parse.phrases[place].name, parse.sentence.text
         if relation.count(" ") < LONGEST_RELATION:
-            self._evidence.statements += [
-                Statement(subject, relation, target, text, subjects.sureness, past)
+            self._observations.statements += [
+                Statement(subject, relation, target, text, subjects.confidence, past)
                 for subject in subjects.names
             ]
 

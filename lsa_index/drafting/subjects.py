@@ -21,7 +21,7 @@ _MAIN_SUBJECT = re.compile(rf"({LIST})(?:,[^,]*,)?R?[VBMD:]")
 
 class Subjects(NamedTuple):
     names: tuple[Name, ...] = ()
-    sureness: float = 1.0
+    confidence: float = 1.0
 
 
 class SubjectFinder:

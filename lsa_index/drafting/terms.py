@@ -1,12 +1,12 @@
-"""Pools the evidence on each concept, and lists the most certain terms first."""
+"""Pools what was observed about each concept, and lists the most certain terms first."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from math import log1p
 
 from lsa_index.drafting.english import regular_singular
-from lsa_index.drafting.evidence import Definition, Evidence, Statement
 from lsa_index.drafting.model import Term
+from lsa_index.drafting.observations import Definition, Observations, Statement
 from lsa_index.drafting.phrases import NO_NAME, Name, listed_keys
 from lsa_index.drafting.wording import get_wording
 from lsa_index.text.language import Language
@@ -32,10 +32,10 @@ class Concept:
     name: Name = NO_NAME
 
 
-def pooled(evidence: Evidence, language: Language) -> dict[str, Concept]:
+def pooled(observations: Observations, language: Language) -> dict[str, Concept]:
     """The concept for each name's key. Synonyms share one."""
-    main = _main_keys(evidence)
-    concepts = _concepts(evidence, main)
+    main = _main_keys(observations)
+    concepts = _concepts(observations, main)
     vague = listed_keys(get_wording(language.code).vague_nouns, language)
     for key, concept in concepts.items():
         concept.name = _best_name(concept, key)
@@ -43,7 +43,7 @@ def pooled(evidence: Evidence, language: Language) -> dict[str, Concept]:
             concept.weight = _weight(concept)
     by_key = concepts | {key: concepts[other] for key, other in main.items()}
     if language.code == "en":
-        _make_singular(evidence.statements, by_key, language)
+        _make_singular(observations.statements, by_key, language)
     return by_key
 
 
@@ -61,13 +61,15 @@ def ranked_terms(concepts: dict[str, Concept]) -> tuple[Term, ...]:
     )
 
 
-def _main_keys(evidence: Evidence) -> dict[str, str]:
+def _main_keys(observations: Observations) -> dict[str, str]:
     """For the key of each synonym, that of its term. A name is the synonym of one term only."""
     main: dict[str, str] = {}
     terms: set[str] = set()
     # A guess is dropped if the notes describe the two names separately.
-    own = {d.name.key for d in evidence.definitions} | {s.subject.key for s in evidence.statements}
-    for alias in sorted(evidence.aliases, key=lambda alias: not alias.certain):
+    own = {d.name.key for d in observations.definitions} | {
+        s.subject.key for s in observations.statements
+    }
+    for alias in sorted(observations.aliases, key=lambda alias: not alias.certain):
         term, other = main.get(alias.name.key, alias.name.key), alias.other.key
         free = other != term and other not in main and other not in terms
         if free and (alias.certain or other not in own):
@@ -76,7 +78,7 @@ def _main_keys(evidence: Evidence) -> dict[str, str]:
     return main
 
 
-def _concepts(evidence: Evidence, main: dict[str, str]) -> dict[str, Concept]:
+def _concepts(observations: Observations, main: dict[str, str]) -> dict[str, Concept]:
     concepts: dict[str, Concept] = defaultdict(Concept)
 
     def note(name: Name, sentence: str) -> Concept:
@@ -85,21 +87,21 @@ def _concepts(evidence: Evidence, main: dict[str, str]) -> dict[str, Concept]:
         concept.sentence = concept.sentence or sentence
         return concept
 
-    for alias in evidence.aliases:
+    for alias in observations.aliases:
         if main.get(alias.other.key) == main.get(alias.name.key, alias.name.key):
             note(alias.name, alias.sentence).synonyms.setdefault(alias.other.key, alias.other.text)
-    for statement in evidence.statements:
+    for statement in observations.statements:
         note(statement.subject, statement.sentence).is_subject = True
         note(statement.object, statement.sentence).is_object = True
-    for definition in evidence.definitions:
+    for definition in observations.definitions:
         concept = note(definition.name, definition.sentence)
-        if not concept.definition or definition.sureness > concept.definition.sureness:
+        if not concept.definition or definition.confidence > concept.definition.confidence:
             concept.definition = definition
-    for use in sorted(evidence.uses, key=lambda use: use.in_heading):
+    for use in sorted(observations.uses, key=lambda use: use.in_heading):
         concept = note(use.name, use.sentence)
         concept.uses += 1
         concept.in_heading |= use.in_heading
-    for use in evidence.uses:
+    for use in observations.uses:
         parts = use.name.key.split()
         for cut in range(1, len(parts)):
             for part in (" ".join(parts[:cut]), " ".join(parts[cut:])):
@@ -136,7 +138,7 @@ def _weight(concept: Concept) -> float:
     in_passing = concept.uses <= 1 and not (concept.is_subject or concept.is_object)
     return (
         log1p(concept.uses)
-        + DEFINED * (concept.definition.sureness if concept.definition else 0)
+        + DEFINED * (concept.definition.confidence if concept.definition else 0)
         + RENAMED * bool(concept.synonyms)
         + IN_HEADING * concept.in_heading
         + SUBJECT * concept.is_subject

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lsa_index.base.errors import InputError, listing, quoted
 from lsa_index.base.tables import header_key, parse_number
-from lsa_index.essays.labels import ANSWER_WORDS, NUMBER, QUESTION_WORDS, Asked, label_key
+from lsa_index.essays.labels import ANSWER_WORDS, NUMBER, QUESTION_WORDS, AskedQuestions, label_key
 
 _ANSWER = re.compile(rf"(?:{ANSWER_WORDS})[ _]?({NUMBER})", re.IGNORECASE)
 _QUESTION = re.compile(rf"(?:{QUESTION_WORDS})[ _.]?({NUMBER})", re.IGNORECASE)
@@ -68,7 +68,7 @@ def answer_columns(header: Sequence[str]) -> list[AnswerColumn]:
 
 
 def _text_differs(
-    column: AnswerColumn, others: Sequence[AnswerColumn], place: int, asked: Asked
+    column: AnswerColumn, others: Sequence[AnswerColumn], place: int, asked: AskedQuestions
 ) -> bool:
     """Whether a column has a question's number but another text, such as "1. Name"."""
     if not (column.number and column.text) or asked.is_label(place) or len(column.number) > 2:
@@ -78,7 +78,7 @@ def _text_differs(
 
 
 def match_columns(
-    columns: Sequence[AnswerColumn], asked: Asked
+    columns: Sequence[AnswerColumn], asked: AskedQuestions
 ) -> dict[int, tuple[AnswerColumn, str]]:
     """By each question's place: its column, and how it was matched."""
     pairs = [

@@ -30,7 +30,7 @@ _CLOCK = re.compile(r"\d:\d\d")
 
 
 @dataclass(frozen=True)
-class Sitter:
+class ExamStudent:
     essay_id: str
     name: str
     is_finished: bool = True
@@ -69,19 +69,21 @@ def _is_finished(row: Sequence[str], free: Sequence[int]) -> bool:
     return not any(row[place].casefold() in _UNFINISHED for place in free)
 
 
-def sitters(
+def exam_students(
     header: Sequence[str], rows: Rows, answers: Sequence[int], name: str, options: ReadOptions
-) -> dict[int, Sitter]:
+) -> dict[int, ExamStudent]:
     """The students by row number, for the rows that count."""
     names = [n for n in _name_columns(header, rows) if n not in answers]
     free = [n for n in range(len(header)) if n not in answers]
     column = _id_column(header, rows, free, name, options)
     if column is None:
-        by_row = {n: Sitter("", cells(row, names), _is_finished(row, free)) for n, row in rows()}
+        by_row = {
+            n: ExamStudent("", cells(row, names), _is_finished(row, free)) for n, row in rows()
+        }
         return _by_names(by_row, name)
     notes.info(f"{name}: students are told apart by the column {header[column]!r}")
     attempt, times = places(header, ["attempt"]), places(header, _TIMES)[:1]
-    attempts: dict[str, list[tuple[tuple[bool, float, Time, int], Sitter]]] = defaultdict(list)
+    attempts: dict[str, list[tuple[tuple[bool, float, Time, int], ExamStudent]]] = defaultdict(list)
     signs: dict[str, tuple[int, set[str], set[str]]] = {}
     for number, row in rows():
         if not (essay_id := row[column]):
@@ -95,7 +97,7 @@ def sitters(
                 f"{name}: rows {first} and {number} have the same {header[column]}, but seem to be "
                 "two students; correct one, or give --column essay_id=HEADER"
             )
-        sitter = Sitter(essay_id, own * (own != essay_id), _is_finished(row, free))
+        sitter = ExamStudent(essay_id, own * (own != essay_id), _is_finished(row, free))
         time = parse_time(cells(row, times)) or ()
         order = sitter.is_finished, parse_number(cells(row, attempt)) or 0, time, number
         attempts[key].append((order, sitter))
@@ -106,7 +108,7 @@ def sitters(
     return {order[-1]: sitter for order, sitter in last.values()}
 
 
-def _by_names(by_row: dict[int, Sitter], table: str) -> dict[int, Sitter]:
+def _by_names(by_row: dict[int, ExamStudent], table: str) -> dict[int, ExamStudent]:
     """Two rows with one name may be two students, so both are kept."""
     names = {number: sitter.name for number, sitter in by_row.items()}
     counts = Counter(names.values())
@@ -117,7 +119,7 @@ def _by_names(by_row: dict[int, Sitter], table: str) -> dict[int, Sitter]:
             "number is used; to name a column, give --column essay_id=HEADER"
         )
     return {
-        number: Sitter(
+        number: ExamStudent(
             name if name and counts[name] == 1 else f"{name} row {number}".strip(),
             "",
             by_row[number].is_finished,

@@ -18,9 +18,9 @@ from lsa_index.essays.exam_columns import (
     match_columns,
     unmatched_error,
 )
-from lsa_index.essays.exam_students import sitters
+from lsa_index.essays.exam_students import exam_students
 from lsa_index.essays.joining import with_links_checked
-from lsa_index.essays.labels import Asked
+from lsa_index.essays.labels import AskedQuestions
 from lsa_index.essays.model import Essay
 from lsa_index.text.segments import split_paragraphs
 
@@ -46,7 +46,7 @@ def _answer(cell: str, name: str) -> Document:
 
 class Exam:
     def __init__(
-        self, grid: Grid, top: int, header: Sequence[str], name: str, asked: Asked
+        self, grid: Grid, top: int, header: Sequence[str], name: str, asked: AskedQuestions
     ) -> None:
         self._grid, self._top, self._name, self._asked = grid, top, name, asked
         self.header = header
@@ -57,7 +57,7 @@ class Exam:
         self._matched: dict[tuple[str, ...], dict[str, AnswerColumn]] = {}
 
     @classmethod
-    def find(cls, choices: Sequence[Grid], name: str, asked: Asked) -> "Exam | None":
+    def find(cls, choices: Sequence[Grid], name: str, asked: AskedQuestions) -> "Exam | None":
         """Finds the widest header that names a question, or that belongs to a known export."""
         exams = []
         for grid in choices:
@@ -142,7 +142,7 @@ class Exam:
             self._chosen = [c for c in self._columns if c.header.casefold() == chosen]
         answers = sorted({c.place for _, row in self._rows() for c in self._match(row).values()})
         answers += [column.place for column in self._columns if self._is_quiz]
-        students = sitters(self.header, self._rows, answers, self._name, options)
+        students = exam_students(self.header, self._rows, answers, self._name, options)
         for number, row in self._rows():
             if student := students.get(number):
                 where = f"{self._name} row {number}"

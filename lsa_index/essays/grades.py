@@ -31,7 +31,7 @@ _MAXIMUM = Column("maximum", ("|".join([*MAXIMA, "max|out of"]),), required=Fals
 
 def note_disagreements(disagreements: Sequence[str]) -> None:
     if disagreements:
-        notes.warning(f"the files disagree, and the first one stands, for {len(disagreements)}:")
+        notes.warning(f"the files disagree, and the first one is used, for {len(disagreements)}:")
     for line in disagreements:
         notes.warning(f"  {line}")
 

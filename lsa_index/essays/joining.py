@@ -16,6 +16,8 @@ SAME_TEXT = 0.9  # of their words: a .docx and its .pdf differ in headers and li
 # A text with at most this many words beside a link is only a pointer to the work. The second number
 # is for a link to a shared file.
 WORDS_BESIDE_A_LINK, WORDS_BESIDE_A_FILE = 8, 30
+LONGEST_POINTER, LONGEST_HTML = 2000, 100_000  # characters; longer texts are not checked for that
+FEW_FILES = 10  # with more, only files with the same name are compared
 SHORT_ATTEMPT = 0.25  # of the attempt before it; a shorter one may only add a file or a remark
 _LINK = re.compile(r"https?://\S+")
 _FILE_LINK = re.compile(r"(docs|drive)\.google|sharepoint|onedrive|1drv|dropbox|icloud|/files/")
@@ -30,9 +32,9 @@ def _words(document: Document) -> list[str]:
 
 def with_links_checked(document: Document, name: str, html: str = "") -> Document:
     """`html` is the document's source, in which a link may be hidden behind other words."""
-    if sum(map(len, document.paragraphs)) > 2000:
+    if sum(map(len, document.paragraphs)) > LONGEST_POINTER:
         return document
-    has_anchors = "href" in html and len(html) < 100_000
+    has_anchors = "href" in html and len(html) < LONGEST_HTML
     texts = (
         html_paragraphs(_ANCHOR.sub(r" http://\1 ", html)) if has_anchors else document.paragraphs
     )
@@ -74,7 +76,9 @@ def read_submission(submission: Submission, options: ReadOptions, *, is_one_file
             continue
         stem = source.shown.rpartition(".")[0]
         # Canvas gives each attachment its own name, so with few files all of them are compared.
-        rivals = [n for n in read if len(submission.sources) < 10 or n.rpartition(".")[0] == stem]
+        rivals = [
+            n for n in read if len(submission.sources) < FEW_FILES or n.rpartition(".")[0] == stem
+        ]
         if first := next((name for name in rivals if _is_same(read[name], document)), None):
             notes.info(f"{source.shown} has the same text as {first}, so it is read once")
             document = replace(document, paragraphs=(), numbers={}, headings=frozenset())

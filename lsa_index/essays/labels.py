@@ -35,7 +35,7 @@ def label_key(label: str) -> str:
 
 
 @dataclass(frozen=True)
-class Asked:
+class AskedQuestions:
     """The questions that the essays answer."""
 
     ids: Sequence[str] = ()

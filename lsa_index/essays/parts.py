@@ -8,7 +8,7 @@ from pathlib import Path
 from lsa_index.base import parts
 from lsa_index.base.sources import Source, find_sources
 from lsa_index.base.tables import ReadOptions
-from lsa_index.essays.labels import Asked
+from lsa_index.essays.labels import AskedQuestions
 from lsa_index.essays.model import Essay
 from lsa_index.essays.read import Plan, no_essay, planned_essays
 
@@ -17,7 +17,7 @@ from lsa_index.essays.read import Plan, no_essay, planned_essays
 class EssayPart:
     plan: Plan
     options: ReadOptions
-    asked: Asked
+    asked: AskedQuestions
     split: bool
 
     @property
@@ -32,7 +32,7 @@ class EssayPart:
 def essay_parts(
     paths: Sequence[Path],
     options: ReadOptions,
-    asked: Asked,
+    asked: AskedQuestions,
     skip: Collection[Path],
     *,
     split: bool,

@@ -19,10 +19,10 @@ from lsa_index.course_systems.systems import is_submitted, read_download
 from lsa_index.documents.ocr import check_ocr
 from lsa_index.essays.identity import by_path
 from lsa_index.essays.joining import read_submission
-from lsa_index.essays.labels import Asked
+from lsa_index.essays.labels import AskedQuestions
 from lsa_index.essays.model import Essay
 from lsa_index.essays.scripts import Splitter
-from lsa_index.essays.tabular import Found, table_essays
+from lsa_index.essays.tabular import FoundEssay, table_essays
 
 
 class _Question(Protocol):
@@ -32,12 +32,12 @@ class _Question(Protocol):
     def text(self) -> str: ...
 
 
-def asked_of(questions: Sequence[_Question]) -> Asked:
+def asked_of(questions: Sequence[_Question]) -> AskedQuestions:
     """A question with no id is q1, q2 and so on, as it is when it is scored."""
     if isinstance(questions, str) or any(isinstance(each, str) for each in questions):
         raise InputError("questions must be a list of Question")
     ids = [each.question_id or f"q{number}" for number, each in enumerate(questions, 1)]
-    return Asked(ids, [each.text for each in questions])
+    return AskedQuestions(ids, [each.text for each in questions])
 
 
 def read_essays(
@@ -78,7 +78,7 @@ def iter_essays(
 def essays_in(
     paths: list[Path],
     options: ReadOptions,
-    asked: Asked,
+    asked: AskedQuestions,
     skip: Collection[Path] = (),
     *,
     split: bool = True,
@@ -90,12 +90,12 @@ def essays_in(
     sources = [source for path in paths for source in find_sources(path, skip)]
     if not sources:
         raise no_essay(paths)
-    return (each.essay for each in found_in(sources, options, asked, split=split))
+    return (each.essay for each in essays_with_sources(sources, options, asked, split=split))
 
 
-def found_in(
-    sources: Sequence[Source], options: ReadOptions, asked: Asked, *, split: bool = True
-) -> Iterator[Found]:
+def essays_with_sources(
+    sources: Sequence[Source], options: ReadOptions, asked: AskedQuestions, *, split: bool = True
+) -> Iterator[FoundEssay]:
     """Each essay, with the files that it came from."""
     if options.ocr:
         check_ocr(options.language)
@@ -126,21 +126,23 @@ class Plan:
 
 
 def planned_essays(
-    plan: Plan, options: ReadOptions, asked: Asked, *, split: bool
-) -> Iterator[Found]:
-    splitter = Splitter(asked if split else Asked())
+    plan: Plan, options: ReadOptions, asked: AskedQuestions, *, split: bool
+) -> Iterator[FoundEssay]:
+    splitter = Splitter(asked if split else AskedQuestions())
     for each in _whole(plan, options, asked):
         for essay in splitter(each.essay, each.document):
-            yield Found(essay, each.where, each.files)
+            yield FoundEssay(essay, each.where, each.files)
     splitter.note()
 
 
-def _whole(plan: Plan, options: ReadOptions, asked: Asked) -> Iterator[Found]:
+def _whole(plan: Plan, options: ReadOptions, asked: AskedQuestions) -> Iterator[FoundEssay]:
     for submissions, is_one_file in ((plan.submitted, False), (plan.loose, True)):
         for each in submissions:
             document = read_submission(each, options, is_one_file=is_one_file)
             where = each.sources[0].shown if each.sources else each.essay_id
-            yield Found(Essay.of(each.essay_id, each.name, document), where, each.sources, document)
+            yield FoundEssay(
+                Essay.of(each.essay_id, each.name, document), where, each.sources, document
+            )
     taken = {each.essay_id for each in (*plan.submitted, *plan.loose)}
     for source in plan.tables:
         try:
@@ -152,7 +154,7 @@ def _whole(plan: Plan, options: ReadOptions, asked: Asked) -> Iterator[Found]:
             stem = PurePosixPath(source.parts[-1]).stem
             essay = Essay(source.shown if stem in taken else stem, (), problem=str(error))
             taken.add(stem)
-            yield Found(essay, source.shown, [source])
+            yield FoundEssay(essay, source.shown, [source])
 
 
 def _is_our_page(source: Source) -> bool:
@@ -166,7 +168,7 @@ def _is_our_page(source: Source) -> bool:
     return False
 
 
-def _distinct(essays: Iterable[Found], paths: Iterable[str]) -> Iterator[Found]:
+def _distinct(essays: Iterable[FoundEssay], paths: Iterable[str]) -> Iterator[FoundEssay]:
     """Checks that each id answers a question only once.
 
     There may be millions, so ids go to disk.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from lsa_index.documents.model import Document
-from lsa_index.essays.labels import ANSWER_WORDS, NUMBER, QUESTION_WORDS, Asked, label_key
+from lsa_index.essays.labels import ANSWER_WORDS, NUMBER, QUESTION_WORDS, AskedQuestions, label_key
 
 BY_TEXT, HEADING = "its text", "a heading"
 _COUNTS = "one two three four five six seven eight nine ten".split()
@@ -53,7 +53,7 @@ def paragraphs_of(document: Document) -> list[Paragraph]:
     ]
 
 
-def _start(place: int, paragraph: Paragraph, asked: Asked) -> Start | None:
+def _start(place: int, paragraph: Paragraph, asked: AskedQuestions) -> Start | None:
     line = f"{paragraph.number} {paragraph.text}".strip()
     if _DATE.fullmatch(line):
         return None
@@ -77,7 +77,7 @@ def _start(place: int, paragraph: Paragraph, asked: Asked) -> Start | None:
     return Start(place, label, question, rest, style, is_bare=True)
 
 
-def _by_topic(paragraphs: Sequence[Paragraph], asked: Asked) -> list[Start]:
+def _by_topic(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> list[Start]:
     """Headings such as "Vaccines", if each question has exactly one that fits it best."""
     starts = []
     for place, paragraph in enumerate(paragraphs):
@@ -88,15 +88,17 @@ def _by_topic(paragraphs: Sequence[Paragraph], asked: Asked) -> list[Start]:
     return starts if sorted(s.question or 0 for s in starts) == list(range(len(asked))) else []
 
 
-def starts_in(paragraphs: Sequence[Paragraph], asked: Asked) -> list[Start]:
+def starts_in(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> list[Start]:
     starts = list(filter(None, (_start(n, each, asked) for n, each in enumerate(paragraphs))))
     if any(start.style == HEADING and _SECTION.fullmatch(start.rest) for start in starts):
-        starts = [start for start in starts if start.style != HEADING]  # they number a report's parts
+        starts = [
+            start for start in starts if start.style != HEADING
+        ]  # they number a report's parts
     return (all(start.is_bare for start in starts) and _by_topic(paragraphs, asked)) or starts
 
 
 def cut_before(
-    paragraphs: Sequence[Paragraph], questions: Collection[int], asked: Asked
+    paragraphs: Sequence[Paragraph], questions: Collection[int], asked: AskedQuestions
 ) -> Iterator[Paragraph]:
     """Splits paragraphs before "Question 2". A PDF with no space between paragraphs joins them."""
     for paragraph in paragraphs:
@@ -114,7 +116,7 @@ def cut_before(
         yield from map(Paragraph, rest)
 
 
-def is_hinted(paragraphs: Sequence[str], questions: Collection[int], asked: Asked) -> bool:
+def is_hinted(paragraphs: Sequence[str], questions: Collection[int], asked: AskedQuestions) -> bool:
     """Whether one of these questions' numbers is in a place where an answer could start."""
     hint = re.compile(
         rf"(?:^(?:\w{{1,10}}\.? ?)??|\b{_WORDS}\.? ?)\(?({NUMBER})[.:) ]|[.!?] \(?({NUMBER})[.:)] ",

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 
 from lsa_index.base.errors import listing, notes
 from lsa_index.documents.model import Document
-from lsa_index.essays.labels import Asked
+from lsa_index.essays.labels import AskedQuestions
 from lsa_index.essays.model import Essay
 from lsa_index.essays.script_starts import (
     BY_TEXT,
@@ -73,7 +73,9 @@ def _among_lists(starts: Sequence[Start], paragraphs: Sequence[Paragraph]) -> li
     return ranked[0]
 
 
-def _from_bare(starts: list[Start], paragraphs: Sequence[Paragraph], asked: Asked) -> list[Start]:
+def _from_bare(
+    starts: list[Start], paragraphs: Sequence[Paragraph], asked: AskedQuestions
+) -> list[Start]:
     """Bare numbers start answers, unless they are a list inside an answer that began earlier."""
     if max(Counter(start.label for start in starts).values()) > 1:
         starts = _among_lists(starts, paragraphs)
@@ -117,7 +119,7 @@ def _from_sure(candidates: Sequence[Start]) -> list[Start]:
     return starts
 
 
-def _without_paper(paragraphs: Sequence[Paragraph], asked: Asked) -> Sequence[Paragraph]:
+def _without_paper(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> Sequence[Paragraph]:
     """Removes a list of the questions, or a table of contents, from above the answers."""
     starts = starts_in(paragraphs, asked)
     listed = [
@@ -135,7 +137,7 @@ def _without_paper(paragraphs: Sequence[Paragraph], asked: Asked) -> Sequence[Pa
     return paragraphs[listed[-1].paragraph + 1 :] if is_paper else paragraphs
 
 
-def _answer_starts(paragraphs: Sequence[Paragraph], asked: Asked) -> list[Start]:
+def _answer_starts(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> list[Start]:
     candidates = starts_in(paragraphs, asked)
     if all(start.question is None for start in candidates):
         return []
@@ -151,7 +153,7 @@ def _answer_starts(paragraphs: Sequence[Paragraph], asked: Asked) -> list[Start]
     return kept
 
 
-def _answers(document: Document, asked: Asked) -> tuple[list[list[str]], bool]:
+def _answers(document: Document, asked: AskedQuestions) -> tuple[list[list[str]], bool]:
     """The paragraphs for each question, or none; and whether it answers other questions too."""
     paragraphs, everyone = _without_paper(paragraphs_of(document), asked), set(range(len(asked)))
     starts = _answer_starts(paragraphs, asked)
@@ -186,7 +188,7 @@ def _answers(document: Document, asked: Asked) -> tuple[list[list[str]], bool]:
 class Splitter:
     """Splits a class's documents, and at the end reports those that it did not split."""
 
-    def __init__(self, asked: Asked) -> None:
+    def __init__(self, asked: AskedQuestions) -> None:
         self._asked = asked
         self._split = 0
         self._whole: list[str] = []

@@ -17,7 +17,7 @@ from lsa_index.documents.read import read_document
 from lsa_index.essays.exam_columns import answer_columns, is_quiz, match_columns
 from lsa_index.essays.exams import Exam
 from lsa_index.essays.joining import with_links_checked
-from lsa_index.essays.labels import Asked
+from lsa_index.essays.labels import AskedQuestions
 from lsa_index.essays.model import Essay
 from lsa_index.text.segments import split_paragraphs
 
@@ -46,14 +46,16 @@ _TEXT = Column(
 _NAME = Column("name", ("full name|student name",), required=False)
 
 
-class Found(NamedTuple):
+class FoundEssay(NamedTuple):
     essay: Essay
     where: str
     files: Sequence[Source] = ()  # the student's own files, so not a table of the whole class
     document: Document | None = None  # with its headings and list numbers
 
 
-def table_essays(source: Source, options: ReadOptions, asked: Asked) -> Iterator[Found]:
+def table_essays(
+    source: Source, options: ReadOptions, asked: AskedQuestions
+) -> Iterator[FoundEssay]:
     try:
         with source.open() as file:
             yield from _essays(
@@ -69,8 +71,8 @@ def table_essays(source: Source, options: ReadOptions, asked: Asked) -> Iterator
 
 
 def _essays(
-    choices: Sequence[Grid], name: str, options: ReadOptions, asked: Asked
-) -> Iterator[Found]:
+    choices: Sequence[Grid], name: str, options: ReadOptions, asked: AskedQuestions
+) -> Iterator[FoundEssay]:
     if "text" not in options.columns and (worksheet := _worksheet(choices)):
         yield from _online_texts(worksheet, name, options)
         return
@@ -82,7 +84,7 @@ def _essays(
     else:
         exam = Exam.find(choices, name, asked) if _is_exam(table.header, options, asked) else None
     if exam:
-        yield from (Found(essay, where) for essay, where in exam.essays(options))
+        yield from (FoundEssay(essay, where) for essay, where in exam.essays(options))
         return
     for row in table.rows():
         if not (essay_id := row["essay_id"]):
@@ -92,12 +94,12 @@ def _essays(
         unread = (
             with_links_checked(Document(paragraphs), where).unread if "://" in row["text"] else ()
         )
-        yield Found(
+        yield FoundEssay(
             Essay(essay_id, paragraphs, row["question_id"], student, "".join(unread)), where
         )
 
 
-def _is_exam(header: Sequence[str], options: ReadOptions, asked: Asked) -> bool:
+def _is_exam(header: Sequence[str], options: ReadOptions, asked: AskedQuestions) -> bool:
     """A form may have a column such as "Submission" beside those of its questions."""
     if "text" in options.columns:
         return is_quiz([options.columns["text"].strip()])
@@ -115,7 +117,7 @@ def _worksheet(choices: Sequence[Grid]) -> Worksheet | None:
     return next((first(grid, None) for grid in choices if first(grid, HEADER_ROWS)), None)
 
 
-def _online_texts(sheet: Worksheet, name: str, options: ReadOptions) -> Iterator[Found]:
+def _online_texts(sheet: Worksheet, name: str, options: ReadOptions) -> Iterator[FoundEssay]:
     """A row with no text is not an empty essay: that student may have handed in a file."""
     if not (column := sheet.online_text):
         raise InputError(
@@ -132,7 +134,7 @@ def _online_texts(sheet: Worksheet, name: str, options: ReadOptions) -> Iterator
             document = Document((), (str(error),))
         document = with_links_checked(document, where, row[column[0]])
         if document.paragraphs or document.unread:
-            yield Found(
+            yield FoundEssay(
                 Essay.of(sheet.number(row), cells(row, names), document), where, (), document
             )
         else:

@@ -6,13 +6,13 @@ from functools import cached_property, lru_cache
 
 from lsa_index.base.records import Record
 from lsa_index.essays.model import Essay
-from lsa_index.indexing.judges import Judged
+from lsa_index.indexing.raters import Ratings
 from lsa_index.space.semantic import SemanticSpace
 
 EXCERPT = 160
 REMEMBERED = 10_000  # sets of relations whose descriptions are kept for reuse
 
-Described = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
+RelationTexts = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 
 
 @dataclass(slots=True)
@@ -42,11 +42,11 @@ class HitMaker(Record):
     best: int | None = None  # paragraphs of each essay
 
     @cached_property
-    def _described(self) -> Callable[..., Described]:
+    def _described(self) -> Callable[..., RelationTexts]:
         documents = self.space.documents
 
         @lru_cache(REMEMBERED)
-        def describe(*places: int) -> Described:
+        def describe(*places: int) -> RelationTexts:
             relations = [documents.relations[place] for place in places if place >= 0]
             return (
                 tuple(map(documents.describe, relations)),
@@ -56,9 +56,9 @@ class HitMaker(Record):
 
         return describe
 
-    def __call__(self, essays: Sequence[Essay], judged: Judged) -> Iterator[ParagraphHit]:
-        relevance, scores = judged.relevance.T.tolist(), judged.relation_score.T.tolist()
-        relations, describe = judged.relations.transpose(1, 0, 2).tolist(), self._described
+    def __call__(self, essays: Sequence[Essay], ratings: Ratings) -> Iterator[ParagraphHit]:
+        relevance, scores = ratings.relevance.T.tolist(), ratings.relation_score.T.tolist()
+        relations, describe = ratings.relations.transpose(1, 0, 2).tolist(), self._described
         start = 0
         for essay in essays:
             name, paragraphs, problem = essay.essay_id, essay.paragraphs, essay.problem

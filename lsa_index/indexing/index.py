@@ -11,7 +11,7 @@ from lsa_index.base.workers import Workers
 from lsa_index.essays.batch import Batch, Sample
 from lsa_index.essays.model import Essay, GivenEssays
 from lsa_index.indexing.hits import HitMaker, ParagraphHit
-from lsa_index.indexing.judges import OpenJudge, QuestionJudge
+from lsa_index.indexing.raters import OpenRater, QuestionRater
 from lsa_index.indexing.relevance import ParagraphModel, paragraph_sample
 from lsa_index.indexing.support import AllRelations
 from lsa_index.measures.relations import RelationRanker
@@ -54,7 +54,7 @@ def index_paragraphs(
 class Indexer:
     """The whole work on one shard."""
 
-    judge: QuestionJudge | OpenJudge
+    rater: QuestionRater | OpenRater
     hits: HitMaker
 
     @classmethod
@@ -70,13 +70,13 @@ class Indexer:
         ranker, is_paper = RelationRanker(space), space.method == "paper"
         hits = HitMaker(space, [question.question_id for question in questions], best)
         if not questions:
-            return cls(OpenJudge(ranker, None if is_paper else AllRelations(space)), hits)
+            return cls(OpenRater(ranker, None if is_paper else AllRelations(space)), hits)
         joining = [question.full_text for question in questions if space.is_version_1]
         model = None if is_paper else ParagraphModel.fit(sample().texts(), space, joining)
-        return cls(QuestionJudge.of(ranker, questions, model), hits)
+        return cls(QuestionRater.of(ranker, questions, model), hits)
 
     def __call__(self, essays: list[Essay]) -> list[ParagraphHit]:
-        return list(self.hits(essays, self.judge(essays)))
+        return list(self.hits(essays, self.rater(essays)))
 
 
 def index_batch(
@@ -94,7 +94,7 @@ def index_batch(
     total = math.ceil(batch.shard_count / size)
 
     def shards(start: int) -> Iterator[list[ParagraphHit]]:
-        for essays, judged in workers.run(indexer.judge, batch.joined(size, start), total - start):
-            yield list(indexer.hits(essays, judged))
+        for essays, ratings in workers.run(indexer.rater, batch.joined(size, start), total - start):
+            yield list(indexer.hits(essays, ratings))
 
     return Run(total, shards)

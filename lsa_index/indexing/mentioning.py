@@ -13,9 +13,8 @@ from lsa_index.ontology.directory import Directory
 from lsa_index.space.semantic import SemanticSpace
 from lsa_index.text.tokens import is_term
 
-SHORTEST_NEAR = (
-    4  # A root with this many letters also matches with an ending, or with one letter changed.
-)
+# A root with this many letters also matches with an ending, or with one letter changed..
+SHORTEST_NEAR = 4
 
 
 class ConceptFilter:

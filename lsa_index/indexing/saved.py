@@ -15,7 +15,7 @@ from lsa_index.base.store import Array, as_damage, loading
 from lsa_index.base.workers import Workers
 from lsa_index.essays.model import Essay, GivenEssays
 from lsa_index.indexing.hits import HitMaker, ParagraphHit
-from lsa_index.indexing.judges import QuestionJudge
+from lsa_index.indexing.raters import QuestionRater
 from lsa_index.indexing.relevance import Cosines, against_rivals
 from lsa_index.indexing.saving import KIND, Contents, add_to_index, write_index
 from lsa_index.indexing.segments import Segment, key_of
@@ -104,17 +104,17 @@ class SavedIndex:
         check_positive("top", top)
         if not (asked := as_questions(questions)):
             raise InputError("give a question to ask")
-        judge = QuestionJudge.of(self._ranker, asked, self._contents.model)
+        rater = QuestionRater.of(self._ranker, asked, self._contents.model)
         filters = self._filters(_listed(concepts))
         maker = HitMaker(self._contents.space, [question.question_id for question in asked])
         hits: list[SavedHit] = []
         with as_damage(self._path, KIND):
-            scores = self._quick_scores(judge, filters) * self._in_essays(_listed(essays))[:, None]
+            scores = self._quick_scores(rater, filters) * self._in_essays(_listed(essays))[:, None]
             paragraph_at = self._paragraph_reader()
             for column, own in enumerate(scores.T):
                 ranked = map(paragraph_at, best(own, None if filters else top + SPARE).tolist())
                 passing = (p for p in ranked if all(f(p[0].paragraphs[p[1]]) for f in filters))
-                exact = _exact(list(islice(passing, top + SPARE)), judge, maker, column)
+                exact = _exact(list(islice(passing, top + SPARE)), rater, maker, column)
                 hits += sorted(exact, key=lambda hit: -(hit.relevance or 0))[:top]
         return hits
 
@@ -135,13 +135,13 @@ class SavedIndex:
             raise InputError(f"{self._path}: it has no essay {listing(unknown)}; check the id")
         return np.repeat(np.isin(keys[:, 0], wanted), keys[:, 2].astype(int))
 
-    def _quick_scores(self, judge: QuestionJudge, filters: Sequence["ConceptFilter"]) -> Array:
+    def _quick_scores(self, rater: QuestionRater, filters: Sequence["ConceptFilter"]) -> Array:
         """Paragraphs x questions. Each cosine is a sum over terms, divided by a saved length."""
         terms = self._contents.terms
-        vocabulary, size = Counts(terms, incidence([], len(terms))), len(judge.top_vectors)
-        means = np.array([top.sum(axis=0) / max(len(top), 1) for top in judge.top_vectors]).T
-        weights = [np.zeros((len(terms), size))] * 2 + [judge.lsa.term_shares(vocabulary, means)]
-        if relevance := judge.relevance:
+        vocabulary, size = Counts(terms, incidence([], len(terms))), len(rater.top_vectors)
+        means = np.array([top.sum(axis=0) / max(len(top), 1) for top in rater.top_vectors]).T
+        weights = [np.zeros((len(terms), size))] * 2 + [rater.lsa.term_shares(vocabulary, means)]
+        if relevance := rater.relevance:
             keywords = dense(relevance.keywords.over(vocabulary.index)).T
             weights[0] = relevance.model.weights(vocabulary)[:, None] * keywords
             weights[1] = relevance.model.lsa.term_shares(vocabulary, relevance.latent)
@@ -181,10 +181,10 @@ def _listed(names: str | Iterable[str]) -> list[str]:
 
 
 def _exact(
-    chosen: Sequence[tuple[Essay, int]], judge: QuestionJudge, maker: HitMaker, column: int
+    chosen: Sequence[tuple[Essay, int]], rater: QuestionRater, maker: HitMaker, column: int
 ) -> Iterator[SavedHit]:
     alone = [Essay(e.essay_id, e.paragraphs[n : n + 1], problem=e.problem) for e, n in chosen]
-    hits = list(maker(alone, judge(alone)))[column :: len(maker.question_ids)] if alone else []
+    hits = list(maker(alone, rater(alone)))[column :: len(maker.question_ids)] if alone else []
     for (essay, place), hit in zip(chosen, hits, strict=True):
         hit.paragraph = place + 1
         yield SavedHit(*astuple(hit), essay.paragraphs[place], essay.question_id)  # type: ignore[call-arg]

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from lsa_index.base.records import Record
 from lsa_index.base.store import Array
-from lsa_index.concepts.parts import Parts
+from lsa_index.concepts.parts import OntologyParts
 from lsa_index.concepts.reader import ConceptReader
 from lsa_index.ontology.model import IS_A, Relation
 from lsa_index.space.counts import Counts, binary, dense, incidence
@@ -35,13 +35,12 @@ class FewRelations(Record):
     @classmethod
     def of(cls, space: SemanticSpace, asked: Sequence[tuple[Relation, str]]) -> "FewRelations":
         relations = tuple(relation for relation, _ in asked)
-        reader = ConceptReader(Parts(space.ontologies).around(relations), space.analyser)
+        reader = ConceptReader(OntologyParts(space.ontologies).around(relations), space.analyser)
         return cls(reader, relations, tuple(question for _, question in asked))
 
     @cached_property
     def _names(self) -> tuple[Counts, csr_array, csr_array]:
-        """Three matrices: names x their roots, and names x relations for subjects and for objects.
-        """
+        """Three matrices: names x roots, and names x relations for subjects and for objects."""
         mentions = self.reader.mentions
         names = mentions.index.names
         concept, above = mentions.hierarchy.concept, mentions.hierarchy.above

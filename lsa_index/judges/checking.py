@@ -1,6 +1,5 @@
 """Checks that a sentence with a key point's words also makes the key point's claim."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
@@ -68,7 +67,7 @@ class Checker:
         self._verbs = ({CAUSE} | set(map(senses.key, verbs))) - mutual
         self._points = list(map(self.claim, points))
         self._mixed_up = easily_mixed_up(self._points, verbs, self._asked)
-        self._reported = re.compile("|".join(lexicon.language.grammar.reported) or "(?!)", re.I)
+        self._is_reported = lexicon.language.grammar.is_reported
 
     def claim(self, sentence: Sentence) -> Claim:
         names = self._lexicon.names(sentence.text)
@@ -90,7 +89,7 @@ class Checker:
         conflict = self._conflict(point, sentence)
         if len(sentence.key_set) > max(LONG, 2 * len(point.key_set)) and conflict.kept < NOT_DENIED:
             return Check(NOT_DENIED)
-        if self._is_question(text, sentence) or (conflict.contradicts and self._reported.search(text)):
+        if self._is_question(text, sentence) or (conflict.contradicts and self._is_reported(text)):
             return Check(0, reason=NOT_CLAIMED)
         hedged = hedged_keys(point, sentence, self._asked, self._mixed_up)
         is_hedge = (
@@ -189,8 +188,7 @@ class Checker:
         return Check(0, fit >= CONTRADICTING and asserted, flip.kind)
 
     def _is_afterthought(self, flip: Flip, point: Claim, sentence: Claim) -> bool:
-        """Whether the sentence states most of the point, with its verb, and then denies a detail.
-        """
+        """Whether the sentence states most of the point, with its verb, and denies a detail."""
         denial = next(d for d in sentence.denials if d.clause == flip.sentence_clause)
         clause = sentence.clauses[denial.clause]
         start = 0 if clause.link in ("contrasts", "results") else clause.start

@@ -60,8 +60,7 @@ class Chooser:
         return span
 
     def candidates(self, likeness: Likeness, enough: int = 1) -> Candidates:
-        """Checks sentences, best first, until the rules accept `enough` of them for each wording.
-        """
+        """Checks sentences, best first, until the rules accept `enough` for each wording."""
         candidates, settings = [], self.settings
         for start, end in pairwise(likeness.starts.tolist()):
             values, claims = likeness.values[start:end].round(4), dict[int, Claim]()

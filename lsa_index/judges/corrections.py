@@ -113,8 +113,9 @@ def _read(path: StrPath, options: ReadOptions) -> list[Correction]:
             kept.append(replace(correction, verdict="", mark=None))
     if left:
         notes.info(
-            f"{path}: yours: {len(corrections) - left} of {len(corrections)} rows. The others are as the judge "
-            'wrote them; to confirm one, put "teacher" in its column source'
+            f"{path}: {len(corrections) - left} of {len(corrections)} rows count as your own. "
+            "The others are as the judge wrote them; "
+            'to confirm one, put "teacher" in its column source'
         )
     if not corrections:
         raise InputError(f"{path}: it has no verdict, mark or comment; fill some in")

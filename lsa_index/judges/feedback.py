@@ -12,6 +12,7 @@ import numpy as np
 from lsa_index.base.store import Array
 from lsa_index.space.weighting import reciprocal
 
+LEAST_RANGE = 0.1  # between chance and a full score; dividing by less would magnify noise
 SEED_FROM = 0.2  # a sentence with a smaller share of the point's words is not a seed
 
 
@@ -33,7 +34,7 @@ def by_chance(values: Array, starts: Array) -> Array:
 
 
 def above(values: Array, chance: Array) -> Array:
-    return np.asarray((values - chance) / (1 - chance).clip(0.1))
+    return np.asarray((values - chance) / (1 - chance).clip(LEAST_RANGE))
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Feedback:
             centres[:, point] = weights[:, point] @ vectors[rows[:, point]]
         directions = centres - vectors.sum(axis=0)[:, None] / max(len(vectors), 1)
         chance = by_chance(vectors @ directions, starts)
-        spread = ((centres * directions).sum(axis=0) - chance).clip(0.1)
+        spread = ((centres * directions).sum(axis=0) - chance).clip(LEAST_RANGE)
         # If no essay states the point, the nearest sentences must not get a full score.
         scale = np.sqrt((weights * sure).sum(axis=0)) / spread
         return cls((directions * scale).astype(np.float32), -chance * scale)

@@ -12,7 +12,7 @@ from lsa_index.judges.checking import REASONS
 from lsa_index.judges.findings import Findings
 from lsa_index.judges.learning import Lesson, Passages
 from lsa_index.judges.meaning import MeaningFinder
-from lsa_index.judges.relations import RelationFinder, Said
+from lsa_index.judges.relations import RelationFinder, RelationUse
 from lsa_index.judges.verdicts import JUDGE, Status, Verdict
 from lsa_index.judges.words import WordFinder
 from lsa_index.rubric.model import KeyPoint, Kind
@@ -63,7 +63,10 @@ class Judge(Record):
         return self.words.examine(texts)
 
     def with_relations(
-        self, key_points: Findings, texts: Sequence[AnalysedText], said: Sequence[Sequence[Said]]
+        self,
+        key_points: Findings,
+        texts: Sequence[AnalysedText],
+        said: Sequence[Sequence[RelationUse]],
     ) -> Findings:
         related = self.relations.findings(texts, said, key_points.vectors.shape[2])
         return Findings.joined([key_points, related], axis=1)

@@ -20,6 +20,9 @@ from lsa_index.models.encoder import get_encoder
 from lsa_index.models.entailment import get_entailment
 from lsa_index.text.analysis import AnalysedText
 
+LEAST_RANGE = 0.2  # between the cosines of chance and of a paraphrase
+EXACT_POWER = 8  # of the overlap, as a lowest likeness; only nearly exact words reach it
+
 
 @dataclass(frozen=True)
 class MeaningSettings:
@@ -97,7 +100,7 @@ class MeaningFinder:
 
     def _blend(self, likeness: Likeness, cosines: Array) -> Array:
         settings = self.settings
-        meaning = (cosines - self.chance) / (settings.paraphrase - self.chance).clip(0.2)
+        meaning = (cosines - self.chance) / (settings.paraphrase - self.chance).clip(LEAST_RANGE)
         return np.asarray(likeness.values + settings.encoder * (meaning - likeness.values))
 
     def examine(self, words: WordFinder, texts: Sequence[AnalysedText]) -> Findings:
@@ -107,7 +110,9 @@ class MeaningFinder:
         if self.feedback:
             share = self.settings.feedback * words.trust * ~words.is_wrong
             values = values + share * (self.feedback(vectors) - values)
-        values = np.maximum(values, likeness.overlap**8)  # the point's own words always count
+        values = np.maximum(
+            values, likeness.overlap**EXACT_POWER
+        )  # the point's own words always count
         both = np.hstack([likeness.vectors, vectors]) / np.float32(2**0.5)
         likeness = replace(likeness, values=values, vectors=both)
         candidates = words.chooser.candidates(

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from lsa_index.text.claims import CONDITIONAL, Claim, Denial, Direction
 from lsa_index.text.senses import AMOUNT
 
+SAME_CLAUSE = 0.1  # the nearness of two directions that only share words of their clauses
 NEGATED, AFFIRMED, TURNED = "added negation", "missing negation", "opposite word"
 
 
@@ -94,7 +95,7 @@ def _nearness(ours: Direction, theirs: Direction, point: Claim, sentence: Claim)
     if shared or ours.group == AMOUNT or both_sides:
         return shared
     around = point.keys_around(ours.clause) & sentence.keys_around(theirs.clause)
-    return 0.1 * (len(around) > 1 or len(sentence.key_set) <= 2)
+    return SAME_CLAUSE * (len(around) > 1 or len(sentence.key_set) <= 2)
 
 
 def _direction_flips(point: Claim, sentence: Claim) -> Iterator[Flip]:

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 
 from lsa_index.base.records import Record
 from lsa_index.concepts.catalogue import Catalogue
-from lsa_index.concepts.renaming import Concepts, Renamer
+from lsa_index.concepts.renaming import QuestionConcepts, Renamer
 from lsa_index.judges.shuffling import ShuffleTest
 from lsa_index.space.counts import document_frequency
 from lsa_index.space.texts import Texts
@@ -22,6 +22,7 @@ from lsa_index.text.tokens import PUNCTUATION, STOP, is_term, is_value, pairs
 RESTATING = 0.7  # a sentence with this share of the question, and nothing else, restates it
 REPEAT = 0.7  # a sentence is a repeat if this share of its word pairs came earlier
 COMMON_WORD = 0.1  # typos are corrected to words that this share of the class uses
+COMMON_ESSAYS = 3  # the fewest essays for that
 # A text counts as handed out if this share of the class, and this many essays, have it word for
 # word, and it has this many words.
 HANDED_SHARE, HANDED_ESSAYS, HANDED_WORDS = 0.6, 4, 12
@@ -76,7 +77,7 @@ class EssayReader(Record):
     question: str
     points: tuple[str, ...]  # the wordings of the teacher's key points
     lexicon: Lexicon
-    concepts: Concepts
+    concepts: QuestionConcepts
     handed_out: tuple[str, ...] = ()  # sentences that the whole class was given
 
     @classmethod
@@ -182,7 +183,9 @@ def _spellings(
 ) -> tuple[str, ...]:
     counts = Texts([" ".join(essay) for essay in sample], language).words
     used = dict(zip(counts.features, document_frequency(counts.matrix).tolist(), strict=True))
-    common = [word for word, n in used.items() if n >= max(3, COMMON_WORD * len(sample))]
+    common = [
+        word for word, n in used.items() if n >= max(COMMON_ESSAYS, COMMON_WORD * len(sample))
+    ]
     common.sort(key=lambda word: (-used[word], word))
     # A misspelling is still wrong if the whole class shares it.
     known = filter(language.in_dictionary, common)

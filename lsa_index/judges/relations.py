@@ -19,7 +19,7 @@ from lsa_index.text.analysis import AnalysedText, Span
 ONLY_NAMED = 0.35  # the likeness of a sentence that names both ends, and not the link
 _CHECKS = {Stance.DENIED: Check(0, True, NEGATED), Stance.REVERSED: Check(0, True, SWAPPED)}
 
-Said = tuple[Relation, Stance, Span]
+RelationUse = tuple[Relation, Stance, Span]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class RelationFinder(Record):
     def _places(self) -> dict[Relation, int]:
         return {relation: place for place, relation in enumerate(self.relations)}
 
-    def _stances(self, paragraphs: Sequence[str]) -> Iterator[Said]:
+    def _stances(self, paragraphs: Sequence[str]) -> Iterator[RelationUse]:
         mentions = self.concepts.mentions
         sentences = mentions.read(paragraphs)
         yield from (each[:3] for each in self.concepts.statements(sentences, self.question))
@@ -45,12 +45,15 @@ class RelationFinder(Record):
                 stance = Stance.MENTIONED if name in absent else Stance.STATED
                 yield from ((Relation(iri, "", ""), stance, sentence.span) for iri in name.iris)
 
-    def read(self, essays: Sequence[Sequence[str]]) -> list[list[Said]]:
+    def read(self, essays: Sequence[Sequence[str]]) -> list[list[RelationUse]]:
         """What each essay says of the relations. This is the slow step."""
         return [list(self._stances(essay)) if self.relations else [] for essay in essays]
 
     def findings(
-        self, texts: Sequence[AnalysedText], said: Sequence[Sequence[Said]], dimensions: int = 0
+        self,
+        texts: Sequence[AnalysedText],
+        said: Sequence[Sequence[RelationUse]],
+        dimensions: int = 0,
     ) -> Findings:
         """`said` comes from `read`. Only the sentences that count in `texts` are kept."""
         passages: list[list[list[Candidate]]] = [[[] for _ in self.relations] for _ in texts]

@@ -10,6 +10,7 @@ from lsa_index.text.tokens import PUNCTUATION, is_term
 FEWEST_TOKENS = 10
 BORROWED = 0.75  # a shuffled key point shares at least this much of the point's words
 KEPT_PAIRS = 0.3  # and at most this much of its word pairs
+UNBROKEN = 0.5  # of KEPT_PAIRS is the limit for a text with no impossible pair
 BROKEN, FEWEST_BROKEN = 0.07, 3  # share and number of impossible pairs, such as "the of"
 
 
@@ -42,4 +43,4 @@ class ShuffleTest:
             return False
         kept = sum(pair in self._pairs for pair in pairwise(tokens)) / (len(tokens) - 1)
         # An honest rewording may also keep few pairs, but it has no impossible ones.
-        return kept <= KEPT_PAIRS * (1 if broken else 0.5)
+        return kept <= KEPT_PAIRS * (1 if broken else UNBROKEN)

@@ -24,6 +24,10 @@ from lsa_index.space.weighting import unit
 from lsa_index.text.analysis import AnalysedText, Sentence
 from lsa_index.text.senses import Senses
 
+MOST_CONTEXT = 0.8  # the highest weight of a term in a neighbouring sentence
+EXACT_POWER = 4  # of the overlap, as a lowest likeness; only nearly exact words reach it
+BEST_POWER = 4  # of a likeness, so that the best sentences make the passage's vector
+
 
 @dataclass(frozen=True)
 class WordFinder(Record):
@@ -105,7 +109,9 @@ class WordFinder(Record):
         """For each wording, the weight of a term in the sentence before or after."""
         terms = (self._shares > 0).sum(axis=0)
         several = [len(w.text.rstrip(".").split(". ")) > 1 for w in self.wordings]
-        return np.asarray(np.maximum((terms / self.settings.long_point - 1).clip(0, 0.8), several))
+        return np.asarray(
+            np.maximum((terms / self.settings.long_point - 1).clip(0, MOST_CONTEXT), several)
+        )
 
     @cached_property
     def chooser(self) -> Chooser:
@@ -152,7 +158,9 @@ class WordFinder(Record):
                 + feedback * self.feedback(vectors)
                 + latent * above(vectors @ self._wording_vectors.T, self.chance[1])
             )
-            values = np.maximum(values, own.clip(0) ** 4)  # the point's own words always count
+            values = np.maximum(
+                values, own.clip(0) ** EXACT_POWER
+            )  # the point's own words always count
         return Likeness(sentences, starts, present, overlap, self._capped(values, present), vectors)
 
     @property
@@ -173,7 +181,7 @@ class WordFinder(Record):
         vectors = np.zeros((len(candidates), len(self.points), likeness.vectors.shape[1]))
         for essay, (start, end) in enumerate(pairwise(likeness.starts)):
             if end > start:
-                weights = likeness.values[start:end].clip(self.settings.weakest) ** 4
+                weights = likeness.values[start:end].clip(self.settings.weakest) ** BEST_POWER
                 np.add.at(vectors[essay], self.owners, weights.T @ likeness.vectors[start:end])
                 vectors[essay] = unit(vectors[essay])
         return Findings.of(candidates, vectors)

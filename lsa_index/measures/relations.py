@@ -26,7 +26,7 @@ NOTED_QUESTIONS = 5  # questions with unknown words that are named; the rest are
 
 
 @dataclass(frozen=True)
-class Ranking:
+class RelationRanking:
     asked: QuestionRelation
     relations: Array  # places in the space's relations, from the best down
     similarities: Array
@@ -60,7 +60,7 @@ class RelationRanker:
             latent if self._paper else (1 - NAME_SHARE) * latent + NAME_SHARE * self._named(texts)
         )
 
-    def rank(self, question: Question, top: int = TOP_RELATIONS) -> list[Ranking]:
+    def rank(self, question: Question, top: int = TOP_RELATIONS) -> list[RelationRanking]:
         asked = parse_question(question.text, self.space.analyser)
         texts = Texts(
             [relation.text(with_predicate=not self._paper) for relation in asked],
@@ -69,7 +69,7 @@ class RelationRanker:
         rankings = []
         for relation, scores in zip(asked, self.similarities(texts.terms), strict=True):
             places = best(scores, top, above=ABOUT_ZERO)
-            rankings.append(Ranking(relation, places, scores[places]))
+            rankings.append(RelationRanking(relation, places, scores[places]))
         return rankings
 
     def top_ranked(self, question: Question) -> list[int]:

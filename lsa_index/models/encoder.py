@@ -93,7 +93,7 @@ class Encoder:
             raise
         except Exception as error:  # the libraries raise many kinds for a bad file
             raise InputError(
-                f"{self._files.name}: this is no sentence encoder, or its files are damaged "
+                f"{self._files.name}: this is not a sentence encoder, or its files are damaged "
                 f"({type(error).__name__}); get it again, or try {SUGGESTED}"
             ) from error
         return backend

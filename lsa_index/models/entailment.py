@@ -36,7 +36,7 @@ class Entailment:
         ]
         if len(self._columns) != 2:
             raise InputError(
-                f"{name}: this is no entailment model, as it lacks the labels entailment and "
+                f"{name}: this is not an entailment model: it lacks the labels entailment and "
                 f"contradiction; try {ENGLISH}"
             )
 

@@ -24,7 +24,9 @@ class Directory:
     @cached_property
     def _curies(self) -> tuple[dict[str, str], dict[str, str]]:
         curie = Curies()
-        curies = {c.iri: curie(c.iri, self.home[c.iri]) for o in self._ontologies for c in o.classes}
+        curies = {
+            c.iri: curie(c.iri, self.home[c.iri]) for o in self._ontologies for c in o.classes
+        }
         return curies, curie.prefixes
 
     @property
@@ -72,6 +74,6 @@ class Directory:
 
     def _refuse(self, root: str) -> set[str]:
         raise InputError(
-            f"the branch {root!r} is no class of {listing(o.name for o in self._ontologies)}; "
+            f"the branch {root!r} is not a class of {listing(o.name for o in self._ontologies)}; "
             "give a class's IRI, CURIE or label, which `search` can find"
         )

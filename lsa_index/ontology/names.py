@@ -33,7 +33,7 @@ COMMENTS = (RDFS + "comment",)  # often editors' remarks, so used only if there 
 _BEHIND_AN_IRI = (RDFS + "label", SKOS_XL + "literalForm", RDF + "value")
 
 
-class Names:
+class NameReader:
     def __init__(self, triples: Triples, language: str) -> None:
         self.triples = triples
         self.language = language

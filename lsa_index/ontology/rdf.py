@@ -7,7 +7,7 @@ from itertools import product
 from lsa_index.ontology import axioms
 from lsa_index.ontology.axioms import AND, OR, named_in, parts
 from lsa_index.ontology.model import Entity, Ontology, Relation, both_ways, distinct, local_name
-from lsa_index.ontology.names import DEFINITIONS, OBO_IN_OWL, SKOS, SYNONYMS, Names
+from lsa_index.ontology.names import DEFINITIONS, OBO_IN_OWL, SKOS, SYNONYMS, NameReader
 from lsa_index.ontology.triples import OWL, RDF, RDFS, XSD, Literal, Triples, is_named
 
 _SCHEMA = ("http://schema.org/", "https://schema.org/")
@@ -32,7 +32,7 @@ def _is_ordinary(iri: str) -> bool:
 class _Graph:
     def __init__(self, triples: Triples, language: str) -> None:
         self.triples = triples
-        self.names = Names(triples, language)
+        self.names = NameReader(triples, language)
         self.obsolete = set(self._obsolete())
         self.parents: dict[str, set[str]] = defaultdict(set)
         self.applies: dict[str, set[str]] = defaultdict(set)
@@ -112,8 +112,7 @@ class _Graph:
         return triples.typed(set(kinds)) | tops | set(filter(self.names.label, related))
 
     def classes(self, properties: set[str], has_imports: bool) -> set[str]:
-        """The declared classes, and those only used as classes, unless they belong to another file.
-        """
+        """The declared classes, and those only used as classes, unless another file has them."""
         declared = set(filter(is_named, self.triples.typed(CLASS_TYPES))) or set(self.parents)
         declared.update(filter(is_named, self._concepts()))
         own = {_namespace(iri) for iri in declared or properties}

@@ -37,7 +37,7 @@ GLOSSARY = (
 )
 _IS_A = re.compile(
     r"(is|are) ?(an?)?( (kind|type|sort|subclass|form)s? of)?|(kind|type|sub ?class) of|broader"
-    r"|è una?|ist eine?"
+    r"|è una?|ist eine?|es una?|est une?|is een|é uma?"
 )
 
 

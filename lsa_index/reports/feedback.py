@@ -17,7 +17,7 @@ from lsa_index.judges.verdicts import TEACHER, Status
 from lsa_index.reports.pages import Essays, Paragraph, essay_of, render, with_evidence
 from lsa_index.scoring.results import EssayScore, QuestionScale
 
-LONGEST_NAME = 120  # bytes; a file system allows 255, and a Chinese character takes three
+LONGEST_FILE_NAME = 120  # bytes; a file system allows 255, and a Chinese character takes three
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|", re.IGNORECASE)  # file names, on Windows
 _ZIP_COMMENT = b"lsa-index feedback"
 
@@ -36,8 +36,7 @@ class Returned:
 
     @property
     def paragraphs(self) -> list[Paragraph]:
-        """The paragraphs, with the teacher's evidence and the evidence that the judge is sure of.
-        """
+        """The paragraphs, with the teacher's evidence and the judge's sure evidence."""
         shown = (
             p
             for p in self.result.points
@@ -66,7 +65,7 @@ def _pages(
 def _file_names(ids: Collection[str], is_taken: Callable[[str], bool]) -> dict[str, str]:
     def safe(essay_id: str) -> str:
         plain = re.sub(r"[^\w-]", "_", essay_id)[:80]
-        return plain.encode()[:LONGEST_NAME].decode(errors="ignore")
+        return plain.encode()[:LONGEST_FILE_NAME].decode(errors="ignore")
 
     counts = Counter(safe(essay_id).casefold() for essay_id in ids)
     names = {}
@@ -138,7 +137,9 @@ def write_feedback(
 
     names = _file_names(pages, is_taken)
     if taken := list(filter(is_taken, names.values())):
-        raise InputError(f"{path / taken[0]}: it exists and is no feedback page; name a new folder")
+        raise InputError(
+            f"{path / taken[0]}: it exists and is not a feedback page; name a new folder"
+        )
     path.mkdir(parents=True, exist_ok=True)
     for essay_id, name in names.items():
         with atomic_file(path / name) as file:

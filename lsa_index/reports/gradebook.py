@@ -28,7 +28,7 @@ def _is_confirmed(result: EssayScore) -> bool:
 def _why_blank(result: EssayScore, weak: Collection[str], *, by_grades: bool) -> str:
     if not _is_confirmed(result):
         if result.problem:
-            return "not all of it was read"
+            return "part of it could not be read"
         if result.question_id in weak:
             return "the predictions are too weak to use"
         if "below-graded" in result.flags:

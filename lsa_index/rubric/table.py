@@ -113,8 +113,8 @@ def _weight(row: Row) -> float | None:
     weight = parse_number(re.sub(r"^\d+ ?[-–] ?(?=\d)", "", typed))
     if typed and weight is None:
         raise InputError(
-            f"row {row.number}: the weight {quoted(typed)} is not one number of a usual size; "
-            "correct it"
+            f"row {row.number}: the weight {quoted(typed)} is not a single number, "
+            "or is too large or too small; correct it"
         )
     return weight
 

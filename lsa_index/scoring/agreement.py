@@ -85,7 +85,10 @@ def agreement(
             )
             rows.append(
                 Agreement(
-                    "mean", measure, sum(row.essays for row in by_question), *(round(m, 3) for m in means)
+                    "mean",
+                    measure,
+                    sum(row.essays for row in by_question),
+                    *(round(m, 3) for m in means),
                 )
             )
     if not rows:

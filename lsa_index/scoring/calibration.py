@@ -21,6 +21,7 @@ NOISE = 0.4  # the variance of a standardised grade that nothing explains
 # spread. That adds a little error, but weak essays are not marked too high, nor strong ones too
 # low. The factor is above 1 because the ends of the scale cut off some of the spread.
 STRETCH = 1.1
+LEAST_SPREAD = 0.5  # of the predictions; stretching a smaller spread would magnify noise
 UNEXPLAINED = 1.0  # the variance of grades that scores miss, relative to what they explain
 STEPS = (10, 5, 1, 0.5, 0.25, 0.125, 0.1, 0.05, 0.01)
 DENSE, DENSE_ROWS = 0.01, 64  # a dense product is used from this share of filled cells, in blocks
@@ -28,14 +29,14 @@ FEWEST_STEPS = 4  # a step of 5 or 10 is used only if the grades span this many 
 
 
 @dataclass(frozen=True)
-class Described:
+class EssayFeatures:
     """Essays as calibration sees them: standardised scores, and unit vectors of features."""
 
     scores: Array
     vectors: csr_array
 
-    def __getitem__(self, rows: Array | list[int]) -> "Described":
-        return Described(self.scores[rows], self.vectors[rows])
+    def __getitem__(self, rows: Array | list[int]) -> "EssayFeatures":
+        return EssayFeatures(self.scores[rows], self.vectors[rows])
 
 
 def _cosines(one: csr_array, other: csr_array) -> Array:
@@ -58,7 +59,7 @@ class Kernel:
     words: float = 0.6  # the cosine of two essays
     near: float = 1.5  # its square, which counts for essays that are much alike
 
-    def __call__(self, one: Described, other: Described) -> Array:
+    def __call__(self, one: EssayFeatures, other: EssayFeatures) -> Array:
         bend = np.exp(-(np.subtract.outer(one.scores, other.scores) ** 2) / 2)
         cosines = _cosines(one.vectors, other.vectors)
         line = np.outer(one.scores, other.scores)
@@ -94,7 +95,7 @@ class Scale:
 
 @dataclass(frozen=True)
 class Calibration:
-    graded: Described
+    graded: EssayFeatures
     dual: Array
     slope: float
     scale: Scale
@@ -106,9 +107,9 @@ class Calibration:
     @classmethod
     def fit(
         cls,
-        graded: Described,
+        graded: EssayFeatures,
         grades: Array,
-        whole_class: Described,
+        whole_class: EssayFeatures,
         kernel: Kernel = FOR_GRADES,
         slope: float = SLOPE,
     ) -> "Calibration":
@@ -122,7 +123,9 @@ class Calibration:
         narrowing = (whole_class.scores.var() + UNEXPLAINED) / (graded.scores.var() + UNEXPLAINED)
         scale = Scale(
             mean=float(grades.mean() + grades.std() * predicted.mean()),
-            spread=float(grades.std() * STRETCH * narrowing**0.5 / max(predicted.std(), 0.5)),
+            spread=float(
+                grades.std() * STRETCH * narrowing**0.5 / max(predicted.std(), LEAST_SPREAD)
+            ),
             centre=float(predicted.mean()),
             lowest=float(grades.min()),
             highest=float(grades.max()),
@@ -142,7 +145,7 @@ class Calibration:
             kernel,
         )
 
-    def predict(self, essays: Described) -> Array:
+    def predict(self, essays: EssayFeatures) -> Array:
         """For each essay: the grade, and the low and high ends of its interval."""
         grades = self.scale.unrounded(
             self.slope * essays.scores + self.kernel(essays, self.graded) @ self.dual
@@ -156,7 +159,7 @@ def _step(grades: Array) -> float:
     return next((s for s in believable if np.allclose(grades / s, np.round(grades / s))), STEPS[-1])
 
 
-def most_informative(essays: Described, graded: Sequence[int], count: int) -> list[int]:
+def most_informative(essays: EssayFeatures, graded: Sequence[int], count: int) -> list[int]:
     """Chooses, one by one, the essays whose grades would most reduce the uncertainty about the
     others.
     """

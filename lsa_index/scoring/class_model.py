@@ -24,6 +24,10 @@ COMMON, WITH_POINTS, TYPICAL = 0.3, 0.5, 0.2
 KINDS = (0.5, 0.25, 0.25)
 COMMON_POWER = 1.5  # of a feature's frequency
 COVARIANCE_POWER = 2  # of a feature's covariance with the key points: higher trusts fewer features
+SEED_POINTS = 0.8  # of the first guess at a good answer; common features have the rest
+# In a vector for calibration, a term weighs 1 and any other feature weighs the first number.
+# The feature's weight in the class, times the second number, is added.
+OTHER_KINDS, CLASS_WEIGHT = 0.25, 2
 DEPTH = 3  # a term counts again in a second and a third sentence, if the class repeats it too
 ON_TOPIC = 1 / 3  # of a sentence's terms must be the topic's
 
@@ -108,7 +112,7 @@ class ClassModel(Record):
         common = balanced(demoted * ((frequency - 1) / len(essays)) ** COMMON_POWER)
         seed = having @ common
         if on_points is not None:
-            seed = 0.8 * on_points * _per_strong(on_points) + 0.2 * seed
+            seed = SEED_POINTS * on_points * _per_strong(on_points) + (1 - SEED_POINTS) * seed
         covariance = ((seed - seed.mean()) @ having).clip(0)
         with_points = balanced(demoted * (frequency > 2) * covariance**COVARIANCE_POWER)
         centre = reciprocal(_lengths(essays, asked)) @ having * demoted**2 * (kinds == 0)
@@ -121,13 +125,15 @@ class ClassModel(Record):
 
     def vectors(self, essays: Counts) -> csr_array:
         """Essays as unit vectors for calibration. Features with a high weight count more."""
-        plain = np.array([1 if _kind(feature) == 0 else 0.25 for feature in self.features])
+        plain = np.array([1 if _kind(feature) == 0 else OTHER_KINDS for feature in self.features])
         weighty = (
             self.weights * reciprocal(np.array(self.weights @ self.weights)) * self.weights.sum()
         )
         having = essays.over(self.index)
         having.sort_indices()
-        return unit_sparse(with_data(having, np.sqrt(plain + 2 * weighty)[having.indices]))
+        return unit_sparse(
+            with_data(having, np.sqrt(plain + CLASS_WEIGHT * weighty)[having.indices])
+        )
 
     def likeness(self, essays: Counts, asked: Set[str]) -> Array:
         """About 1 for a strong answer of the class that it was fitted to."""

@@ -9,8 +9,8 @@ from lsa_index.essays.model import Essay
 from lsa_index.text.analysis import AnalysedText
 
 SAMPLE_ESSAYS = 1000  # of each question, so that memory stays bounded
-# For one question; all questions together get at most five times this.
-SAMPLE_CHARACTERS = 6_000_000
+SAMPLE_CHARACTERS = 6_000_000  # for one question
+FULL_SAMPLES = 5  # more questions than this share the characters of this many
 # An unusual essay is scored, but not learned from, so that it changes no other score.
 ODD_LENGTH = 5  # times the median length
 COPIED = 0.7  # of its words are in sentences that a shorter essay has too
@@ -20,7 +20,7 @@ LIST_TERMS, LIST_SHARE = 12, 0.85  # a list has this many terms, and hardly any 
 
 def class_samples(batch: Batch, ids: Sequence[str]) -> list[list[Essay]]:
     """Each text once, in an order that does not depend on the input's."""
-    characters = SAMPLE_CHARACTERS * min(len(ids), 5) // len(ids)
+    characters = SAMPLE_CHARACTERS * min(len(ids), FULL_SAMPLES) // len(ids)
     samples = {name: Sample(SAMPLE_ESSAYS, characters) for name in ids}
     for essay in (essay for essay in batch if essay.paragraphs):
         for name in [essay.question_id] if essay.question_id else ids:

@@ -19,8 +19,7 @@ _COLUMNS = (
 
 
 def evaluate_scores(results: StrPath, grades: StrPath, options: ReadOptions) -> list[Agreement]:
-    """Essays whose grades were given to `score` are left out, because they would raise the figures.
-    """
+    """Essays whose grades were given to `score` are left out: they would raise the figures."""
     if Path(results).suffix.lower() == ".html":
         raise InputError(f"{results}: a page is not a table; score again with -o scores.csv")
     measures: dict[str, dict[GradeKey, float]] = {name: {} for name in MEASURES}

@@ -9,7 +9,7 @@ import numpy as np
 
 from lsa_index.base.workers import Workers
 from lsa_index.concepts.catalogue import Catalogue
-from lsa_index.concepts.parts import Parts
+from lsa_index.concepts.parts import OntologyParts
 from lsa_index.essays.model import Essay
 from lsa_index.judges.choice import JudgeChoice, Models
 from lsa_index.judges.judge import Judge
@@ -76,8 +76,8 @@ class Course:
         return Catalogue(self.space.ontologies if self.space else (), self.language)
 
     @cached_property
-    def parts(self) -> Parts:
-        return Parts(self.space.ontologies if self.space else ())
+    def parts(self) -> OntologyParts:
+        return OntologyParts(self.space.ontologies if self.space else ())
 
     def relation_score(self, question: Question) -> RelationScore | None:
         if not (ranker := self.ranker):

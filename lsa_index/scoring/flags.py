@@ -12,6 +12,9 @@ RESTATED = 0.8  # a restatement has this share of its terms from the question
 RESTATED_PART = 0.6  # and has this share of the question's terms
 # A list has at least the first number; below the second it may be an answer.
 FEWEST_TERMS, LIST_TERMS = 6, 8
+LONG_LIST_TERMS = 12  # from here on, a list is recognised whatever its padding is
+ONE_FILLER = 0.6  # of the small words are the same word, in a list that uses it as a comma
+PADDED, FILLERS = 0.9, 3  # a padded list has this many small words for each term, of few kinds
 LIST_TOPICAL = 0.7  # of a list's terms are the topic's
 BARE = 0.25  # small words for each term; prose has about 0.7
 TOUCHING = 0.06  # at most this share of a padded list's terms are neighbours; in prose, 0.4
@@ -44,13 +47,13 @@ def is_keyword_list(sentences: Sequence[Sentence], topic: Set[str], known: Set[s
     if len(distinct) < FEWEST_TERMS or topical < LIST_TOPICAL:
         return False
     small = [token for sentence in sentences for token in sentence.tokens if not is_term(token)]
-    long = len(distinct) >= 1.5 * LIST_TERMS
+    long = len(distinct) >= LONG_LIST_TERMS
 
     if len(distinct) < LIST_TERMS:
         return not small and len(sentences) == 1 and "," not in sentences[0].text
     # One small word that is repeated many times works like a comma.
     if small and Counter(small).most_common(1)[0][1] >= max(
-        FEWEST_TERMS, 0.6 * len(small), len(terms) / 2
+        FEWEST_TERMS, ONE_FILLER * len(small), len(terms) / 2
     ):
         return True
     # An honest list of points may also be short, but it uses the usual phrases.
@@ -59,7 +62,9 @@ def is_keyword_list(sentences: Sequence[Sentence], topic: Set[str], known: Set[s
         if unbroken or _share_known(sentences, known) < BARE_KNOWN:
             return True
     # Padding separates all the terms, and uses few different small words. Prose does not.
-    if len(small) >= 0.9 * (len(terms) - len(sentences)) and (long or len(set(small)) <= 3):
+    if len(small) >= PADDED * (len(terms) - len(sentences)) and (
+        long or len(set(small)) <= FILLERS
+    ):
         adjacent = (pair for sentence in sentences for pair in pairwise(sentence.tokens))
         if sum(is_term(one) and is_term(other) for one, other in adjacent) <= TOUCHING * len(terms):
             return True

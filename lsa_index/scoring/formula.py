@@ -22,9 +22,8 @@ class Score(NamedTuple):
 class ScoreFormula:
     class_share: float = 0.0  # of the score that may come from likeness to the class
     level: float = 0.0  # what a strong answer of the class earns on the key points
-    complete: float = (
-        12  # With a higher value, an essay must cover more before only key points count.
-    )
+    # With a higher value, an essay must cover more before only key points count..
+    complete: float = 12
     # Of a contradicted point's likeness is kept, as the judge may be wrong.
     contradicted: float = 0.25
     # An essay that states no point keeps this much of its likeness. It keeps more as its best

@@ -10,7 +10,7 @@ from lsa_index.base.errors import listing, notes
 from lsa_index.base.store import Array
 from lsa_index.essays.batch import fingerprint
 from lsa_index.essays.model import Essay
-from lsa_index.scoring.calibration import Calibration, Described, most_informative
+from lsa_index.scoring.calibration import Calibration, EssayFeatures, most_informative
 from lsa_index.scoring.teacher import MarkedEssay, text_fingerprint
 
 FEWEST_GRADES = 5
@@ -30,7 +30,7 @@ class Grade(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grading:
+class GradePredictor:
     given: Mapping[str, float] = field(default_factory=dict)
     given_for: Mapping[str, int] = field(default_factory=dict)  # each graded text's fingerprint
     suggested: tuple[str, ...] = ()
@@ -44,8 +44,8 @@ class Grading:
         ids: Sequence[str],
         marked: Sequence[MarkedEssay],
         scores: Array,
-        described: Described,
-    ) -> "Grading":
+        described: EssayFeatures,
+    ) -> "GradePredictor":
         """The rows are the class, or a sample of it. The first ones are the `marked` essays."""
         graded = {row: essay for row, essay in enumerate(marked) if essay.grade is not None}
         read = (row for row, essay in graded.items() if essay.is_read)
@@ -101,7 +101,9 @@ class Grading:
         else:
             notes.info(text)
 
-    def grades(self, essays: Sequence[Essay], scores: Array, described: Described) -> list[Grade]:
+    def grades(
+        self, essays: Sequence[Essay], scores: Array, described: EssayFeatures
+    ) -> list[Grade]:
         estimates = (
             self.calibration.predict(described).tolist() if self.calibration else [[]] * len(essays)
         )

@@ -9,7 +9,7 @@ from lsa_index.base.store import Array
 from lsa_index.judges.verdicts import Correction
 from lsa_index.rubric.model import KeyPoint, Rubric
 from lsa_index.scoring.agreement import pearson
-from lsa_index.scoring.calibration import Calibration, Described, Kernel
+from lsa_index.scoring.calibration import Calibration, EssayFeatures, Kernel
 from lsa_index.scoring.grading import FEWEST_GRADES, MOST_GRADES
 from lsa_index.scoring.marks import mark_of
 from lsa_index.scoring.profiles import Profiles
@@ -48,14 +48,14 @@ class MarkModel:
         mix = mixes[np.argmax(fits)]
         weights = mix * reciprocal(np.array((signs @ mix).std()))
         offset = -float((signs @ weights).mean())
-        described = Described(signs @ weights + offset, profiles.vectors)
+        described = EssayFeatures(signs @ weights + offset, profiles.vectors)
         calibration = Calibration.fit(described[rows], marks, described, KERNEL, SLOPE)
         levels = {0.0, *(level.mark for level in point.levels), *marks.tolist()}
         return cls(place, weights, offset, calibration, tuple(sorted(levels)) * bool(point.levels))
 
     def predict(self, profiles: Profiles) -> list[float]:
         signs = _signs(profiles, self.place)
-        described = Described(signs @ self.weights + self.offset, profiles.vectors)
+        described = EssayFeatures(signs @ self.weights + self.offset, profiles.vectors)
         marks = self.calibration.predict(described)[:, 0] * (signs[:, 1] > 0)
         if self.levels:
             marks = np.take(self.levels, np.abs(np.subtract.outer(marks, self.levels)).argmin(1))

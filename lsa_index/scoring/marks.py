@@ -24,8 +24,7 @@ def mark_of(correction: Correction, point: KeyPoint) -> float:
 
 
 def suggested_mark(point: KeyPoint, verdict: Verdict) -> float | None:
-    """A covered point gets the level that is nearest to its credit, and at least half of its marks.
-    """
+    """A covered point gets the level nearest to its credit, and at least half of its marks."""
     if verdict.status is not Status.COVERED:
         return 0.0 if verdict.status else None
     if point.kind is Kind.RELATION:

@@ -19,9 +19,8 @@ from lsa_index.space.counts import Counts
 from lsa_index.text.analysis import AnalysedText, Sentence, Span
 from lsa_index.text.tokens import pairs
 
-TOPIC_SHARE = (
-    0.05  # A term belongs to the topic if this share of the class uses it.
-)
+# A term belongs to the topic if this share of the class, and this many essays, use it.
+TOPIC_SHARE, TOPIC_ESSAYS = 0.05, 3
 SUBSTANCE = 10  # with nothing to compare with, this many terms on the topic give a score of 0.5
 
 
@@ -76,7 +75,7 @@ class Profiles:
 
 def topic_terms(wanted: Set[str], texts: Sequence[AnalysedText]) -> frozenset[str]:
     used = Counter(t for text in texts for t in {t for s in text.sentences for t in s.terms})
-    common = (term for term, n in used.items() if n >= max(3, TOPIC_SHARE * len(texts)))
+    common = (term for term, n in used.items() if n >= max(TOPIC_ESSAYS, TOPIC_SHARE * len(texts)))
     return frozenset((*wanted, *common))
 
 

@@ -17,9 +17,9 @@ from lsa_index.judges.verdicts import Correction, Status, Verdict
 from lsa_index.measures.ranking import rounded
 from lsa_index.rubric.model import Kind, Rubric
 from lsa_index.scoring.agreement import PointAgreement, quadratic_kappa
-from lsa_index.scoring.calibration import Described
+from lsa_index.scoring.calibration import EssayFeatures
 from lsa_index.scoring.formula import Score, ScoreFormula, on_points
-from lsa_index.scoring.grading import Grading
+from lsa_index.scoring.grading import GradePredictor
 from lsa_index.scoring.mark_model import MarkModels
 from lsa_index.scoring.marks import corrected, status_of, suggested_mark, total, with_mark
 from lsa_index.scoring.profiles import Profiler, Profiles
@@ -28,10 +28,11 @@ from lsa_index.scoring.results import EssayScore, essay_score, sources_in_words
 from lsa_index.scoring.teacher import MarkedEssay, merged, text_digest
 from lsa_index.text.language import Language
 
+LEAST_SPREAD = 0.01  # so that a class with equal scores can still be standardised
 FEWEST_COMPARED = 3  # essays: with fewer, a figure for agreement would mislead
 
 
-class Outcome(NamedTuple):
+class EssayOutcome(NamedTuple):
     verdicts: Sequence[Verdict]
     marks: Sequence[float | None]
     score: Score
@@ -54,7 +55,7 @@ class QuestionScorer(Record):
     # The mean of the square roots of the class's scores; `spread` is their spread.
     centre: float = 0.0
     spread: float = 1.0
-    grading: Grading = field(default_factory=Grading)
+    grading: GradePredictor = field(default_factory=GradePredictor)
 
     @property
     def question(self) -> str:
@@ -99,7 +100,7 @@ class QuestionScorer(Record):
 
     def _outcomes(
         self, profiles: Profiles, corrections: Sequence[Sequence[Correction]]
-    ) -> list[Outcome]:
+    ) -> list[EssayOutcome]:
         points = self.rubric.points
         predicted = self.mark_models.predict(profiles)
         outcomes = []
@@ -114,7 +115,9 @@ class QuestionScorer(Record):
                     mark = suggested_mark(point, verdict)
                 verdicts[place], mark = corrected(point, verdict, mark, given.get(point.point_id))
                 marks.append(mark)
-            outcomes.append(Outcome(verdicts, marks, self._score(profiles, row, verdicts, marks)))
+            outcomes.append(
+                EssayOutcome(verdicts, marks, self._score(profiles, row, verdicts, marks))
+            )
         return outcomes
 
     def _score(
@@ -126,9 +129,9 @@ class QuestionScorer(Record):
         credit = on_points(self.rubric, verdicts) if verdicts else substance
         return self.formula(self.rubric, verdicts, marks, credit, likeness)
 
-    def _described(self, scores: Array, profiles: Profiles) -> Described:
+    def _described(self, scores: Array, profiles: Profiles) -> EssayFeatures:
         # Uses the square root, because teachers separate weak answers more finely than strong ones.
-        return Described((np.sqrt(scores) - self.centre) / self.spread, profiles.vectors)
+        return EssayFeatures((np.sqrt(scores) - self.centre) / self.spread, profiles.vectors)
 
     def taught(
         self, marking: Sequence[tuple[Essay, MarkedEssay]], read: Profiles | None = None
@@ -146,8 +149,10 @@ class QuestionScorer(Record):
         corrections = [*(essay.corrections for essay in marked), *[()] * len(rest)]
         scores = _for_grading(scorer._outcomes(profiles, corrections))
         roots = np.sqrt(scores) if len(scores) else np.zeros(1)
-        scorer = replace(scorer, centre=float(roots.mean()), spread=max(float(roots.std()), 0.01))
-        grading = Grading.fit(ids, marked, scores, scorer._described(scores, profiles))
+        scorer = replace(
+            scorer, centre=float(roots.mean()), spread=max(float(roots.std()), LEAST_SPREAD)
+        )
+        grading = GradePredictor.fit(ids, marked, scores, scorer._described(scores, profiles))
         return replace(scorer, grading=grading)
 
     def _learned(self, profiles: Profiles) -> "QuestionScorer":
@@ -166,10 +171,12 @@ class QuestionScorer(Record):
         for point_id, sides in compared.items():
             if len(sides) < FEWEST_COMPARED:
                 continue
-            hers, ours = sides.T.astype(float)
-            kappa = quadratic_kappa(ours, hers) if np.ptp(hers) else None
+            teachers, ours = sides.T.astype(float)
+            kappa = quadratic_kappa(ours, teachers) if np.ptp(teachers) else None
             kappa = mark_models.kappa(point_id, kappa)
-            agreement[point_id] = PointAgreement(len(hers), float(np.mean(hers == ours)), kappa)
+            agreement[point_id] = PointAgreement(
+                len(sides), float(np.mean(teachers == ours)), kappa
+            )
         return replace(self, judge=judge, mark_models=mark_models, agreement=agreement)
 
     @cached_property
@@ -201,7 +208,13 @@ class QuestionScorer(Record):
         return results
 
     def _scored(
-        self, result: EssayScore, outcome: Outcome, profiles: Profiles, row: int, *, changed: bool
+        self,
+        result: EssayScore,
+        outcome: EssayOutcome,
+        profiles: Profiles,
+        row: int,
+        *,
+        changed: bool,
     ) -> EssayScore:
         signs, (value, from_verdicts, _) = profiles.signs[row], rounded(np.array(outcome.score))
         wrong = {p.kind for p in result.points if p.verdict == Status.CONTRADICTED}
@@ -230,15 +243,15 @@ class QuestionScorer(Record):
         )
 
 
-def _for_grading(outcomes: Sequence[Outcome]) -> Array:
+def _for_grading(outcomes: Sequence[EssayOutcome]) -> Array:
     return rounded(np.array([outcome.score.for_grading for outcome in outcomes], float))
 
 
-def _only_the_teachers(outcome: Outcome) -> Outcome:
+def _only_the_teachers(outcome: EssayOutcome) -> EssayOutcome:
     """Keeps only the teacher's verdicts, for an essay that could not be read."""
     verdicts = [
         Verdict(v.point_id, Status.UNMARKED, 0, "", comment=v.comment) if v.is_open else v
         for v in outcome.verdicts
     ]
     marks = [mark if v.status else None for v, mark in zip(verdicts, outcome.marks, strict=True)]
-    return Outcome(verdicts, marks, outcome.score)
+    return EssayOutcome(verdicts, marks, outcome.score)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lsa_index.base.store import Array
-from lsa_index.concepts.parts import Parts
+from lsa_index.concepts.parts import OntologyParts
 from lsa_index.concepts.reader import ConceptReader
 from lsa_index.judges.reading import EssayReader
-from lsa_index.judges.relations import RelationFinder, Said
+from lsa_index.judges.relations import RelationFinder, RelationUse
 from lsa_index.measures.ranking import rounded
 from lsa_index.measures.relations import RelationRanker, relation_score
 from lsa_index.ontology.model import Relation
@@ -47,7 +47,7 @@ def candidate_relations(question: Question, ranker: RelationRanker) -> dict[Rela
 
 
 def candidate_finder(
-    candidates: Collection[Relation], parts: Parts, question: str, language: Language
+    candidates: Collection[Relation], parts: OntologyParts, question: str, language: Language
 ) -> RelationFinder:
     concepts = ConceptReader(parts.around(candidates) if candidates else (), language)
     return RelationFinder(concepts, question, tuple(candidates))
@@ -58,7 +58,7 @@ def with_best_relations(
     candidates: Mapping[Relation, KeyPoint],
     reader: EssayReader,
     texts: Sequence[AnalysedText],
-    said: Sequence[Sequence[Said]],
+    said: Sequence[Sequence[RelationUse]],
 ) -> RelationFinder:
     """Chooses relations by their similarity to the question, and by how often the class uses them.
 

@@ -8,7 +8,7 @@ from lsa_index.essays.model import Essay
 from lsa_index.judges.verdicts import JUDGE, Status, Verdict
 from lsa_index.rubric.model import KeyPoint, Kind, Rubric
 from lsa_index.scoring.agreement import PointAgreement
-from lsa_index.scoring.grading import Grade, Grading
+from lsa_index.scoring.grading import Grade, GradePredictor
 from lsa_index.scoring.relation_points import RelationScore
 from lsa_index.text.analysis import Span
 from lsa_index.text.language import Language
@@ -112,7 +112,7 @@ class QuestionScale(Protocol):
         """What the scores are based on, in words."""
 
     @property
-    def grading(self) -> Grading: ...
+    def grading(self) -> GradePredictor: ...
     @property
     def agreement(self) -> Mapping[str, PointAgreement]:
         """Agreement with the teacher, for each point that has corrections."""

@@ -103,7 +103,10 @@ class AssignmentScorer:
         given = [text for scale in self.scales for text in (scale.question, *scale.handed_out)]
         sign = partial(Signatures.of, given, self.scales[0].language)
         new = Signatures.joined(
-            [signatures_of for _, signatures_of in workers.run(sign, batch.shards(), batch.shard_count)]
+            [
+                signatures_of
+                for _, signatures_of in workers.run(sign, batch.shards(), batch.shard_count)
+            ]
         )
         signatures = Signatures.joined([self.signatures.without(new), new])
         return AssignmentScorer(self.scales, signatures, digest.digest())

@@ -67,7 +67,7 @@ def query_parts(text: str, language: Language) -> list[str]:
     return [text, *sentences] if len(sentences) > 1 else [text]
 
 
-class Concepts:
+class ConceptIndex:
     def __init__(self, space: SemanticSpace, resources: Resources) -> None:
         self.space, self.resources = as_space(space), resources
         self.classes = space.documents.classes
@@ -80,7 +80,7 @@ class Concepts:
         self.directory = Directory(space.ontologies)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Concepts, (self.space, self.resources)
+        return ConceptIndex, (self.space, self.resources)
 
     @cached_property
     def place(self) -> dict[str, int]:
@@ -183,4 +183,4 @@ class Queries:
     def __init__(self, texts: Sequence[str], language: Language) -> None:
         self.whole = Texts(texts, language)
         self.parts = Grouped.of([query_parts(text, language) for text in texts], language)
-        self.measured: dict[tuple[str, str], Array] = {}  # kept by `Concepts.measured`
+        self.measured: dict[tuple[str, str], Array] = {}  # kept by `ConceptIndex.measured`

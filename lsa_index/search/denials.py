@@ -7,21 +7,21 @@ from scipy.sparse import csr_array
 
 from lsa_index.base.store import Array
 from lsa_index.measures.ranking import best
-from lsa_index.search.concepts import Concepts
+from lsa_index.search.concepts import ConceptIndex
 from lsa_index.search.exclusions import Exclusions
-from lsa_index.search.reading import Reading
+from lsa_index.search.reading import QueryReading
 
 CHECKED = 100  # concepts whose texts are read for a negation; more would rank too low to matter
 
 
 class Denials:
-    def __init__(self, concepts: Concepts, exclusions: Exclusions) -> None:
+    def __init__(self, concepts: ConceptIndex, exclusions: Exclusions) -> None:
         self._concepts, self._exclusions = concepts, exclusions
         self._names = concepts.scope("names")
         self._terms = self._names.texts.terms
         self._having = csr_array(self._terms.matrix.T)  # terms x names
 
-    def __call__(self, reading: Reading, scores: Array) -> tuple[list[int], list[int]]:
+    def __call__(self, reading: QueryReading, scores: Array) -> tuple[list[int], list[int]]:
         """Concepts to leave out, and concepts to compare with the whole query.
 
         "No aura" rules out "Migraine with aura", and agrees with "Migraine without aura".

@@ -38,14 +38,16 @@ class Exclusions:
             for affixes in (grammar.negative_prefixes, grammar.negative_suffixes)
         )
         self._affixed = re.compile(rf"\b(?:(\w{{4,}})(?:{after})|(?:{before})(\w{{4,}}))\b", re.I)
-        lacking = f"{grammar.negations} {grammar.absences}".split()
+        lacking = f"{grammar.negations} {grammar.lacking}".split()
         self._lacking = set(map(language.stem, set(lacking) - set(grammar.exclusions.split())))
 
     def split(self, text: str) -> tuple[str, list[str]]:
         """The text without what it excludes, and each phrase that it excludes."""
         kept, phrases, place = [], [], 0
         for start, end, excluded in sorted([*self._before_cues(text), *self._after_cues(text)]):
-            if start >= place and (excluded := [p.strip() for p in excluded if self._language.terms(p)]):
+            if start >= place and (
+                excluded := [p.strip() for p in excluded if self._language.terms(p)]
+            ):
                 kept.append(text[place:start])
                 phrases += excluded
                 place = end

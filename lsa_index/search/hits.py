@@ -13,6 +13,7 @@ from lsa_index.search.ranking import Cut, Ranker, Ranking
 from lsa_index.space.documents import texts_of
 from lsa_index.space.texts import trigrams
 
+SHORT_TEXT = 10  # 3-grams added to a text's length, so that a tiny name is not always closest
 SIMILAR, NO_MATCH = "similar", "none"
 
 
@@ -55,7 +56,7 @@ class HitFinder:
 
         def closeness(pair: tuple[str, str]) -> float:
             ours, theirs = map(spelling, pair)
-            return float(len(ours & theirs) ** 2 / (len(ours) + 10))
+            return float(len(ours & theirs) ** 2 / (len(ours) + SHORT_TEXT))
 
         return [
             hit

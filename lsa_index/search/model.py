@@ -35,7 +35,7 @@ class SearchModel:
     """A concept's score is the weighted mean of `measures`, mixed with its ancestors' scores.
 
     To that are added `breadth`, `depth` and `synonyms`, each times the concept's trait of that
-    name in `Concepts.traits`, and its entry in `prior`. Version 1 saved no field after `prior`.
+    name in `ConceptIndex.traits`, and its entry in `prior`. Version 1 saved no field after `prior`.
     """
 
     measures: Mapping[str, float]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unicodedata import combining, normalize
 
 from lsa_index.ontology.model import Entity
-from lsa_index.search.concepts import Concepts
+from lsa_index.search.concepts import ConceptIndex
 from lsa_index.text.language import words
 
 # How a query can name a concept, the most reliable way first.
@@ -66,8 +66,8 @@ def surest(namings: Iterable[Naming]) -> list[Naming]:
     return list(named.values())
 
 
-class Names:
-    def __init__(self, concepts: Concepts) -> None:
+class NameLookup:
+    def __init__(self, concepts: ConceptIndex) -> None:
         self._concepts, self._classes = concepts, concepts.classes
         self._articles = set(concepts.language.grammar.articles.split())
 

@@ -10,18 +10,18 @@ import numpy as np
 from lsa_index.base.errors import InputError, check_positive
 from lsa_index.base.store import Array
 from lsa_index.base.workers import Workers
+from lsa_index.concepts.names import LONGEST_NAME
 from lsa_index.measures.ranking import BLOCK_CELLS, DIGITS, best, rounded
 from lsa_index.search import confidence
-from lsa_index.search.concepts import Concepts, Queries, query_parts
+from lsa_index.search.concepts import ConceptIndex, Queries, query_parts
 from lsa_index.search.denials import Denials
 from lsa_index.search.model import SearchModel
-from lsa_index.search.naming import MATCHES, Names, Naming, is_id, surest
+from lsa_index.search.naming import MATCHES, NameLookup, Naming, is_id, surest
 from lsa_index.search.queries import Query
-from lsa_index.search.reading import QueryReader, Reading
+from lsa_index.search.reading import QueryReader, QueryReading
 
 QUERY_CHARACTERS = 20_000  # a longer text is a document, with too many topics for one ranking
 CONFIDENCE_DIGITS = 3
-LONGEST_NAME = 20  # terms; a longer query is not compared with whole names
 WHOLE = 0.999  # the coverage of a name whose terms are all in the query
 
 
@@ -42,7 +42,7 @@ class Cut:
 @dataclass(frozen=True)
 class Ranking:
     query: Query
-    reading: Reading
+    reading: QueryReading
     places: list[int]
     scores: list[float]
     confidences: list[float]
@@ -50,7 +50,7 @@ class Ranking:
     features: Array  # of the similar concepts before the cut, for fitting the confidence
 
 
-def query_blocks(queries: Iterable[Query], concepts: Concepts) -> Iterator[list[Query]]:
+def query_blocks(queries: Iterable[Query], concepts: ConceptIndex) -> Iterator[list[Query]]:
     """Groups the queries, so that each group's score matrix has a limited size."""
     block: list[Query] = []
     room = most = max(1, BLOCK_CELLS // len(concepts.scope("texts").texts))
@@ -74,7 +74,7 @@ def query_blocks(queries: Iterable[Query], concepts: Concepts) -> Iterator[list[
 class Ranker:
     """With `as_typed`, only the measures decide the ranking, and the text is not corrected."""
 
-    concepts: Concepts
+    concepts: ConceptIndex
     model: SearchModel
     branches: Sequence[str] = ()
     as_typed: bool = False
@@ -95,8 +95,8 @@ class Ranker:
         return QueryReader(self.concepts)
 
     @cached_property
-    def names(self) -> Names:
-        return Names(self.concepts)
+    def names(self) -> NameLookup:
+        return NameLookup(self.concepts)
 
     @cached_property
     def _denials(self) -> Denials:
@@ -124,15 +124,15 @@ class Ranker:
                 rows = row[reading.wanted], row[reading.whole]
                 yield self._ranking(query, reading, rows, scores, evidence, cut)
 
-    def _read(self, text: str) -> Reading:
+    def _read(self, text: str) -> QueryReading:
         if self.as_typed:
-            return Reading(text, text)
-        return Reading("", "") if is_id(text) else self.reader(text)
+            return QueryReading(text, text)
+        return QueryReading("", "") if is_id(text) else self.reader(text)
 
     def _ranking(
         self,
         query: Query,
-        reading: Reading,
+        reading: QueryReading,
         rows: tuple[int, int],
         block_scores: Array,
         evidence: Sequence[Array],
@@ -182,7 +182,7 @@ class Ranker:
             features,
         )
 
-    def _named(self, text: str, reading: Reading, coverage: Array) -> list[Naming]:
+    def _named(self, text: str, reading: QueryReading, coverage: Array) -> list[Naming]:
         """`coverage` is the share of each concept's best name that the query has."""
         if self.as_typed or not self.model.names_first:
             return [] if self.as_typed else self._allowed(self.names.by_id(text))
@@ -202,8 +202,7 @@ class Ranker:
         return surest(naming for naming in namings if self.allowed[naming.place])
 
     def _is_known(self, text: str) -> bool:
-        """A few 3-grams match anything, so a query needs one word that is known, or nearly known.
-        """
+        """A few 3-grams match anything, so a query needs one known or nearly known word."""
         terms = self.concepts.language.terms(text)
         if any(
             name.startswith(("encoder", "esa", "gvsm", "mihalcea", "lsa"))

@@ -7,18 +7,18 @@ from functools import cached_property
 
 import numpy as np
 
-from lsa_index.search.concepts import Concepts, query_parts
+from lsa_index.concepts.names import LONGEST_ABBREVIATION
+from lsa_index.search.concepts import ConceptIndex, query_parts
 from lsa_index.search.exclusions import Exclusions
 from lsa_index.space.counts import document_frequency
 from lsa_index.text.language import words
 from lsa_index.text.spelling import Speller
 
 _LETTERS = re.compile(r"\b[^\W\d_]+\b")
-LONGEST_ABBREVIATION = 5  # letters: a word in capitals up to this length is never corrected
 
 
 @dataclass(frozen=True)
-class Reading:
+class QueryReading:
     whole: str  # with typos corrected
     wanted: str  # the same, without the phrases that it excludes
     excluded: tuple[str, ...] = ()
@@ -31,7 +31,7 @@ class Reading:
 
 
 class QueryReader:
-    def __init__(self, concepts: Concepts) -> None:
+    def __init__(self, concepts: ConceptIndex) -> None:
         self._concepts, self._language = concepts, concepts.language
         self.exclusions = Exclusions(self._language)
         self._placeholders = {
@@ -42,9 +42,9 @@ class QueryReader:
         """Whether it stands for an empty cell, as "N/A" does."""
         return tuple(words(text)) in self._placeholders
 
-    def __call__(self, text: str) -> Reading:
+    def __call__(self, text: str) -> QueryReading:
         if self.is_placeholder(text):
-            return Reading("", "")
+            return QueryReading("", "")
         corrections: dict[str, str] = {}
 
         def corrected(match: re.Match[str]) -> str:
@@ -55,7 +55,7 @@ class QueryReader:
         # A paragraph is also about the things that it denies.
         is_paragraph = len(query_parts(whole, self._language)) > 1
         wanted, excluded = (whole, []) if is_paragraph else self.exclusions.split(whole)
-        return Reading(whole, wanted, tuple(excluded), tuple(corrections.items()))
+        return QueryReading(whole, wanted, tuple(excluded), tuple(corrections.items()))
 
     def _meant(self, typed: str) -> str | None:
         """The word of a name that was probably meant, if the ontology lacks the typed word."""

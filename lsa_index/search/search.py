@@ -8,7 +8,7 @@ from lsa_index.base.runs import Run, batched
 from lsa_index.base.spool import Spool
 from lsa_index.base.workers import Workers
 from lsa_index.measures.registry import Resources
-from lsa_index.search.concepts import Concepts
+from lsa_index.search.concepts import ConceptIndex
 from lsa_index.search.hits import ConceptHit, HitFinder, without_unmatched
 from lsa_index.search.model import SearchModel
 from lsa_index.search.queries import Query
@@ -25,7 +25,7 @@ class ConceptSearcher:
         space: The ontologies.
         branch: Keep to these classes and those under them. Each is an IRI, a CURIE or a label.
         measures: Names of measures, or each name's weight. The default is a fixed blend.
-        aggregate: Over a concept's texts: "max", "mean", "min" or "softmax".
+        aggregate: How a concept's texts give one score: "max", "mean", "min" or "softmax".
         ancestors: The weight of a concept's parents, from 0 to 1.
         model: A folder from `search --train --save`, in place of those three.
         articles: A corpus or its saved index, for the measures that need one.
@@ -50,7 +50,7 @@ class ConceptSearcher:
         wordnet: StrPath | None = None,
         encoder: str | None = None,
     ) -> None:
-        concepts = Concepts(space, Resources(articles, wordnet, encoder))
+        concepts = ConceptIndex(space, Resources(articles, wordnet, encoder))
         paper = space.method == "paper"
         if model:
             chosen = SearchModel.load(model)

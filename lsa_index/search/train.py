@@ -9,7 +9,7 @@ import numpy as np
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.store import Array
 from lsa_index.measures.ranking import best
-from lsa_index.search.concepts import Concepts, Queries
+from lsa_index.search.concepts import ConceptIndex, Queries
 from lsa_index.search.model import SearchModel
 from lsa_index.search.quality import quality, reciprocal_ranks
 from lsa_index.search.queries import Query
@@ -21,6 +21,7 @@ CANDIDATES = 200  # for each query; the rest are so easy to separate that they t
 FEWEST_QUERIES = 5
 FOLDS = 10
 PULLS = (0.3, 0.1, 0.03)  # strengths of the pull towards the starting weights; validation picks one
+FREE_SCALE = 0.99  # of the pull on the overall scale is removed; with 1 it could grow for ever
 START_SCALE = 20  # log odds for one unit of score; fitting usually finds about this
 NAMES_LOSS = 0.01  # exact names come first, unless that loses more than this on the examples
 
@@ -32,7 +33,7 @@ class _Example:
     relevant: frozenset[int]
 
 
-def known_examples(labelled: Sequence[Query], concepts: Concepts) -> list[Query]:
+def known_examples(labelled: Sequence[Query], concepts: ConceptIndex) -> list[Query]:
     """The labelled queries, without the IRIs that the ontology lacks. A warning names those."""
     unknown = [
         f"{q.query_id} ({iri})" for q in labelled for iri in q.relevant if iri not in concepts.place
@@ -51,7 +52,7 @@ def known_examples(labelled: Sequence[Query], concepts: Concepts) -> list[Query]
 
 
 def train(
-    concepts: Concepts, start: SearchModel, labelled: Sequence[Query], *, extend: bool
+    concepts: ConceptIndex, start: SearchModel, labelled: Sequence[Query], *, extend: bool
 ) -> SearchModel:
     """Logistic regression with an intercept for each query, as only its own order matters."""
     queries = known_examples(labelled, concepts)
@@ -94,12 +95,19 @@ def train(
     )
     if plain <= first + NAMES_LOSS:
         return model
-    notes.info("the examples often pass over a concept's exact name, so names will not come first")
+    notes.info(
+        "in many examples, the concept with the exact name is not the right one; "
+        "so exact names will not come first"
+    )
     return unnamed
 
 
 def _examples(
-    concepts: Concepts, model: SearchModel, names: list[str], origin: Array, queries: list[Query]
+    concepts: ConceptIndex,
+    model: SearchModel,
+    names: list[str],
+    origin: Array,
+    queries: list[Query],
 ) -> list[_Example]:
     examples = []
     for block in query_blocks(queries, concepts):
@@ -144,7 +152,7 @@ def _fit(examples: Sequence[_Example], origin: Array, pull: float, chosen: Count
         if (hits := np.isin(example.places, list(example.relevant))).any():
             cases.append((_features(example, chosen, own=True), hits / hits.sum()))
     direction = origin / np.linalg.norm(origin)
-    penalty = pull * (np.eye(len(origin)) - 0.99 * np.outer(direction, direction))
+    penalty = pull * (np.eye(len(origin)) - FREE_SCALE * np.outer(direction, direction))
     centre = START_SCALE * origin
 
     def loss(w: Array) -> tuple[float, Array]:

@@ -168,7 +168,8 @@ class SemanticSpace:
             )
         if self._asked_rank and lsa.rank < self._asked_rank:
             notes.warning(
-                f"rank lowered from {self._asked_rank} to {lsa.rank}, all that the matrix has"
+                f"rank lowered from {self._asked_rank} to {lsa.rank}, "
+                "the highest possible for these texts"
             )
         return lsa
 

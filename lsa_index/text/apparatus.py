@@ -56,7 +56,11 @@ def _is_prose(text: str, language: Language) -> bool:
     small = sum(word in language.stop_words for word in own_words)
     if not text.endswith((".", "!", "?")) and re.match(r"(?i)(appendi|annex|anhang|bijlage)", text):
         return True
-    return len(own_words) >= PROSE_WORDS and small >= PROSE_SMALL * len(own_words) and not _is_entry(text)
+    return (
+        len(own_words) >= PROSE_WORDS
+        and small >= PROSE_SMALL * len(own_words)
+        and not _is_entry(text)
+    )
 
 
 def _title_lines(paragraphs: Sequence[str], language: Language) -> int:

@@ -180,9 +180,13 @@ class Claim:
             after, before = self._after(place, clause), self._before(place, clause)
             about = before if than and before else after or before
             other = self._after(than, clause) if than and sense.scale else frozenset()
-            directions.append(Direction(place, number, sense.group, side, sense.scale, about - other))
+            directions.append(
+                Direction(place, number, sense.group, side, sense.scale, about - other)
+            )
             if than and other:
-                directions.append(directions[-1]._replace(place=than, side=-side, about=other - about))
+                directions.append(
+                    directions[-1]._replace(place=than, side=-side, about=other - about)
+                )
         return directions
 
     def _verb_frame(self, place: int, number: int) -> Frame | None:

@@ -4,9 +4,10 @@ Write a word in any one of its regular forms, and each irregular form too. In a 
 the words, `*` stands for any one word, and `,` for the end of a clause.
 """
 
+import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 _FOLDER = Path(__file__).with_name("languages")
@@ -22,7 +23,7 @@ class Grammar:
     neutral: str = ""  # phrases in which a negation or a direction does not count
     exclusions: str = ""  # in a query, these exclude what follows. Write every form.
     late_exclusions: str = ""  # these exclude what comes before, as in "fever: no"
-    absences: str = ""  # words in a class name which say that something is missing
+    lacking: str = ""  # words in a class name which say that something is missing
     placeholders: str = ""  # what people write in a cell that has no value
     unless: str = ""  # a condition with a negation in it
     without: str = ""
@@ -105,6 +106,14 @@ class Grammar:
     bibliography: str = ""  # headings of a bibliography
     cover: str = ""  # labels on a title page
     style: str = ""  # words in the titles of criteria that only a person can mark
+
+    @cached_property
+    def _reported(self) -> re.Pattern[str]:
+        return re.compile("|".join(self.reported) or "(?!)", re.IGNORECASE)
+
+    def is_reported(self, sentence: str) -> bool:
+        """Whether the sentence reports what others believe."""
+        return bool(self._reported.search(sentence))
 
 
 @cache

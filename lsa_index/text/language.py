@@ -1,7 +1,6 @@
 """A language turns text into words, and words into terms."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
@@ -12,6 +11,7 @@ import Stemmer
 
 from lsa_index.base.errors import InputError, listing
 from lsa_index.base.given import as_text, keyed
+from lsa_index.text.characters import visible
 from lsa_index.text.grammar import LANGUAGES, get_grammar
 
 MEMO_WORDS = 100_000  # stems kept for reuse: a class's vocabulary fits, and memory stays bounded
@@ -31,7 +31,6 @@ _NOT = re.compile(
 )
 _STEM_OF_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 _CLITIC = re.compile(r"(?<=\w)['’](?:s|re|ve|ll|d|m)\b")
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
 
 
 def split_name(name: str) -> str:
@@ -48,7 +47,7 @@ def words(text: str) -> list[str]:
         and text[-2:] != "nt"
     ):
         return [text.lower()]
-    text = _CAMEL.sub(" ", unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))).lower()
+    text = _CAMEL.sub(" ", visible(text)).lower()
     text = _NOT.sub(lambda match: f"{_STEM_OF_NOT.get(match[1], match[2])} not", text)
     return _WORD.findall(_CLITIC.sub("", text))
 

@@ -191,8 +191,7 @@ class Lexicon(Record):
         return list(filter(is_term, self.tokens(text)))
 
     def names(self, text: str) -> frozenset[str]:
-        """The terms of proper names: words with a capital letter that is not due to their position.
-        """
+        """The terms of proper names: words whose capital letter is not due to their position."""
         plain = any(chunk.islower() for chunk in text.split())
         if self.language.code == "de" or not plain:  # capital letters then say nothing about names
             return frozenset()

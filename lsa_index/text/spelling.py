@@ -8,6 +8,7 @@ from lsa_index.text.language import Language
 
 ONE_TYPO_FROM = 4  # letters; a shorter word is close to too many other words
 TWO_TYPOS_FROM = 8
+PREFIX, ENDING = 4, 5  # letters; "hypotonic" and "hypertonic" differ in the first, not the second
 
 
 def rewrite_rules(entries: Sequence[str]) -> list[tuple[re.Pattern[str], str]]:
@@ -69,6 +70,5 @@ class Speller:
             return word
         # Technical opposites may differ only in a prefix, and dictionaries often lack them.
         known = nearest[0]
-        return (
-            word if nearest[1] > 1 and word[-5:] == known[-5:] and word[:4] != known[:4] else known
-        )
+        has_other_prefix = word[-ENDING:] == known[-ENDING:] and word[:PREFIX] != known[:PREFIX]
+        return word if nearest[1] > 1 and has_other_prefix else known

@@ -11,7 +11,7 @@ SHOWN: dict[str, tuple[str, Callable[[Answer], object]]] = {
     "": ("All", lambda answer: True),
     "open": ("Not confirmed", lambda answer: not answer.is_confirmed),
     "confirmed": ("Confirmed", lambda answer: answer.is_confirmed),
-    "unread": ("Not all read", lambda answer: answer.essay.problem),
+    "unread": ("Not completely read", lambda answer: answer.essay.problem),
     "flagged": ("Flagged", lambda answer: answer.flags),
     "twins": ("Near-duplicates", lambda answer: answer.twin),
 }

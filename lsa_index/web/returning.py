@@ -133,7 +133,8 @@ def merge() -> Response:
             )
         current.change(f"marks from {path.name}", merged.edits, "back")
     message = (
-        f"Merged. New marks: {merged.taken}, the same: {merged.agreed}, different: {merged.differing}."
+        f"Merged. New marks: {merged.taken}, the same: {merged.agreed}, "
+        f"different: {merged.differing}."
     )
     if merged.is_rescaled:
         message += " Their rubric gives some points other marks, so those were scaled to yours."

@@ -10,7 +10,7 @@ from lsa_index.rubric.model import KeyPoint, Kind
 from lsa_index.scoring import marks
 from lsa_index.scoring.results import EssayScore, PointResult, needs_look, point_result
 from lsa_index.workspace.model import Decision, Key, PlannedQuestion, Total
-from lsa_index.workspace.roster import Handed
+from lsa_index.workspace.roster import SubmittedAnswer
 
 # Added to an answer's need for the teacher. The doubt in its verdicts adds up to 0.5 more.
 NEED_IF_UNREAD, NEED_IF_FLAGGED, NEED_IF_INFORMATIVE = 1.0, 0.25, 0.25
@@ -45,7 +45,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Answer:
-    handed: Handed
+    handed: SubmittedAnswer
     question: PlannedQuestion
     label: str  # the student's name, or a number if names are hidden
     lines: Sequence[Line]
@@ -131,8 +131,7 @@ class Answer:
 
     @cached_property
     def flags(self) -> list[str]:
-        """Flags about verdicts come from the lines, because the teacher may have changed a verdict.
-        """
+        """Flags about verdicts come from the lines, because the teacher can change a verdict."""
         wrong = {x.point.kind for x in self.lines if x.verdict.status is Status.CONTRADICTED}
         raised = {
             **dict.fromkeys(self.judged.flags if self.judged else self.essay.flags, True),

@@ -23,7 +23,7 @@ from lsa_index.workspace.model import (
     Rival,
     Total,
 )
-from lsa_index.workspace.roster import Handed, Roster
+from lsa_index.workspace.roster import Roster, SubmittedAnswer
 from lsa_index.workspace.store import Store
 from lsa_index.workspace.suggesting import Suggestions
 
@@ -102,7 +102,9 @@ class Board:
             if now.get(p.key) == (p.point.looked_for, p.point.kind)
         }
 
-    def _kept(self, handed: Handed, question: PlannedQuestion, places: dict[str, int]) -> Answer:
+    def _kept(
+        self, handed: SubmittedAnswer, question: PlannedQuestion, places: dict[str, int]
+    ) -> Answer:
         key = handed.essay.essay_id, question.key
         keys = [(*key, ""), *((*key, planned.key) for planned in question.points)]
         parts: list[object] = [handed, question, self._suggestions.get(question.key)]
@@ -117,7 +119,9 @@ class Board:
             self._made[key] = parts, answer
         return answer
 
-    def _answer(self, handed: Handed, question: PlannedQuestion, places: dict[str, int]) -> Answer:
+    def _answer(
+        self, handed: SubmittedAnswer, question: PlannedQuestion, places: dict[str, int]
+    ) -> Answer:
         essay_id, known = handed.essay.essay_id, self._suggestions.get(question.key)
         if known and known.digests.get(essay_id) != handed.digest:
             known = None
@@ -142,7 +146,7 @@ class Board:
 
     def _line(
         self,
-        handed: Handed,
+        handed: SubmittedAnswer,
         question: PlannedQuestion,
         planned: PlannedPoint,
         known: Suggestions | None,

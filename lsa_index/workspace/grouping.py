@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from lsa_index.base.runs import batched
 from lsa_index.essays.model import Essay
 from lsa_index.text.analysis import Span
 from lsa_index.text.language import Language
@@ -13,6 +14,7 @@ from lsa_index.text.spelling import Speller
 from lsa_index.workspace.answers import Answer, Line
 
 SHORT_ANSWER = 40  # words; a longer answer that equals another is a copy, and needs a look
+MIXED_GROUP = 10  # passages that are shown together although they are not similar
 ALIKE = 0.35  # of two passages' terms are shared; a lower value gives fewer, looser groups
 # Words, numbers and signs. Only punctuation that changes no meaning is left out.
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+|(?<![^\W\d])-|[^\w\s.,;:!\"'‘’“”-]")
@@ -74,5 +76,5 @@ def like_passages(members: Sequence[Member], language: Language) -> list[list[Me
     together = sorted((group for group in groups if len(group) > 1), key=len, reverse=True)
     return [
         *together,
-        *(rest[n : n + 10] for rest in alone.values() for n in range(0, len(rest), 10)),
+        *(group for rest in alone.values() for group in batched(rest, MIXED_GROUP)),
     ]

@@ -14,7 +14,7 @@ from lsa_index.workspace.uploads import Reading
 
 
 @dataclass(frozen=True)
-class Handed:
+class SubmittedAnswer:
     """One answer as it was handed in."""
 
     essay: Essay
@@ -33,14 +33,16 @@ class Handed:
 
 @dataclass(frozen=True)
 class Roster:
-    answers: Mapping[str, Mapping[str, Handed]]  # by the question's key, then by essay id
+    answers: Mapping[str, Mapping[str, SubmittedAnswer]]  # by the question's key, then by essay id
     remarks: Mapping[str, Sequence[str]]  # by upload
     strays: Sequence[str]  # the ids of questions that essays answer, and that are not set up
 
     @classmethod
     def of(cls, readings: Mapping[str, Reading], questions: Sequence[PlannedQuestion]) -> "Roster":
         """`readings` are in the order of their uploads. A later essay replaces an earlier one."""
-        answers: dict[str, dict[str, Handed]] = {question.key: {} for question in questions}
+        answers: dict[str, dict[str, SubmittedAnswer]] = {
+            question.key: {} for question in questions
+        }
         remarks: dict[str, list[str]] = defaultdict(list)
         all_strays: dict[str, None] = {}
         for upload, reading in readings.items():
@@ -57,7 +59,9 @@ class Roster:
                     earlier = answers[question.key].get(essay.essay_id)
                     if earlier and earlier.essay.paragraphs != essay.paragraphs:
                         replaced[essay.name or essay.essay_id] = None
-                    answers[question.key][essay.essay_id] = Handed(essay, upload, read.files)
+                    answers[question.key][essay.essay_id] = SubmittedAnswer(
+                        essay, upload, read.files
+                    )
             if replaced:
                 remarks[upload].append(
                     f"it replaces the earlier essays of {listing(replaced)}; "

@@ -16,7 +16,7 @@ from lsa_index.judges.reading import EssayReader
 from lsa_index.judges.relations import RelationFinder
 from lsa_index.judges.verdicts import Correction, Verdict
 from lsa_index.scoring.fitting import Course
-from lsa_index.scoring.grading import Grading
+from lsa_index.scoring.grading import GradePredictor
 from lsa_index.scoring.profiles import Profiles
 from lsa_index.scoring.question_scorer import QuestionScorer
 from lsa_index.scoring.results import EssayScore
@@ -78,7 +78,7 @@ class Suggestions:
     fitted: Fitted
     untaught: Mapping[str, Judged]  # by essay id, like `taught`
     taught: Mapping[str, Judged]
-    grading: Grading
+    grading: GradePredictor
 
     @classmethod
     def first(cls, basis: Basis, fitted: Fitted) -> "Suggestions":
@@ -138,7 +138,9 @@ def link_uses(concepts: Concepts, essays: Sequence[Essay], reader: EssayReader) 
     return [
         LinkUse(
             link,
-            frozenset(i for i, value in zip(ids, findings.support[:, n], strict=True) if value == 1),
+            frozenset(
+                i for i, value in zip(ids, findings.support[:, n], strict=True) if value == 1
+            ),
             frozenset(i for i, value in zip(ids, findings.against[:, n], strict=True) if value),
         )
         for n, link in zip(places, links, strict=True)

@@ -16,9 +16,9 @@ from lsa_index.base.sources import Source, find_sources
 from lsa_index.base.tables import ReadOptions
 from lsa_index.course_systems.model import Submission
 from lsa_index.essays.joining import read_submission
-from lsa_index.essays.labels import Asked
+from lsa_index.essays.labels import AskedQuestions
 from lsa_index.essays.model import Essay
-from lsa_index.essays.read import found_in
+from lsa_index.essays.read import essays_with_sources
 from lsa_index.workspace.model import PlannedQuestion, Settings, new_key
 from lsa_index.workspace.store import connected, decoded, encoded
 
@@ -110,10 +110,10 @@ def read_upload(
     files, key = kept_files(store, upload), reading_key(settings, questions, earlier)
     ids, texts = {source.parts: n for n, source in files.items()}, _texts(questions, earlier)
     options = ReadOptions(ocr=settings.ocr, language=settings.language)
-    asked = Asked([question.question_id for question in questions], list(texts.values()))
+    asked = AskedQuestions([question.question_id for question in questions], list(texts.values()))
     essays: list[ReadEssay] = []
     try:
-        for read in found_in(list(files.values()), options, asked):
+        for read in essays_with_sources(list(files.values()), options, asked):
             own = tuple(ids[source.parts] for source in read.files if source.parts in ids)
             essays.append(ReadEssay(read.essay, own))
             notes.log(PROGRESS, f"{len(essays):,} read")

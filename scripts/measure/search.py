@@ -14,7 +14,7 @@ from scipy.special import expit
 from lsa_index import SemanticSpace, read_ontology
 from lsa_index.base.tables import ReadOptions
 from lsa_index.measures.registry import MEASURES, Resources
-from lsa_index.search.concepts import Concepts
+from lsa_index.search.concepts import ConceptIndex
 from lsa_index.search.confidence import WEIGHTS
 from lsa_index.search.model import SearchModel
 from lsa_index.search.quality import quality
@@ -29,7 +29,7 @@ SETS = ("hpo-lay", "hpo-gsc", "esco-it", "edam")
 LAY_SYNONYM = re.compile(r'(?m)^synonym: ".*" \w+ (?:layperson|uk_spelling|plural_form) .*\n')
 
 
-def load(name: str, arguments: Namespace) -> tuple[Concepts, list[Query]]:
+def load(name: str, arguments: Namespace) -> tuple[ConceptIndex, list[Query]]:
     data, language = arguments.data, "it" if name == "esco-it" else "en"
     path = (
         data / "ontologies/hp.obo"
@@ -47,7 +47,7 @@ def load(name: str, arguments: Namespace) -> tuple[Concepts, list[Query]]:
     if language == "it":  # the articles and the encoder are English
         resources = Resources(wordnet=data / "resources/wn-data-ita.tab")
     queries = read_queries(data / "concepts" / name / "queries.csv", ReadOptions(), labelled=True)
-    return Concepts(space, resources), list(queries)
+    return ConceptIndex(space, resources), list(queries)
 
 
 def models(encoder: bool) -> Iterator[tuple[str, SearchModel]]:
@@ -65,7 +65,7 @@ def models(encoder: bool) -> Iterator[tuple[str, SearchModel]]:
         yield "Default blend with `--encoder`", SearchModel.chosen(encoder=True)
 
 
-def figure(concepts: Concepts, model: SearchModel, queries: list[Query]) -> str:
+def figure(concepts: ConceptIndex, model: SearchModel, queries: list[Query]) -> str:
     english_only = ("esa", "tfidf-corpus", "encoder")
     if concepts.language.code != "en" and any(
         name.startswith(english_only) for name in model.measures
@@ -90,7 +90,7 @@ def search(arguments: Namespace) -> Table:
     ]
 
 
-def labelled_hits(concepts: Concepts, queries: list[Query]) -> tuple[np.ndarray, np.ndarray]:
+def labelled_hits(concepts: ConceptIndex, queries: list[Query]) -> tuple[np.ndarray, np.ndarray]:
     """The features of each query's ten most similar concepts, and whether each is right."""
     rows, right = [], []
     for found in Ranker(concepts, SearchModel.chosen()).ranked(queries, Cut(10)):

@@ -1,6 +1,5 @@
 """Finds the relations of ontologies that a text states, denies or reverses."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import groupby, product
@@ -34,7 +33,7 @@ READERS: dict[Form, Callable[[Syntax, Predicate, int, int], Iterator[Reading]]] 
 _ORDER = list(Stance)
 
 
-class _Found(NamedTuple):
+class _Candidate(NamedTuple):
     relation: Relation
     reading: Reading
     subject: End
@@ -53,7 +52,7 @@ class StatementFinder:
         labels = {entity.iri: entity.label for o in ontologies for entity in o.classes}
         self._proper_name = cache(lambda iri: proper_name(labels[iri], lexicon))
         self._verb_odds = lru_cache(MEMO_WORDS)(partial(verb_odds, language=lexicon.language))
-        self._reported = re.compile("|".join(lexicon.language.grammar.reported) or "(?!)", re.I)
+        self._is_reported = lexicon.language.grammar.is_reported
 
     def find(self, sentences: Iterable[ReadSentence], topic: Sequence[str] = ()) -> list[Statement]:
         """One for each sentence and relation. At the start, a pronoun stands for the `topic`."""
@@ -101,7 +100,7 @@ class StatementFinder:
         layout = self._mentions.layout(sentence, names)
         ends = ends_in(layout, names, context.topic, self._hierarchy)
         syntax, is_claim = Syntax(layout, self._verb_odds), self._is_claim(sentence)
-        candidates: list[_Found] = []
+        candidates: list[_Candidate] = []
         for relation in relations:
             subjects, objects = (ends.get(concept[iri], []) for iri in relation[::2])
             if not subjects and (text := context.named.get(concept[relation.subject])):
@@ -113,11 +112,11 @@ class StatementFinder:
     def _is_claim(self, sentence: ReadSentence) -> bool:
         """A question is not a claim. Nor is a report of what others believe."""
         text = sentence.paragraph[sentence.span.start : sentence.span.end]
-        return not (text.endswith("?") or self._reported.search(text))
+        return not (text.endswith("?") or self._is_reported(text))
 
     def _read(
         self, syntax: Syntax, relation: Relation, subject: End, end: End, *, is_claim: bool
-    ) -> Iterator[_Found]:
+    ) -> Iterator[_Candidate]:
         predicate = self.links.predicate(relation.predicate)
         is_exact = subject.is_exact and end.is_exact
         if subject.place == end.place or not (subject.is_named or end.is_named):
@@ -128,11 +127,11 @@ class StatementFinder:
             for reading in READERS[predicate.form](syntax, predicate, subject.place, end.place):
                 # "Does not eat oak leaves" does not deny "eats leaves".
                 if end.is_exact or reading.stance is not Stance.DENIED:
-                    yield _Found(relation, reading, subject, end)
+                    yield _Candidate(relation, reading, subject, end)
         if is_exact and subject.is_named and end.is_named:
-            yield _Found(relation, Reading(Stance.MENTIONED), subject, end)
+            yield _Candidate(relation, Reading(Stance.MENTIONED), subject, end)
 
-    def _without_rivals(self, candidates: Sequence[_Found]) -> Iterator[_Found]:
+    def _without_rivals(self, candidates: Sequence[_Candidate]) -> Iterator[_Candidate]:
         stated = [each for each in candidates if each.reading.stance is Stance.STATED]
         for each in candidates:
             stance, words = each.reading
@@ -149,15 +148,15 @@ class StatementFinder:
                     continue
             yield each
 
-    def _clearness(self, candidate: _Found) -> tuple[int, ...]:
+    def _clearness(self, candidate: _Candidate) -> tuple[int, ...]:
         """A word for the predicate counts most. Next, an earlier subject is preferred."""
         words, subject = len(candidate.reading.words), candidate.subject
         uses = self.links.uses[candidate.relation.predicate]
         return bool(words), subject.place != EARLIER, words, subject.is_named, -subject.place, uses
 
 
-def _as_statements(candidates: Iterable[_Found], layout: Layout) -> Iterator[Statement]:
-    best: dict[Relation, _Found] = {}
+def _as_statements(candidates: Iterable[_Candidate], layout: Layout) -> Iterator[Statement]:
+    best: dict[Relation, _Candidate] = {}
     for each in sorted(candidates, key=lambda each: _ORDER.index(each.reading.stance)):
         best.setdefault(each.relation, each)
     for relation, (stance, words), subject, end in best.values():

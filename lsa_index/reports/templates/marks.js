@@ -38,8 +38,8 @@ function openBook(section) {
   books.set(section, name);
 }
 
-// `known` has the grades that the teacher's file had, or got from a download, when she typed.
-// Any other grade in that file is newer than what she typed here.
+// `known` has the grades that the teacher's file had, or got from a download, at the time of typing.
+// Any other grade in that file is newer than what was typed here.
 function show(input) {
   const kept = read(keyOf(input)), inFile = input.defaultValue;
   const isNewer = kept && inFile && !kept.known.includes(numberIn(inFile));

@@ -18,9 +18,9 @@ from lsa_index.models.encoder import get_encoder
 from lsa_index.rubric.model import Criterion, KeyPoint, Kind, Rubric
 from lsa_index.scoring import flags
 from lsa_index.scoring.agreement import PointAgreement
-from lsa_index.scoring.calibration import Calibration, Described, Kernel, Scale
+from lsa_index.scoring.calibration import Calibration, EssayFeatures, Kernel, Scale
 from lsa_index.scoring.class_model import ClassModel, features, linked, on_topic
-from lsa_index.scoring.grading import Grading
+from lsa_index.scoring.grading import GradePredictor
 from lsa_index.scoring.marks import suggested_mark
 from lsa_index.scoring.profiles import paragraph_relevance, substance
 from lsa_index.scoring.relation_points import RelationScore, RelationSpace, essay_means
@@ -60,7 +60,7 @@ class Version1Scale(Record):
     relation_score: RelationScore | None
     centre: float
     spread: float
-    grading: Grading
+    grading: GradePredictor
 
     @property
     def handed_out(self) -> Sequence[str]:
@@ -217,7 +217,7 @@ class Version1Scale(Record):
         )
         standard = (np.sqrt(scores) - self.centre) / self.spread
         grades = self.grading.grades(
-            essays, scores, Described(standard, self.class_model.vectors(having))
+            essays, scores, EssayFeatures(standard, self.class_model.vectors(having))
         )
         weights, results = self.weights or dict.fromkeys(self.topic, 1.0), []
         for row, essay in enumerate(essays):
@@ -256,7 +256,7 @@ def _point(number: int, saved: Saved) -> Criterion:
 
 
 def _calibration(saved: Saved, reader: Reader) -> Calibration:
-    graded = Described(reader.array(saved["scores"]), reader.sparse(saved["vectors"]))
+    graded = EssayFeatures(reader.array(saved["scores"]), reader.sparse(saved["vectors"]))
     dual, scale = reader.array(saved["dual"], len(graded.scores)), Scale(**saved["scale"])
     figures = {name: saved[name] for name in ("slope", "margin", "kappa", "spearman")}
     return Calibration(graded, dual, scale=scale, kernel=KERNEL, **figures)
@@ -265,7 +265,7 @@ def _calibration(saved: Saved, reader: Reader) -> Calibration:
 def _scale(saved: Saved, reader: Reader, language: Language, lsa: Lsa | None) -> Version1Scale:
     terms = tuple(saved["features"])
     arrays = (reader.array(saved[name], len(terms)) for name in ("feature_weights", "typical"))
-    grading = Grading(
+    grading = GradePredictor(
         calibration=saved["calibration"] and _calibration(saved["calibration"], reader),
         **{name: saved[name] for name in ("given", "given_for", "suggested", "weakest", "alike")},
     )

@@ -114,7 +114,7 @@ function leave(box) {
 let keysWaiting = 0;
 const lower = (key) => (key.length === 1 ? key.toLowerCase() : key);
 
-// A letter that is no command shows that she is typing words, so those after it are no commands.
+// A letter that is not a command shows that the teacher is typing words. Later ones are ignored.
 const WORD_MS = 700;
 let wordEnds = 0;
 

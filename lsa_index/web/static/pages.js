@@ -129,7 +129,7 @@ async function poll() {
         await inTurn(() => refresh({ byUser: false }));
       }
     } catch {
-      // The app has stopped. The next change that she makes will say so.
+      // The app has stopped. The next change will say so.
     }
   }
   schedule(isBusy || waiting);

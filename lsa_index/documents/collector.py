@@ -29,12 +29,12 @@ class Picture:
 
 
 @dataclass
-class Draft:
+class Collector:
     """The content of one file. Files inside it share it, so the limits apply to them together."""
 
     name: str
     options: ReadOptions
-    read_inner: Callable[[bytes, str, "Draft"], None]
+    read_inner: Callable[[bytes, str, "Collector"], None]
     items: list[Paragraph | Picture] = field(default_factory=list)
     tables: list[list[list[str]]] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)

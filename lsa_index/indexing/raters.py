@@ -22,7 +22,7 @@ from lsa_index.text.language import Language
 SHOWN_RELATIONS = 3
 
 
-class Judged(NamedTuple):
+class Ratings(NamedTuple):
     """Paragraphs x questions. `relations` adds an axis: the nearest ones' places, or -1."""
 
     relevance: Array
@@ -35,7 +35,7 @@ def _texts(essays: list[Essay], language: Language) -> Texts:
 
 
 @dataclass(frozen=True)
-class QuestionJudge:
+class QuestionRater:
     language: Language
     lsa: Lsa
     top_places: list[Array]  # each question's top-ranked relations
@@ -46,7 +46,7 @@ class QuestionJudge:
     @classmethod
     def of(
         cls, ranker: RelationRanker, questions: Sequence[Question], model: ParagraphModel | None
-    ) -> "QuestionJudge":
+    ) -> "QuestionRater":
         space = ranker.space
         ranker.note_unknown_words(questions)
         places = [np.array(ranker.top_ranked(question), int) for question in questions]
@@ -60,7 +60,7 @@ class QuestionJudge:
         vectors = [ranker.vectors[top] for top in places]
         return cls(space.analyser, space.lsa, places, vectors, relevance, support)
 
-    def __call__(self, essays: list[Essay]) -> Judged:
+    def __call__(self, essays: list[Essay]) -> Ratings:
         texts = _texts(essays, self.language)
         counts = texts.terms
         vectors = self.lsa.fold_in(counts).astype(np.float64)
@@ -76,24 +76,24 @@ class QuestionJudge:
             near = np.take_along_axis(cosines, order, axis=1) > ABOUT_ZERO
             nearest[:, column, : order.shape[1]] = np.where(near, places[order], -1)
         if self.relevance is None:
-            return Judged(rounded(scores), rounded(scores), nearest)
+            return Ratings(rounded(scores), rounded(scores), nearest)
         relevance = self.relevance(counts, scores)
         # If an essay names its question, the other questions are not compared.
         named = np.repeat(
             [bool(e.question_id) for e in essays], [len(e.paragraphs) for e in essays]
         )
         relevance = np.where(named[:, None], relevance, against_rivals(relevance))
-        return Judged(rounded(relevance), rounded(scores), nearest)
+        return Ratings(rounded(relevance), rounded(scores), nearest)
 
 
 @dataclass(frozen=True)
-class OpenJudge:
+class OpenRater:
     """With no question: the nearest of all the relations that each paragraph supports."""
 
     ranker: RelationRanker
     support: AllRelations | None  # None for the paper's method
 
-    def __call__(self, essays: list[Essay]) -> Judged:
+    def __call__(self, essays: list[Essay]) -> Ratings:
         space, relations = self.ranker.space, self.ranker.vectors
         counts = _texts(essays, space.analyser).terms
         vectors = space.lsa.fold_in(counts)
@@ -110,6 +110,6 @@ class OpenJudge:
                     tiers = (np.array(own, int) for own in supported[row])
                     places = np.concatenate([own[best(cosines[own], None, -2)] for own in tiers])
                 nearest[row, 0, : len(places)] = places[:SHOWN_RELATIONS]
-        return Judged(
+        return Ratings(
             rounded(scores if space.method == "paper" else relevance), rounded(scores), nearest
         )

@@ -16,7 +16,7 @@ class Definition(NamedTuple):
     name: Name
     text: str
     sentence: str
-    sureness: float
+    confidence: float
 
 
 class Alias(NamedTuple):
@@ -31,12 +31,12 @@ class Statement(NamedTuple):
     relation: str
     object: Name
     sentence: str
-    sureness: float  # 1 for a plain "A verb B", and less for each guess that was needed
+    confidence: float  # 1 for a plain "A verb B", and less for each guess that was needed
     past: bool = False
 
 
 @dataclass
-class Evidence:
+class Observations:
     uses: list[Use] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     aliases: list[Alias] = field(default_factory=list)
