@@ -152,6 +152,21 @@ def test_each_language_drafts_a_plain_statement_and_not_a_denial(code, text, exp
     assert links(text, code=code) == {expected}
 
 
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("es", "La clorofila es un pigmento.", "clorofila | es un | pigmento"),
+        ("fr", "La chlorophylle est un pigment.", "chlorophylle | est un | pigment"),
+        ("nl", "Chlorofyl is een pigment.", "Chlorofyl | is een | pigment"),
+        ("pt", "A clorofila é um pigmento.", "clorofila | é um | pigmento"),
+    ],
+)
+def test_is_a_is_drafted_in_the_language_of_the_notes_and_read_back(code, text, expected, write):
+    assert {link.lower() for link in links(text, code=code)} == {expected.lower()}
+    table = write("map.csv", "subject,relation,object\n" + expected.replace(" | ", ","))
+    assert [len(c.parents) for c in read_ontology(table).classes if c.parents] == [1]
+
+
 def test_a_language_that_is_not_built_in_is_refused():
     with pytest.raises(InputError, match=r"'fi'.*only those in en, de"):
         draft_ontology([Document(("Solu on pieni.",))], get_language("fi", ["on"]))
