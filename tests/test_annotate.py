@@ -224,3 +224,18 @@ def test_with_a_question_index_needs_the_ends_that_the_question_does_not_name(
         "",
         "affects(length, period)",
     ]
+
+
+def test_a_term_of_a_glossary_and_of_a_map_is_one_concept(write):
+    tables = (
+        write("map.csv", "subject,relation,object\nguard cell,controls,stoma\n"),
+        write(
+            "glossary.csv", "term,definition,synonyms\nstoma,a small opening,pore\nleaf,an organ,\n"
+        ),
+    )
+    space = SemanticSpace.build([read_ontology(table) for table in tables])
+    rows = annotate_concepts(
+        {"a": "A guard cell controls a stoma.", "b": "A pore is a small opening."}, space
+    )
+    assert len(iris := [row.iri for row in rows if row.label == "stoma"]) == 2
+    assert len(set(iris)) == 1

@@ -167,6 +167,11 @@ def test_is_a_is_drafted_in_the_language_of_the_notes_and_read_back(code, text, 
     assert [len(c.parents) for c in read_ontology(table).classes if c.parents] == [1]
 
 
+def test_an_amount_that_moves_into_the_relation_has_no_capital():
+    notes = "Transpiration is the loss of water.", "Too much transpiration causes wilting."
+    assert "wilting | is caused by too much | transpiration" in links(*notes)
+
+
 def test_a_language_that_is_not_built_in_is_refused():
     with pytest.raises(InputError, match=r"'fi'.*only those in en, de"):
         draft_ontology([Document(("Solu on pieni.",))], get_language("fi", ["on"]))

@@ -15,7 +15,8 @@ LINKS = """length,increases,period; gravity,decreases,period; mass,affects,tensi
 koala,eats,leaf; koala,is a,marsupial; gum leaf,is a,leaf; koala,has habitat,forest;
 insulin,lowers,glucose; pancreas,secretes,insulin; liver,stores,glycogen; insulin,is a,hormone;
 nucleus,is part of,cell; smoking,causes,cancer; France,capital,Paris; Germany,invaded,Poland;
-Charles Darwin,wrote,Origin of Species; sun,is larger than,moon; water,turns into,steam"""
+Charles Darwin,wrote,Origin of Species; sun,is larger than,moon; water,turns into,steam;
+sales,is driven by,fear; errors,are caused by too much,stress"""
 
 
 class Reader:
@@ -128,6 +129,41 @@ The moon is smaller than the sun. | stated sun>moon
 The moon is larger than the sun. | reversed sun>moon
 Water turns into steam. | stated water>steam
 Steam turns into water. | reversed water>steam
+We predicted that length would increase the period, but it did not. |
+We expected length to increase the period. |
+Our hypothesis was that insulin lowers glucose. |
+Hypothesis: insulin lowers glucose. |
+The hypothesis that insulin lowers glucose was rejected. |
+The hypothesis that insulin lowers glucose was not supported. |
+The data support our hypothesis that insulin lowers glucose. | stated insulin>glucose
+As we predicted, insulin lowers glucose. | stated insulin>glucose
+I think that insulin lowers glucose. | stated insulin>glucose
+I thought that insulin raises glucose, but insulin lowers glucose. | stated insulin>glucose
+The idea that smoking causes cancer is false. |
+I doubt that smoking causes cancer. |
+I am not sure that smoking causes cancer. |
+Smoking may cause cancer. |
+Smoking can cause cancer. | stated smoking>cancer
+Smoking causes cancer, which may kill. | stated smoking>cancer
+In May Germany invaded Poland. | stated Germany>Poland
+If smoking causes cancer, we should stop. |
+If the length increases, the period increases. | stated length>period
+The period increases if the length increases. | stated length>period
+When insulin lowers glucose, we feel hungry. | stated insulin>glucose
+The muscle, not the liver, stores glycogen. | denied liver>glycogen
+The liver, not the muscle, stores glycogen. | stated liver>glycogen
+Unlike the liver, the muscle stores glycogen. |
+The muscle, unlike the liver, stores glycogen. | denied liver>glycogen
+The brain, unlike the liver, does not store glycogen. | stated liver>glycogen
+Removing insulin lowers glucose. | denied insulin>glucose
+Blocking the insulin raised glucose. |
+Insulin dosent lower glucose. | denied insulin>glucose
+Insulin did'nt lower glucose. | denied insulin>glucose
+The liver was removed so the muscle could store glycogen. |
+The frog had no liver, so it stored glycogen in muscle. |
+Fear drives sales. | stated sales>fear
+Sales drive fear. | reversed sales>fear
+Stress causes errors. | stated errors>stress
 """
 
 

@@ -11,6 +11,7 @@ from lsa_index.base.records import Record
 from lsa_index.concepts.reader import ConceptReader
 from lsa_index.essays.model import Essay
 from lsa_index.ontology.directory import Directory
+from lsa_index.ontology.model import base_iri
 from lsa_index.space.semantic import SemanticSpace
 
 CONTEXT = 600  # characters on each side of a name decide its sense; more may be another topic
@@ -60,12 +61,19 @@ class Annotator(Record):
                     offsets = sentence.offsets(name.places)
                     yield _Named(essay, sentence.span.paragraph, *offsets, iris, name in absent)
 
+    def _shared(self, iri: str) -> str:
+        """A term that is in two tables, such as a glossary and a concept map, gets one IRI."""
+        first = self._reader.mentions.hierarchy.concept[iri]
+        is_wanted = self.branch is None or first in self.branch
+        are_made_up = all(own.startswith(base_iri("")) for own in (iri, first))
+        return first if is_wanted and are_made_up else iri
+
     def mentions(self, essays: Sequence[Essay]) -> list[ConceptMention]:
         named = [each for essay in essays for each in self._named(essay)]
         chosen = iter(self._choose([(n.iris, n.context) for n in named if len(n.iris) > 1]))
         rows = []
         for essay, paragraph, start, end, iris, negated in named:
-            iri = next(chosen) if len(iris) > 1 else iris[0]
+            iri = self._shared(next(chosen) if len(iris) > 1 else iris[0])
             rows.append(
                 ConceptMention(
                     essay.essay_id,

@@ -155,6 +155,8 @@ def name_of(words: list[Word], sentence: Sentence, language: Language) -> Name:
 def _lowered(word: Word, language: Language) -> str:
     """The dictionary tells which words keep a capital, and the tagger guesses for the rest."""
     stem = word.lower.split("-")[0]
+    if " " in word.text:  # a listed phrase, such as "Too much"
+        return word.lower
     if len(word.text) == 1 or not word.text[1:].islower() or word.label == "NP0":
         return word.text
     guessed = word.label and not language.in_dictionary(stem)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lsa_index.base.errors import listing, notes
+from lsa_index.base.errors import listing, notes, quoted
 from lsa_index.base.store import Array
 from lsa_index.measures.cosine import Cosine, LsaCosine
 from lsa_index.measures.ranking import best, dots
@@ -88,7 +88,8 @@ class RelationRanker:
             text = " ".join(relation.text(with_predicate=not self._paper) for relation in asked)
             if unknown := self.space.unknown_words(text):
                 lacking.append(
-                    f"{question.question_id}: the ontology's space does not know {listing(unknown)}"
+                    f"{question.question_id}: these words of the question are not in the ontology: "
+                    + listing(map(quoted, unknown))
                 )
             elif not asked:
                 lacking.append(f"{question.question_id}: the question has no content word")

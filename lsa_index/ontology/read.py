@@ -1,6 +1,7 @@
 """Reads ontology files, and the local files that they import."""
 
 from collections.abc import Iterable, Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -37,6 +38,11 @@ def read_ontology(
     if hasattr(source, "serialize"):
         triples = parse_rdf(source.serialize(format="nt"), "Turtle", "graph", base_iri("graph"))
         return _with_classes(from_triples(triples, "graph", primary_code(language)), "graph")
+    if not isinstance(source, str | PathLike):
+        raise InputError(
+            f"give a file's path or an rdflib Graph, not a {type(source).__name__}; "
+            "save a table as CSV first"
+        )
     return OntologyFiles([source], language, ReadOptions.of(encoding, columns)).closures()[0]
 
 

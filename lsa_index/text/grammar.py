@@ -7,7 +7,7 @@ the words, `*` stands for any one word, and `,` for the end of a clause.
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).with_name("languages")
@@ -32,6 +32,7 @@ class Grammar:
     late_negation: bool = False  # a negation may come after what it denies
 
     absence: str = ""  # says that the thing named next is not there, as "no" does
+    removing: str = ""  # like `absence`, but only before a subject: "removing the lid ..."
     presence: str = ""  # may come between a negation and the thing: "did not show signs of"
 
     articles: str = ""  # only those that cannot also be pronouns
@@ -55,6 +56,7 @@ class Grammar:
     alternatives: str = ""
     contrasts: str = ""
     conditions: str = ""
+    supposing: str = ""  # conditions that may not hold: "if", but not "when"
     reasons: str = ""  # a cause follows
     results: str = ""  # an effect follows
     relatives: str = ""
@@ -102,18 +104,25 @@ class Grammar:
     approximately: str = ""
 
     reported: tuple[str, ...] = ()  # patterns of a sentence that reports what others believe
+    guessed: tuple[str, ...] = ()  # patterns that make the words after them only a guess
+    confirming: str = ""  # says that a guess was right
     instructions: str = ""  # words with which a criterion starts, such as "explains"
     bibliography: str = ""  # headings of a bibliography
     cover: str = ""  # labels on a title page
     style: str = ""  # words in the titles of criteria that only a person can mark
 
-    @cached_property
-    def _reported(self) -> re.Pattern[str]:
-        return re.compile("|".join(self.reported) or "(?!)", re.IGNORECASE)
-
     def is_reported(self, sentence: str) -> bool:
         """Whether the sentence reports what others believe."""
-        return bool(self._reported.search(sentence))
+        return bool(_any_of(self.reported).search(sentence))
+
+    def is_guessed(self, before: str) -> bool:
+        """Whether the start of a sentence makes the rest a hypothesis or a doubt."""
+        return bool(_any_of(self.guessed).search(before))
+
+
+@cache
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
 
 
 @cache

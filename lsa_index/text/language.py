@@ -27,8 +27,9 @@ _WORD = re.compile(
 )
 _NOT = re.compile(
     r"\b(?:(ca|wo|sha)|(do|does|did|is|are|was|were|has|have|had|could|would|should|must|need))"
-    r"n['’`´]?t\b"
+    r"['’`´]?n['’`´]?t\b"
 )
+_MISTYPED_DOES = re.compile(r"\bd(?:ose?|oese|eos)(?=['’`´]?n['’`´]?t\b)")  # "dosent"
 _STEM_OF_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
 _CLITIC = re.compile(r"(?<=\w)['’](?:s|re|ve|ll|d|m)\b")
 
@@ -48,6 +49,7 @@ def words(text: str) -> list[str]:
     ):
         return [text.lower()]
     text = _CAMEL.sub(" ", visible(text)).lower()
+    text = _MISTYPED_DOES.sub("does", text)
     text = _NOT.sub(lambda match: f"{_STEM_OF_NOT.get(match[1], match[2])} not", text)
     return _WORD.findall(_CLITIC.sub("", text))
 

@@ -20,7 +20,7 @@ ROLES = """negations neutral unless without nor hindering determiners prepositio
     relatives asides examples causes caused_by mutual approximately degrees instructions
     absence presence articles helpers pointing placing holding lowering amounts
     kinds naming having making alongside linking
-    any another within""".split()
+    any another within supposing confirming removing""".split()
 
 
 class Sense(NamedTuple):

@@ -51,7 +51,11 @@ def ends_in(
         add(name.iris, End(layout.place_of(name), layout.sentence.text(name.places)))
     for place in range(len(layout.tokens)):
         if _is_pronoun(layout, place):
-            before = [name for name in names if layout.place_of(name) < place]
+            before = [
+                name
+                for name in names
+                if (at := layout.place_of(name)) < place and not layout.has(at - 1, "absence")
+            ]
             is_object = layout.is_name(place - 2)  # as in "gravity reduces it"
             own = before[:-1] if is_object else before
             iris = [*own[0].iris, *own[-1].iris] if own else topic

@@ -9,6 +9,7 @@ from lsa_index.concepts.layout import Layout
 from lsa_index.concepts.mentions import MentionFinder
 from lsa_index.concepts.occurrences import ReadSentence
 from lsa_index.concepts.stating.amounts import read_amounts
+from lsa_index.concepts.stating.asserting import is_guess
 from lsa_index.concepts.stating.ends import Context, End, ends_in
 from lsa_index.concepts.stating.kinds import read_kinds
 from lsa_index.concepts.stating.links import Links
@@ -52,7 +53,7 @@ class StatementFinder:
         labels = {entity.iri: entity.label for o in ontologies for entity in o.classes}
         self._proper_name = cache(lambda iri: proper_name(labels[iri], lexicon))
         self._verb_odds = lru_cache(MEMO_WORDS)(partial(verb_odds, language=lexicon.language))
-        self._is_reported = lexicon.language.grammar.is_reported
+        self._grammar = lexicon.language.grammar
 
     def find(self, sentences: Iterable[ReadSentence], topic: Sequence[str] = ()) -> list[Statement]:
         """One for each sentence and relation. At the start, a pronoun stands for the `topic`."""
@@ -112,7 +113,7 @@ class StatementFinder:
     def _is_claim(self, sentence: ReadSentence) -> bool:
         """A question is not a claim. Nor is a report of what others believe."""
         text = sentence.paragraph[sentence.span.start : sentence.span.end]
-        return not (text.endswith("?") or self._is_reported(text))
+        return not (text.endswith("?") or self._grammar.is_reported(text))
 
     def _read(
         self, syntax: Syntax, relation: Relation, subject: End, end: End, *, is_claim: bool
@@ -125,6 +126,9 @@ class StatementFinder:
             return
         if is_claim and (subject.place != EARLIER or predicate.form is Form.ROLE):
             for reading in READERS[predicate.form](syntax, predicate, subject.place, end.place):
+                ends = [place for place in (subject.place, end.place) if place != EARLIER]
+                if is_guess(syntax.layout, self._grammar, ends, reading.words):
+                    continue
                 # "Does not eat oak leaves" does not deny "eats leaves".
                 if end.is_exact or reading.stance is not Stance.DENIED:
                     yield _Candidate(relation, reading, subject, end)

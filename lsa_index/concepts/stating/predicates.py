@@ -102,14 +102,20 @@ class PredicateReader:
         content, terms = filter(self._senses.is_content, tokens), filter(is_term, tokens)
         return next(content, None) or next(terms, None) or (tokens[-1] if tokens else "_")
 
+    def _forms(self, token: str, name: str) -> set[str]:
+        """With its dictionary form, so that "is driven by" finds "drives"."""
+        language = self._language
+        typed = (word for word in words(split_name(name)) if language.stem(word) == token)
+        return {token, *(language.stem(language.lemma(word)) for word in typed)}
+
     def _wordings(self, name: str) -> Iterator[Wording]:
         roles, tokens = self._senses.roles, self._tokens(name)
         main = self._main(tokens)
         root = self._index.roots[main]
         last = tokens[-1] if tokens and tokens[-1] != main else ""
-        is_passive = last in roles["by"]
+        is_passive = not roles["by"].isdisjoint(tokens[1:])
         own = Wording(
-            self._roots(roles["be"]) if main in roles["be"] else frozenset([root]),
+            self._roots(roles["be"] if main in roles["be"] else self._forms(main, name)),
             self._roots(filter(is_term, tokens)) - {root},
             last if last in roles["prepositions"] and not is_passive else "",
             is_passive,

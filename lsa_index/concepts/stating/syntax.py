@@ -121,7 +121,8 @@ class Syntax:
         if layout.has(opener, "relatives", "linking"):
             return self._is_antecedent(name, between[:-1])
         if layout.is_separator(opener) or layout.has(opener, "contrasts", "results", "by"):
-            return self._leads(name) and not self._has_new_subject(between)
+            has_own = layout.has(opener + 1, "articles")  # "..., so the shoot can absorb"
+            return self._leads(name) and not (has_own or self._has_new_subject(between))
         if any(self.is_verb(n) or layout.is_break(n) for n in between):
             return False
         if separators := list(filter(layout.is_separator, between)):  # "A and B control"
@@ -195,4 +196,17 @@ class Syntax:
             # as in "eats leaves, not grass"
             is_before_end = denial.clause == claim.clause_at(last) and word < denial.place < last
             count += (denial.clause == own and reaches) or is_before_end
-        return count % 2 == 1
+        return (count + (first < word and self._is_excluded(first, word))) % 2 == 1
+
+    def _is_excluded(self, name: int, word: int) -> bool:
+        """True for B in "A, not B, does it", "A, unlike B, does it" and "removing B does it"."""
+        layout, claim = self.layout, self.layout.claim
+        place, own = name - 1, claim.clause_at(name)
+        while layout.has(place, "determiners", "of"):
+            place -= 1
+        earlier = range(claim.clauses[own].start, place)
+        if any(layout.is_name(n) or layout.has(n, "pronouns") for n in earlier):
+            return False  # "A removes B, which ..."
+        is_aside = own != claim.clause_at(word) and place == claim.clauses[own].start
+        is_aside &= claim.clauses[own].end == name + 1 and not layout.has(place, "without", "nor")
+        return layout.has(place, "removing") or (is_aside and layout.has(place, "negations"))

@@ -1,0 +1,27 @@
+"""Tells a statement from a guess: a hypothesis, a doubt, or the "if" part of a sentence."""
+
+from collections.abc import Sequence
+
+from lsa_index.concepts.layout import Layout
+from lsa_index.text.grammar import Grammar
+
+
+def is_guess(layout: Layout, grammar: Grammar, ends: Sequence[int], words: Sequence[int]) -> bool:
+    """`ends` are the places of a link's two names, and `words` those of its predicate."""
+    if len(words) < 2 and _is_condition(layout, ends):  # "if A rises B rises" has two words
+        return True
+    tokens, last = range(len(layout.tokens)), max(words or ends)
+    # "But", "so" and a semicolon start a new statement.
+    turns = [n for n in tokens if layout.has(n, "contrasts", "results") or layout.text(n) == ";"]
+    start = max((n for n in turns if n < last), default=0)
+    before = layout.sentence.text([layout.ranges[start][0], layout.ranges[last][1]])
+    if not grammar.is_guessed(before):
+        return False
+    is_confirmed = any(layout.has(n, "confirming") for n in tokens if n not in words)
+    return not is_confirmed or bool(layout.claim.denials)
+
+
+def _is_condition(layout: Layout, ends: Sequence[int]) -> bool:
+    claim = layout.claim
+    own = {claim.clause_at(end) for end in ends}
+    return len(own) == 1 and layout.has(claim.clauses[own.pop()].start - 1, "supposing")
