@@ -204,3 +204,74 @@ def test_sssom_says_why_and_keeps_a_hyphen_but_no_formula(cli, write, tmp_path):
     assert {(row[5], row[7], row[8]) for row in rows} == {
         ("semapv:LexicalMatching", "rdfs:label", "rdfs:label")
     }
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("PerishableGoods", "non_perishable_goods"),
+        ("ShipmentWithInsurance", "ShipmentWithoutInsurance"),
+        ("OnPeakDelivery", "OffPeakDelivery"),
+        ("RoadToRailTransfer", "RailToRoadTransfer"),
+    ],
+)
+def test_a_class_is_not_matched_to_its_opposite(files, one, other):
+    paths = files(tree("Port", one), tree("Port", other))
+    assert set(pairs(paths, near_misses=True, broader=True)) == {("Port", "Port")}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "matches"),
+    [
+        ("isPartOf", "hasPart", False),
+        ("shippedFrom", "shippedTo", False),
+        ("isPartOf", "partOf", True),
+        ("hasOwner", "owner", True),
+    ],
+)
+def test_a_property_is_not_matched_to_its_inverse(files, one, other, matches):
+    ends = "a owl:ObjectProperty ; rdfs:domain :Port ; rdfs:range :Port ."
+    found = pairs(files(*(f"{tree('Port')} :{name} {ends}" for name in (one, other))))
+    assert ((one, other) in found) == matches
+    assert not matches or "have the same main words" in found[one, other].reason
+
+
+def test_a_synonym_of_a_whole_name_is_used_and_named(files):
+    paths = files(tree("Port", "_3PL"), tree("Port", "ThirdPartyLogisticsProvider"))
+    found = pairs(paths, synonyms={"3PL": "third party logistics provider"})
+    assert "synonyms in your table" in found["_3PL", "ThirdPartyLogisticsProvider"].reason
+
+
+def test_decisions_last_through_two_rounds(cli, files, write, tmp_path):
+    paths = files(tree("Port", "Vessel", "Trip"), tree("Port", "Vessel", "Day_Excursion"))
+    rejected = write("no.csv", "subject_id,object_id,status\nurn:a:Vessel,urn:b:Vessel,rejected\n")
+    added = write("added.csv", "subject_id,object_id,status\ntrip,Day excursion,accepted\n")
+    first, second = tmp_path / "first.sssom.tsv", tmp_path / "second.sssom.tsv"
+    cli("align", *paths, "--decisions", rejected, "--decisions", added, "-o", first)
+    cli("align", *paths, "--decisions", first, "-o", second)
+    expected = {("urn:a:Port", "urn:b:Port"), ("urn:a:Trip", "urn:b:Day_Excursion")}
+    assert read_mapping(first, ReadOptions()) == read_mapping(second, ReadOptions()) == expected
+
+
+def test_a_curated_header_and_comment_are_kept(cli, files, write, tmp_path):
+    curated = write(
+        "curated.sssom.tsv",
+        "#curie_map:\n#  orcid: https://orcid.org/\n#license: https://example.org/licence\n"
+        "#creator_id:\n#  - orcid:0000\n"
+        "subject_id\tobject_id\tcomment\nurn:a:Port\turn:b:Port\tby the standard\n",
+    )
+    out = tmp_path / "out.sssom.tsv"
+    cli("align", *files(tree("Port"), tree("Port")), "--decisions", curated, "-o", out)
+    lines = out.read_text().splitlines()
+    assert '#license: "https://example.org/licence"' in lines
+    assert {'#creator_id: ["orcid:0000"]', '#  "orcid": "https://orcid.org/"'} < set(lines)
+    assert lines[-1].endswith("by the standard")
+
+
+def test_decisions_that_cannot_be_used_are_named(files, write, caplog):
+    paths = files(tree("Port", "Ship"), tree("Harbour", "Dock", "Boat"))
+    rows = "Port,Harbour,yes", "Port,Dock,yes", "Ship,Boat,", "urn:a:Gone,urn:b:Boat,no"
+    pairs(paths, decisions=write("d.csv", "\n".join(["subject_id,object_id,status", *rows])))
+    assert "rows 4 are not used" in caplog.text
+    assert "more than one equivalent of Port" in caplog.text
+    assert "(rejected; not found: urn:a:Gone)" in caplog.text

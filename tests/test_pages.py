@@ -233,7 +233,7 @@ def test_a_mapping_is_reviewed_by_keyboard_and_the_next_run_keeps_the_decisions(
         write("b.csv", "term\nriver bank edge\nlake\nhill"),
     )
     page = opened("align", *sides, "--threshold", 0.7)
-    expect(page.locator("#claim")).to_have_text("river bank is the same as river bank edge")
+    expect(page.locator("#claim")).to_have_text("Is river bank the same as river bank edge?")
     assert MARKUP in page.locator(".cards").inner_text()
     page.keyboard.press("a")
     rejected = page.locator("#claim").inner_text().split()[0]

@@ -7,7 +7,7 @@ from os import PathLike
 from lsa_index.alignment import scoring
 from lsa_index.alignment.broader import broader_matches
 from lsa_index.alignment.coherence import Coherence, equivalence
-from lsa_index.alignment.decided import decided_matches
+from lsa_index.alignment.decided import decided_matches, note_second_partners
 from lsa_index.alignment.meaning import nearest
 from lsa_index.alignment.names import language_of
 from lsa_index.alignment.pairs import Pair, Priority, one_to_one
@@ -78,6 +78,7 @@ def align_ontologies(
     check_positive("rank", rank)
     analyser = get_language(language, stop_words)
     decided = list(decided_matches(_cells(decisions), source, target))
+    note_second_partners(decided)
     verdicts = {
         (m.subject_id, m.object_id): m.in_mapping and m.predicate_id == EXACT
         for m in sorted(decided, key=lambda m: m.predicate_id == EXACT)

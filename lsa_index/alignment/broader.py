@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lsa_index.alignment.coherence import Coherence
 from lsa_index.alignment.names import Name
+from lsa_index.alignment.opposites import are_opposites
 from lsa_index.alignment.side import Side
 from lsa_index.ontology.mappings import BROAD, NARROW, Match
 
@@ -46,11 +47,14 @@ class _Proposer:
         known = {self._matched[n] for n in ours.above[place] if n in self._matched}
         for start in range(1, len(label)):
             for above in self._named.get(label[start:], ()):
+                other = self._theirs.entities[above].label
+                if are_opposites(entity.label, other, ours.language.grammar):
+                    continue
                 if not known or known & {above, *self._theirs.above[above]}:
                     score = BY_NAME_AND_PARENT if known else BY_NAME
                     yield _Proposal(above, score, "one name ends with the other")
         for above in partners:
-            reason = "its parent matches the broader class"
+            reason = "the narrower class has a parent that matches the broader class"
             yield _Proposal(above, BY_PARENT, reason, "semapv:LogicalReasoning")
 
 

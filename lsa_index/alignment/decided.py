@@ -1,50 +1,80 @@
 """A person's decisions, as they apply to the two ontologies that are being aligned."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.ontology.mappings import BROAD, EXACT, MANUAL, NARROW, Cell, Match
 from lsa_index.ontology.model import Entity, Ontology
+from lsa_index.text.language import split_name
 
+NOTED_DECISIONS = 20
 _TURNED = {BROAD: NARROW, NARROW: BROAD}
 
 
-def _entities(ontology: Ontology) -> dict[str, tuple[str, Entity]]:
-    kinds = {
-        "individual": ontology.individuals,
-        "property": ontology.properties,
-        "class": ontology.classes,
-    }
-    return {entity.iri: (kind, entity) for kind, own in kinds.items() for entity in own}
+class _Entities:
+    """An ontology's entities by IRI, or by a label that only one of them has."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        kinds = {
+            "individual": ontology.individuals,
+            "property": ontology.properties,
+            "class": ontology.classes,
+        }
+        self._by_iri = {e.iri: (kind, e) for kind, own in kinds.items() for e in own}
+        labels = {_plain(own[1].label): own for own in self._by_iri.values()}
+        uses = Counter(_plain(entity.label) for _, entity in self._by_iri.values())
+        self._by_label = {label: own for label, own in labels.items() if uses[label] == 1}
+
+    def get(self, name: str) -> tuple[str, Entity] | None:
+        """The entity's kind, and the entity."""
+        return self._by_iri.get(name) or self._by_label.get(_plain(name))
+
+
+def _plain(label: str) -> str:
+    return split_name(label).casefold()
 
 
 def decided_matches(cells: Iterable[Cell], source: Ontology, target: Ontology) -> Iterator[Match]:
     """A decision may have been made with the ontologies in the other order."""
-    cells, ours, theirs = list(cells), _entities(source), _entities(target)
+    ours, theirs = _Entities(source), _Entities(target)
     known: dict[tuple[str, str, str], bool] = {}
     unknown = []
     for cell in cells:
-        if not (cell.subject in ours and cell.object in theirs):
-            turned = _TURNED.get(cell.predicate, cell.predicate)
-            cell = replace(cell, subject=cell.object, object=cell.subject, predicate=turned)
-        if not (cell.subject in ours and cell.object in theirs):
-            unknown.append(f"{cell.object} and {cell.subject}")
+        status, predicate = "accepted" if cell.holds else "rejected", cell.predicate
+        first, second = ours.get(cell.subject), theirs.get(cell.object)
+        if not (first and second):
+            first, second = ours.get(cell.object), theirs.get(cell.subject)
+            predicate = _TURNED.get(predicate, predicate)
+        if not (first and second):
+            ends = cell.subject, cell.object
+            lost = [end for end in ends if not (ours.get(end) or theirs.get(end))] or ends
+            unknown.append(f"{' = '.join(ends)} ({status}; not found: {listing(lost)})")
             continue
-        (kind, one), (_, other) = ours[cell.subject], theirs[cell.object]
-        if (key := (one.iri, other.iri, cell.predicate)) in known:
+        (kind, one), (_, other) = first, second
+        if (key := (one.iri, other.iri, predicate)) in known:
             if known[key] != cell.holds:
                 raise InputError(
                     f"{one.label} and {other.label} are both accepted and rejected; keep one row"
                 )
             continue
         known[key] = cell.holds
-        status = "accepted" if cell.holds else "rejected"
         names = one.iri, one.label, other.iri, other.label
-        yield Match(*names, 1.0, kind, status, f"you {status} it", cell.predicate or EXACT, MANUAL)
+        reason = cell.comment or f"a person {status} it"
+        yield Match(*names, 1.0, kind, status, reason, predicate or EXACT, MANUAL)
     if unknown and not known:
         raise InputError(
             f"none of the decisions is about {source.name} and {target.name}; check the file"
         )
-    if unknown:
-        notes.warning(f"decisions about unknown entities are left out: {listing(unknown, 3)}")
+    for decision in unknown[:NOTED_DECISIONS]:
+        notes.warning(f"left out a decision about something renamed or removed: {decision}")
+    if len(unknown) > NOTED_DECISIONS:
+        notes.warning(f"left out {len(unknown) - NOTED_DECISIONS:,} more such decisions")
+
+
+def note_second_partners(decided: Iterable[Match]) -> None:
+    accepted = [m for m in decided if m.in_mapping and m.predicate_id == EXACT]
+    ends = Counter((0, m.subject_id, m.subject_label) for m in accepted)
+    ends.update((1, m.object_id, m.object_label) for m in accepted)
+    if labels := [label for (*_, label), count in ends.items() if count > 1]:
+        notes.warning(f"you accepted more than one equivalent of {listing(labels)}; all are kept")

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lsa_index.alignment.names import Name
+from lsa_index.alignment.opposites import are_opposites
 from lsa_index.alignment.side import Side
-from lsa_index.alignment.synonyms import Thesaurus
+from lsa_index.alignment.synonyms import GIVEN, Thesaurus
 from lsa_index.alignment.words import WordMatcher
 from lsa_index.measures.weights import Weights
 from lsa_index.space.counts import Counts
@@ -27,6 +28,7 @@ class NameLikeness(NamedTuple):
     theirs: Name = ()
     only_ours: Name = ()  # the words that found no partner
     only_theirs: Name = ()
+    is_given: bool = False  # the user's table has the two names as synonyms
 
 
 def phrases(name: Name) -> Iterator[Name]:
@@ -62,6 +64,10 @@ class Lexical:
             default=NameLikeness(0),
         )
 
+    def are_opposed(self, one: int, other: int) -> bool:
+        labels = self.source.entities[one].label, self.target.entities[other].label
+        return are_opposites(*labels, self.source.language.grammar)
+
     def _compared(
         self,
         our_name: Name,
@@ -73,6 +79,8 @@ class Lexical:
         """The weighted share of both names' words that have a partner, each partner used once."""
         if _run_together(our_name, their_name):
             return NameLikeness(trust, our_name, their_name)
+        if self.thesaurus.synonyms.get(our_name, {}).get(their_name) == GIVEN:
+            return NameLikeness(trust, our_name, their_name, is_given=True)
         ours, theirs = _expanded(our_name, their_name), _expanded(their_name, our_name)
         weight, optional = self._weight, self.thesaurus.optional
         left, right = [w for w in ours if w not in theirs], [w for w in theirs if w not in ours]

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from lsa_index.alignment.declared import ID, XREF
-from lsa_index.alignment.names import LABEL, PER
+from lsa_index.alignment.names import LABEL, PER, Name, parts_of
 from lsa_index.alignment.pairs import DeclaredLink, Pair
 from lsa_index.alignment.scoring import Candidates
+from lsa_index.alignment.side import Side
 from lsa_index.measures.ranking import DIGITS
 from lsa_index.ontology.mappings import Match
 
@@ -38,6 +39,8 @@ def as_match(candidates: Candidates, pair: Pair, status: str) -> Match:
         match = replace(match, reason="they are near in the LSA space")
     agrees = pair.neighbours >= (AGREES if candidates.kind == "class" else 1)
     reason = f"{match.reason}; {_AROUND[candidates.kind]}" if agrees else match.reason
+    if candidates.kind == "class" and ours.parents and theirs.parents and not pair.neighbours:
+        reason += "; their parents and children do not match"
     return replace(match, reason=reason)
 
 
@@ -66,9 +69,17 @@ def _named(match: Match, candidates: Candidates, pair: Pair) -> Match:
     theirs = candidates.target.names[pair.other][names.theirs]
     are_labels, are_equal = ours.field == theirs.field == LABEL, names.ours == names.theirs
     subject = "the labels" if are_labels else f"the names “{ours.text}” and “{theirs.text}”"
-    reason = f"{subject} are {'the same' if are_equal else 'alike'}"
-    if unmatched := (*names.only_ours, *names.only_theirs):
-        reason += ", except for " + ", ".join(f"“{word.lstrip(PER)}”" for word in unmatched)
+    if are_equal:
+        is_same = parts_of(ours.text) == parts_of(theirs.text)
+        reason = f"{subject} {'are the same' if is_same else 'have the same main words'}"
+    else:
+        reason = f"{subject} are {'synonyms in your table' if names.is_given else 'alike'}"
+    unmatched = [
+        *_as_written(names.only_ours, ours.text, candidates.source),
+        *_as_written(names.only_theirs, theirs.text, candidates.target),
+    ]
+    if unmatched:
+        reason += ", except for " + ", ".join(f"“{word}”" for word in unmatched)
     return replace(
         match,
         reason=reason,
@@ -77,3 +88,9 @@ def _named(match: Match, candidates: Candidates, pair: Pair) -> Match:
         object_match_field=theirs.field.replace("subject", "object"),
         match_string=" ".join(names.ours) if are_equal else "",
     )
+
+
+def _as_written(terms: Name, text: str, side: Side) -> list[str]:
+    """The name's own word for each dictionary form: "shipping" for "ship"."""
+    written = {side.terms(word): word for word in parts_of(text)}
+    return [written.get((term.lstrip(PER),), term.lstrip(PER)) for term in terms]

@@ -61,7 +61,7 @@ class Candidates:
             )
             if source.spelled[pair.one] == target.spelled[pair.other]:
                 pair.priority = Priority.NAMESAKE
-            if pair.link or pair.likeness >= WORTH_A_LOOK:
+            if pair.link or (pair.likeness >= WORTH_A_LOOK and not lexical.are_opposed(*ends)):
                 pairs.append(pair)
         _doubt_general_names(pairs)
         for pair in pairs:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from lsa_index.cli.options import (
     CommonOptions,
@@ -24,8 +24,8 @@ NOTED_DROPS = 5
 @dataclass(frozen=True)
 class MatchOptions:
     decisions: Annotated[
-        Path | None,
-        option("FILE", "Your reviewed mapping. Its accepted and rejected pairs stay so."),
+        list[Path] | None,
+        option("FILE", "Keep the decisions in this reviewed mapping. Repeatable."),
     ] = None
     synonyms: Annotated[
         Path | None, option("TABLE", "Words that mean the same, or translations: a row for each.")
@@ -62,21 +62,26 @@ def align(
     Example: lsa-index align ontologies/newspaper.ttl ontologies/university.ttl -o mapping.sssom.tsv
     """
     from lsa_index.alignment.align import THRESHOLD, align_ontologies
+    from lsa_index.base.errors import notes
     from lsa_index.base.files import write_text
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct
-    from lsa_index.ontology.mapping_files import read_decisions, read_synonyms
+    from lsa_index.ontology.mapping_files import read_decisions, read_metadata, read_synonyms
     from lsa_index.ontology.mappings import Match
-    from lsa_index.reports.mappings import MAPPING_FORMATS
+    from lsa_index.reports.mappings import RDF_FORMATS, SSSOM, sssom
     from lsa_index.reports.review_page import write_review_page
 
     given = source, target, match_options
-    destination = Destination(output, given, [".html", *MAPPING_FORMATS])
+    destination = Destination(output, given, [".html", SSSOM, *RDF_FORMATS])
     check_distinct(output, near_misses)
     review = Destination(near_misses, given)
     language, options = inputs.language(common), inputs.read_options(common)
     ours, theirs = inputs.ontology_files([source, target], common).closures()
     threshold = THRESHOLD if threshold is None else threshold
+    reviewed = match_options.decisions or []
+    metadata: dict[str, Any] = {}
+    for path in reviewed:
+        metadata = read_metadata(path, options) | metadata
     pairs = align_ontologies(
         ours,
         theirs,
@@ -87,21 +92,26 @@ def align(
         language=language.code,
         stop_words=language.stop_words,
         encoder=encoder,
-        decisions=read_decisions(match_options.decisions, options)
-        if match_options.decisions
-        else (),
+        decisions=[cell for path in reviewed for cell in read_decisions(path, options)],
         synonyms=read_synonyms(match_options.synonyms, options) if match_options.synonyms else (),
         broader=match_options.broader,
         individuals=match_options.individuals,
     )
     matches = [match for match in pairs if match.in_mapping]
+    rejected = [match for match in pairs if match.status == "rejected"]
     if output and destination.format == ".html":
-        write_review_page(output, pairs, ours, theirs, threshold)
-    elif output and destination.format in MAPPING_FORMATS:
-        write_text(output, MAPPING_FORMATS[destination.format](matches, ours, theirs))
+        write_review_page(output, pairs, ours, theirs, threshold, metadata)
+    elif output and destination.format == SSSOM:
+        write_text(output, sssom(matches + rejected, ours, theirs, metadata))
+    elif output and destination.format in RDF_FORMATS:
+        write_text(output, RDF_FORMATS[destination.format](matches, ours, theirs))
     else:
         shown = ["subject_label", *["predicate_id"] * match_options.broader, "object_label"]
         destination.write(Match, matches, [*shown, "score", "kind", "reason"])
+    if rejected and output and destination.format not in (".html", SSSOM):
+        notes.info(
+            f"{output} does not list the rejected pairs, so keep your --decisions for the next run"
+        )
     if near_misses:
         review.write(Match, [match for match in pairs if not match.in_mapping])
     _summarise(pairs, is_listed=bool(near_misses) or destination.format == ".html")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.files import StrPath, decode, is_zip, read_bytes
@@ -33,6 +34,9 @@ _PREDICATES = {
 _COLUMNS = (
     Column("subject_id", required=False),  # a file of literals has none
     Column("object_id"),
+    Column("subject_label", required=False),
+    Column("object_label", required=False),
+    Column("comment", required=False),
     Column("subject_type", required=False),
     Column("predicate_id", required=False),
     Column("predicate_modifier", required=False),
@@ -61,7 +65,7 @@ def read_mapping(path: StrPath, options: ReadOptions) -> set[tuple[str, str]]:
 
 def read_decisions(path: StrPath, options: ReadOptions) -> list[Cell]:
     """The rows that a person accepted or rejected. A row that a program made is not a decision."""
-    cells = list(_cells(Path(path), options))
+    cells = list(_cells(Path(path), options, by_hand=True))
     decided = [cell for cell in cells if cell.is_decided]
     if not decided:
         notes.warning(
@@ -69,6 +73,14 @@ def read_decisions(path: StrPath, options: ReadOptions) -> list[Cell]:
             "or use the review page"
         )
     return decided
+
+
+def read_metadata(path: Path, options: ReadOptions) -> dict[str, Any]:
+    """The header of an SSSOM file. It is empty for any other file."""
+    data = read_bytes(path, ONTOLOGY_BYTES)
+    if syntax_of(data) in ("XML", "Turtle") or path.suffix.lower() == ".ttl":
+        return {}
+    return _metadata(_split_header(data, path, options)[0], path)
 
 
 def read_synonyms(path: StrPath, options: ReadOptions) -> list[tuple[str, str]]:
@@ -84,7 +96,7 @@ def read_synonyms(path: StrPath, options: ReadOptions) -> list[tuple[str, str]]:
     return pairs
 
 
-def _cells(path: Path, options: ReadOptions) -> Iterator[Cell]:
+def _cells(path: Path, options: ReadOptions, *, by_hand: bool = False) -> Iterator[Cell]:
     data, shown = read_bytes(path, ONTOLOGY_BYTES), str(path)
     syntax = syntax_of(data)
     if syntax == "XML":
@@ -94,7 +106,7 @@ def _cells(path: Path, options: ReadOptions) -> Iterator[Cell]:
         for iri, predicate in _PREDICATES.items():
             yield from (Cell(one, other, predicate) for one, other in triples.pairs(iri))
     else:
-        yield from _table(data, path, options)
+        yield from _table(data, path, options, by_hand=by_hand)
 
 
 def _alignment(data: bytes, shown: str) -> Iterator[Cell]:
@@ -120,33 +132,52 @@ def _entity(cell: Element, name: str) -> str:
     return str(next(values, "")).strip()
 
 
-def _table(data: bytes, path: Path, options: ReadOptions) -> Iterator[Cell]:
-    header = ""
-    if not is_zip(data):
-        lines = decode(data, str(path), options.encoding).splitlines(keepends=True)
-        starts = (n for n, line in enumerate(lines) if line.strip() and line.lstrip('"')[0] != "#")
-        size = next(starts, len(lines))
-        header = "\n".join(_uncommented(line) for line in lines[:size])
-        data, options = "".join(lines[size:]).encode(), ReadOptions("utf-8", options.columns)
-    prefixes, undeclared = BUILT_IN_PREFIXES | _curie_map(header, path), set()
+def _split_header(data: bytes, path: Path, options: ReadOptions) -> tuple[str, bytes, ReadOptions]:
+    """The `#` lines, the table under them, and the options with which to read that."""
+    if is_zip(data):
+        return "", data, options
+    lines = decode(data, str(path), options.encoding).splitlines(keepends=True)
+    starts = (n for n, line in enumerate(lines) if line.strip() and line.lstrip('"')[0] != "#")
+    size = next(starts, len(lines))
+    header = "\n".join(_uncommented(line) for line in lines[:size])
+    return header, "".join(lines[size:]).encode(), ReadOptions("utf-8", options.columns)
+
+
+def _table(data: bytes, path: Path, options: ReadOptions, *, by_hand: bool) -> Iterator[Cell]:
+    """In a table that is edited `by_hand`, a label may stand in place of an IRI."""
+    header, data, options = _split_header(data, path, options)
+    prefixes = BUILT_IN_PREFIXES | _metadata(header, path)["curie_map"]
+    undeclared, incomplete = set(), []
 
     def expand(curie: str) -> str:
-        prefix, _, rest = curie.partition(":")
-        if prefix not in prefixes and not rest.startswith("//") and prefix != "urn":
+        prefix, colon, rest = curie.partition(":")
+        is_label = by_hand and (not colon or " " in curie)
+        if not (is_label or prefix in prefixes or rest.startswith("//") or prefix == "urn"):
             undeclared.add(prefix)
-        return prefixes[prefix] + rest if prefix in prefixes and rest[:2] != "//" else curie
+        is_curie = colon and prefix in prefixes and rest[:2] != "//"
+        return f"{prefixes[prefix]}{rest}" if is_curie else curie
 
     for row in table_rows(io.BytesIO(data), str(path), _COLUMNS, options):
         if row.cells.keys().isdisjoint(("subject_id", "subject_type")):
             raise InputError(f"{path}: it has no column subject_id; give a mapping")
-        ends = row["subject_id"], row["object_id"]
+        ends = [row[f"{end}_id"] or row[f"{end}_label"] * by_hand for end in ("subject", "object")]
+        status = row["decision"] or row["status"]
+        if by_hand and "status" in row.cells and any(ends) and not (all(ends) and status):
+            incomplete.append(row.number)
         if all(ends) and "sssom:NoTermFound" not in ends:
             one, other, predicate = map(expand, (*ends, row["predicate_id"] or EXACT))
             if predicate in _PREDICATES:
-                yield Cell(one, other, _PREDICATES[predicate], *_standing(row, path))
+                holds, is_decided = _standing(row, path)
+                yield Cell(one, other, _PREDICATES[predicate], holds, is_decided, row["comment"])
     if undeclared:
         raise InputError(
-            f"{path}: the prefixes {listing(sorted(undeclared))} are not in its curie_map; add them"
+            f"{path}: the prefixes {listing(sorted(undeclared))} are not in its curie_map; "
+            "add them there, or write full IRIs"
+        )
+    if incomplete:
+        notes.warning(
+            f"{path}: rows {listing(incomplete)} are not used; "
+            "a decision needs a subject, an object and a status"
         )
 
 
@@ -172,7 +203,7 @@ def _uncommented(line: str) -> str:
     return (line[1:-1].replace('""', '"') if line.startswith('"') else line).lstrip("#")
 
 
-def _curie_map(header: str, path: Path) -> dict[str, str]:
+def _metadata(header: str, path: Path) -> dict[str, Any]:
     """From the file's own header, or from the .yml file that SSSOM allows beside it."""
     import yaml
 
@@ -180,7 +211,8 @@ def _curie_map(header: str, path: Path) -> dict[str, str]:
         header = decode(read_bytes(beside, ONTOLOGY_BYTES), str(beside))
     try:
         metadata = yaml.load(header, yaml.BaseLoader) or {}  # all strings, so NO is not false
-        return {key: str(value) for key, value in (metadata.get("curie_map") or {}).items()}
+        prefixes = {key: str(value) for key, value in (metadata.get("curie_map") or {}).items()}
+        return {**metadata, "curie_map": prefixes}
     except (yaml.YAMLError, AttributeError) as error:
         raise InputError(
             f"{path}: its `#` header is not SSSOM metadata in YAML; correct it"

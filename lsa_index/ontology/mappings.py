@@ -56,3 +56,4 @@ class Cell:
     predicate: str
     holds: bool = True
     is_decided: bool = True  # by a person, as far as the file shows
+    comment: str = ""

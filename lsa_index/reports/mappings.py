@@ -5,7 +5,8 @@ import hashlib
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
 from lsa_index.ontology.curies import Curies, escaped_iri
@@ -14,6 +15,7 @@ from lsa_index.ontology.model import Ontology, base_iri
 from lsa_index.ontology.names import OBO_IN_OWL, SKOS
 from lsa_index.reports.cells import inert, printable
 
+SSSOM = ".sssom.tsv"
 _UNSPECIFIED_LICENCE = "https://w3id.org/sssom/license/unspecified"
 _ALIGNMENT = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
 _RELATIONS = {EXACT: "=", BROAD: "&lt;", NARROW: "&gt;"}
@@ -45,9 +47,20 @@ def sssom_line(cells: Iterable[object]) -> str:
 
 
 class SssomTable:
-    """Collects the prefixes of the lines that it makes, and declares them in its header."""
+    """Collects the prefixes of the lines that it makes, and declares them in its header.
 
-    def __init__(self, source: Ontology, target: Ontology, *, with_modifier: bool = False) -> None:
+    `metadata` is the header of an earlier version of the mapping, with its licence and authors.
+    """
+
+    def __init__(
+        self,
+        source: Ontology,
+        target: Ontology,
+        metadata: Mapping[str, Any],
+        *,
+        with_modifier: bool,
+    ) -> None:
+        self._metadata = metadata
         self._source, self._target, self._with_modifier = source, target, with_modifier
         self._curie = Curies()
         self._curie.prefixes = {name: BUILT_IN_PREFIXES[name] for name in ("semapv", "skos")}
@@ -65,15 +78,33 @@ class SssomTable:
     def text(self, lines: Iterable[str]) -> str:
         columns = [c for c in _COLUMNS if self._with_modifier or c != "predicate_modifier"]
         table = "".join([sssom_line(columns), *lines])
-        return with_sssom_header(table, self._curie.prefixes, self._source.name, self._target.name)
+        kept = {key: value for key, value in self._metadata.items() if not _is_ours(key, value)}
+        earlier, values = self._metadata.get("curie_map", {}), json.dumps(kept)
+        prefixes = {name: iri for name, iri in earlier.items() if f'"{name}:' in values}
+        names = self._source.name, self._target.name
+        return with_sssom_header(table, prefixes | self._curie.prefixes, *names, kept)
 
 
-def sssom(matches: Sequence[Match], source: Ontology, target: Ontology) -> str:
-    table = SssomTable(source, target)
+def _is_ours(key: str, value: object) -> bool:
+    """Whether an entry of a header is written anew each time."""
+    return key == "curie_map" or str(value).startswith(base_iri(""))
+
+
+def sssom(
+    matches: Sequence[Match], source: Ontology, target: Ontology, metadata: Mapping[str, Any]
+) -> str:
+    has_rejected = any(match.status == "rejected" for match in matches)
+    table = SssomTable(source, target, metadata, with_modifier=has_rejected)
     return table.text(list(map(table.line, matches)))
 
 
-def with_sssom_header(table: str, prefixes: dict[str, str], source: str, target: str) -> str:
+def with_sssom_header(
+    table: str,
+    prefixes: dict[str, str],
+    source: str,
+    target: str,
+    given: Mapping[str, Any] | None = None,
+) -> str:
     """`source` and `target` are the names of what is mapped."""
     digest = hashlib.sha256(f"{source} {target} {table}".encode()).hexdigest()
     metadata = {
@@ -81,13 +112,17 @@ def with_sssom_header(table: str, prefixes: dict[str, str], source: str, target:
         "mapping_set_id": base_iri(f"mappings/{digest[:16]}"),
         "mapping_set_title": f"{source} to {target}",
         "mapping_tool": "lsa-index",
+        **(given or {}),
     }
     # JSON strings are YAML too, which keeps any name or IRI a plain value.
     lines = [
         "curie_map:",
         *(f"  {json.dumps(k)}: {json.dumps(v)}" for k, v in sorted(prefixes.items())),
     ]
-    lines += [f"{key}: {json.dumps(value)}" for key, value in metadata.items()]
+    lines += [
+        f"{key if key.isidentifier() else json.dumps(key)}: {json.dumps(value)}"
+        for key, value in metadata.items()
+    ]
     return "".join(f"#{line}\n" for line in lines) + table
 
 
@@ -123,8 +158,7 @@ def turtle(matches: Sequence[Match], *_: Ontology) -> str:
     return f"@prefix skos: <{SKOS}> .\n\n" + "".join(lines)
 
 
-MAPPING_FORMATS: dict[str, Callable[[Sequence[Match], Ontology, Ontology], str]] = {
-    ".sssom.tsv": sssom,
+RDF_FORMATS: dict[str, Callable[[Sequence[Match], Ontology, Ontology], str]] = {
     ".rdf": alignment_rdf,
     ".ttl": turtle,
 }

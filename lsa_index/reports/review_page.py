@@ -1,7 +1,7 @@
 """A page on which a person accepts or rejects a mapping's pairs, and downloads it as SSSOM."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -51,15 +51,22 @@ def _cards(ontology: Ontology, wanted: set[str]) -> dict[str, dict[str, Any]]:
 
 
 def write_review_page(
-    path: Path, matches: Sequence[Match], source: Ontology, target: Ontology, threshold: float
+    path: Path,
+    matches: Sequence[Match],
+    source: Ontology,
+    target: Ontology,
+    threshold: float,
+    metadata: Mapping[str, Any],
 ) -> None:
     """Each pair has an SSSOM line for every decision, so the page only has to choose one."""
-    table = SssomTable(source, target, with_modifier=True)
+    table = SssomTable(source, target, metadata, with_modifier=True)
     pairs = []
     for m in by_doubt(matches, threshold):
         decided = replace(m, score=1.0, mapping_justification=MANUAL, reason="", match_string="")
         decided = replace(decided, subject_match_field="", object_match_field="")
         lines = {s: table.line(replace(decided, status=s)) for s in ("accepted", "rejected")}
+        if m.status in lines:  # an earlier decision keeps its comment
+            lines[m.status] = table.line(m)
         lines["match"] = table.line(m) if m.status == "match" else ""
         ends = [m.subject_id, m.object_id]
         pairs.append(

@@ -24,6 +24,7 @@ class Grammar:
     exclusions: str = ""  # in a query, these exclude what follows. Write every form.
     late_exclusions: str = ""  # these exclude what comes before, as in "fever: no"
     lacking: str = ""  # words in a class name which say that something is missing
+    denying: str = ""  # words that turn a class name into its opposite
     placeholders: str = ""  # what people write in a cell that has no value
     unless: str = ""  # a condition with a negation in it
     without: str = ""
@@ -83,6 +84,7 @@ class Grammar:
     # Each entry is "words | their opposites". The first scale is that of plain amounts.
     scales: tuple[str, ...] = ()  # the first side means more of something
     opposites: tuple[str, ...] = ()
+    opposite_particles: tuple[str, ...] = ()  # "word | word", for stop words in class names
     degrees: str = ""  # words of the first scale that are never verbs
     lowering: str = ""  # degrees that can also be verbs, such as "lower"
     amounts: str = ""  # nouns that add nothing to a name, as in "glucose level"

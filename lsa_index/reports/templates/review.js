@@ -1,13 +1,13 @@
 // Decisions are kept in the browser, by pair, so they outlast a reload and a new run.
 const PAGE = 100;
-const SIGNS = { "skos:exactMatch": ["=", "is the same as"], "skos:broadMatch": ["<", "is narrower than"], "skos:narrowMatch": [">", "is broader than"] };
+const SIGNS = { "skos:exactMatch": ["=", "the same as"], "skos:broadMatch": ["<", "narrower than"], "skos:narrowMatch": [">", "broader than"] };
 const byId = (id) => document.getElementById(id);
 const { key, head, cards, pairs } = JSON.parse(byId("data").textContent);
 const [body, show, search] = ["pairs", "show", "search"].map(byId);
 const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const idOf = (pair) => [...pair.ends, pair.predicate].join(" ");
 const labelsOf = (pair) => pair.ends.map((iri, side) => cards[side][iri].label);
-const signsOf = (pair) => SIGNS[pair.predicate] ?? ["~", "is related to"];
+const signsOf = (pair) => SIGNS[pair.predicate] ?? ["~", "related to"];
 let decisions = {}, listed = [], current = null, shown = PAGE;
 
 function load() {
@@ -45,7 +45,7 @@ function drawRow(pair) {
 function drawPair() {
   byId("pair").hidden = !current;
   if (!current) return;
-  byId("claim").textContent = labelsOf(current).join(` ${signsOf(current)[1]} `);
+  byId("claim").textContent = `Is ${labelsOf(current).join(` ${signsOf(current)[1]} `)}?`;
   byId("reason").textContent = `${current.status === "dropped" ? "Dropped, because" : "Why:"} ${current.reason}.`;
   byId("rivals").textContent = "You accepted another match for one of these two, so this pair is left out of the download.";
   byId("rivals").hidden = statusOf(current) !== "match" || !takenEnds()(current);
