@@ -129,8 +129,8 @@ def test_the_command_says_how_it_matched(cli, write):
     done = cli("score", "t.csv", "--questions", "q.csv")
     assert [float(row["score"]) for row in done.rows] == [1, 0]
     for said in (
-        f"1 is the column '{HOME}', by its text",
-        "2 is the column 'Q2', by its number",
+        f"1 is the column '{HOME}', found by its text",
+        "2 is the column 'Q2', found by its number",
         "not answers: 'Class'",
     ):
         assert said in done.err
@@ -240,3 +240,13 @@ def test_lists_inside_answers_never_move_text_to_another_question(lengths, style
         "|".join(f"{style.replace('1', str(n + 1))} {body}" for n, body in enumerate(bodies)), 3
     )
     assert found == bodies or (found == "unclear" and style == "1.")
+
+
+def test_a_long_export_with_the_questions_in_each_row_is_read_whole(answers):
+    rows = (f'u{n},{HOME},"Forest, {n}.",{FOOD},Leaves {n}.' for n in range(2000))
+    read = answers("\n".join(["Username,Question 1,Response 1,Question 2,Response 2", *rows]))
+    assert read == {
+        (f"u{n}", question): text
+        for n in range(2000)
+        for question, text in (("1", f"Forest, {n}."), ("2", f"Leaves {n}."))
+    }

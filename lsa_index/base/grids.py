@@ -18,6 +18,7 @@ from lsa_index.base.sheets import Sheet, visible_sheets
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".jsonl", ".ndjson", ".parquet")
 DELIMITERS = ",;\t|"
+READ_BYTES = 1 << 16
 
 Rows = Iterator[tuple[int, list[str]]]
 Records = Iterable[tuple[int, dict[str, Any]]]
@@ -67,17 +68,28 @@ def grids(
     ]
 
 
+class _Cursor(io.RawIOBase):
+    """Reads a file from its start, with a position of its own. So two readings can overlap."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._position = file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._file.seek(self._position)
+        data = self._file.read(len(buffer))
+        buffer[: len(data)] = data
+        self._position += len(data)
+        return len(data)
+
+
 def _lines(file: IO[bytes], name: str, encoding: str) -> Iterator[str]:
-    file.seek(0)
     try:
-        text = io.TextIOWrapper(file, encoding, newline="")
-        try:
-            yield text.readline().removeprefix("\ufeff")
-            for line in text:  # noqa: UP028 (`yield from` would close the file when left early)
-                yield line
-        finally:
-            if not file.closed:
-                text.detach()
+        text = io.TextIOWrapper(io.BufferedReader(_Cursor(file), READ_BYTES), encoding, newline="")
+        yield text.readline().removeprefix("\ufeff")
+        yield from text
     except (UnicodeError, LookupError) as error:
         raise not_text(name, encoding) from error
 

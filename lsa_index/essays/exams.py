@@ -116,7 +116,8 @@ class Exam:
             raise unmatched_error(self._name, absent, left)
         for place, (column, how) in matched.items() if is_first else ():
             notes.info(
-                f"{self._name}: {asked.ids[place]} is the column {quoted(column.header)}, by {how}"
+                f"{self._name}: question {asked.ids[place]} is the column "
+                f"{quoted(column.header)}, found by {how}"
             )
         if left and is_first:
             notes.info(
