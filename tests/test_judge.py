@@ -47,6 +47,13 @@ def judged(point, text, space=None, question="Explain.", **options):
         ("Wind blows from the cold sea to the warm land.", "Wind blows from the warm land to the cold sea.", "swapped roles"),
         ("Light is converted to heat.", "Heat is converted to light.", "swapped roles"),
         ("Wolves hunt deer.", "Deer hunt wolves.", "swapped roles"),
+        ("The buyer's demand exceeds the supply.", "The supply exceeds the buyer's demand.", "swapped roles"),
+        ("The ink is non-toxic.", "The ink is toxic.", "missing negation"),
+        ("The ink is non-toxic.", "The ink is non-sticky but toxic.", "missing negation"),
+        ("The ink is toxic.", "The ink is nontoxic.", "added negation"),
+        ("Saving falls.", "Saving rises because banks pay better interest.", "opposite word"),
+        ("Drought is a lasting fall in the mean yearly rainfall.", "Drought is when the mean yearly rainfall rises.", "opposite word"),
+        ("Imports get cheaper.", "Exports get cheaper and imports get dearer.", "opposite word"),
         ("Rome defeated Carthage.", "Rome was defeated by Carthage.", "swapped roles"),
         ("Smoking causes cancer.", "Smoking is due to cancer.", "swapped roles"),
         ("Drought leads to famine.", "Drought results from famine.", "swapped roles"),
@@ -90,6 +97,10 @@ def test_the_right_words_in_a_wrong_claim_contradict_the_point(point, text, reas
         ("Haemoglobin gives blood its colour.", "Hemoglobin gives blood its color."),
         ("Gross domestic product (GDP) measures output.", "GDP measures output."),
         ("Bees make honey.", "Bees make honey, not milk."),
+        ("The ink is non-toxic.", "The ink is nontoxic."),
+        ("The ink is non-toxic.", "The ink is not toxic."),
+        ("Bees make honey.", "In non-winter months, bees make honey."),
+        ("Imports get cheaper.", "Exports get dearer and imports get cheaper."),
         ("Bees make honey.", "Whether or not it rains, bees make honey."),
         ("Correctly explains that bees make honey.", "Bees make honey."),
     ],
@@ -97,6 +108,18 @@ def test_the_right_words_in_a_wrong_claim_contradict_the_point(point, text, reas
 def test_the_same_claim_in_another_form_covers_the_point(point, text):
     result = judged(point, text)
     assert (result.points[0].verdict, result.flags) == ("covered", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "look", "reason"),
+    [
+        ("A barometer measures the pressure of the air.", "", ""),
+        ("A barometer measures the moisture of the air.", "yes", "a word is replaced"),
+    ],
+)
+def test_a_tick_on_a_sentence_with_one_other_word_needs_a_look(text, look, reason):
+    [point] = judged("A barometer measures the pressure of the air.", text).points
+    assert (point.verdict, point.look, point.reason) == ("covered", look, reason)
 
 
 @pytest.mark.parametrize(

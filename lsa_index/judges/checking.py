@@ -15,7 +15,7 @@ from lsa_index.judges.polarity import (
 )
 from lsa_index.judges.reading import EssayReader
 from lsa_index.judges.roles import has_other_doer, is_swapped
-from lsa_index.judges.substitutes import easily_mixed_up, substitutes
+from lsa_index.judges.substitutes import easily_mixed_up, has_other_word, substitutes
 from lsa_index.text.analysis import Sentence
 from lsa_index.text.claims import CONDITIONAL, PHRASE, Claim
 from lsa_index.text.senses import AMOUNT, CAUSE, Senses
@@ -34,11 +34,12 @@ LONG = 16  # different terms; a longer sentence has too many claims to separate
 HEDGE = 0.25
 NOT_DENIED = 0.7  # of its strength is kept by a sentence that lacks the point's negation
 SWAPPED, HEDGED, NOT_CLAIMED = "swapped roles", "one of several guesses", "not claimed"
-MISCONCEPTION, MODEL = "misconception", "different meaning"
+MISCONCEPTION, MODEL, OTHER_WORD = "misconception", "different meaning", "a word is replaced"
 _WRONG = (f"wrong {kind}" for kind in ("number", "letter", "name", "concept"))
 # Saved assignments store positions in this list, so add only at its end.
 REASONS = (
     *("", NEGATED, AFFIRMED, TURNED, *_WRONG, SWAPPED, HEDGED, NOT_CLAIMED, MISCONCEPTION, MODEL),
+    OTHER_WORD,
 )
 
 
@@ -86,7 +87,7 @@ class Checker:
             return Check()
         if is_list_of(point, sentence):
             return Check(0, reason=NOT_CLAIMED)
-        conflict = self._conflict(point, sentence)
+        conflict = self._in_parallel(point, sentence) or self._conflict(point, sentence)
         if len(sentence.key_set) > max(LONG, 2 * len(point.key_set)) and conflict.kept < NOT_DENIED:
             return Check(NOT_DENIED)
         if self._is_question(text, sentence) or (conflict.contradicts and self._is_reported(text)):
@@ -95,7 +96,21 @@ class Checker:
         is_hedge = (
             self._share((point.key_set & sentence.key_set) - self._asked | hedged, hedged) >= HEDGE
         )
-        return Check(0, reason=HEDGED) if is_hedge else conflict
+        if is_hedge:
+            return Check(0, reason=HEDGED)
+        is_unsure = conflict.kept and not conflict.reason and has_other_word(point, sentence)
+        return conflict._replace(reason=OTHER_WORD) if is_unsure else conflict
+
+    def _in_parallel(self, point: Claim, sentence: Claim) -> Check | None:
+        """In "exports rise and imports fall", each clause is checked by itself."""
+        groups = {direction.group for direction in point.directions}
+        shared = groups | (point.key_set & sentence.key_set) - self._asked - {AMOUNT}
+        alike = [clause for clause in sentence.clauses if clause.keys >= shared]
+        is_plain = all(clause.link in ("", "additions", "contrasts") for clause in alike)
+        if len(point.clauses) > 1 or len(groups) < 2 or len(alike) < 2 or not is_plain:
+            return None
+        checks = (self._conflict(point, sentence.part(clause)) for clause in alike)
+        return max(checks, key=lambda check: (check.kept, not check.contradicts))
 
     def _is_question(self, text: str, sentence: Claim) -> bool:
         roles, first = self._senses.roles, sentence.tokens[0]
@@ -200,6 +215,9 @@ class Checker:
         """Whether the sentence may have the negation in other words, such as "stops" or
         "elsewhere".
         """
+        prefixed = (d for d in point.denials if point.tokens[d.place] in self._senses.roles["non"])
+        if any(flip.head in denial.reach for denial in prefixed):
+            return False  # "non-toxic" has no other place for its negation
         clause = sentence.clauses[flip.sentence_clause]
         is_plain = all(d.conditional or d.clause != flip.sentence_clause for d in sentence.denials)
         if is_plain and clause.keys == point.key_set:
@@ -220,7 +238,8 @@ class Checker:
         self, point: Claim, sentence: Claim, clause: int, also: Set[str] = frozenset()
     ) -> float:
         """How much of a clause of the sentence is about the point."""
-        keys = sentence.keys_around(clause)
+        alone = sentence.clauses[clause].keys
+        keys = alone if alone == point.key_set else sentence.keys_around(clause)
         own = keys & (point.key_set | also)
         return len(own) / (len(own) + len(keys - own - self._asked) or 1)
 

@@ -54,7 +54,7 @@ class Findings:
             best = max(own, key=lambda c: (round(c.support, 4), c.check.kept), default=None)
             if best and best.check.kept:
                 support[at], support_spans[at] = max(best.support, 0), best.span
-            doubted = [c for c in own if c.check.reason and c.likeness > support[at]]
+            doubted = [c for c in own if c.check.reason and (c.likeness > support[at] or c is best)]
             if doubted:
                 worst = max(doubted, key=lambda c: (c.check.contradicts, c.likeness))
                 refused[at], refused_spans[at] = worst.likeness, worst.span

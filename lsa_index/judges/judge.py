@@ -30,6 +30,7 @@ class Thresholds:
     steepness: float = 8  # of the probability, as the support passes its threshold
     surest: float = 0.95  # the highest confidence that a judge reports
     against: float = 0.8  # the probability that a contradiction is a real one
+    doubted: float = 0.65  # the probability that a passage with a small difference is right
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,11 @@ class Judge(Record):
                 is_wrong = point.kind is Kind.MISCONCEPTION
                 status, sure = Status.CONTRADICTED if is_wrong else Status.COVERED, stated
                 evidence = best if support[row] >= limits.near else refused or best
-                reason, is_taught = "", bool(priors[row, 0] < 0.5)
+                is_taught = bool(priors[row, 0] < 0.5)
+                if refused == evidence and not is_taught:  # the rules had a doubt about it
+                    sure = min(sure, limits.doubted + max(float(shift[row]), 0))
+                else:
+                    reason = ""
             elif contradicted >= 0.5 and (best or refused):
                 status, evidence, sure, credit = (
                     Status.CONTRADICTED,

@@ -183,7 +183,8 @@ def added_negations(point: Claim, sentence: Claim) -> int:
     if sentence.key_set != point.key_set:
         return 0
     ours, theirs = (list(compress(claim.tokens, claim.keys)) for claim in (point, sentence))
-    plain = point.senses.roles["negations"] - point.senses.roles["without"]
+    roles = point.senses.roles
+    plain = (roles["negations"] | roles["non"]) - roles["without"]
     before, after = (
         sum(c.tokens[d.place] in plain for d in _in_clauses(c)) for c in (point, sentence)
     )

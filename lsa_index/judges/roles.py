@@ -44,6 +44,6 @@ def has_other_doer(point: Claim, sentence: Claim) -> bool:
         and ours.target & theirs.source
         and not ours.target & theirs.target
         for ours in point.frames
-        if ours.source and ours.source.isdisjoint(sentence.key_set)
+        if ours.source and sentence.key_set.isdisjoint(k.rstrip("-") for k in ours.source)
         for theirs in sentence.frames
     )

@@ -127,6 +127,29 @@ def _words(point: Claim, sentence: Claim, mixed_up: Mapping[str, Set[str]]) -> I
                     break
 
 
+def has_other_word(point: Claim, sentence: Claim) -> bool:
+    """Whether a sentence follows the point's wording, but has another word in one place.
+
+    In "the wage level" for "the price level", that word may be a synonym or an error.
+    """
+    if 2 * len(point.key_set & sentence.key_set) < len(point.key_set):
+        return False
+
+    def slots(claim: Claim, other: Claim) -> set[tuple[str, str]]:
+        """The neighbours of each term that the other claim lacks."""
+        lacking = (n for n, key in enumerate(claim.keys) if key and key not in other.key_set)
+        return {(_beside(claim, n, -1), _beside(claim, n, 1)) for n in lacking}
+
+    shared = slots(point, sentence) & slots(sentence, point)
+    return any(is_term(before) or is_term(after) for before, after in shared)
+
+
+def _beside(claim: Claim, place: int, step: int) -> str:
+    """The neighbour, or a pause where a clause starts or ends."""
+    token = claim.neighbour(place, step)
+    return PAUSE if not token or token in claim.senses.links else token
+
+
 def easily_mixed_up(
     points: Sequence[Claim], verbs: Set[str], asked: Set[str]
 ) -> dict[str, set[str]]:

@@ -74,6 +74,11 @@ class Claim:
     def keys_in(self, places: Iterable[int]) -> frozenset[str]:
         return frozenset(filter(None, map(self.keys.__getitem__, places)))
 
+    def things_in(self, places: Iterable[int]) -> frozenset[str]:
+        """As `keys_in`, but two opposites such as "supply" and "demand" are different things."""
+        senses = ((self.keys[n], self.senses.of(self.tokens[n])) for n in places if self.keys[n])
+        return frozenset(key + "-" * bool(s and s.side < 0 and not s.scale) for key, s in senses)
+
     @cached_property
     def clauses(self) -> list[Clause]:
         links = self.senses.links
@@ -107,9 +112,14 @@ class Claim:
     @cached_property
     def denials(self) -> list[Denial]:
         senses, denials = self.senses, list[Denial]()
-        denying = senses.roles["negations"] | senses.roles["unless"]
+        denying = senses.roles["negations"] | senses.roles["unless"] | senses.roles["non"]
         for place, number, clause in () if denying.isdisjoint(self.tokens) else self._places():
             if self.tokens[place] not in denying:
+                continue
+            if self._is(place, "non"):
+                denials += (
+                    [Denial(place, number, (key,), False)] if (key := self.keys[place + 1]) else []
+                )
                 continue
             if self._is(place + 1, "hindering"):
                 continue  # "never stops"
@@ -157,6 +167,7 @@ class Claim:
 
     def _after(self, place: int, clause: Clause) -> frozenset[str]:
         is_noun = self._is(place - 1, "determiners") and self._is(place + 1, "prepositions")
+        is_noun |= self._is(place - 2, "any") and self._is(place + 1, "within")  # "a slow rise in"
         start = place + 1 + (is_noun or self._is(place + 1, "of"))
         return self._phrase(range(start, clause.end), forwards=True)
 
@@ -211,8 +222,8 @@ class Claim:
             first -= 1
         if first == number and self._is(clause.start, "prepositions"):
             return None  # "In the forest live koalas"
-        before = self.keys_in(range(self.clauses[first].start, place)) - {key}
-        after = self.keys_in(range(place + 1, clause.end)) - {key}
+        before = self.things_in(range(self.clauses[first].start, place)) - {key}
+        after = self.things_in(range(place + 1, clause.end)) - {key}
         if not after and not self._is(place + 1, "pronouns"):
             return None
         link = CAUSE if key in (CAUSE, AMOUNT) else key
@@ -254,6 +265,7 @@ class Claim:
             if self.keys[place] in verbs and (frame := self._verb_frame(place, number)):
                 yield frame
                 near = self._before(place, clause) | self._after(place + frame.passive, clause)
+                near |= {f"{key}-" for key in near}
                 yield frame._replace(source=frame.source & near, target=frame.target & near)
             elif self._is(place, "origin"):
                 yield from self._journey(place, clause)

@@ -91,6 +91,7 @@ class Grammar:
     synonyms: tuple[str, ...] = ()
     opposite_prefixes: tuple[str, ...] = ()
     negative_prefixes: str = ""
+    non: str = ""  # a prefix that is also written apart, and denies only the next word
     negative_suffixes: str = ""
     spellings: tuple[str, ...] = ()  # "pattern > replacement", to make two spellings equal
     plurals: tuple[str, ...] = ()  # the same form, for plurals that the dictionary reads as verbs

@@ -12,7 +12,7 @@ from lsa_index.text.characters import as_latin, visible
 from lsa_index.text.grammar import LANGUAGES
 from lsa_index.text.language import LONGEST_WORD, MEMO_WORDS, Language, words
 from lsa_index.text.numbers import TIMES, WORD, number_token, number_words, with_numbers
-from lsa_index.text.spelling import Speller
+from lsa_index.text.spelling import ONE_TYPO_FROM, Speller
 from lsa_index.text.tokens import CLOSE, OPEN, PAUSE, PUNCTUATION, STOP, is_term
 
 ANY = "*"  # in a phrase, any one word
@@ -111,9 +111,17 @@ class Lexicon(Record):
             return [_ROMAN[text]]
         if len(text) == 1 and text.isupper() and text.lower() in self.language.stop_words:
             return [_CAPITAL + text.lower()]
-        return map(
-            self._word_token, words(_GREEK.get(text, text.replace("-", "").replace(".", "")))
-        )
+        read = words(_GREEK.get(text, text.replace("-", "").replace(".", "")))
+        return [self._word_token(part) for word in read for part in self._without_non(word)]
+
+    def _without_non(self, word: str) -> tuple[str, ...]:
+        """Splits "nonrival", if the topic has "rival" and writes "non-rival" or no such word."""
+        non, stem = self.language.grammar.non, self.language.stem
+        if non and word.startswith(non) and stem(word) not in self.speller.stems:
+            rest = word.removeprefix(non)
+            if len(rest) >= ONE_TYPO_FROM and stem(rest) in self.speller.stems:
+                return non, rest
+        return (word,)
 
     def _word_token(self, word: str) -> str:
         table = _table(self.language)

@@ -14,13 +14,13 @@ AMOUNT, CAUSE = "~0", "~cause"  # the groups of "more" and "less", and of "lead 
 SHORTEST_ROOT = 5  # letters after a prefix, so that "inform" is not the opposite of "form"
 
 _LINKS = "unless contrasts conditions reasons results relatives asides additions".split()
-_NO_CONTENT = "negations unless contrasts additions prepositions".split()
+_NO_CONTENT = "negations non unless contrasts additions prepositions".split()
 ROLES = """negations neutral unless without nor hindering determiners prepositions of by than into
     to origin changes be pronouns additions alternatives contrasts conditions reasons results
     relatives asides examples causes caused_by mutual approximately degrees instructions
     absence presence articles helpers pointing placing holding lowering amounts
     kinds naming having making alongside linking
-    any another within supposing confirming removing""".split()
+    any another within supposing confirming removing non""".split()
 
 
 class Sense(NamedTuple):

@@ -190,7 +190,7 @@ class Syntax:
         claim = self.layout.claim
         own, count = claim.clause_at(word), 0
         for denial in claim.denials:
-            if self.layout.has(denial.place, "without", "unless") or denial.place == word:
+            if self.layout.has(denial.place, "without", "unless", "non") or denial.place == word:
                 continue
             reaches = denial.place < max(word, last) or claim.senses.late_negation
             # as in "eats leaves, not grass"
