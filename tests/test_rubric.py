@@ -183,6 +183,22 @@ def test_a_second_header_gives_the_levels_under_it_their_marks(write):
     assert [point.weight for point in read_rubric(write("r.csv", rows)).points] == [16, 5]
 
 
+@pytest.mark.parametrize(
+    ("rows", "marks"),
+    [
+        ("Criterion,Level 2 (9-10 marks),Level 1 (1-4 marks)\nDiet,Gum,No", [10, 4]),
+        ("Criterion,Level 2: 8 marks,Level 1: 3 marks\nDiet,Gum,No", [8, 3]),
+        ("Criterion,Level 2,Level 1\nDiet,Gum,No", [2, 1]),
+        ("Criterion,Good,Poor\nDiet /10,Gum,No", [10, 0]),
+        ("Criterion,Good,Poor\nDiet (out of 6),Gum,No", [6, 0]),
+        ("Criterion,Weight,Good (4),Poor (1)\nDiet,x2,Gum,No", [8, 2]),
+    ],
+)
+def test_a_grids_marks_are_read_where_teachers_write_them(write, rows, marks):
+    [point] = read_rubric(write("r.csv", rows)).points
+    assert (point.text, [level.mark for level in point.levels]) == ("Diet: Gum", marks)
+
+
 def test_a_table_may_list_its_choices_in_rows_and_unread_columns_are_named(write):
     rows = "Part,Key point,Marks\nA,Any one of:,2\n,They nap,\n,They eat,\nB,They dig,1-3\nTotal,,5"
     rubric = read_rubric(write("r.csv", rows))

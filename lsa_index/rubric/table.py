@@ -60,7 +60,17 @@ _LEVEL_NAME = re.compile(
     re.IGNORECASE,
 )
 _RANGE = r"(\d+(?:[.,]\d+)?)(?:\s*(?:[-–]|to)\s*(\d+(?:[.,]\d+)?))?\s*(?:points?|pts?|marks?|%)?"
-_MARK_IN_HEADER = re.compile(rf"[(\[]?{_RANGE}[)\]]?", re.IGNORECASE)
+# In "Level 4 (9-10 marks)", the 4 is part of the name.
+_LATER_MARK = r"(?!.*(?:[(\[]\s*\d|\d\s*(?:points?|pts?|marks?)\b|\d\s*[-–]\s*\d))"
+_MARK_IN_HEADER = re.compile(
+    rf"[(\[]?(?<![\d.,]){_RANGE}(?![\d.,]*\d)[)\]]?{_LATER_MARK}", re.IGNORECASE | re.DOTALL
+)
+_MARK_IN_TITLE = re.compile(
+    rf"[(\[]\s*(?:/|out of|max\.?)?\s*{_RANGE}[)\]]$|(?:\s/|\bout of)\s*{_RANGE}$"
+    r"|(\d+) ?(?:points?|pts?|marks?)$",
+    re.IGNORECASE,
+)
+_TIMES = re.compile(r"[x×] ?(\d+(?:[.,]\d+)?)|(\d+(?:[.,]\d+)?) ?[x×]", re.IGNORECASE)
 _MARK_IN_CELL = re.compile(
     rf"[(\[]{_RANGE}[)\]]\W*$|^[(\[]{_RANGE}[)\]]|^{_RANGE}(?:(?<=[a-z])\b:?|:|\n|$)", re.IGNORECASE
 )
@@ -123,13 +133,17 @@ def _entry(row: Row, builder: RubricBuilder) -> Entry:
     source, text = f"row {row.number}", row["key_point"]
     if not text:
         raise InputError(f"{source} has no key point; write one, or remove the row")
-    weight = _weight(row)
-    entry = Entry(source, text, weight, _KINDS.get(header_key(row["kind"])))
-    entry.point_id, entry.alternatives = row["point_id"], re.split("[;|\n]", row["accept"])
     levels = _canvas_levels(row.others) or _grid_levels(row, builder)
     levels.sort(key=lambda level: -level.mark)
+    if _TIMES.fullmatch(row["weight"]):  # "x2" doubles the marks
+        factor = _take_mark(row["weight"], _TIMES)[1] or 0
+        weight: float | None = factor * (levels[0].mark if levels else 1)
+    else:
+        weight = _weight(row)
+    entry = Entry(source, text, weight, _KINDS.get(header_key(row["kind"])))
+    entry.point_id, entry.alternatives = row["point_id"], re.split("[;|\n]", row["accept"])
     if levels and weight is None:
-        entry.text, entry.weight = _take_mark(text, re.compile(rf"[(\[]{_RANGE}[)\]]$"))
+        entry.text, entry.weight = _take_mark(text, _MARK_IN_TITLE)
     if levels and weight is None and (times := re.search(r"\s*[(\[][x×] ?(\d)[)\]]$", text)):
         entry.text, entry.weight = text[: times.start()], int(times[1]) * levels[0].mark
     if levels and levels[0].mark > 0:
