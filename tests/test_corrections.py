@@ -150,6 +150,19 @@ def test_part_marks_are_predicted_on_her_scale():
     assert [r.points[0].mark for r in results[10:]] == pytest.approx([2, 4, 6, 8, 10], abs=1)
 
 
+def test_a_predicted_mark_gives_no_tick_where_the_essay_has_no_passage():
+    question = Question(
+        "Describe koalas.",
+        reference="They eat gum leaves. (4 marks)\nThey sleep all day. (4 marks)",
+    )
+    marked = [f"They eat gum leaves. They sleep all day in tree {n}." for n in range(5)]
+    given = [Correction(f"e{n}", "1", mark=3 + n % 2) for n in range(5)]
+    essays = essays_of(*marked, "They sleep all day.")
+    point = score_essays(essays, question, verdicts=given)[-1].points[0]
+    assert point.verdict == "missing"
+    assert point.mark < 2
+
+
 def test_a_correction_reads_no_essay_again_and_equals_a_new_fit(essays, question, monkeypatch):
     given = {"verdicts": [Correction("essay-03", "2", "missing")], "grades": {"essay-01": 3}}
     expected, fitted = score_essays(essays, question, **given), Assignment.fit(essays, question)

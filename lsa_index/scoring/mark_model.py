@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lsa_index.base.store import Array
+from lsa_index.judges.judge import Thresholds
 from lsa_index.judges.verdicts import Correction
 from lsa_index.rubric.model import KeyPoint, Rubric
 from lsa_index.scoring.agreement import pearson
 from lsa_index.scoring.calibration import Calibration, EssayFeatures, Kernel
 from lsa_index.scoring.grading import FEWEST_GRADES, MOST_GRADES
-from lsa_index.scoring.marks import mark_of
+from lsa_index.scoring.marks import PASS, mark_of
 from lsa_index.scoring.profiles import Profiles
 from lsa_index.space.weighting import reciprocal
 
@@ -21,6 +22,7 @@ from lsa_index.space.weighting import reciprocal
 MIXES = ((0.9, 0.1, 0.0), (0.35, 0.15, 0.5), (0.0, 0.0, 1.0))
 # One criterion's marks are noisier than a total, so a straight, flatter line fits them better.
 KERNEL, SLOPE = Kernel(bend=0), 0.6
+OFTEN = 3  # essays; one or two may only be in unusual words
 CLEARLY = 0.2  # a later mix is chosen only if it correlates this much better with the marks
 
 
@@ -37,6 +39,7 @@ class MarkModel:
     offset: float
     calibration: Calibration
     levels: tuple[float, ...]
+    needs_passage: bool = True  # False if the teacher often passes essays with no similar passage
 
     @classmethod
     def fit(
@@ -51,7 +54,9 @@ class MarkModel:
         described = EssayFeatures(signs @ weights + offset, profiles.vectors)
         calibration = Calibration.fit(described[rows], marks, described, KERNEL, SLOPE)
         levels = {0.0, *(level.mark for level in point.levels), *marks.tolist()}
-        return cls(place, weights, offset, calibration, tuple(sorted(levels)) * bool(point.levels))
+        unseen = (signs[rows, 2] < Thresholds.near) & (marks >= PASS * point.weight)
+        steps = tuple(sorted(levels)) * bool(point.levels)
+        return cls(place, weights, offset, calibration, steps, int(unseen.sum()) < OFTEN)
 
     def predict(self, profiles: Profiles) -> list[float]:
         signs = _signs(profiles, self.place)

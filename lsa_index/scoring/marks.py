@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 from lsa_index.judges.verdicts import JUDGE, TEACHER, Correction, Status, Verdict
 from lsa_index.rubric.model import KeyPoint, Kind, Rubric
@@ -29,9 +30,23 @@ def suggested_mark(point: KeyPoint, verdict: Verdict) -> float | None:
         return 0.0 if verdict.status else None
     if point.kind is Kind.RELATION:
         return round(point.weight, 4)
-    steps = [point.weight * MARK_STEP * n for n in range(1, round(1 / MARK_STEP) + 1)]
-    marks = [m for m in [lv.mark for lv in point.levels] or steps if m >= PASS * point.weight]
+    marks = [mark for mark in _steps(point) if mark >= PASS * point.weight]
     return round(min(marks, key=lambda mark: abs(mark - verdict.credit * point.weight)), 4)
+
+
+def supported(point: KeyPoint, verdict: Verdict, mark: float, *, needs_passage: bool) -> float:
+    """A predicted mark stays under a pass if the essay has no passage that could earn it."""
+    has_passage = not needs_passage or (verdict.nearest and not verdict.reason)
+    is_possible = verdict.status is Status.COVERED or has_passage
+    if is_possible or mark < PASS * point.weight:
+        return mark
+    whole = [] if point.levels else [ceil(PASS * point.weight) - 1.0]
+    return max((m for m in _steps(point) + whole if m < PASS * point.weight), default=0.0)
+
+
+def _steps(point: KeyPoint) -> list[float]:
+    quarters = [point.weight * MARK_STEP * n for n in range(1, round(1 / MARK_STEP) + 1)]
+    return [level.mark for level in point.levels] or quarters
 
 
 def with_mark(point: KeyPoint, verdict: Verdict, mark: float) -> Verdict:

@@ -21,7 +21,14 @@ from lsa_index.scoring.calibration import EssayFeatures
 from lsa_index.scoring.formula import Score, ScoreFormula, on_points
 from lsa_index.scoring.grading import GradePredictor
 from lsa_index.scoring.mark_model import MarkModels
-from lsa_index.scoring.marks import corrected, status_of, suggested_mark, total, with_mark
+from lsa_index.scoring.marks import (
+    corrected,
+    status_of,
+    suggested_mark,
+    supported,
+    total,
+    with_mark,
+)
 from lsa_index.scoring.profiles import Profiler, Profiles
 from lsa_index.scoring.relation_points import RelationScore
 from lsa_index.scoring.results import EssayScore, essay_score, sources_in_words
@@ -109,7 +116,10 @@ class QuestionScorer(Record):
             for place, point in enumerate(points):
                 verdict = verdicts[place]
                 if point.point_id in predicted and verdict.status is not Status.CONTRADICTED:
-                    mark: float | None = predicted[point.point_id][row]
+                    needs_passage = self.mark_models.by_point[point.point_id].needs_passage
+                    mark: float | None = supported(
+                        point, verdict, predicted[point.point_id][row], needs_passage=needs_passage
+                    )
                     verdict = with_mark(point, verdict, mark or 0)
                 else:
                     mark = suggested_mark(point, verdict)
@@ -228,6 +238,8 @@ class QuestionScorer(Record):
         }
         if any(p.verdict == Status.COVERED and p.kind == Kind.CONTENT for p in result.points):
             raised["restates-question"] = False  # a yes-or-no question is answered in its own words
+        if any(v.status is Status.COVERED and not v.is_open for v in outcome.verdicts):
+            raised["off-topic"] = False
         got, possible = total(self.rubric, outcome.marks)
         has_ontology = bool(self.relation_score)
         return replace(
