@@ -114,3 +114,31 @@ def test_two_outputs_cannot_share_a_name(score, write):
         "two outputs"
         in score("--gradebook", write("g.csv", MOODLE.format("", "")), "-o", "g-marked.csv").error
     )
+
+
+@pytest.mark.parametrize(
+    ("book", "marked"),
+    [
+        ("Student,ID,SIS User ID,Section,Quiz (7)\nPoints Possible,,,,8\nA,41,,x,\n", "x,6"),
+        ("First name,Last name,ID number,Quiz\nA,B,41,\n", "41,3"),
+    ],
+    ids=["scaled", "no-maximum"],
+)
+def test_the_teachers_marks_count_by_each_questions_total(cli, write, tmp_path, book, marked):
+    write(
+        "q.csv",
+        "question_id,question,reference\n1,Diet?,Leaves. (3 marks)\n2,Home?,Trees. (1 mark)",
+    )
+    write("e.csv", "id,question_id,text\n41,1,Leaves.\n41,2,Caves.")
+    write("v.csv", "essay_id,question_id,point_id,mark\n41,1,1,3\n41,2,1,0")
+    options = (
+        "--verdicts",
+        "v.csv",
+        "--gradebook",
+        write("g.csv", book),
+        "--column",
+        "gradebook=Quiz",
+    )
+    done = cli("score", "e.csv", "--questions", "q.csv", *options)
+    assert (tmp_path / "g-marked.csv").read_text().splitlines()[-1].endswith(marked)
+    assert "not your scale" not in done.err

@@ -168,8 +168,11 @@ class Gradebook:
         value = round(mark.value, 4)
         if mark.out_of:
             if (maximum := parse_number(student.maximum)) is None:
+                if mark.is_confirmed:
+                    return value
                 raise InputError(
-                    f"{self.name}: it gives no maximum grade to scale scores to; give --grades"
+                    f"{self.name}: it has no maximum grade, so a suggested mark cannot be scaled; "
+                    "give --grades"
                 )
             value = round(mark.value * maximum / mark.out_of, 2)
         self.check_mark(student, value)
@@ -205,6 +208,9 @@ class Gradebook:
             else:
                 text = f"{value:.10g}".replace(".", "," if "," in student.maximum else ".")
                 written[student] = changes[row, self._grade] = text
+                if mark.out_of and parse_number(student.maximum) is None:
+                    remark = f"the gradebook has no maximum, so the mark is out of {mark.out_of:g}"
+                    remarks[remark].append(str(student))
                 if mark.is_flagged and not mark.is_confirmed:
                     remarks["filled in, but flagged, so look before you upload"].append(
                         str(student)

@@ -41,19 +41,26 @@ def _why_blank(result: EssayScore, weak: Collection[str], *, by_grades: bool) ->
 def fill_gradebook(
     book: Gradebook, results: Iterable[EssayScore], scales: Sequence[QuestionScale], output: Path
 ) -> None:
-    """A mark is the sum of the student's grades or, with none given, a share of the maximum."""
+    """A mark is the sum of the student's grades or, with none given, a share of the maximum.
+
+    Questions count equally, unless the teacher has marked by the rubric: then its totals count.
+    """
     essays: dict[str, list[EssayScore]] = defaultdict(list)
     for result in results:
         essays[result.essay_id].append(result)
     given = [grade for scale in scales for grade in scale.grading.given.values()]
     weak = {scale.question_id for scale in scales if scale.grading.is_weak}
+    weights = {scale.question_id: 1.0 for scale in scales}
+    is_marked = any(TEACHER in _sources(result) for own in essays.values() for result in own)
+    if is_marked and not given:
+        weights = {scale.question_id: scale.rubric.total or 1.0 for scale in scales}
 
     def mark(own: list[EssayScore]) -> Mark:
         why = next(filter(None, (_why_blank(r, weak, by_grades=bool(given)) for r in own)), "")
-        total = sum((result.grade if given else result.score) or 0 for result in own)
+        total = sum(((r.grade if given else r.score) or 0) * weights[r.question_id] for r in own)
         return Mark(
             None if why else total,
-            None if given else len(scales),
+            None if given else sum(weights.values()),
             all(map(_is_confirmed, own)),
             any(result.flags for result in own) or len(own) < len(scales),
             why,
@@ -66,7 +73,8 @@ def fill_gradebook(
     notes.info(f"{output}: marks filled in under {book.column!r}: {len(filled.marks)}")
     for reason, students in filled.remarks.items():
         notes.warning(f"{reason}: {listing(students, len(students))}")
-    _note_scale(given, parse_number(book.students[0].maximum), len(scales))
+    if given or not all(_is_confirmed(result) for own in essays.values() for result in own):
+        _note_scale(given, parse_number(book.students[0].maximum), len(scales))
 
 
 def _note_scale(given: Sequence[float], maximum: float | None, questions: int) -> None:
