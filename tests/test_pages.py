@@ -236,7 +236,7 @@ def test_a_mapping_is_reviewed_by_keyboard_and_the_next_run_keeps_the_decisions(
     expect(page.locator("#claim")).to_have_text("Is river bank the same as river bank edge?")
     assert MARKUP in page.locator(".cards").inner_text()
     page.keyboard.press("a")
-    rejected = page.locator("#claim").inner_text().split()[0]
+    rejected = page.locator("#claim").inner_text().split()[1]
     page.keyboard.press("r")
     page.reload()
     expect(page.locator("#pairs td:last-child")).to_have_text(["accepted", "rejected", "match"])

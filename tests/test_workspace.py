@@ -308,6 +308,49 @@ def test_a_colleagues_marks_are_merged_with_the_disagreements_shown(her, teacher
     her.send(her.form("back", "merge"), files={"his.lsa-index": him.download("assignment")})
     [row] = her.open("back").xpath("//*[@id='disagreements']//tbody/tr")
     assert list(map(text, row))[:4] == [C, ANY, "2", "0"]
+    her.send(row.find(".//form"), take="mine")
+    again = her.send(her.form("back", "merge"), files={"2.lsa-index": him.download("assignment")})
+    assert "different: 0" in again
+    assert not her.open("back").xpath("//*[@id='disagreements']")
+
+
+@pytest.fixture
+def with_grid(teachers):
+    her = teachers().set_up({"class.zip": zipped(CLASS)})
+    grid = (
+        "Criterion,Good (3),Fair (2),Poor (1)\nDiet,They eat eucalypt leaves,Names a food,No food"
+    )
+    her.send(her.form("setup", "rubric"), files={"grid.csv": grid})
+    return her
+
+
+def feedback_of(her, name):
+    return text(her.open(her.address_of(name).replace("mark?", "feedback?")).find(".//main"))
+
+
+def test_a_levels_key_is_its_mark_and_feedback_describes_that_level(with_grid):
+    page = with_grid.open(with_grid.address_of(A))
+    assert page.xpath("//button[@data-key='3']/@value") == ["mark:3.0"]
+    with_grid.decide(A, 1, "mark:2")
+    shown = feedback_of(with_grid, A)
+    assert "Diet: 2 of 3 (Fair)Names a food" in shown
+    assert "For a higher mark: They eat eucalypt leaves" in shown
+    assert "✓" not in shown
+
+
+def test_feedback_explains_a_typed_total(her):
+    her.confirm(A)
+    for name in (A, B):
+        her.send(her.form(her.address_of(name), "set-total"), total="2")
+    assert "add up to 3. Your teacher adjusted the total" in feedback_of(her, A)
+    assert "2 of 3" in feedback_of(her, B)
+    assert "program" not in feedback_of(her, B)
+
+
+def test_a_rewritten_criterion_is_not_judged_by_its_old_text(with_grid):
+    assert with_grid.marks()[C] == "0?"
+    with_grid.send(with_grid.form("setup", "edit"), point__text=["Koalas sleep a lot.", ""])
+    assert (with_grid.marks()[A], with_grid.marks()[C]) == ("0?", "3?")
 
 
 def test_next_year_gets_the_rubric_and_deleting_removes_the_essays(her):

@@ -81,7 +81,7 @@ def exam_students(
             n: ExamStudent("", cells(row, names), _is_finished(row, free)) for n, row in rows()
         }
         return _by_names(by_row, name)
-    notes.info(f"{name}: students are told apart by the column {header[column]!r}")
+    notes.info(f"{name}: the students' ids are in the column {header[column]!r}")
     attempt, times = places(header, ["attempt"]), places(header, _TIMES)[:1]
     attempts: dict[str, list[tuple[tuple[bool, float, Time, int], ExamStudent]]] = defaultdict(list)
     signs: dict[str, tuple[int, set[str], set[str]]] = {}

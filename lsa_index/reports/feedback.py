@@ -15,11 +15,20 @@ from lsa_index.course_systems import moodle
 from lsa_index.course_systems.gradebook import Gradebook
 from lsa_index.judges.verdicts import TEACHER, Status
 from lsa_index.reports.pages import Essays, Paragraph, essay_of, render, with_evidence
-from lsa_index.scoring.results import EssayScore, QuestionScale
+from lsa_index.rubric.model import Kind, Level, Rubric
+from lsa_index.scoring.results import EssayScore, PointResult, QuestionScale
 
 LONGEST_FILE_NAME = 120  # bytes; a file system allows 255, and a Chinese character takes three
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|", re.IGNORECASE)  # file names, on Windows
 _ZIP_COMMENT = b"lsa-index feedback"
+
+
+@dataclass(frozen=True)
+class LevelReached:
+    point: PointResult
+    title: str
+    given: Level | None  # None for a mark under the lowest level
+    higher: Level | None
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,7 @@ class Returned:
 
     question: str
     out_of: float
+    rubric: Rubric
     result: EssayScore
     texts: Sequence[str]  # its paragraphs
     comment: str = ""
@@ -44,6 +54,29 @@ class Returned:
         )
         return with_evidence(self.texts, shown)
 
+    @property
+    def mark(self) -> float | None:
+        """The teacher's mark, if it is out of `out_of`."""
+        result = self.result
+        if result.graded_by == TEACHER:
+            return result.grade if self.is_on_scale else None
+        marked = [p.source for p in result.points if p.kind in (Kind.CONTENT, Kind.BY_HAND)]
+        return result.marks if set(marked) == {TEACHER} else None
+
+    @property
+    def levels(self) -> list[LevelReached]:
+        """The teacher's marks on the criteria whose levels have descriptions."""
+        levels = {point.point_id: point.levels for point in self.rubric.points}
+        reached = []
+        for p in (p for p in self.result.points if p.source == TEACHER):
+            own, mark = levels.get(p.point_id, ()), p.mark or 0
+            if any(level.description for level in own[1:]):
+                title = p.point.removesuffix(f": {own[0].description}")
+                given = next((level for level in own if level.mark <= mark), None)
+                higher = next((level for level in reversed(own) if level.mark > mark), None)
+                reached.append(LevelReached(p, title, given, higher))
+        return reached
+
 
 def feedback_page(answers: Sequence[Returned]) -> bytes:
     """A student's page. It has no flag, no predicted grade and nothing about other students."""
@@ -57,7 +90,7 @@ def _pages(
     for result in results:
         scale, texts = by_id[result.question_id], essay_of(result, essays).paragraphs
         students[result.essay_id].append(
-            Returned(scale.question, scale.rubric.total, result, texts)
+            Returned(scale.question, scale.rubric.total, scale.rubric, result, texts)
         )
     return {essay_id: feedback_page(answers) for essay_id, answers in students.items()}
 

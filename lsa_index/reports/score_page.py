@@ -21,7 +21,7 @@ FLAGS = {
     "contradiction": "A sentence seems to say the opposite of a key point.",
     "misconception": "A sentence seems to state a misconception that the rubric names.",
     "hedging": "It gives a key point only as one of several guesses.",
-    "off-topic": "Most of it does not seem to be about the question.",
+    "off-topic": "Few of its words fit the question. It is off the topic, or in unusual words.",
     "empty": "It has no text.",
     "below-graded": "It scores far under every essay that you graded, so its grade is a guess.",
     "changed-since-graded": "Its text has changed since you marked it, so mark it again.",

@@ -215,7 +215,10 @@ def decide() -> Response:
             answer = assignment().board.answer(request.form["q"], seen.ref)
             yield from marking.decide(answer, seen, choice, _together(answer))
 
-    return saved("a verdict" if len(lines) == 1 else f"{len(lines)} verdicts", edits)
+    what = "a verdict" if len(lines) == 1 else f"{len(lines)} verdicts"
+    if equals := _together(assignment().board.answer(request.form["q"], lines[0].ref)):
+        what += f", for {len(equals) + 1} students with equal answers"
+    return saved(what, edits)
 
 
 @pages.post("/total")

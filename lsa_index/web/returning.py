@@ -127,7 +127,7 @@ def merge() -> Response:
         theirs = sharing.opened_file(path, path.name)
     with current.store.lock:
         merged = sharing.Merge(current.board, theirs, path.name)
-        if not (merged.edits or merged.agreed):
+        if not (merged.edits or merged.agreed or merged.settled):
             raise InputError(
                 f"{path.name}: it has no marks for these essays and questions; nothing was merged"
             )
@@ -136,6 +136,10 @@ def merge() -> Response:
         f"Merged. New marks: {merged.taken}, the same: {merged.agreed}, "
         f"different: {merged.differing}."
     )
+    if merged.joined_comments:
+        message += (
+            f" Where you both wrote a comment, the student will see both: {merged.joined_comments}."
+        )
     if merged.is_rescaled:
         message += " Their rubric gives some points other marks, so those were scaled to yours."
     if merged.left_out:

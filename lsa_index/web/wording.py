@@ -4,7 +4,6 @@ import re
 
 _ADVICE = (
     (r"(^|\| )[^:|]*/(?=[^:|/]+: )", r"\1"),  # the folders that a student's file is in
-    (r"^(\S+: )(\S+) is the column (.*), by ", r"\1question \2 is in the column \3, matched by "),
     (r"(?:give|with|use|try) --ocr\b", "tick “Read scans and photos” under Set up"),
     (r"leave out --ocr\b", "untick “Read scans and photos”"),
     (r"--ocr\b", "reading scans"),

@@ -140,6 +140,8 @@ class Answer:
             "near-duplicate": bool(self.twin),
             "changed-since-graded": self.has_changed,
         }
+        if any(x.is_confirmed and x.verdict.status is Status.COVERED for x in self.lines):
+            raised["off-topic"] = False
         return [flag for flag, is_raised in raised.items() if is_raised]
 
     @cached_property

@@ -40,6 +40,8 @@ def returned(answer: Answer, *, with_suggestions: bool) -> Returned:
     points = tuple(
         p if p.source == TEACHER or with_suggestions else replace(p, look="yes")
         for p in answer.point_results()
+        # A typed total replaces the suggestions.
+        if p.source == TEACHER or p.comment or not answer.is_typed
     )
     essay, is_adjusted = answer.essay, answer.is_confirmed and answer.own_total is not None
     result = EssayScore(
@@ -58,6 +60,7 @@ def returned(answer: Answer, *, with_suggestions: bool) -> Returned:
     return Returned(
         question.text,
         question.out_of,
+        question.rubric,
         result,
         essay.paragraphs,
         answer.comment,

@@ -150,8 +150,8 @@ def set_comment(
 def settle(board: Board, answer: Answer, point_key: str, *, takes_theirs: bool) -> Iterator[Edit]:
     """Ends a disagreement with a colleague."""
     key = (*answer.key, point_key) if point_key else answer.key
-    if not (rival := board.rivals.get(key)):
+    if not (rival := board.rivals.get(key)) or rival.is_settled:
         raise ConflictError
-    yield Edit(Rival, key, None)
+    yield Edit(Rival, key, None if takes_theirs else replace(rival, is_settled=True))
     if takes_theirs:
         yield Edit(Decision, key, rival.decision) if point_key else Edit(Total, key, rival.total)

@@ -163,6 +163,7 @@ class Rival:
     source: str
     decision: Decision | None = None
     total: Total | None = None
+    is_settled: bool = False  # it is kept, so that a later merge does not ask again
 
 
 @dataclass(frozen=True)

@@ -139,6 +139,8 @@ def _point(row: PointRow, old: KeyPoint) -> KeyPoint:
     others = tuple(map(tidy, filter(str.strip, row.wordings.splitlines())))
     # A grid's criterion has a title, which is not looked for.
     is_title = bool(old.wordings and others) and old.text not in old.wordings and text == old.text
+    if text != old.text:  # the wording that came from the old text goes with it
+        others = tuple(other for other in others if not old.text.endswith(f": {other}"))
     wordings = others if is_title or not others else (text, *others)
     if row.levels.split() == levels_text(old).split():
         levels = old.levels if weight == old.weight else scaled_levels(old, weight)

@@ -16,6 +16,7 @@ from lsa_index.workspace.model import (
     Comment,
     Concepts,
     Decision,
+    Key,
     Phrases,
     PlannedQuestion,
     Rival,
@@ -89,11 +90,12 @@ class Merge:
     def __init__(self, board: Board, theirs: Store, name: str) -> None:
         self._board, self._theirs, self._name = board, theirs, name
         self.taken = self.agreed = self.differing = self._other_sums = 0
+        self.settled = self.joined_comments = 0
         self.is_rescaled = False  # their rubric gives some point another weight
         self.edits = list(self._edits())
         marks = len(theirs.all(Decision)) + len(theirs.all(Total))
         self.left_out = marks - self.taken - self.agreed - self.differing
-        self.differing += self._other_sums
+        self.differing += self._other_sums - self.settled
 
     def _edits(self) -> Iterator[Edit]:
         questions = {q.key: q for q in self._theirs.all(PlannedQuestion).values()}
@@ -130,7 +132,7 @@ class Merge:
                 self.agreed += 1
             else:
                 self.differing += 1
-                yield Edit(Rival, line.key, Rival(self._name, decision=given))
+                yield from self._rival(line.key, Rival(self._name, decision=given))
 
     def _total(self, answer: Answer, question: str) -> Iterator[Edit]:
         given = self._theirs.get(Total, (answer.essay.essay_id, question))
@@ -143,7 +145,7 @@ class Merge:
             self.agreed += 1
         else:
             self.differing += 1
-            yield Edit(Rival, answer.key, Rival(self._name, total=given))
+            yield from self._rival(answer.key, Rival(self._name, total=given))
 
     def _sum(self, answer: Answer, question: str, points: Mapping[str, str]) -> Iterator[Edit]:
         """Compares our typed total with the sum of the colleague's marks for the points."""
@@ -159,7 +161,14 @@ class Merge:
         if (value := round(sum_of_marks(answer.question.rubric, marks)[0], 4)) != answer.total:
             self._other_sums += 1
             theirs = Total(value, answer.question.out_of, digest)
-            yield Edit(Rival, answer.key, Rival(self._name, total=theirs))
+            yield from self._rival(answer.key, Rival(self._name, total=theirs))
+
+    def _rival(self, key: Key, rival: Rival) -> Iterator[Edit]:
+        earlier = self._board.rivals.get(key)
+        if earlier and earlier == replace(rival, source=earlier.source, is_settled=True):
+            self.settled += 1
+        else:
+            yield Edit(Rival, key, rival)
 
     def _comments(self, answer: Answer, question: str, points: Mapping[str, str]) -> Iterator[Edit]:
         for ours, theirs in points.items():
@@ -167,6 +176,7 @@ class Merge:
             own = self._board.comments.get(key := (*answer.key, ours))
             if given and not (own and given.text in own.text):
                 is_more = own is None or own.text in given.text
+                self.joined_comments += not is_more
                 yield Edit(
                     Comment,
                     key,
@@ -185,13 +195,14 @@ class Disagreement:
 def disagreements(board: Board) -> list[Disagreement]:
     """The disagreements that remain. The teacher may have changed a mark since the merge."""
     remaining = []
-    for answer in (a for own in board.by_student().values() for a in own if board.rivals):
+    rivals = {key: rival for key, rival in board.rivals.items() if not rival.is_settled}
+    for answer in (a for own in board.by_student().values() for a in own if rivals):
         for line in answer.lines:
-            if (rival := board.rivals.get(line.key)) and (given := rival.decision):
+            if (rival := rivals.get(line.key)) and (given := rival.decision):
                 mark = given.mark_for(line.point)
                 if (given.verdict, mark) != (line.verdict.status, line.mark):
                     remaining.append(Disagreement(answer, line, rival, mark))
-        if rival := board.rivals.get(answer.key):
+        if rival := rivals.get(answer.key):
             total = replace(answer, stored_total=rival.total).total
             if total != answer.total:
                 remaining.append(Disagreement(answer, None, rival, total))

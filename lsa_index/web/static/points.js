@@ -24,11 +24,12 @@ export function choose(next) {
 
 export const move = (step) => choose(place + step);
 
-// After a verdict: the next point that is not confirmed. A group is gone, and the next has its place.
+// After a verdict: the next point that is not confirmed, or else the next one.
+// A group is gone, and the next has its place.
 export function advance() {
   const all = points();
   const next = [...all.slice(place), ...all.slice(0, place)].find((p) => !p.matches(".confirmed"));
-  choose(next ? all.indexOf(next) : place);
+  choose(next ? all.indexOf(next) : place + 1);
 }
 
 // The server counts characters, and JavaScript counts two for some of them.
