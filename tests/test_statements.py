@@ -16,7 +16,7 @@ koala,eats,leaf; koala,is a,marsupial; gum leaf,is a,leaf; koala,has habitat,for
 insulin,lowers,glucose; pancreas,secretes,insulin; liver,stores,glycogen; insulin,is a,hormone;
 nucleus,is part of,cell; smoking,causes,cancer; France,capital,Paris; Germany,invaded,Poland;
 Charles Darwin,wrote,Origin of Species; sun,is larger than,moon; water,turns into,steam;
-sales,is driven by,fear; errors,are caused by too much,stress"""
+wax,blocks,pores; sales,is driven by,fear; errors,are caused by too much,stress"""
 
 
 class Reader:
@@ -161,6 +161,9 @@ Insulin dosent lower glucose. | denied insulin>glucose
 Insulin did'nt lower glucose. | denied insulin>glucose
 The liver was removed so the muscle could store glycogen. |
 The frog had no liver, so it stored glycogen in muscle. |
+Wax blocks pores. | stated wax>pores
+Wax does not block pores. | denied wax>pores
+If wax blocks the pores, the flow should stop. |
 Fear drives sales. | stated sales>fear
 Sales drive fear. | reversed sales>fear
 Stress causes errors. | stated errors>stress

@@ -67,7 +67,9 @@ def decided_matches(cells: Iterable[Cell], source: Ontology, target: Ontology) -
             f"none of the decisions is about {source.name} and {target.name}; check the file"
         )
     for decision in unknown[:NOTED_DECISIONS]:
-        notes.warning(f"left out a decision about something renamed or removed: {decision}")
+        notes.warning(
+            f"left out a decision about something that is not in the ontologies: {decision}"
+        )
     if len(unknown) > NOTED_DECISIONS:
         notes.warning(f"left out {len(unknown) - NOTED_DECISIONS:,} more such decisions")
 

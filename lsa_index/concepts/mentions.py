@@ -24,7 +24,7 @@ class MentionFinder:
         predicates = [split_name(n) for o in ontologies for p in o.properties for n in p.names]
         self.index = NameIndex(list(classes.values()), language, " ".join(predicates))
         self.hierarchy = Hierarchy(ontologies)
-        self.senses = Senses(language, (), frozenset())
+        self.senses = Senses(language, (), frozenset(language.terms(" ".join(predicates))))
         self._matcher = Matcher(self.index)
         self._cues = self.senses.roles["absence"] | self.senses.roles["negations"]
 

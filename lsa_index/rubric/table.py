@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from unicodedata import normalize
 
 from lsa_index.base.errors import InputError, listing, quoted
 from lsa_index.base.grids import Grid, Rows
@@ -103,7 +104,7 @@ def _grid_levels(row: Row, builder: RubricBuilder) -> list[Level]:
         return []
     read = []
     for header, cell in columns:
-        name, of_column = _take_mark(header, _MARK_IN_HEADER)
+        name, of_column = _take_mark(normalize("NFKC", header), _MARK_IN_HEADER)
         description, own = _take_mark(cell, _MARK_IN_CELL)
         if cell and (_LEVEL_NAME.search(header) or own is not None):
             read.append((name, of_column if own is None else own, description))

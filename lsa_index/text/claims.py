@@ -121,8 +121,8 @@ class Claim:
                     [Denial(place, number, (key,), False)] if (key := self.keys[place + 1]) else []
                 )
                 continue
-            if self._is(place + 1, "hindering"):
-                continue  # "never stops"
+            if self._cancels(place + 1):
+                continue
             outright = not (self._is(place, "without") or self._is(place, "unless"))
             again = bool(denials) and denials[-1].clause == number and not denials[-1].conditional
             if outright and again and (senses.one_negation or self._is(place, "nor")):
@@ -139,6 +139,15 @@ class Claim:
                     Denial(place, number, reach, not outright or clause.link in CONDITIONAL)
                 )
         return denials
+
+    def _cancels(self, place: int) -> bool:
+        """Whether a word undoes the negation before it, as in "never stops pulling".
+
+        It does not if the rubric itself speaks of stopping something.
+        """
+        if not self._is(place, "hindering"):
+            return False
+        return self.tokens[place] not in self.senses.own_terms or self.keys[place + 1] in self.verbs
 
     def _listed(self, number: int) -> tuple[str, ...]:
         """The rest of a list that starts in this clause, as in "no loss, delay or error"."""

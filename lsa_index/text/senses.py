@@ -34,6 +34,7 @@ class Senses:
         """`texts` are the rubric's wordings, and `verbs` are their terms that are verbs."""
         grammar = language.grammar
         self.roles = {name: listed_tokens(language, getattr(grammar, name)) for name in ROLES}
+        self.own_terms = frozenset(verbs).union(*(text.terms for text in texts))
         self.links = {token: role for role in reversed(_LINKS) for token in self.roles[role]}
         self.one_negation, self.late_negation = grammar.one_negation, grammar.late_negation
         self._of = dict.fromkeys(self.roles["causes"] | self.roles["caused_by"], Sense(CAUSE, 0))

@@ -8,7 +8,7 @@ from lsa_index.text.grammar import Grammar
 
 def is_guess(layout: Layout, grammar: Grammar, ends: Sequence[int], words: Sequence[int]) -> bool:
     """`ends` are the places of a link's two names, and `words` those of its predicate."""
-    if len(words) < 2 and _is_condition(layout, ends):  # "if A rises B rises" has two words
+    if _is_condition(layout, ends, words):
         return True
     tokens, last = range(len(layout.tokens)), max(words or ends)
     # "But", "so" and a semicolon start a new statement.
@@ -21,7 +21,10 @@ def is_guess(layout: Layout, grammar: Grammar, ends: Sequence[int], words: Seque
     return not is_confirmed or bool(layout.claim.denials)
 
 
-def _is_condition(layout: Layout, ends: Sequence[int]) -> bool:
+def _is_condition(layout: Layout, ends: Sequence[int], words: Sequence[int]) -> bool:
     claim = layout.claim
-    own = {claim.clause_at(end) for end in ends}
-    return len(own) == 1 and layout.has(claim.clauses[own.pop()].start - 1, "supposing")
+    own, *others = {claim.clause_at(end) for end in ends}
+    # "If A rises B rises" has no comma, but it has a word for each end.
+    if others or sum(claim.clause_at(word) == own for word in words) > 1:
+        return False
+    return layout.has(claim.clauses[own].start - 1, "supposing")
