@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from lsa_index.text.analysis import Mention
@@ -74,10 +74,12 @@ class Claim:
     def keys_in(self, places: Iterable[int]) -> frozenset[str]:
         return frozenset(filter(None, map(self.keys.__getitem__, places)))
 
-    def things_in(self, places: Iterable[int]) -> frozenset[str]:
+    def things_in(self, places: Iterable[int], *, with_scales: bool = False) -> frozenset[str]:
         """As `keys_in`, but two opposites such as "supply" and "demand" are different things."""
         senses = ((self.keys[n], self.senses.of(self.tokens[n])) for n in places if self.keys[n])
-        return frozenset(key + "-" * bool(s and s.side < 0 and not s.scale) for key, s in senses)
+        return frozenset(
+            key + "-" * bool(s and s.side < 0 and (with_scales or not s.scale)) for key, s in senses
+        )
 
     @cached_property
     def clauses(self) -> list[Clause]:
@@ -243,13 +245,7 @@ class Claim:
 
     def _journey(self, place: int, clause: Clause) -> Iterator[Frame]:
         """The frame of "from A to B". The keys keep their side, so "hot" and "cold" differ."""
-
-        def sided(places: range) -> frozenset[str]:
-            senses = (
-                (self.keys[n], self.senses.of(self.tokens[n])) for n in places if self.keys[n]
-            )
-            return frozenset(key + "-" * bool(sense and sense.side < 0) for key, sense in senses)
-
+        sided = partial(self.things_in, with_scales=True)
         ahead = range(place, min(place + 2 * PHRASE, clause.end))
         if to := next((n for n in ahead if self._is(n, "to") or self._is(n, "into")), 0):
             yield Frame(
