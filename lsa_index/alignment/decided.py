@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.ontology.mappings import BROAD, EXACT, MANUAL, NARROW, Cell, Match
 from lsa_index.ontology.model import Entity, Ontology
-from lsa_index.text.language import split_name
+from lsa_index.text.language import name_key
 
 NOTED_DECISIONS = 20
 _TURNED = {BROAD: NARROW, NARROW: BROAD}
@@ -22,17 +23,16 @@ class _Entities:
             "class": ontology.classes,
         }
         self._by_iri = {e.iri: (kind, e) for kind, own in kinds.items() for e in own}
-        labels = {_plain(own[1].label): own for own in self._by_iri.values()}
-        uses = Counter(_plain(entity.label) for _, entity in self._by_iri.values())
-        self._by_label = {label: own for label, own in labels.items() if uses[label] == 1}
+
+    @cached_property
+    def _by_label(self) -> dict[str, tuple[str, Entity]]:
+        keyed = [(name_key(entity.label), (kind, entity)) for kind, entity in self._by_iri.values()]
+        uses = Counter(key for key, _ in keyed)
+        return {key: own for key, own in keyed if uses[key] == 1}
 
     def get(self, name: str) -> tuple[str, Entity] | None:
         """The entity's kind, and the entity."""
-        return self._by_iri.get(name) or self._by_label.get(_plain(name))
-
-
-def _plain(label: str) -> str:
-    return split_name(label).casefold()
+        return self._by_iri.get(name) or self._by_label.get(name_key(name))
 
 
 def decided_matches(cells: Iterable[Cell], source: Ontology, target: Ontology) -> Iterator[Match]:

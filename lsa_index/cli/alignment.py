@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from lsa_index.cli.options import (
+    SSSOM,
     CommonOptions,
     Encoder,
     MethodOptions,
@@ -68,7 +69,7 @@ def align(
     from lsa_index.cli.output import Destination, check_distinct
     from lsa_index.ontology.mapping_files import read_decisions, read_metadata, read_synonyms
     from lsa_index.ontology.mappings import Match
-    from lsa_index.reports.mappings import RDF_FORMATS, SSSOM, sssom
+    from lsa_index.reports.mappings import RDF_FORMATS, sssom
     from lsa_index.reports.review_page import write_review_page
 
     given = source, target, match_options

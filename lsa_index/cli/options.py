@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 READING, SPACE, BATCH = "Reading files", "Tuning the space", "Large batches"
+SSSOM = ".sssom.tsv"
 
 
 def option(

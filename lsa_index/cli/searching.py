@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from lsa_index.cli.options import (
+    SSSOM,
     BatchOptions,
     Branches,
     CommonOptions,
@@ -35,7 +36,6 @@ _MEASURES = (
     "tfidf-corpus, lsa, bm25, trigram, coverage, query-coverage, phrase, esa, esa-jaccard, "
     "encoder, and gvsm- or mihalcea- with zero-one, synonym or overlap. Default: a fixed blend."
 )
-SSSOM = ".sssom.tsv"
 _SHOWN = "query_id rank curie label confidence score match matched_text note".split()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from lsa_index.ontology.model import Ontology
-from lsa_index.text.language import split_name
+from lsa_index.text.language import name_key
 
 DEPTH = 40  # ancestors further up are ignored, so that a long chain costs linear time
 REMEMBERED = 20_000  # classes whose ancestors are kept for reuse
@@ -21,7 +21,7 @@ class Hierarchy:
         self.concept: dict[str, str] = {}  # for each class, the IRI that stands for its concept
         first: dict[str, str] = {}
         for ontology in ontologies:
-            labels = [split_name(entity.label).casefold() for entity in ontology.classes]
+            labels = [name_key(entity.label) for entity in ontology.classes]
             uses = Counter(labels)
             for entity, label in zip(ontology.classes, labels, strict=True):
                 own = first.setdefault(label, entity.iri) if uses[label] == 1 else entity.iri

@@ -7,11 +7,7 @@ from functools import cached_property
 from lsa_index.base.errors import InputError, listing
 from lsa_index.ontology.curies import Curies
 from lsa_index.ontology.model import Ontology
-from lsa_index.text.language import split_name
-
-
-def _plain(name: str) -> str:
-    return split_name(name).casefold()
+from lsa_index.text.language import name_key
 
 
 class Directory:
@@ -53,9 +49,9 @@ class Directory:
         """The classes with this id, or else with this label, or else with this synonym."""
         if iri := self.with_id(text):
             return {iri}
-        classes, name = [c for o in self._ontologies for c in o.classes], _plain(text)
-        return {c.iri for c in classes if _plain(c.label) == name} or {
-            c.iri for c in classes if name in map(_plain, c.synonyms)
+        classes, name = [c for o in self._ontologies for c in o.classes], name_key(text)
+        return {c.iri for c in classes if name_key(c.label) == name} or {
+            c.iri for c in classes if name in map(name_key, c.synonyms)
         }
 
     def branch(self, roots: Iterable[str]) -> set[str]:

@@ -15,7 +15,6 @@ from lsa_index.ontology.model import Ontology, base_iri
 from lsa_index.ontology.names import OBO_IN_OWL, SKOS
 from lsa_index.reports.cells import inert, printable
 
-SSSOM = ".sssom.tsv"
 _UNSPECIFIED_LICENCE = "https://w3id.org/sssom/license/unspecified"
 _ALIGNMENT = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
 _RELATIONS = {EXACT: "=", BROAD: "&lt;", NARROW: "&gt;"}

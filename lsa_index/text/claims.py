@@ -119,9 +119,8 @@ class Claim:
             if self.tokens[place] not in denying:
                 continue
             if self._is(place, "non"):
-                denials += (
-                    [Denial(place, number, (key,), False)] if (key := self.keys[place + 1]) else []
-                )
+                if key := self.keys[place + 1]:
+                    denials.append(Denial(place, number, (key,), False))
                 continue
             if self._cancels(place + 1):
                 continue

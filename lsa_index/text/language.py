@@ -39,6 +39,11 @@ def split_name(name: str) -> str:
     return " ".join(_CAMEL.sub(" ", name).replace("_", " ").split())
 
 
+def name_key(name: str) -> str:
+    """The same for `GumLeaf`, `gum_leaf` and "Gum leaf"."""
+    return split_name(name).casefold()
+
+
 def words(text: str) -> list[str]:
     """Lower-case words, with names split and "isn't" written out."""
     if (

@@ -12,8 +12,10 @@ def is_guess(layout: Layout, grammar: Grammar, ends: Sequence[int], words: Seque
         return True
     tokens, last = range(len(layout.tokens)), max(words or ends)
     # "But", "so" and a semicolon start a new statement.
-    turns = [n for n in tokens if layout.has(n, "contrasts", "results") or layout.text(n) == ";"]
-    start = max((n for n in turns if n < last), default=0)
+    turns = (
+        n for n in range(last) if layout.has(n, "contrasts", "results") or layout.text(n) == ";"
+    )
+    start = max(turns, default=0)
     before = layout.sentence.text([layout.ranges[start][0], layout.ranges[last][1]])
     if not grammar.is_guessed(before):
         return False

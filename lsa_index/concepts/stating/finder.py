@@ -125,8 +125,8 @@ class StatementFinder:
         if predicate.form is Form.IS_A and not is_exact:
             return
         if is_claim and (subject.place != EARLIER or predicate.form is Form.ROLE):
+            ends = [place for place in (subject.place, end.place) if place != EARLIER]
             for reading in READERS[predicate.form](syntax, predicate, subject.place, end.place):
-                ends = [place for place in (subject.place, end.place) if place != EARLIER]
                 if is_guess(syntax.layout, self._grammar, ends, reading.words):
                     continue
                 # "Does not eat oak leaves" does not deny "eats leaves".
