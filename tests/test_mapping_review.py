@@ -275,3 +275,10 @@ def test_decisions_that_cannot_be_used_are_named(files, write, caplog):
     assert "rows 4 are not used" in caplog.text
     assert "more than one equivalent of Port" in caplog.text
     assert "(rejected; not found: urn:a:Gone)" in caplog.text
+
+
+@pytest.mark.parametrize(("method", "is_said"), [("combined", True), ("paper", False)])
+def test_a_reason_speaks_of_neighbours_only_if_they_were_compared(files, method, is_said):
+    paths = files(tree("Person", "Driver Person"), tree("Software", "Driver Software"))
+    reason = pairs(paths, method=method, threshold=0.1)["Driver", "Driver"].reason
+    assert ("parents and children do not match" in reason) == is_said

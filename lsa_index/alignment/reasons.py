@@ -35,8 +35,8 @@ def as_match(candidates: Candidates, pair: Pair, status: str) -> Match:
         )
     elif pair.names.value:
         match = _named(match, candidates, pair)
-    else:
-        match = replace(match, reason="they are near in the LSA space")
+    else:  # the paper's method, which does not compare neighbours
+        return replace(match, reason="they are near in the LSA space")
     agrees = pair.neighbours >= (AGREES if candidates.kind == "class" else 1)
     reason = f"{match.reason}; {_AROUND[candidates.kind]}" if agrees else match.reason
     if candidates.kind == "class" and ours.parents and theirs.parents and not pair.neighbours:
