@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from support import zipped
 
 from lsa_index import InputError, read_essays, read_rubric
+from lsa_index.base.files import decode
 from lsa_index.base.tables import Column, ReadOptions, parse_number, read_table, table_rows
 from lsa_index.essays.grades import read_grades
 
@@ -284,3 +285,20 @@ def test_an_absurd_number_is_no_number():
 def test_a_broken_json_array_is_refused(write, content):
     with pytest.raises(InputError, match=r"a\.json: not a whole JSON array"):
         cells_of(write("a.json", content), "id")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("text", ["It needs CO₂ and H₂O.", "It is −70 mV.", "x ≥ 5 µm", "é"])
+def test_a_text_with_few_special_signs_is_read_as_it_was_written(write, text, encoding):
+    [essay] = read_essays(write("a.txt", text.encode(encoding)))
+    assert essay.paragraphs == (text,)
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
+def test_valid_utf8_is_never_read_as_another_encoding(text):
+    assert decode(text.encode(), "a.txt") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_only_accent_may_come_late(encoding):
+    assert decode(("word " * 100_000 + "café.").encode(encoding), "a.txt").endswith("café.")

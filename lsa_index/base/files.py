@@ -17,7 +17,7 @@ from lsa_index.base.locks import sole_writer
 
 StrPath = str | os.PathLike[str]
 
-
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 PAGE_MARK = b'<meta name="generator" content="lsa-index">'  # near the top of each of our pages
 # Added to an output's name: its rows so far, and the record of progress.
 UNFINISHED = (".partial", ".resume")
@@ -54,13 +54,12 @@ def read_bytes(path: StrPath, limit: int) -> bytes:
         return file.read()
 
 
-def find_encoding(data: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+def find_encoding(data: bytes) -> str:
+    import chardet
 
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if best is None:
-        raise not_text(name, "UTF-8, UTF-16 or Windows-1252")
-    return best.encoding
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=max(len(data), 1))
+    # ASCII is read as UTF-8, because `data` may be only the start of a file.
+    return "utf-8" if found["encoding"] in ("ascii", None) else str(found["encoding"])
 
 
 def not_text(name: str, encoding: str) -> InputError:
@@ -68,7 +67,7 @@ def not_text(name: str, encoding: str) -> InputError:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    encoding = encoding or find_encoding(data, name)
+    encoding = encoding or find_encoding(data)
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:

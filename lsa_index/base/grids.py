@@ -54,7 +54,7 @@ def grids(
         raise InputError(f"{name}: an old or encrypted workbook; save it as .xlsx or CSV")
     while len(head) > 7 * MB and head[-1] >= 0x80:  # the sample must not end inside a character
         head = head[:-2]
-    encoding = encoding or find_encoding(head, name)
+    encoding = encoding or find_encoding(head)
     lines = partial(_lines, file, name, encoding)
     if PurePath(name).suffix.lower() in (".jsonl", ".ndjson", ".json"):
         if not next(filter(str.strip, lines()), "").lstrip().startswith("["):

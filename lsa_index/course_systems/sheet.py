@@ -20,7 +20,7 @@ class EditableTable:
     @classmethod
     def readings(cls, data: bytes, name: str, encoding: str | None) -> list["EditableTable"]:
         """One sheet for each possible delimiter."""
-        encoding = encoding or find_encoding(data, name)
+        encoding = encoding or find_encoding(data)
         try:
             text = data.decode(encoding)
         except (UnicodeError, LookupError) as error:
