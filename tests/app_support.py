@@ -13,6 +13,7 @@ from lsa_index.web.app import create_app
 from lsa_index.workspace.folder import Workspace
 
 ORIGIN = "http://127.0.0.1:8000"
+HOME = "/secret/"
 QUESTION = "Where do koalas live, and what do they eat?"
 RUBRIC = "They live in dry eucalypt forest. (2 points)\nThey eat eucalypt leaves. (1 point)"
 CLASS = {
@@ -33,16 +34,17 @@ class Teacher:
     def __init__(self, folder):
         self.workspace = Workspace(folder)
         self.client = create_app(self.workspace, "secret", 8000).test_client()
-        self.get("/?token=secret")
-        self.root = "/"
+        self.root, self.tab = HOME, "first"
 
     def get(self, address):
+        address = HOME if address == "/" else address
         address = address if address.startswith("/") else self.root + address
-        return self.client.get(address, base_url=ORIGIN, follow_redirects=True)
+        headers = {"X-Tab": self.tab}
+        return self.client.get(address, base_url=ORIGIN, follow_redirects=True, headers=headers)
 
     def wait(self):
         deadline = time.monotonic() + 120
-        while self.root != "/" and any(map(self.get("state").json.get, ("doing", "is_learning"))):
+        while self.root != HOME and any(map(self.get("state").json.get, ("doing", "is_learning"))):
             assert time.monotonic() < deadline
             time.sleep(0.02)
 
@@ -64,9 +66,10 @@ class Teacher:
             for name, content in dict(files).items()
         ]
         reply = self.client.post(
-            form.action, data=data, base_url=ORIGIN, headers={"Origin": ORIGIN}
+            form.action, data=data, base_url=ORIGIN, headers={"Origin": ORIGIN, "X-Tab": self.tab}
         )
         assert reply.status_code == status, reply.json
+        self.reply = reply.json
         if reply.json.get("go"):
             self.root = reply.json["go"].rpartition("?")[0] or reply.json["go"]
             self.root = self.root.rpartition("/")[0] + "/"
@@ -77,7 +80,7 @@ class Teacher:
         return self.open(address).xpath("//form[starts-with(@id, $name)]", name=name)[0]
 
     def set_up(self, files, rubric=RUBRIC, question=QUESTION):
-        self.root = "/"
+        self.root = HOME
         self.send(self.form("/", "new"), title="Koalas")
         self.send(self.form("setup", "add-question"), text=question, rubric=rubric)
         self.send(self.form("setup", "add-essays"), files=files)
@@ -93,9 +96,39 @@ class Teacher:
     def confirm(self, name):
         self.send(self.form(self.address_of(name), "confirm-all"), choice="confirm")
 
-    def undo(self, way="undo"):
-        form = self.form("essays", "history")
-        return self.send(form, **{way: form.xpath("button[@name = $way]/@value", way=way)[0]})
+    def undo(self, way="undo", status=200):
+        return self.send(self.form("essays", "history"), status, **{way: "yes"})
+
+    def undo_earlier(self, way="undo"):
+        """A step that this tab did not make: the app asks first."""
+        self.undo(way, 409)
+        step = self.reply["ask"]["choices"][1]["value"]
+        return self.send(self.form("essays", "history"), step=step, **{way: "yes"})
+
+    def total(self, name, total, **more):
+        return self.send(self.form(self.address_of(name), "set-total"), total=total, **more)
+
+    def comment(self, name, words, **more):
+        form = self.open(self.address_of(name)).get_element_by_id("comment")
+        return self.send(form, text=words, **more)
+
+    def called(self, name):
+        self.send(self.form("/", "marker"), marker=name)
+        return self
+
+    def copy(self, address="copy"):
+        self.wait()
+        return {"copy.lsa-index": self.get(address).data}
+
+    def open_copy(self, files):
+        self.send(self.form("/", "open"), files=files)
+        return self
+
+    def merge(self, other, **more):
+        return self.send(self.form("back", "merge"), files=other.copy(), **more)
+
+    def feedback(self, name):
+        return self.open(self.address_of(name).replace("mark?", "feedback?")).find(".//main")
 
     def marks(self):
         """As the list shows them: a suggestion ends in "?"."""

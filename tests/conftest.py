@@ -5,8 +5,9 @@ import shutil
 from dataclasses import dataclass
 
 import pytest
+from app_support import CLASS, Teacher
 from hypothesis import settings
-from support import ROOT
+from support import ROOT, zipped
 
 from lsa_index import Question, SemanticSpace, read_essays, read_ontology
 from lsa_index.cli.main import run
@@ -67,6 +68,25 @@ def write(tmp_path):
         return path
 
     return to_file
+
+
+@pytest.fixture
+def teachers(tmp_path):
+    """Makes users of the app, each with a folder of their own."""
+    made = []
+
+    def make(name="data"):
+        made.append(Teacher(tmp_path / name))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.workspace.close()
+
+
+@pytest.fixture
+def her(teachers):
+    return teachers().called("First marker").set_up({"class.zip": zipped(CLASS)})
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,13 @@
 """The app as a real process, in Chromium."""
 
+import http.server
 import socket
 import subprocess
 import sys
-from urllib.parse import urlsplit
+import threading
+import time
+from unittest.mock import ANY
+from urllib.parse import urljoin, urlsplit
 
 import psutil
 import pytest
@@ -36,7 +40,7 @@ def page(browser, app, request):
 
 
 def settled(page):
-    page.wait_for_selector("body:not([data-waiting]) #page:not([data-busy])", timeout=120_000)
+    page.wait_for_selector("body:not([data-waiting]) #page:not([data-busy])", timeout=60_000)
 
 
 def keys(page, *pressed):
@@ -163,27 +167,170 @@ def test_a_kill_loses_nothing_and_the_open_tab_says_so(page, app, tmp_path):
         assert new_address != address
         other = page.context.new_page()
         other.goto(new_address)
-        other.goto(page.url)
+        other.goto(page.url.replace(address, new_address))
         assert states(other)[:2] == ["Confirmed: covered", "Confirmed: missing"]
         assert page.get_by_label("Comment for the student").input_value() == "Typed after the kill"
         keys(page, "f", "!", "Escape")
         expect(other.get_by_label("Comment for the student")).to_have_value("Typed after the kill!")
-        keys(other, "u", "u")
+        for _ in range(2):
+            other.keyboard.press("u")
+            other.get_by_role("button", name="Undo it").click()
+            settled(other)
         assert states(other)[1].startswith("Suggested")
 
 
-def test_two_tabs_do_not_overwrite_each_others_comment(page):
+@pytest.fixture
+def other(page):
+    """A second tab, on the same essay of the example."""
     example(page, "essay-02")
-    other = page.context.new_page()
-    other.goto(page.url)
+    tab = page.context.new_page()
+    tab.goto(page.url)
+    settled(tab)
+    return tab
+
+
+@pytest.mark.parametrize(
+    ("box", "theirs", "mine", "shown"),
+    [
+        ("Comment on key point 1", "Other", "Mine", ["Other", "Mine"]),
+        (
+            "Part mark for key point 1,",
+            "0.25",
+            "0.75",
+            ["missing, 0.25 of 1", "covered, 0.75 of 1"],
+        ),
+        ("Your own total", "2", "5", ["a total of 2", "a total of 5"]),
+    ],
+)
+def test_a_conflict_between_two_tabs_shows_both_values_and_waits_for_her(
+    page, other, box, theirs, mine, shown
+):
+    def stored():
+        other.reload()
+        return other.locator("#rubric").inner_text() + other.get_by_label(box).input_value()
+
+    page.get_by_label(box).fill(mine)
+    other.get_by_label(box).fill(theirs)
+    keys(other, "Enter")
+    before = stored()
+    for key in ("Enter", "Enter", "a"):  # the later keys were meant for the page
+        page.keyboard.press(key)
+    expect(page.locator("#ask dd")).to_have_text(shown)
+    keys(page, "Escape")
+    assert (page.get_by_label(box).input_value(), stored()) == (mine, before)
+    page.get_by_label(box).press("Enter")
+    page.get_by_role("button", name="Use mine").click()
+    settled(page)
+    assert mine in stored()
+
+
+def test_she_can_keep_the_other_tabs_value_and_undo_takes_back_only_her_own(page, other):
     page.get_by_label("Comment for the student").fill("Mine")
     other.get_by_label("Comment for the student").fill("Other")
     keys(other, "Escape")
-    keys(page, "Escape")
-    expect(page.get_by_role("alert")).to_contain_text("another tab")
-    assert page.get_by_label("Comment for the student").input_value() == "Mine"
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Keep that").click()
+    expect(page.get_by_label("Comment for the student")).to_have_value("Other")
+    keys(page, "m")
+    keys(other, "ArrowDown", "x")
+    keys(page, "u")
+    assert [state.split(":")[0] for state in states(page)[:2]] == ["Suggested", "Confirmed"]
+    keys(page, "x")  # it is for the point that was undone
+    assert states(page)[:3] == ["Confirmed: contradicted", "Confirmed: contradicted", ANY]
+    assert states(page)[2].startswith("Suggested")
+
+
+def test_typed_concepts_stay_with_their_row_when_another_tab_removes_one(page, other):
+    for tab in (page, other):
+        go(tab, "Set up")
+        go(tab, "Add or edit them, or draft them from your notes")
+    second = [
+        page.get_by_label(f"{part} of link 2", exact=True).input_value()
+        for part in ("Concept", "Link")
+    ]
+    page.get_by_label("Other concept of link 2").fill("wombat")
+    other.get_by_label("Concept of link 1", exact=True).fill("")
+    for tab in (other, page, page):
+        tab.get_by_role("button", name="Save", exact=True).click()
+        settled(tab)
     other.reload()
-    assert other.get_by_label("Comment for the student").input_value() == "Other"
+    for tab in (page, other):
+        cells = [box.input_value() for box in tab.locator("[name^=link]:visible").all()]
+        assert (cells[:3], cells.count("wombat")) == ([*second, "wombat"], 1)
+
+
+def test_fast_keys_lose_no_comment(page):
+    set_up(page, {f"{name}.txt": f"{name} are eaten." for name in ("Buds", "Figs", "Nuts")})
+    go(page, "Essays")
+    go(page, "Buds")
+    page.route("**/decide", lambda route: (time.sleep(0.2), route.continue_()))
+    for words in ("One more", "Two"):
+        page.keyboard.type(f"cw{words} here\nmf{words}.")
+        page.keyboard.press("Escape")
+        page.keyboard.press("ArrowRight")
+    settled(page)
+    for name, words in (("Buds", "One more"), ("Figs", "Two")):
+        go(page, "Essays")
+        go(page, name)
+        assert page.get_by_label("Comment for the student").input_value() == f"{words}."
+        assert page.get_by_label("Comment on key point 2").input_value() == f"{words} here"
+
+
+@pytest.mark.parametrize("delay", [0, 120])
+def test_a_sentence_outside_a_box_marks_nothing_and_one_slip_takes_nothing_back(page, delay):
+    example(page, "essay-02")
+    before = states(page)
+    for sentence in (
+        "a good try, 3 marks\n",
+        "and more",
+        "at last",
+        "excellent work\n",
+        "Nice, a lot",
+    ):
+        page.keyboard.type(sentence, delay=delay)
+        settled(page)
+        assert (page.locator("h1").inner_text(), states(page)) == ("essay-02", before), sentence
+        expect(page.locator("#saved")).to_contain_text("press f first")
+        page.wait_for_timeout(1300)
+    keys(page, "c", "m", "v")
+    assert states(page)[:2] == ["Confirmed: covered", "Confirmed: missing"]
+
+
+def test_erasing_a_refused_mark_confirms_nothing(page):
+    example(page, "essay-02")
+    before = states(page)
+    keys(page, "p", "9", "Enter")
+    expect(page.get_by_role("alert")).to_contain_text("from 0 to 1")
+    keys(page, "Backspace", "Tab")
+    assert states(page) == before
+
+
+def test_rewording_a_marked_point_asks_whether_it_is_the_same(page):
+    example(page, "essay-02")
+    keys(page, "c")
+    go(page, "Set up")
+    page.get_by_label("Text of key point 1").fill("Koalas can swim.")
+    page.get_by_role("button", name="Save the question").click()
+    page.get_by_role("button", name="Another point").click()
+    expect(page.get_by_role("alert")).to_contain_text("now gone: 1")
+
+
+def test_another_local_server_receives_nothing_that_opens_the_app(page, app):
+    received = []
+
+    class Recorder(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            received.append(f"{self.path} {self.headers}")
+            self.send_error(404)
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Recorder) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        page.evaluate(f"location.href = 'http://127.0.0.1:{server.server_port}/'")
+        page.wait_for_url(f"**:{server.server_port}/")
+        server.shutdown()
+    token = urlsplit(app[1]).path.strip("/")
+    assert received and len(token) > 30
+    assert not any(token in request or "Cookie" in request for request in received)
 
 
 @pytest.mark.parametrize(
@@ -217,6 +364,7 @@ def test_on_a_tablet_every_screen_fits_and_every_control_has_a_label(page):
     count = group.locator(":checked").count()
     group.get_by_role("button", name="Confirm").tap()
     expect(page.locator("#count")).to_contain_text(f"{count} of 12 confirmed")
+    expect(page.locator("[data-member]:not(:checked)")).to_have_count(1)  # in whichever group
 
 
 def test_it_listens_on_loopback_only_wants_the_token_and_starts_once(browser, app, tmp_path):
@@ -226,7 +374,7 @@ def test_it_listens_on_loopback_only_wants_the_token_and_starts_once(browser, ap
     ]
     assert listening == [("127.0.0.1", urlsplit(address).port)]
     stranger = browser.new_page()
-    assert stranger.goto(address.partition("?")[0]).status == 403
+    assert stranger.goto(urljoin(address, "/")).status == 403
     stranger.close()
     command = [sys.executable, "-m", "lsa_index", "app", "--no-browser"]
     again = subprocess.run(

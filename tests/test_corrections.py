@@ -71,7 +71,7 @@ def test_a_criterion_for_a_person_has_no_verdict_and_holds_back_the_gradebook(sc
     write("r.txt", "Bees make honey. (3 marks)\nStyle (1 mark)")
     write("v.csv", "id,point,mark\n41,2,0")
     sheet = write("g.csv", "Identifier,Grade,Maximum grade\nParticipant 41,,8\nParticipant 42,,8\n")
-    cli("score", "essays.csv", "--question", "Why?", "--reference", "r.txt", "--verdicts", "v.csv", "--gradebook", sheet)  # fmt: skip
+    cli("score", "essays.csv", "--question", "Why?", "--reference", "r.txt", "--verdicts", "v.csv", "--gradebook", sheet, "--suggested")  # fmt: skip
     assert sheet.with_stem("g-marked").read_text().splitlines()[1:] == [
         "Participant 41,6,8",
         "Participant 42,,8",
@@ -95,18 +95,19 @@ def test_a_bad_verdict_is_named(score, write, rows, cause):
     assert cause in score("--verdicts", write("v.csv", f"essay_id,point_id,verdict,mark\n{rows}")).error  # fmt: skip
 
 
-def test_several_files_are_merged_and_disagreements_are_listed(score, write):
+def test_several_files_are_merged_and_their_order_settles_no_disagreement(score, write):
     one = write(
         "one.csv", "essay_id,point_id,verdict,grade\nessay-01,1,missing,4\nessay-02,1,yes,6"
     )
     two = write("two.csv", "essay_id,point_id,mark,grade\nessay-01,1,1,5\nessay-03,2,2,7")
     done = score("--verdicts", one, "--verdicts", two, "--by-point")
     hers = {key: row["verdict"] for key, row in by_key(done.rows).items() if row["source"] == "teacher"}  # fmt: skip
-    assert hers == {("essay-01", "1"): "missing", ("essay-02", "1"): "covered", ("essay-03", "2"): "covered"}  # fmt: skip
-    assert re.search(r"essay-01, point 1: missing in \S*one.csv, 1 in \S*two.csv", done.err)
+    assert hers == {("essay-02", "1"): "covered", ("essay-03", "2"): "covered"}
+    assert "essay-01, point 1: missing 0 from one, covered 1 from two" in done.err
+    assert score("--verdicts", two, "--verdicts", one, "--by-point").rows == done.rows
     done = score("--grades", one, "--grades", two)
-    assert [row["grade"] for row in done.rows[:4]] == ["4", "6", "7", ""]
-    assert re.search(r"essay-01: 4 in \S*one.csv, 5 in \S*two.csv", done.err)
+    assert [row["grade"] for row in done.rows[:4]] == ["", "6", "7", ""]
+    assert "essay-01, grade: 4 from one, 5 from two" in done.err
 
 
 TIDES = Question("What makes the tides?", reference="The gravity of the Moon pulls the ocean.")

@@ -36,7 +36,9 @@ def score(cli, write):
 
     def run(essays, *more):
         path = write("class.zip", zipped(essays)) if isinstance(essays, dict) else essays
-        return cli("score", path, "--question", "Diet?", "--reference", "answer.txt", *more)
+        return cli(
+            "score", path, "--question", "Diet?", "--reference", "answer.txt", "--suggested", *more
+        )
 
     return run
 
@@ -345,7 +347,7 @@ CELLS = st.text('ab ,;"\né', max_size=5).map(str.strip)
 def test_changing_a_cell_changes_no_other(rows, value, column):
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    changed = EditableTable(text.getvalue(), "utf-8", ",").changed({(0, column): value})
+    changed = EditableTable(text.getvalue(), "utf-8", ",").changed({(0, column): value}).data
     rows[0][column] = value
     assert list(csv.reader(io.StringIO(changed.decode(), newline=""))) == rows
 

@@ -2,7 +2,7 @@
 
 import shutil
 import socket
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 from app_support import CLASS, QUESTION, RUBRIC, running_app
@@ -45,7 +45,7 @@ def press(firefox, *keys):
 
 def test_a_class_is_set_up_and_marked_and_outlasts_a_restart(firefox, write, tmp_path):
     with running_app(tmp_path / "data") as (_, address):
-        firefox.navigate(address.partition("?")[0])
+        firefox.navigate(urljoin(address, "/"))
         assert "cannot be shown" in find(firefox, "h1").text
         firefox.navigate(address)
         find(firefox, "[name=title]").send_keys("Koalas", Keys.ENTER)
@@ -63,17 +63,15 @@ def test_a_class_is_set_up_and_marked_and_outlasts_a_restart(firefox, write, tmp
             "3 / 3",
         )
         essay = firefox.get_url()
-    with running_app(tmp_path / "data", urlsplit(address).port) as (_, address):
-        firefox.navigate(address)
-        firefox.navigate(essay)
+    with running_app(tmp_path / "data", urlsplit(address).port) as (_, new_address):
+        firefox.navigate(essay.replace(address, new_address))
         assert find(firefox, "#total.confirmed").text == "3 / 3"
 
 
-def test_the_report_keeps_marks_and_the_place(firefox, cli, tmp_path):
+def test_the_report_keeps_the_place(firefox, cli, tmp_path):
     cli("score", ESSAYS, "--questions", QUESTIONS, "-o", "page.html")
     firefox.navigate((tmp_path / "page.html").as_uri())
     find(firefox, "[data-id=essay-03] a").click()
-    press(firefox, "9", Keys.ENTER, Keys.ARROW_UP, "8")
+    press(firefox, Keys.ARROW_DOWN, Keys.ARROW_UP)
     firefox.refresh()
     Wait(firefox).until(lambda _: find(firefox, "article:not([hidden]) h3").text == "essay-03")
-    assert find(firefox, "[data-id=essay-03] input").get_property("value") == "8"

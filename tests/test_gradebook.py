@@ -20,7 +20,14 @@ def score(cli, write):
     write("essays.csv", "id,text\n41,Koalas eat leaves.\n42,It rains.\n43,It rains.\n99,It rains.")
     write("answer.txt", "Koalas eat leaves.")
     return lambda *more: cli(
-        "score", "essays.csv", "--question", "Diet?", "--reference", "answer.txt", *more
+        "score",
+        "essays.csv",
+        "--question",
+        "Diet?",
+        "--reference",
+        "answer.txt",
+        "--suggested",
+        *more,
     )
 
 
@@ -38,7 +45,10 @@ def test_a_canvas_gradebook_needs_its_assignment_named(score, write, tmp_path):
     path = write("g.csv", CANVAS.format("", ""))
     assert "Quiz (7), Essay (8)" in score("--gradebook", path).error
     score("--gradebook", path, "--column", "gradebook=essay", "--gradebook-output", "out.csv")
-    assert (tmp_path / "out.csv").read_text() == CANVAS.format("20", "0")
+    assert (tmp_path / "out.csv").read_text() == (
+        "Student,ID,SIS User ID,Section,Essay (8)\n    Points Possible,,,,20.00\n"
+        '"A, Student",41,007,x,20\nB,42,008,x,0\n'
+    )
 
 
 def test_decimal_commas_are_kept(score, write, tmp_path):
@@ -101,7 +111,13 @@ def test_a_late_run_keeps_the_scale_and_the_earlier_files(cli, write, tmp_path):
     )
     write("class.csv", "id,question_id,text\n42,b,They live in trees.")
     write("late.csv", "id,question_id,text\n41,a,Koalas eat leaves.")
-    back = "--gradebook", write("g.csv", MOODLE.format("", "")), "--feedback", "pages"
+    back = (
+        "--gradebook",
+        write("g.csv", MOODLE.format("", "")),
+        "--feedback",
+        "pages",
+        "--suggested",
+    )
     cli("score", "class.csv", "--questions", "q.csv", "--save", "kept", *back)
     cli("score", "late.csv", "--assignment", "kept", *back)
     assert (tmp_path / "g-marked.csv").read_bytes() == MOODLE.format("", "10").encode()

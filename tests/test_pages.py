@@ -5,7 +5,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from support import ESSAYS, GRADES, KOALA, NEWSPAPER, QUESTIONS, UNIVERSITY
+from support import ESSAYS, KOALA, NEWSPAPER, QUESTIONS, UNIVERSITY
 
 MARKUP = "</script><img src=x onerror=document.title='ran'>"
 
@@ -47,33 +47,28 @@ def test_the_report_shows_evidence_what_is_missing_and_a_heat_map(opened):
     assert page.locator("article:visible mark.denied").inner_text() == "Koalas live in the jungle."
 
 
-def test_marks_are_typed_by_keyboard_survive_a_reload_and_come_back_as_grades(opened, cli):
-    page = opened("score", ESSAYS, "--questions", QUESTIONS)
-    page.get_by_role("button", name="Essay").press("Enter")
-    page.locator(".list input").first.focus()
-    for mark in ("10", "8", "7,5", "3", "1"):
-        page.keyboard.type(mark)
-        page.keyboard.press("Enter")
-    assert shown(page) == "essay-06"
+def test_the_report_takes_no_marks_and_offers_those_that_earlier_reports_kept(opened, write, cli):
+    command = "score", write("e.csv", "id,text\na,Leaves.\nb,Fruit."), "--question", "Their diet?"
+    page = opened(*command)
+    assert not page.locator("input:not([type=search])").count()
+    assert not page.get_by_role("link", name="Download them").count()
+    kept = {
+        "lsa-index-book:x": {"question": "What is their diet?"},
+        "lsa-index-mark:lsa-index-book:x:c15d63b623817c9e86c2": {"typed": "7,5", "known": []},
+        "lsa-index:2d98f36d093a35d1ee48": ["4"],
+    }
+    page.evaluate(
+        "kept => Object.entries(kept).forEach(([k, v]) => localStorage.setItem(k, JSON.stringify(v)))",
+        kept,
+    )
     page.reload()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").press("Enter")
-    download.value.save_as("grades.csv")
-    rows = cli("score", ESSAYS, "--questions", QUESTIONS, "--grades", "grades.csv").rows
-    assert [row["grade"] for row in rows if row["graded_by"] == "teacher"] == [
-        "10",
-        "8",
-        "7.5",
-        "3",
-        "1",
-    ]
-
-
-def test_a_mark_that_is_no_number_stops_the_download(opened):
-    page = opened("score", ESSAYS, "--questions", QUESTIONS, "--grades", GRADES)
-    page.get_by_label("Your mark for essay-03").fill("B+")
-    page.get_by_role("button", name="Download").click()
-    assert "essay-03 is not a number" in page.get_by_role("status").inner_text()
+    found = []
+    for link in page.get_by_role("link", name="Download them").all():
+        with page.expect_download() as download:
+            link.click()
+        download.value.save_as("grades.csv")
+        found.append([row["grade"] for row in cli(*command, "--grades", "grades.csv").rows])
+    assert found == [["7.5", ""], ["", "4"]]
 
 
 def test_printing_gives_the_open_essay_alone(opened):
@@ -85,72 +80,6 @@ def test_printing_gives_the_open_essay_alone(opened):
         "essay-12",
     }
     assert (shown(page), page.locator(".list:visible").count()) == ("essay-02", 0)
-
-
-def mark(page, name):
-    return page.get_by_label(f"Your mark for {name}", exact=True)
-
-
-def downloaded(page):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
-    download.value.save_as("grades.csv")
-    with open("grades.csv", encoding="utf-8-sig", newline="") as file:
-        return {row["essay_id"]: row["grade"] for row in csv.DictReader(file)}
-
-
-SHORT = "id,text\na,Leaves.\nb,{}\n"
-
-
-@pytest.mark.parametrize(("name", "second"), [("one.csv", "Bamboo."), ("two.csv", "Fruit.")])
-def test_another_classs_marks_are_offered_and_never_taken(opened, write, name, second):
-    page = opened("score", write("one.csv", SHORT.format("Fruit.")), "--question", "Their diet?")
-    mark(page, "a").fill("7")
-    opened("score", write(name, SHORT.format(second)), "--question", "Their diet?").reload()
-    assert mark(page, "a").input_value() == ""
-    page.get_by_role("button", name="Use them").click()
-    assert mark(page, "a").input_value() == "7"
-
-
-def test_marks_outlast_an_edited_question_a_late_essay_and_a_rerun(opened, write):
-    essays = write("e.csv", SHORT.format("Fruit."))
-    page = opened("score", essays, "--question", "What do koalas eat")
-    mark(page, "a").fill("7")
-    assert downloaded(page) == {"a": "7"}
-    mark(page, "a").fill("8")
-    write("e.csv", SHORT.format("Fruit.") + "c,Grass.")
-    again = "score", essays, "--question", "What do kolas eat?", "--grades", "grades.csv"
-    opened(*again).reload()
-    assert mark(page, "a").input_value() == "8"
-    assert page.get_by_text("Your grades file has 7").is_visible()
-    write("grades.csv", "id,grade\na,5")  # she edits the file, so it is the newer one
-    opened(*again).reload()
-    assert mark(page, "a").input_value() == "5"
-    assert page.get_by_text("You typed 8 here before").is_visible()
-
-
-def test_a_download_has_another_tabs_marks(opened):
-    page = opened("score", ESSAYS, "--questions", QUESTIONS)
-    other = page.context.new_page()
-    other.goto(page.url)
-    mark(other, "essay-01").fill("9")
-    mark(page, "essay-02").fill("6")
-    expect(mark(page, "essay-01")).to_have_value("9")
-    assert downloaded(page) == {"essay-01": "9", "essay-02": "6"}
-
-
-def test_typing_replaces_a_mark_and_an_odd_one_is_questioned_beside_its_box(opened):
-    page = opened("score", ESSAYS, "--questions", QUESTIONS)
-    page.locator(".list").get_by_text("essay-01").click()
-    for key in ("9", "Enter", "ArrowUp", "8"):
-        page.keyboard.press(key)
-    assert mark(page, "essay-01").input_value() == "8"
-    for typed, remark in (("180", "Is 180 right?"), ("-3", "Is -3 right?"), ("b", "Not a number")):
-        mark(page, "essay-04").fill(typed)
-        assert page.locator("tr[aria-current] .remark").inner_text() == remark
-    mark(page, "essay-04").fill("12")
-    page.get_by_label("Marks are out of").fill("10")
-    assert page.locator("tr[aria-current] .remark").inner_text() == "Above 10"
 
 
 def test_search_links_and_the_keyboard_lead_to_essays_and_a_reload_keeps_the_place(opened):
@@ -165,7 +94,7 @@ def test_search_links_and_the_keyboard_lead_to_essays_and_a_reload_keeps_the_pla
     page.reload()
     assert shown(page) == "essay-02"
     page.set_viewport_size({"width": 1000, "height": 300})
-    mark(page, "essay-02").focus()
+    page.locator("[data-id=essay-02] a").focus()
     before = page.evaluate("scrollY")
     page.keyboard.press("PageDown")
     assert page.evaluate("scrollY") > before

@@ -139,14 +139,22 @@ def test_an_assignment_of_the_app_opens_whole_with_its_history(tmp_path):
     shutil.copytree(PROMISES / "app-v1", tmp_path / "data")
     expected = json.loads((PROMISES / "app-v1/expected.json").read_text(encoding="utf-8"))
     her = Teacher(tmp_path / "data")
-    her.root = "/a/koalas/"
+    her.root = "/secret/a/koalas/"
     with closing(her.workspace):
         for what, rows in expected["sheets"].items():
             found = [{column: row[column] for column in rows[0]} for row in her.sheet(what)]
             assert found == rows
         assert her.download("gradebook").decode() == expected["gradebook"]
-        assert len(her.open("back").xpath("//*[@id='disagreements']//tbody/tr")) == 2
+        assert len(her.open("back").xpath("//*[@id='disagreements']/div")) == 2
         original = her.open(her.address_of("Student 03")).xpath("//*[@id='originals']/a/@href")[0]
         assert b"gum forest" in her.get(original).data
-        assert her.undo("redo") == "Done again: a verdict."
-        assert [her.undo() for _ in range(2)][1] == "Undone: marks from his.lsa-index."
+        assert her.undo_earlier("redo") == "Done again: a verdict."
+        her.undo()
+        assert her.undo_earlier() == "Undone: marks from his.lsa-index."
+        assert not her.open("back").xpath("//*[@id='disagreements']")
+        for _ in range(30):
+            her.undo_earlier()
+        for _ in range(31):
+            her.undo("redo")
+        assert her.download("gradebook").decode() == expected["gradebook"]
+        assert len(her.open("back").xpath("//*[@id='disagreements']/div")) == 2

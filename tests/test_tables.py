@@ -99,7 +99,10 @@ def test_one_student_may_answer_several_questions(write):
 
 def test_grades_take_decimal_commas_blanks_and_moodle_ids(write):
     path = write("g.csv", "Identifier;Grade\nParticipant 41;7,5\nParticipant 42;\n007;3\n")
-    assert read_grades([path], ReadOptions(), {}) == {("41", ""): 7.5, ("007", ""): 3}
+    assert {key: mark.value for key, mark in read_grades(path, ReadOptions(), {}).items()} == {
+        ("41", ""): 7.5,
+        ("007", ""): 3,
+    }
 
 
 def test_a_formula_stays_text_in_every_output(cli, write, tmp_path):

@@ -5,41 +5,19 @@ import io
 import sqlite3
 import zipfile
 from contextlib import closing
-from unittest.mock import ANY
 
 import pytest
-from app_support import CLASS, ORIGIN, QUESTION, RUBRIC, WORKSHEET, Teacher, text
+from app_support import CLASS, ORIGIN, QUESTION, RUBRIC, WORKSHEET, text
 from hypothesis import given
 from hypothesis import strategies as st
 from support import ESSAYS, ROOT, zipped
 
-from lsa_index import Essay
+from lsa_index.marking.entries import Comment, Edit
 from lsa_index.reports.concept_map import drawn
-from lsa_index.text.language import get_language
 from lsa_index.workspace import uploads
-from lsa_index.workspace.grouping import equal_answers
-from lsa_index.workspace.model import Comment
-from lsa_index.workspace.store import Edit, Store
+from lsa_index.workspace.store import Origin, Store
 
 A, B, C, D = (f"Student {name}" for name in "ABCD")
-
-
-@pytest.fixture
-def teachers(tmp_path):
-    made = []
-
-    def make(name="data"):
-        made.append(Teacher(tmp_path / name))
-        return made[-1]
-
-    yield make
-    for each in made:
-        each.workspace.close()
-
-
-@pytest.fixture
-def her(teachers):
-    return teachers().set_up({"class.zip": zipped(CLASS)})
 
 
 def test_from_the_zip_to_the_gradebook_with_and_without_suggestions(her):
@@ -114,7 +92,7 @@ def test_suggestions_follow_her_verdicts_and_an_undo_takes_the_lesson_back(teach
     her.decide("s1", 1, "missing")
     assert her.marks()["s3"] == "0?"
     assert "You kept" in text(her.open(her.address_of("s3")))
-    assert her.undo() == "Undone: a verdict."
+    assert her.undo() == "Undone: point 1, missing, 0 of 1."
     her.undo()
     assert her.marks() == before
     her.undo("redo")
@@ -127,7 +105,14 @@ def test_her_work_stays_through_a_new_weight_a_rewording_and_late_essays(her):
     her.send(her.form(her.address_of(B), "set-total"), total="2.5")
     assert her.marks()[B] == "2.5"
     texts = ["They live in eucalypt woodland.", "They eat eucalypt leaves.", ""]
-    her.send(her.form("setup", "edit"), point__text=texts, point__weight=["4", "1", ""])
+    her.send(her.form("setup", "edit"), 409, point__text=texts, point__weight=["4", "1", ""])
+    same = her.reply["ask"]["choices"][0]
+    her.send(
+        her.form("setup", "edit"),
+        point__text=texts,
+        point__weight=["4", "1", ""],
+        **{same["name"]: same["value"]},
+    )
     assert her.marks()[B] == "3.5"  # half of 4, and 1, and her 0.5 more
     her.send(
         her.form("setup", "rubric"),
@@ -166,12 +151,11 @@ def test_a_students_unread_file_can_be_replaced(her):
 
 def test_a_second_tab_overwrites_nothing(her):
     old = her.open(her.address_of(B))
-    undo, question = her.form("essays", "history"), her.form("setup", "edit")
+    question = her.form("setup", "edit")
     her.decide(B, 1, "covered")
     stale = old.xpath("//form[starts-with(@id, 'decide')]")
     assert "another tab" in her.send(stale[0], 409, choice="contradicted")
     her.send(old.get_element_by_id("confirm-all"), 409, choice="confirm")
-    her.send(undo, 409, undo=undo.xpath("button/@value")[0])
     her.send(her.form("setup", "edit"), text="Another question?")
     her.send(question, 409, text="A third?")
     her.send(stale[1], choice="confirm")
@@ -210,31 +194,18 @@ def test_an_exams_table_gives_the_questions_and_equal_answers_are_marked_once(te
         files={"t.csv": table + "".join(f"x,{n},{a},Forest\n" for n, a in answers.items())},
     )
     her.send(her.form("setup", "strays"), from__essays="yes")
-    her.send(her.form(her.address_of("a"), "set-total"), total="8", together="yes")
+    offered = her.open(her.address_of("a")).xpath("//input[@name='together']")
+    assert [box.checked for box in offered] == [False, False]
+    together = [box.get("value") for box in offered]
+    her.total("a", "8", together=together)
     assert her.marks() == {"a": "8", "b": "8", "c": "8", "d": "not marked"}
-    her.send(her.form(her.address_of("b"), "set-total"), total="7")
-    her.send(her.form(her.address_of("a"), "set-total"), total="9", together="yes")
+    her.total("b", "7")
+    her.total("a", "9", together=together)
     assert list(her.marks().values())[:3] == ["9", "7", "9"]
     her.send(her.form("setup", "edit"), text="Name their food.")
     her.send(her.form("setup", "add-question"), text="Which no column answers?")
     assert list(her.marks().values())[:3] == ["9", "7", "9"]
     assert her.sheet("marks")[0]["grade"] is None  # its second question is not marked
-
-
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [
-        ("vitamin A", "vitamin"),
-        ("-5", "5"),
-        ("1.5", "15"),
-        ("x > 2", "x < 2"),
-        ("hypotonic", "hypertonic"),
-        ("cats chase dogs", "dogs chase cats"),
-    ],
-)
-def test_answers_that_differ_in_meaning_are_not_equal(one, other):
-    essays = tuple(Essay.from_text(str(n), text) for n, text in enumerate([one, one, other]))
-    assert equal_answers(essays, get_language()) == {"0": ["0", "1"], "1": ["0", "1"]}
 
 
 def test_a_group_of_like_passages_is_confirmed_at_once_and_the_class_page_leads_to_essays(her):
@@ -280,40 +251,6 @@ def test_hidden_names_are_on_no_page(her):
         assert not any(name in her.get(address).text for name in (A, B, C, D, "_41_"))
 
 
-def test_a_colleagues_marks_are_merged_with_the_disagreements_shown(her, teachers):
-    him = teachers("his")
-    him.send(him.form("/", "open"), files={"k.lsa-index": her.download("assignment")})
-    assert him.marks() == her.marks()
-    her.confirm(B)
-    him.confirm(A)
-    him.decide(B, 1, "covered")
-    him.decide(B, 2)
-    his = {"his.lsa-index": him.download("assignment")}
-    assert "New marks: 2, the same: 1, different: 1." in her.send(
-        her.form("back", "merge"), files=his
-    )
-    assert (her.marks()[A], her.marks()[B]) == ("3", "1")
-    [row] = her.open("back").xpath("//*[@id='disagreements']//tbody/tr")
-    assert list(map(text, row))[:4] == [
-        B,
-        "They live in dry eucalypt forest.Their home is open gum woodland. They eat eucalypt leaves.",
-        "missing, 0",
-        "covered, 2",
-    ]
-    her.send(row.find(".//form"), take="theirs")
-    assert her.marks()[B] == "3"
-    assert not her.open("back").xpath("//*[@id='disagreements']")
-    him.confirm(C)
-    her.send(her.form(her.address_of(C), "set-total"), total="2")
-    her.send(her.form("back", "merge"), files={"his.lsa-index": him.download("assignment")})
-    [row] = her.open("back").xpath("//*[@id='disagreements']//tbody/tr")
-    assert list(map(text, row))[:4] == [C, ANY, "2", "0"]
-    her.send(row.find(".//form"), take="mine")
-    again = her.send(her.form("back", "merge"), files={"2.lsa-index": him.download("assignment")})
-    assert "different: 0" in again
-    assert not her.open("back").xpath("//*[@id='disagreements']")
-
-
 @pytest.fixture
 def with_grid(teachers):
     her = teachers().set_up({"class.zip": zipped(CLASS)})
@@ -342,7 +279,7 @@ def test_feedback_explains_a_typed_total(her):
     her.confirm(A)
     for name in (A, B):
         her.send(her.form(her.address_of(name), "set-total"), total="2")
-    assert "add up to 3. Your teacher adjusted the total" in feedback_of(her, A)
+    assert "add up to 3. Your teacher adjusted the total: -1" in feedback_of(her, A)
     assert "2 of 3" in feedback_of(her, B)
     assert "program" not in feedback_of(her, B)
 
@@ -354,11 +291,11 @@ def test_a_rewritten_criterion_is_not_judged_by_its_old_text(with_grid):
 
 
 def test_next_year_gets_the_rubric_and_deleting_removes_the_essays(her):
-    key = her.root.split("/")[2]
+    key = her.root.split("/")[3]
     her.send(her.form("/", "new"), title="Next year", like=key)
     assert RUBRIC.partition(" (")[0] in text(her.open("setup"))
     her.send(her.open("/").get_element_by_id(f"assignment-{key}").find(".//form"))
-    assert her.get(f"/a/{key}/essays").status_code == 404
+    assert her.get(f"/secret/a/{key}/essays").status_code == 404
     assert not any(
         b"woodland" in p.read_bytes() for p in her.workspace.folder.rglob("*") if p.is_file()
     )
@@ -376,14 +313,14 @@ def test_work_can_be_cancelled_and_started_again(teachers):
 def test_guards(her):
     client, form = her.client, her.form("/", "new")
 
-    def status(method="GET", address="/", **headers):
+    def status(method="GET", address="/secret/", **headers):
         sent = {name.replace("_", "-"): value for name, value in headers.items()}
         return client.open(
             address, method=method, base_url=ORIGIN, headers=sent, data={"title": "x"}
         ).status_code
 
     assert status() == status("POST", form.action, Origin=ORIGIN) == 200
-    assert status(Host="example.org:8000") == status(Sec_Fetch_Site="same-site") == 403
+    assert status(Host="example.org:8000") == 403
     assert (
         status("POST", form.action)
         == status("POST", form.action, Origin="http://127.0.0.1:9")
@@ -393,12 +330,14 @@ def test_guards(her):
     assert original.text == next(iter(CLASS.values()))
     assert original.headers["Content-Disposition"].startswith("attachment")
     assert "script-src 'self';" in her.get("/").headers["Content-Security-Policy"]
-    client.delete_cookie("lsa-index-8000", domain="127.0.0.1")
-    assert status() == status(address="/?token=wrong") == status(address=her.root + "essays") == 403
+    assert "Set-Cookie" not in her.get("/").headers
+    for address in ("/", "/wrong/", her.root.replace("/secret", "") + "essays"):
+        assert status(address=address) == 403
+        assert "secret" not in client.get(address, base_url=ORIGIN).text
 
 
 def test_a_newer_file_is_refused_and_left_as_it_is(her, write):
-    path = write("new.lsa-index", her.download("assignment"))
+    path = write("new.lsa-index", her.get("copy").data)
     with closing(sqlite3.connect(path)) as base:
         base.execute("PRAGMA user_version = 99")
     assert "newer" in her.send(her.form("/", "open"), 400, {path.name: path.read_bytes()})
@@ -409,12 +348,14 @@ def test_every_state_comes_back_by_undo_and_redo_after_reopening(tmp_path_factor
     store = Store.create(tmp_path_factory.mktemp("store") / "a")
     states = [{}]
     for key, words in changes:
-        store.change("x", [Edit(Comment, (key,), None if words is None else Comment(words))])
+        store.change(
+            "x", [Edit(Comment, (key,), None if words is None else Comment(words))], Origin()
+        )
         expected = {k: v for k, v in (states[-1] | {key: words}).items() if v is not None}
         states += [expected] * (expected != states[-1])
     for back, order in ((True, states[-2::-1]), (False, states[1:])):
         for expected in order:
-            store.travel(store.steps[not back].id, back=back)
+            store.travel(store.next_step("", back=back), Origin(), back=back)
             store = Store(store.path)
             assert {key: comment.text for (key,), comment in store.all(Comment).items()} == expected
 

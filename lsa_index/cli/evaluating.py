@@ -1,4 +1,4 @@
-"""The `evaluate` command."""
+"""The commands `evaluate` and `agreement`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -53,3 +53,23 @@ def evaluate(
         destination.write(MappingQuality, [MappingQuality.of(proposed, expected)])
     elif queries:
         destination.write(SearchQuality, [evaluate_search(results, queries, options)])
+
+
+def agreement(
+    tables: Annotated[
+        list[Path], argument("TABLES...", "One for each marker: grades, or marks by key point.")
+    ],
+    *,
+    output: Output = None,
+    common: CommonOptions,
+) -> None:
+    """Measure how well two or more markers agree, and list the essays to discuss.
+
+    Example: lsa-index agreement essays/koala-grades.csv essays/koala-second-grades.csv
+    """
+    from lsa_index.cli.inputs import read_options
+    from lsa_index.cli.output import Destination
+    from lsa_index.marking.agreement import MarkerAgreement, agreement_of_tables
+
+    destination = Destination(output, tables)
+    destination.write(MarkerAgreement, agreement_of_tables(tables, read_options(common)))

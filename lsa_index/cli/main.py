@@ -33,6 +33,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         serving.app,
         scoring.score,
         rubrics.rubric,
+        evaluating.agreement,
         annotating.annotate,
         indexing.index,
         indexing.ask,

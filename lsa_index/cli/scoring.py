@@ -8,10 +8,10 @@ from lsa_index.cli.options import (
     BatchOptions,
     CommonOptions,
     Essays,
-    PageOutput,
     QuestionOptions,
     SpaceOptions,
     option,
+    output_option,
 )
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MARKING, JUDGING = "Your own marking", "The judge"
 HANDING_BACK, LATE = "Handing marks back", "Late essays"
+APP_FILE = ".lsa-index"
 SHOWN = "essay_id question_id score grade covered missing flags problem".split()
 SHOWN_BY_POINT = "essay_id question_id point_id verdict mark confidence source evidence".split()
 
@@ -37,6 +38,10 @@ class HandBackOptions:
         Path | None,
         option("DIR", "A page for each student: a folder, or a .zip for Moodle.", HANDING_BACK),
     ] = None
+    suggested: Annotated[
+        bool,
+        option(None, "Hand back suggested marks too, unchecked.", HANDING_BACK, "--suggested"),
+    ] = False
 
     def filled(self, *, late: bool) -> Path | None:
         """Where the filled gradebook goes. Late essays get their own file."""
@@ -90,7 +95,7 @@ def score(
     essays: Essays,
     *,
     question_options: QuestionOptions,
-    output: PageOutput = None,
+    output: Annotated[Path | None, output_option(f"{APP_FILE} for the app, .html, ")] = None,
     by_point: Annotated[
         bool, option(None, "Write a row for each essay and key point.", MARKING, "--by-point")
     ] = False,
@@ -117,17 +122,20 @@ def score(
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct, check_new, paths_in, with_progress
     from lsa_index.course_systems.gradebook import Gradebook
-    from lsa_index.essays.grades import read_grades
-    from lsa_index.judges.corrections import check_no_edits_lost, read_corrections
+    from lsa_index.judges.corrections import check_no_edits_lost
+    from lsa_index.marking.markers import joint_marking, read_marker_tables
+    from lsa_index.marking.scored import scored_markbook
     from lsa_index.questions.model import Question
-    from lsa_index.reports.feedback import check_feedback_place, write_feedback
-    from lsa_index.reports.gradebook import fill_gradebook
+    from lsa_index.reports.feedback import check_feedback_place
+    from lsa_index.reports.gradebook import check_not_edited
+    from lsa_index.reports.handing_back import hand_back_files
     from lsa_index.reports.pages import page_essays
     from lsa_index.reports.score_page import write_score_page
     from lsa_index.scoring import remarks
     from lsa_index.scoring.results import EssayScore, PointResult
     from lsa_index.scoring.scorer import AssignmentScorer
     from lsa_index.scoring.stored import load_scorer, save_scorer
+    from lsa_index.workspace.class_file import check_not_marked_in, write_class_file
 
     settings = by_point, judge_options, replace(common, workers=None)
     given = (
@@ -140,7 +148,7 @@ def score(
         settings,
     )
     destination = Destination(
-        output, given, [] if by_point else [".html"], batch_options=batch_options
+        output, given, [] if by_point else [".html", APP_FILE], batch_options=batch_options
     )
     if batch_options.parts and (
         not assignment
@@ -161,10 +169,11 @@ def score(
         if not hand_back.gradebook:
             raise InputError("--gradebook-output needs --gradebook, the file that you exported")
         check_new(filled, given)
+        check_not_edited(filled)
+    is_page, is_class = destination.format == ".html", destination.format == APP_FILE
+    if output and is_class:
+        check_not_marked_in(output)
     options, workers = inputs.read_options(common), Workers(common.workers, batch_options.scheduler)
-    verdicts = read_corrections(teacher_options.verdicts or (), options)
-    if output and not batch_options.parts and destination.format in (".csv", ".tsv", ".xlsx"):
-        check_no_edits_lost(output, verdicts, options)
     # The feedback folder may also hold essays, so it is not skipped. Our own pages are recognised
     # by their content.
     pages = hand_back.feedback if hand_back.feedback and hand_back.feedback.is_file() else None
@@ -196,41 +205,55 @@ def score(
         course = _course(source, judge_options, common)
         questions = inputs.questions(question_options, common, course.language, required=True)
     batch = reader.batch(questions)
-    grades = (
-        read_grades(teacher_options.grades, options, batch.names())
-        if teacher_options.grades
-        else None
+    names = (
+        batch.names()
+        if teacher_options != TeacherOptions() or hand_back != HandBackOptions() or is_class
+        else {}
     )
+    tables = read_marker_tables(
+        teacher_options.grades or (), teacher_options.verdicts or (), options, names
+    )
+    if output and destination.format in (".csv", ".tsv", ".xlsx"):
+        check_no_edits_lost(output, [c for table in tables for c in table.corrections], options)
     gradebook = None
     if path := hand_back.gradebook:
-        gradebook = Gradebook(read_bytes(path, DOCUMENT_BYTES), str(path), options, batch.names())
-        gradebook.matches()  # report a wrong gradebook before the slow work starts
+        gradebook = Gradebook(read_bytes(path, DOCUMENT_BYTES), str(path), options, names)
+        gradebook.check_fillable()  # a wrong gradebook is reported before the slow work starts
+        names |= gradebook.names()
     if not assignment:
-        scorer = AssignmentScorer.fit(batch, questions, course, grades, verdicts, workers)
-    elif teacher_options != TeacherOptions():
-        scorer = scorer.taught(batch, grades, verdicts, workers)
+        scorer = AssignmentScorer.fit(batch, questions, course, workers)
+    marking = joint_marking(tables, batch, scorer.rubrics)
+    if tables or not assignment:
+        scorer = scorer.taught(batch, marking.agreed, workers)
     if save:
         save_scorer(save, scorer)
 
-    scales, is_page = scorer.scales, destination.format == ".html"
-    shown = page_essays(batch, len(scales)) if is_page or hand_back.feedback else {}
+    scales, has_markbook = scorer.scales, bool(gradebook or hand_back.feedback or is_class)
+    shown = {}
+    if is_page or is_class or hand_back.feedback:
+        shown = page_essays(batch, len(scales))
+    elif gradebook:
+        shown = {(essay.essay_id, essay.question_id): essay for essay in batch}
     run, doubts = scorer.run(batch, workers), remarks.Doubts()
-    run = run.map(doubts.watch)
-    if shown or gradebook:
+    run, results = run.map(doubts.watch), []
+    if shown:
         run = Run.of(results := list(with_progress(run)))
-    else:
-        results = []
-    if gradebook and filled:  # this comes first, because it checks the marks
-        fill_gradebook(gradebook, results, scales, filled)
-    if output and is_page:
-        write_score_page(output, results, shown, scales, essays[0])
+    if has_markbook:
+        markbook = scored_markbook(results, shown, scales, marking, names)
+        hand_back_files(
+            markbook, gradebook, filled, hand_back.feedback, with_suggestions=hand_back.suggested
+        )
+    if output and is_class:
+        ontologies = course.space.ontologies if not assignment and course.space else ()
+        judge = "meaning" if any(scale.uses_models for scale in scales) else "words"
+        write_class_file(output, markbook, ontologies, scales[0].language.code, judge)
+    elif output and is_page:
+        write_score_page(output, results, shown, scales)
     elif by_point:
         points = run.map(lambda shard: [point for result in shard for point in result.points])
         destination.write(PointResult, points, SHOWN_BY_POINT)
     else:
         destination.write(EssayScore, run, SHOWN)
-    if hand_back.feedback:
-        write_feedback(hand_back.feedback, results, shown, scales, gradebook)
     doubts.note()
     if not (assignment or by_point):
         remarks.note_suggestions(scales)

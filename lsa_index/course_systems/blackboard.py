@@ -11,10 +11,12 @@ from lsa_index.base.errors import InputError
 from lsa_index.base.files import decode
 from lsa_index.base.sources import Source
 from lsa_index.course_systems.model import (
+    PERCENT,
+    POINTS,
     Download,
     GradebookLayout,
+    GradebookRow,
     Rows,
-    Student,
     Submission,
     cells,
     last_attempts,
@@ -35,7 +37,14 @@ _LABEL = re.compile(r"^([^\s:][^:\n]{0,40}):[ \t]*$", re.MULTILINE)
 _NOTHING_TYPED = re.compile(r"There is no student submission text data\b.*", re.IGNORECASE)
 _LISTED_FILE = re.compile(r"^\s+Filename: ", re.MULTILINE)
 STOCK_SENTENCE = 120  # the longest sentence that a receipt has when nothing was typed
-_COLUMN = re.compile(r".+ \[[^\]:]*: *(?P<maximum>\d[\d.,]*) [^\]]*\] ?\|\d+")
+_COLUMN = re.compile(r".+ \[[^\]:]*: *(?P<maximum>\d[\d.,]*) (?P<kind>[^\]]*)\] ?\|\d+")
+# How a column is shown, in the teacher's language. A value must be entered in that form.
+_KINDS = {
+    **dict.fromkeys("score|punktzahl|note|puntuación|punteggio|pontuação|poäng".split("|"), POINTS),
+    **dict.fromkeys(
+        "percentage|prozentsatz|pourcentage|porcentaje|percentuale".split("|"), PERCENT
+    ),
+}
 _THOUSANDS = re.compile(r",(?=\d{3}\b)")
 _UNMARKED = re.compile(r"(needs (grading|marking)|in progress|-*)", re.IGNORECASE)
 
@@ -108,9 +117,9 @@ def layout(
     ids = places(header, ["username", "student id"]) or [min(2, len(header) - 1)]
     names = places(header, ["first name", "last name"])
 
-    def students(grade: int) -> list[Student]:
+    def students(grade: int) -> list[GradebookRow]:
         return [
-            Student(
+            GradebookRow(
                 place,
                 tuple(row[n] for n in ids),
                 cells(row, names),
@@ -122,4 +131,7 @@ def layout(
         ]
 
     comments = places(header, ["feedback to learner"]) if len(columns) == 1 else []
-    return GradebookLayout(NAME, list(columns), ids, students, next(iter(comments), None))
+    kinds = {n: _KINDS.get(match["kind"].casefold(), match["kind"]) for n, match in columns.items()}
+    return GradebookLayout(
+        NAME, list(columns), ids, students, next(iter(comments), None), grade_kinds=kinds
+    )

@@ -8,8 +8,8 @@ from lsa_index.base.sources import Source
 from lsa_index.course_systems.model import (
     Download,
     GradebookLayout,
+    GradebookRow,
     Rows,
-    Student,
     Submission,
     cells,
     last_attempts,
@@ -55,9 +55,9 @@ def layout(
     if not (columns and ids):
         return None
 
-    def students(grade: int) -> list[Student]:
+    def students(grade: int) -> list[GradebookRow]:
         return [
-            Student(
+            GradebookRow(
                 place,
                 tuple(row[n].removeprefix("#") for n in ids),
                 cells(row, names),

@@ -10,14 +10,18 @@ from lsa_index.base.tables import header_key
 from lsa_index.course_systems.model import (
     Download,
     GradebookLayout,
+    GradebookRow,
     Rows,
-    Student,
     Submission,
     cells,
     places,
 )
 
 NAME = "Canvas"
+ADVICE = (
+    "Canvas takes every cell of an upload as a change, so the file has only this assignment, and "
+    "only the students who get a mark",
+)
 
 # NAME[_LATE]_USER_ATTACHMENT_FILE, or NAME[_LATE]_USER_text.html. NAME may have digits and "_".
 _ENDING = r"_(?:(?P<attachment>[1-9]\d{2,})_(?P<file>.+)|(?:text|link)\.html)"
@@ -112,9 +116,9 @@ def layout(
     above = [row for row in rows[:3] if not row[ids[0]]]
     possible = [row for row in above if header_key(row[0]) == "pointspossible"] or above[-1:]
 
-    def students(grade: int) -> list[Student]:
+    def students(grade: int) -> list[GradebookRow]:
         return [
-            Student(
+            GradebookRow(
                 place,
                 tuple(row[n] for n in ids),
                 cells(row, names),
@@ -125,4 +129,12 @@ def layout(
             if row[ids[0]]
         ]
 
-    return GradebookLayout(NAME, assignments, ids, students, checks_names=False)
+    return GradebookLayout(
+        NAME,
+        assignments,
+        ids,
+        students,
+        checks_names=False,
+        identity_columns=sorted({0, *names, *ids, *places(header, ["root account", "section"])}),
+        advice=ADVICE,
+    )

@@ -1,12 +1,12 @@
-"""A course system's gradebook: its students, their grades, and a copy with marks filled in."""
+"""A course system's gradebook: its students, their grades, and the file to upload."""
 
-import html
 import io
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 
-from lsa_index.base.errors import InputError, listing, notes
+from lsa_index.base.errors import InputError, listing, notes, quoted
 from lsa_index.base.files import is_old_office, is_zip
 from lsa_index.base.grids import grids
 from lsa_index.base.tables import (
@@ -18,29 +18,19 @@ from lsa_index.base.tables import (
     tidied,
 )
 from lsa_index.course_systems.matching import Matches, Names, match_students
-from lsa_index.course_systems.model import GradebookLayout, Rows, Student, places
-from lsa_index.course_systems.sheet import EditableTable, Place
+from lsa_index.course_systems.model import (
+    PERCENT,
+    POINTS,
+    GradebookLayout,
+    GradebookRow,
+    Rows,
+    no_scales,
+    places,
+)
+from lsa_index.course_systems.sheet import EditableTable
 from lsa_index.course_systems.systems import plain_layout, system_layout
 
-
-@dataclass(frozen=True)
-class Mark:
-    """What one essay gets. With `out_of`, it is scaled to the gradebook's maximum."""
-
-    value: float | None
-    out_of: float | None = None
-    is_confirmed: bool = False
-    is_flagged: bool = False
-    why_blank: str = ""
-    comments: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Filled:
-    data: bytes
-    marks: Mapping[Student, str]
-    # Each remark for the teacher, and the students it is about.
-    remarks: Mapping[str, Sequence[str]]
+_NO_GRADE = ("ex", "excused", "exempt", "n/a")  # these can stand in a column of numbers
 
 
 class WhichColumnError(InputError):
@@ -65,10 +55,19 @@ def headed_tables(rows: Rows) -> Iterator[tuple[Sequence[str], Rows, list[int]]]
 
 
 class Gradebook:
-    """Without `plain`, a table that is not a course system's raises `HeaderNotFoundError`."""
+    """Without `plain`, a table that is not a course system's raises `HeaderNotFoundError`.
+
+    Without `essays`, each student's own id is taken as the essay's.
+    """
 
     def __init__(
-        self, data: bytes, name: str, options: ReadOptions, essays: Names, *, plain: bool = True
+        self,
+        data: bytes,
+        name: str,
+        options: ReadOptions,
+        essays: Names | None,
+        *,
+        plain: bool = True,
     ) -> None:
         self.name, self._essays = name, essays
         if is_zip(data) or is_old_office(data):
@@ -79,7 +78,7 @@ class Gradebook:
             ]
         else:
             readings = [(s, s.rows) for s in EditableTable.readings(data, name, options.encoding)]
-        submitters = list(essays.values())
+        submitters = list(essays.values()) if essays else []
         finders: list[Callable[[Sequence[str], Rows], GradebookLayout | None]] = [
             lambda header, rows: system_layout(header, rows, name, submitters),
             *[plain_layout] * plain,
@@ -116,7 +115,7 @@ class Gradebook:
             raise WhichColumnError(self.name, [self._header[n] for n in offered])
         return columns[0]
 
-    def _students(self, id_header: str | None) -> list[Student]:
+    def _students(self, id_header: str | None) -> list[GradebookRow]:
         students = self.layout.students(self._grade)
         if not students:
             raise InputError(f"{self.name}: it has no students; export it again")
@@ -133,25 +132,34 @@ class Gradebook:
             for s in students
         ]
 
+    @cached_property
     def matches(self) -> Matches:
+        if self._essays is None:
+            return {student: student.ids[0] for student in self.students}
         return match_students(self.students, self._essays, self.layout, self.name)
 
-    def check_mark(self, student: Student, mark: float) -> None:
-        if (maximum := parse_number(student.maximum)) is not None and mark > maximum:
+    @property
+    def grade_kind(self) -> str:
+        return self.layout.grade_kinds.get(self._grade, POINTS)
+
+    def check_mark(self, student: GradebookRow, mark: float) -> None:
+        if student.most and mark > student.most:
             raise InputError(
                 f"{self.name}: {student} would get {mark:g}, above the maximum of "
                 f"{student.maximum}; give marks on the gradebook's scale"
             )
 
     def grades(self) -> dict[str, float]:
-        """The grades that it has already, by essay id."""
+        """The grades that it has already, in points, by essay id."""
         check_calculated(row[self._grade] for row in self._rows)
-        matches, left = self.matches(), defaultdict(list)
+        matches, left = self.matches, defaultdict(list)
         given: dict[str, set[float]] = defaultdict(set)
         for student in (student for student in self.students if student.grade):
             if (grade := parse_number(student.grade)) is None:
                 left["not a number"].append(f"{student}: {student.grade}")
             elif student in matches:
+                if self.grade_kind == PERCENT and student.most:
+                    grade = round(grade * student.most / 100, 4)
                 self.check_mark(student, grade)
                 given[matches[student]].add(grade)
             else:
@@ -162,63 +170,39 @@ class Gradebook:
                 notes.warning(f"{self.name}: grades left out ({reason}): {listing(students)}")
         return {essay_id: own.pop() for essay_id, own in given.items() if len(own) == 1}
 
-    def _scaled(self, student: Student, mark: Mark) -> float | None:
-        if mark.value is None:
-            return None
-        value = round(mark.value, 4)
-        if mark.out_of:
-            if (maximum := parse_number(student.maximum)) is None:
-                if mark.is_confirmed:
-                    return value
-                raise InputError(
-                    f"{self.name}: it has no maximum grade, so a suggested mark cannot be scaled; "
-                    "give --grades"
-                )
-            value = round(mark.value * maximum / mark.out_of, 2)
-        self.check_mark(student, value)
-        return value
+    def names(self) -> dict[str, str]:
+        """The students' names as the gradebook writes them, by essay id. A group has none."""
+        rows = Counter(self.matches.values())
+        return {
+            essay_id: student.name
+            for student, essay_id in self.matches.items()
+            if student.name and rows[essay_id] == 1
+        }
 
-    def filled(self, marks: Mapping[str, Mark]) -> Filled:
-        """A copy in which only empty cells have changed. `marks` are by essay id."""
+    def check_fillable(self) -> None:
         if not self._sheet:
             raise InputError(f"{self.name}: give the gradebook as the CSV that was exported")
-        matches, remarks = self.matches(), defaultdict(list)
-        written: dict[Student, str] = {}
-        changes: dict[Place, str] = {}
-        for student in self.students:
-            if student not in matches:
-                remarks["in the gradebook, with no essay"].append(str(student))
-                continue
-            mark, row = marks[matches[student]], self._places[student.row]
-            value = self._scaled(student, mark)
-            if student.is_locked:
-                remarks["left blank: the grade is locked"].append(str(student))
-                continue
-            if mark.comments and (column := self.layout.comment_column) is not None:
-                if self._rows[student.row][column]:
-                    remarks["already has a comment, which was kept"].append(str(student))
-                else:
-                    changes[row, column] = "".join(map(_paragraph, mark.comments))
-            if student.grade:
-                remarks["already marked in the gradebook, and left so"].append(str(student))
-            elif value is None:
-                remarks[f"left blank: {mark.why_blank}"].append(str(student))
-            elif student.is_draft and not mark.is_confirmed:
-                remarks["left blank: it is a draft, not handed in"].append(str(student))
-            else:
-                text = f"{value:.10g}".replace(".", "," if "," in student.maximum else ".")
-                written[student] = changes[row, self._grade] = text
-                if mark.out_of and parse_number(student.maximum) is None:
-                    remark = f"the gradebook has no maximum, so the mark is out of {mark.out_of:g}"
-                    remarks[remark].append(str(student))
-                if mark.is_flagged and not mark.is_confirmed:
-                    remarks["filled in, but flagged, so look before you upload"].append(
-                        str(student)
-                    )
-        if unmatched := sorted(marks.keys() - matches.values()):
-            remarks["essays with no row in the gradebook"] = unmatched
-        return Filled(self._sheet.changed(changes), written, remarks)
+        if self.grade_kind not in (POINTS, PERCENT):
+            raise no_scales(self.name, f"shown as {quoted(self.grade_kind)}")
+        for grade in (student.grade for student in self.students):
+            if grade and parse_number(grade) is None and grade.casefold() not in _NO_GRADE:
+                raise no_scales(self.name, f"words or signs such as {quoted(grade)}")
 
+    def has_comment(self, student: GradebookRow) -> bool:
+        column = self.layout.comment_column
+        return column is not None and bool(self._rows[student.row][column])
 
-def _paragraph(comment: str) -> str:
-    return "<p>" + "<br>".join(html.escape(comment).splitlines()) + "</p>"
+    def upload(
+        self, grades: Mapping[GradebookRow, str], comments: Mapping[GradebookRow, str]
+    ) -> bytes:
+        """The file to import, with these cells filled in."""
+        assert self._sheet, "check_fillable comes first"
+        changes = {(self._places[s.row], self._grade): text for s, text in grades.items()}
+        if (column := self.layout.comment_column) is not None:
+            changes |= {(self._places[s.row], column): text for s, text in comments.items()}
+        sheet = self._sheet.changed(changes)
+        if identity := self.layout.identity_columns:
+            above_students = range(self._places[self.students[0].row])
+            rows = [*above_students, *(self._places[student.row] for student in grades)]
+            sheet = sheet.cut(rows, [*identity, self._grade])
+        return sheet.data

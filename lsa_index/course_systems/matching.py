@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from lsa_index.base.errors import InputError, listing
-from lsa_index.course_systems.model import GradebookLayout, Student, name_words
+from lsa_index.course_systems.model import GradebookLayout, GradebookRow, name_words
 
 Names = Mapping[str, str]  # each essay's id, and the name on it or ""
-Matches = dict[Student, str]
+Matches = dict[GradebookRow, str]
 
 
-def _by_group(students: Sequence[Student], essays: Names) -> Matches:
+def _by_group(students: Sequence[GradebookRow], essays: Names) -> Matches:
     """A group's essay has the group's name. Its id may, by chance, be some student's too."""
     owners = _unique({essay_id: name_words(name) for essay_id, name in essays.items()})
     spellings = Counter(map(name_words, {student.group for student in students}))
@@ -23,7 +23,7 @@ def _unique(keys: Mapping[str, tuple[str, ...]]) -> dict[tuple[str, ...], str]:
     return {key: essay_id for essay_id, key in keys.items() if key and counts[key] == 1}
 
 
-def _by_name(students: Sequence[Student], essays: Names) -> Matches:
+def _by_name(students: Sequence[GradebookRow], essays: Names) -> Matches:
     """Only for names that one student and one essay have."""
     owners = _unique({e: tuple(sorted(name_words(name or e))) for e, name in essays.items()})
     keys = {student: tuple(sorted(name_words(student.name))) for student in students}
@@ -31,7 +31,9 @@ def _by_name(students: Sequence[Student], essays: Names) -> Matches:
     return {s: owners[key] for s, key in keys.items() if key in owners and counts[key] == 1}
 
 
-def _by_ids(students: Sequence[Student], essays: Names, layout: GradebookLayout) -> list[Matches]:
+def _by_ids(
+    students: Sequence[GradebookRow], essays: Names, layout: GradebookLayout
+) -> list[Matches]:
     """The matches for each id column.
 
     Columns are not mixed, or two students could get one essay.
@@ -39,7 +41,7 @@ def _by_ids(students: Sequence[Student], essays: Names, layout: GradebookLayout)
     folded = _unique({essay_id: (essay_id.casefold(),) for essay_id in essays})
     taken = {name_words(name) for s in students for name in (s.name, s.group)}
 
-    def is_own(student: Student, essay_id: str) -> bool:
+    def is_own(student: GradebookRow, essay_id: str) -> bool:
         theirs, ours = name_words(essays[essay_id]), name_words(student.name)
         is_hidden = theirs == name_words(student.shown_id.rstrip("0123456789"))
         if not layout.checks_names or not theirs or theirs == ours or is_hidden:
@@ -57,7 +59,7 @@ def _by_ids(students: Sequence[Student], essays: Names, layout: GradebookLayout)
 
 
 def match_students(
-    students: Sequence[Student], essays: Names, layout: GradebookLayout, name: str
+    students: Sequence[GradebookRow], essays: Names, layout: GradebookLayout, name: str
 ) -> Matches:
     by_group = _by_group(students, essays)
     rest = {essay_id: essays[essay_id] for essay_id in essays.keys() - by_group.values()}

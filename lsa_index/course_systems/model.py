@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.sources import Source
-from lsa_index.base.tables import header_key
+from lsa_index.base.tables import header_key, parse_number
 from lsa_index.course_systems.times import Time
 
 Rows = Sequence[Sequence[str]]  # each as wide as the header
+POINTS, PERCENT = "points", "percent"
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Download:
 
 
 @dataclass(frozen=True)
-class Student:
+class GradebookRow:
     """A row of a gradebook."""
 
     row: int  # its place under the header
@@ -44,6 +45,11 @@ class Student:
     is_locked: bool = False
     is_draft: bool = False
 
+    @property
+    def most(self) -> float | None:
+        """The maximum as a number. A maximum of 0 is no scale, so it counts as none."""
+        return parse_number(self.maximum) or None
+
     def __str__(self) -> str:
         return f"{self.name} ({self.shown_id or self.ids[0]})".strip()
 
@@ -55,10 +61,17 @@ class GradebookLayout:
     system: str
     grade_columns: Sequence[int]  # those that could take the marks
     id_columns: Sequence[int]
-    students: Callable[[int], list[Student]]  # given the column that takes the marks
+    students: Callable[[int], list[GradebookRow]]  # given the column that takes the marks
     comment_column: int | None = None
     checks_names: bool = True  # false where a group's name is shown beside a student's id
     matches_names: bool = False  # true where the download's ids are not in the gradebook
+    # The kind of grade that a column takes, where its header says so: POINTS, PERCENT or another.
+    grade_kinds: Mapping[int, str] = field(default_factory=dict)
+    # Where every cell of an upload counts as a change: the columns that say who a student is.
+    # The upload then has only those, the marks' column, and the rows that get a mark.
+    identity_columns: Sequence[int] = ()
+    skips_zeros: bool = False  # the importer may ignore a mark of 0
+    advice: Sequence[str] = ()  # what the teacher must know before she uploads
 
 
 def places(header: Sequence[str], names: Collection[str]) -> list[int]:
@@ -97,5 +110,8 @@ def last_attempts(attempts: Sequence[Sequence[tuple[Time | None, Submission]]]) 
     return last
 
 
-def no_scales(name: str) -> InputError:
-    return InputError(f"{name}: its grades are a named scale; only numbers can be filled in")
+def no_scales(name: str, example: str = "a named scale") -> InputError:
+    return InputError(
+        f"{name}: its grades are not numbers, but {example}; let the course system show this "
+        "assignment as points, and export the gradebook again"
+    )

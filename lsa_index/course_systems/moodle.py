@@ -13,8 +13,8 @@ from lsa_index.base.tables import header_key, parse_number
 from lsa_index.course_systems.model import (
     Download,
     GradebookLayout,
+    GradebookRow,
     Rows,
-    Student,
     Submission,
     cells,
     name_words,
@@ -24,6 +24,13 @@ from lsa_index.course_systems.model import (
 )
 
 NAME = "Moodle"
+ADVICE = (
+    "upload the worksheet first, and the feedback zip after it: Moodle skips a row whose grade or "
+    "feedback has changed since the export",
+    "to correct a mark later, export a new worksheet, or let Moodle update records that were "
+    "modified more recently",
+    "Moodle may skip a mark of 0, so check those after the upload",
+)
 
 # A folder, or the start of a file's name. The number is a participant's or, since 4.1, a group's.
 # The students who are in no group have no number.
@@ -162,10 +169,10 @@ def layout(
     ids = [0, *places(header, OTHER_IDS)]
     ids += [n for n in range(1, len(header)) if n not in ids and all("@" in r[n] for r in rows)]
 
-    def students(grade: int) -> list[Student]:
+    def students(grade: int) -> list[GradebookRow]:
         names, groups = sheet.names, sheet.groups(grade, submitters)
         return [
-            Student(
+            GradebookRow(
                 place,
                 (sheet.number(row), *(row[n] for n in ids)),
                 cells(row, names),
@@ -181,4 +188,6 @@ def layout(
         ]
 
     grades = places(header, GRADES)[:1] or [n - 1 for n in maximum]
-    return GradebookLayout(NAME, grades, ids, students, sheet.comments)
+    return GradebookLayout(
+        NAME, grades, ids, students, sheet.comments, skips_zeros=True, advice=ADVICE
+    )

@@ -1,8 +1,8 @@
 """Delimited text in which cells can be changed, while all other bytes stay the same."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lsa_index.base.files import find_encoding, not_text
@@ -13,7 +13,7 @@ Place = tuple[int, int]  # a row and a column
 
 @dataclass(frozen=True)
 class EditableTable:
-    text: str  # with its byte-order mark
+    text: str
     encoding: str
     delimiter: str
 
@@ -47,7 +47,7 @@ class EditableTable:
 
         return [[value(*span) for span in row] for row in self._spans]
 
-    def changed(self, values: Mapping[Place, str]) -> bytes:
+    def changed(self, values: Mapping[Place, str]) -> "EditableTable":
         parts, position = [], 0
         filled_to: dict[int, int] = {}
         for (row, column), value in sorted(values.items()):
@@ -60,5 +60,18 @@ class EditableTable:
                 value = '"' + value.replace('"', '""') + '"'
             parts += [self.text[position:start], padding, value]
             position = end
+        return replace(self, text="".join([*parts, self.text[position:]]))
+
+    def cut(self, rows: Collection[int], columns: Sequence[int]) -> "EditableTable":
+        """Only these rows and columns."""
+        end = "\r\n" if "\r\n" in self.text else "\n"
+        lines = []
+        for row in sorted(rows):
+            cells = [self.text[slice(*span)] for span in self._spans[row]]
+            lines.append(self.delimiter.join(cells[n] if n < len(cells) else "" for n in columns))
+        return replace(self, text=end.join(lines) + end)
+
+    @property
+    def data(self) -> bytes:
         # Comments are HTML, so a character that the encoding lacks can be written as its number.
-        return "".join([*parts, self.text[position:]]).encode(self.encoding, "xmlcharrefreplace")
+        return self.text.encode(self.encoding, "xmlcharrefreplace")

@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from lsa_index.base.errors import notes
 from lsa_index.base.sources import Source
 from lsa_index.course_systems import blackboard, brightspace, canvas, moodle
-from lsa_index.course_systems.model import Download, GradebookLayout, Rows, Student, cells, places
+from lsa_index.course_systems.model import (
+    Download,
+    GradebookLayout,
+    GradebookRow,
+    Rows,
+    cells,
+    places,
+)
 
 # Canvas is last, as an ordinary file's name can look like one of its own.
 SYSTEMS = (moodle, blackboard, brightspace, canvas)
@@ -44,9 +51,9 @@ def plain_layout(header: Sequence[str], rows: Rows) -> GradebookLayout | None:
         return None
     names, maximum = places(header, [*moodle.NAMES, "student"]), places(header, moodle.MAXIMA)
 
-    def students(grade: int) -> list[Student]:
+    def students(grade: int) -> list[GradebookRow]:
         return [
-            Student(
+            GradebookRow(
                 place,
                 tuple(moodle.participant_id(row[n]) for n in ids),
                 cells(row, names[:1]),

@@ -1,8 +1,8 @@
 """A teacher's grades."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.files import StrPath, read_bytes
@@ -12,6 +12,7 @@ from lsa_index.base.tables import (
     Column,
     HeaderNotFoundError,
     ReadOptions,
+    Row,
     parse_number,
     read_table,
     unescaped,
@@ -27,37 +28,16 @@ GRADE = Column(
     "grade", ("mark|marks|grades|voto|valutazione|note|bewertung|punkte", "points|score|result")
 )
 _MAXIMUM = Column("maximum", ("|".join([*MAXIMA, "max|out of"]),), required=False)
+_SOURCES = Column("graded_by", required=False), Column("status", required=False)
 
 
-def note_disagreements(disagreements: Sequence[str]) -> None:
-    if disagreements:
-        notes.warning(f"the files disagree, and the first one is used, for {len(disagreements)}:")
-    for line in disagreements:
-        notes.warning(f"  {line}")
+class Mark(NamedTuple):
+    value: float
+    out_of: float | None = None  # None for a mark on the gradebook's scale, whatever that is
 
 
-def read_grades(
-    paths: Sequence[StrPath], options: ReadOptions, essays: Names
-) -> dict[GradeKey, float]:
-    """If two files disagree, the first one is used, and a note lists the disagreement.
-
-    A course system's gradebook is matched to the `essays`, and may have other students too.
-    """
-    read = [(path, *item) for path in paths for item in _read(path, options, essays).items()]
-    questions = {key[1] for _, key, _ in read} - {""}
-    merged: dict[GradeKey, tuple[StrPath, GradeKey, float]] = {}
-    disagreements = []
-    for path, key, grade in read:
-        same = key[0], key[1] * (len(questions) > 1)  # one file may leave out a lone question's id
-        first, _, earlier = merged.setdefault(same, (path, key, grade))
-        if earlier != grade:
-            where = " ".join(same).strip()
-            disagreements.append(f"{where}: {earlier:g} in {first}, {grade:g} in {path}")
-    note_disagreements(disagreements)
-    return {key: grade for _, key, grade in merged.values()}
-
-
-def _read(path: StrPath, options: ReadOptions, essays: Names) -> dict[GradeKey, float]:
+def read_grades(path: StrPath, options: ReadOptions, essays: Names | None) -> dict[GradeKey, Mark]:
+    """A course system's gradebook is matched to the `essays`, and may have other students too."""
     gradebook = None
     with suppress(HeaderNotFoundError):
         chosen = {"gradebook": options.columns.get("grade", ""), **options.columns}
@@ -66,30 +46,44 @@ def _read(path: StrPath, options: ReadOptions, essays: Names) -> dict[GradeKey, 
             data, str(path), replace(options, columns=chosen), essays, plain=False
         )
     if gradebook:
-        grades = {(essay_id, ""): grade for essay_id, grade in gradebook.grades().items()}
+        grades = {(essay_id, ""): Mark(grade) for essay_id, grade in gradebook.grades().items()}
     else:
         grades = _from_table(path, options)
     if not grades:
-        raise InputError(f"{path}: the grade column is empty; fill some in")
+        raise InputError(f"{path}: the grade column has no grade of yours; fill some in")
     return grades
 
 
-def _from_table(path: StrPath, options: ReadOptions) -> dict[GradeKey, float]:
+def _is_suggested(row: Row) -> bool:
+    """Our own tables say which of their grades no one has given."""
+    return row["graded_by"] == "model" or row["status"] == "suggested"
+
+
+def _from_table(path: StrPath, options: ReadOptions) -> dict[GradeKey, Mark]:
     """An empty grade means not marked yet."""
-    grades: dict[GradeKey, float] = {}
+    grades: dict[GradeKey, Mark] = {}
     bad, twice = [], []
-    rows = read_table(path, (ESSAY_ID, GRADE, QUESTION_ID, _MAXIMUM), options)
+    rows = read_table(path, (ESSAY_ID, GRADE, QUESTION_ID, _MAXIMUM, *_SOURCES), options)
     filled = [row for row in rows if row["grade"] not in ("", "-")]
-    unit = "%" if all(row["grade"].endswith("%") for row in filled) else ""
-    for row in filled:
+    if suggested := sum(map(_is_suggested, filled)):
+        notes.warning(
+            f"{path}: grades that a program suggested are left out: {suggested}; "
+            "to make one your own, empty its cell under graded_by or status"
+        )
+    is_percent = all(row["grade"].endswith("%") for row in filled)
+    for row in (row for row in filled if not _is_suggested(row)):
         key = participant_id(unescaped(row["essay_id"])), unescaped(row["question_id"])
-        if (grade := parse_number(row["grade"].removesuffix(unit))) is None or not key[0]:
+        grade = parse_number(row["grade"].removesuffix("%") if is_percent else row["grade"])
+        most = None if is_percent else parse_number(row["maximum"])
+        if grade is None or not key[0]:
             bad.append(f"row {row.number} ({key[0] or 'no id'}: {row['grade']!r})")
-        elif (most := parse_number(row["maximum"])) is not None and grade > most:
+            continue
+        if most is not None and grade > most:
             raise InputError(
                 f"{path}: row {row.number} has {grade:g}, above the maximum of {most:g}; correct it"
             )
-        elif grades.setdefault(key, grade) != grade:
+        mark = Mark(grade, 100.0 if is_percent else most or None)
+        if grades.setdefault(key, mark).value != grade:
             twice.append(f"row {row.number} ({key[0]})")
     if bad:
         raise InputError(

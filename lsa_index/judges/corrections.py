@@ -17,7 +17,6 @@ from lsa_index.base.tables import (
     unescaped,
 )
 from lsa_index.course_systems.moodle import participant_id
-from lsa_index.essays.grades import note_disagreements
 from lsa_index.essays.tabular import ESSAY_ID, QUESTION_ID
 from lsa_index.judges.verdicts import JUDGE, Correction, Status
 
@@ -61,8 +60,7 @@ def _correction(row: Row) -> Correction:
         confirmed = new_verdict or new_mark or row["source"].casefold() != JUDGE
         # The teacher changed only the verdict or only the mark, so the other is out of date.
         if new_verdict and verdict and not new_mark:
-            weight = parse_number(row["weight"])
-            mark = weight and weight * (verdict is Status.COVERED)
+            mark = parse_number(row["weight"]) if verdict is Status.COVERED else 0.0
         elif new_mark and mark is not None and not new_verdict:
             verdict = Status.UNMARKED
     return Correction(
@@ -100,10 +98,10 @@ def _rows(path: StrPath, options: ReadOptions) -> dict[tuple[str, str, str], Cor
     return corrections
 
 
-def _read(path: StrPath, options: ReadOptions) -> list[Correction]:
+def read_corrections(path: StrPath, options: ReadOptions) -> list[Correction]:
     corrections, left = _rows(path, options), 0
     # A teacher who corrected an essay has also seen its other rows, so those are kept.
-    seen = {key[:2] for key, c in corrections.items() if c.confirmed and _decides(c)}
+    seen = {key[:2] for key, c in corrections.items() if c.is_decision}
     kept = []
     for key, correction in corrections.items():
         left += not correction.confirmed
@@ -122,11 +120,6 @@ def _read(path: StrPath, options: ReadOptions) -> list[Correction]:
     return kept
 
 
-def _shown(correction: Correction) -> str:
-    mark = "" if correction.mark is None else f"{correction.mark:g}"
-    return f"{correction.verdict} {mark}".strip()
-
-
 def _differ(one: Correction, other: Correction) -> bool:
     verdicts, marks = {one.verdict, other.verdict} - {""}, {one.mark, other.mark} - {None}
     mixed = one.mark is None or other.mark is None
@@ -134,25 +127,19 @@ def _differ(one: Correction, other: Correction) -> bool:
     return len(verdicts) > 1 or len(marks) > 1 or at_odds
 
 
-def read_corrections(paths: Sequence[StrPath], options: ReadOptions) -> list[Correction]:
-    """If two files disagree, the first one is used, and a note lists the disagreement."""
-    merged: dict[tuple[str, str, str], tuple[StrPath, Correction]] = {}
-    read = [(path, correction) for path in paths for correction in _read(path, options)]
-    questions = {c.question_id for _, c in read} - {""}
-    disagreements = []
-    for path, new in read:
-        key = new.essay_id, new.question_id * (len(questions) > 1), new.point_id.casefold()
-        first, old = merged.setdefault(key, (path, new))
-        comment = " ".join(dict.fromkeys(filter(None, (old.comment, new.comment))))
-        if not (old.confirmed and _decides(old)) and new.confirmed and _decides(new):
-            first, old = path, new
-        elif new.confirmed and _decides(new) and _differ(old, new):
-            where = " ".join(filter(None, key[:2]))
-            sides = f"{_shown(old)} in {first}, {_shown(new)} in {path}"
-            disagreements.append(f"{where}, point {new.point_id}: {sides}")
-        merged[key] = first, replace(old, comment=comment)
-    note_disagreements(disagreements)
-    return [correction for _, correction in merged.values()]
+def read_point_marks(path: StrPath, options: ReadOptions) -> dict[tuple[str, str, str], float]:
+    """The teacher's marks, by essay, question and point. A tick alone earns the row's weight."""
+    weights = {
+        (unescaped(row["question_id"]), unescaped(row["point_id"])): parse_number(row["weight"])
+        for row in read_table(path, _COLUMNS, options)
+    }
+    marks = {}
+    for key, correction in _rows(path, options).items():
+        weight = weights.get(key[1:])
+        if correction.is_decision and weight != 0:
+            ticked = (weight or 1.0) if correction.verdict == Status.COVERED else 0.0
+            marks[key] = ticked if correction.mark is None else correction.mark
+    return marks
 
 
 def check_no_edits_lost(output: Path, given: Sequence[Correction], options: ReadOptions) -> None:

@@ -55,3 +55,8 @@ class Correction:
     question_id: str = ""
     confirmed: bool = True
     point: str = ""
+
+    @property
+    def is_decision(self) -> bool:
+        """Whether the teacher gave a verdict or a mark, and not only a comment."""
+        return self.confirmed and (bool(self.verdict) or self.mark is not None)

@@ -4,7 +4,6 @@ A key is a digest of the model's revision and the text. The text itself is never
 """
 
 import hashlib
-import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -15,6 +14,7 @@ import numpy as np
 
 from lsa_index.base.errors import notes
 from lsa_index.base.store import Array
+from lsa_index.base.written import cache_folder
 
 Item = TypeVar("Item", str, tuple[str, str])
 Batches = Callable[[list[Item]], Iterable[tuple[Sequence[Item], Array]]]
@@ -23,10 +23,7 @@ WAIT_SECONDS = 60  # for another process that is writing
 
 
 def cache_file() -> Path:
-    from platformdirs import user_cache_path
-
-    folder = os.environ.get("LSA_INDEX_CACHE") or user_cache_path("lsa-index", appauthor=False)
-    return Path(folder) / "model-results.sqlite"
+    return cache_folder() / "model-results.sqlite"
 
 
 def clear_cache() -> None:

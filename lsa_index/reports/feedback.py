@@ -1,98 +1,35 @@
-"""Each student's feedback page, in a folder or a zip."""
+"""The class's feedback pages, in a folder or a zip."""
 
 import hashlib
 import io
 import re
 import zipfile
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 
 from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.files import atomic_file, is_our_page
 from lsa_index.course_systems import moodle
 from lsa_index.course_systems.gradebook import Gradebook
-from lsa_index.judges.verdicts import TEACHER, Status
-from lsa_index.reports.pages import Essays, Paragraph, essay_of, render, with_evidence
-from lsa_index.rubric.model import Kind, Level, Rubric
-from lsa_index.scoring.results import EssayScore, PointResult, QuestionScale
+from lsa_index.marking.markbook import Student
+from lsa_index.reports.feedback_page import feedback_page
+from lsa_index.reports.gradebook import Filled
 
 LONGEST_FILE_NAME = 120  # bytes; a file system allows 255, and a Chinese character takes three
 _RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|", re.IGNORECASE)  # file names, on Windows
 _ZIP_COMMENT = b"lsa-index feedback"
 
 
-@dataclass(frozen=True)
-class LevelReached:
-    point: PointResult
-    title: str
-    given: Level | None  # None for a mark under the lowest level
-    higher: Level | None
-
-
-@dataclass(frozen=True)
-class Returned:
-    """One answer as it goes back to its student."""
-
-    question: str
-    out_of: float
-    rubric: Rubric
-    result: EssayScore
-    texts: Sequence[str]  # its paragraphs
-    comment: str = ""
-    suggested: float | None = None  # a suggested mark that the teacher hands out unchecked
-    is_on_scale: bool = False  # whether the teacher's grade is known to be out of `out_of`
-
-    @property
-    def paragraphs(self) -> list[Paragraph]:
-        """The paragraphs, with the teacher's evidence and the judge's sure evidence."""
-        shown = (
-            p
-            for p in self.result.points
-            if p.source == TEACHER or (p.verdict == Status.COVERED and not p.look)
-        )
-        return with_evidence(self.texts, shown)
-
-    @property
-    def mark(self) -> float | None:
-        """The teacher's mark, if it is out of `out_of`."""
-        result = self.result
-        if result.graded_by == TEACHER:
-            return result.grade if self.is_on_scale else None
-        marked = [p.source for p in result.points if p.kind in (Kind.CONTENT, Kind.BY_HAND)]
-        return result.marks if set(marked) == {TEACHER} else None
-
-    @property
-    def levels(self) -> list[LevelReached]:
-        """The teacher's marks on the criteria whose levels have descriptions."""
-        levels = {point.point_id: point.levels for point in self.rubric.points}
-        reached = []
-        for p in (p for p in self.result.points if p.source == TEACHER):
-            own, mark = levels.get(p.point_id, ()), p.mark or 0
-            if any(level.description for level in own[1:]):
-                title = p.point.removesuffix(f": {own[0].description}")
-                given = next((level for level in own if level.mark <= mark), None)
-                higher = next((level for level in reversed(own) if level.mark > mark), None)
-                reached.append(LevelReached(p, title, given, higher))
-        return reached
-
-
-def feedback_page(answers: Sequence[Returned]) -> bytes:
-    """A student's page. It has no flag, no predicted grade and nothing about other students."""
-    return render("feedback.html", essay_id=answers[0].result.essay_id, answers=answers)
-
-
-def _pages(
-    results: Sequence[EssayScore], essays: Essays, scales: Sequence[QuestionScale]
+def feedback_pages(
+    students: Iterable[Student], filled: Filled | None, *, with_suggestions: bool
 ) -> dict[str, bytes]:
-    by_id, students = {scale.question_id: scale for scale in scales}, defaultdict(list)
-    for result in results:
-        scale, texts = by_id[result.question_id], essay_of(result, essays).paragraphs
-        students[result.essay_id].append(
-            Returned(scale.question, scale.rubric.total, scale.rubric, result, texts)
-        )
-    return {essay_id: feedback_page(answers) for essay_id, answers in students.items()}
+    """By essay id. With the `filled` gradebook, a page also has the mark on its scale."""
+    marks = filled.marks if filled else {}
+    return {
+        s.essay_id: feedback_page(s, marks.get(s.essay_id), with_suggestions=with_suggestions)
+        for s in students
+    }
 
 
 def _file_names(ids: Collection[str], is_taken: Callable[[str], bool]) -> dict[str, str]:
@@ -121,7 +58,7 @@ def feedback_zip(
     if book and book.layout.system == moodle.NAME:
         files = {
             moodle.feedback_name(student.name, re.sub(r"\D", "", student.shown_id)): essay_id
-            for student, essay_id in book.matches().items()
+            for student, essay_id in book.matches.items()
             if essay_id in pages
         }
         if absent := pages.keys() - files.values():
@@ -149,17 +86,12 @@ def check_feedback_place(path: Path) -> None:
 
 
 def write_feedback(
-    path: Path,
-    results: Sequence[EssayScore],
-    essays: Essays,
-    scales: Sequence[QuestionScale],
-    book: Gradebook | None,
+    path: Path, pages: Mapping[str, bytes], students: Mapping[str, str], book: Gradebook | None
 ) -> None:
-    """In a folder, the pages of other students are kept. That allows a late essay to be added."""
-    pages = _pages(results, essays, scales)
+    """`students` are the names by essay id. In a folder, other students' pages are kept."""
     if path.suffix.lower() == ".zip" and not path.is_dir():
         with atomic_file(path) as file:
-            file.write(feedback_zip(pages, {r.essay_id: r.name for r in results}, book))
+            file.write(feedback_zip(pages, students, book))
         return
 
     def is_taken(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""The marking page."""
+"""The report of `score`, as a page."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -38,8 +38,9 @@ FAINTEST = 0.3  # the relevance that gets the darkest shade, in an essay that ha
 class _Row:
     result: EssayScore
     paragraphs: list[Paragraph]
-    key: str  # identifies the student and the text in the marks that the browser keeps
-    old_key: str  # the key that lsa-index 1.0 kept the mark under
+    # What the reports of releases 2 and 1 kept a typed mark under, in the browser.
+    key: str
+    old_key: str
 
 
 @dataclass(frozen=True)
@@ -85,9 +86,7 @@ def write_score_page(
     results: Sequence[EssayScore],
     essays: Essays,
     scales: Sequence[QuestionScale],
-    origin: Path,
 ) -> None:
-    """`origin` is where the essays came from. It separates two classes that have equal answers."""
     by_question = defaultdict(list)
     for result in results:
         by_question[result.question_id].append(result)
@@ -96,7 +95,6 @@ def write_score_page(
         "score.html",
         sheets=[_sheet(own, essays, s) for s in scales if (own := by_question[s.question_id])],
         names={result.essay_id: result.name or result.essay_id for result in results},
-        origin=_key(str(origin.resolve())),
         flags=FLAGS,
         interval=INTERVAL,
         weak=WEAK_KAPPA,

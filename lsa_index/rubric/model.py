@@ -40,6 +40,10 @@ class KeyPoint:
     relation: tuple[str, ...] = ()  # the labels of a relation's subject, predicate and object
 
     @property
+    def earns_marks(self) -> bool:
+        return self.kind in (Kind.CONTENT, Kind.BY_HAND)
+
+    @property
     def looked_for(self) -> tuple[str, ...]:
         return () if self.kind is Kind.BY_HAND else self.wordings or (self.text,)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from lsa_index.base.files import StrPath
 from lsa_index.base.workers import Workers
+from lsa_index.essays.batch import Batch
 from lsa_index.essays.model import GivenEssays, as_essays
 from lsa_index.judges.choice import JudgeChoice
 from lsa_index.judges.verdicts import Correction
@@ -13,7 +14,7 @@ from lsa_index.scoring.fitting import Course
 from lsa_index.scoring.results import EssayScore
 from lsa_index.scoring.scorer import AssignmentScorer
 from lsa_index.scoring.stored import load_scorer, save_scorer
-from lsa_index.scoring.teacher import Grades
+from lsa_index.scoring.teacher import Grades, marking_of
 from lsa_index.space.semantic import SemanticSpace, as_space
 from lsa_index.text.language import get_language
 
@@ -58,7 +59,16 @@ class Assignment:
         analyser = get_language(language, stop_words) if space is None else as_space(space).analyser
         notes = as_essays(corpus)
         course = Course.of(analyser, space, (p for text in notes for p in text.paragraphs), choice)
-        return cls(AssignmentScorer.fit(batch, asked, course, grades, verdicts, Workers()))
+        return cls(AssignmentScorer.fit(batch, asked, course, Workers()))._taught(
+            batch, grades, verdicts
+        )
+
+    def _taught(
+        self, batch: Batch, grades: Grades | None, verdicts: Iterable[Correction]
+    ) -> "Assignment":
+        given = {} if grades is None else grades
+        marking = marking_of(batch, self._scorer.rubrics, given, verdicts)
+        return Assignment(self._scorer.taught(batch, marking, Workers()))
 
     def corrected(
         self,
@@ -73,8 +83,7 @@ class Assignment:
 
         >>> assignment = assignment.corrected(essays, verdicts=[Correction("a", "1", "covered")])
         """
-        batch = batch_for(essays, self._scorer.question_ids)
-        return Assignment(self._scorer.taught(batch, grades, verdicts, Workers()))
+        return self._taught(batch_for(essays, self._scorer.question_ids), grades, verdicts)
 
     def score(
         self, essays: GivenEssays, *, workers: int | None = 1, scheduler: str | None = None

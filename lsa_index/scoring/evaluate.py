@@ -36,6 +36,8 @@ def evaluate_scores(results: StrPath, grades: StrPath, options: ReadOptions) -> 
         raise InputError(
             f"{results}: row {listing(bad)} has a figure that is not a number; score again"
         )
-    given = read_grades([grades], options, names)
+    given = read_grades(grades, options, names)
     keys = place_keys(list(given), answered, "grades")
-    return agreement(measures, dict(zip(keys, given.values(), strict=True)))
+    return agreement(
+        measures, {key: mark.value for key, mark in zip(keys, given.values(), strict=True)}
+    )

@@ -1,9 +1,11 @@
 """Signs that a score may mislead. A flag asks the teacher to look; it is not an accusation."""
 
 from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from itertools import pairwise
 
+from lsa_index.judges.verdicts import TEACHER, Status, Verdict
+from lsa_index.rubric.model import KeyPoint, Kind
 from lsa_index.text.analysis import Sentence
 from lsa_index.text.tokens import is_term, pairs
 
@@ -23,6 +25,23 @@ JUMBLED_TOPICAL = 0.85
 # A list has at most this share of known word pairs. Higher values find more lists, but also flag
 # more short answers.
 BARE_KNOWN, JUMBLED_KNOWN = 0.35, 0.6
+
+
+def flags_after(
+    flags: Iterable[str], points: Sequence[KeyPoint], verdicts: Sequence[Verdict]
+) -> list[str]:
+    """An answer's flags, brought into line with its verdicts, which the teacher can change."""
+    pairs = list(zip(points, verdicts, strict=True))
+    wrong = {point.kind for point, verdict in pairs if verdict.status is Status.CONTRADICTED}
+    covered = [(point, verdict) for point, verdict in pairs if verdict.status is Status.COVERED]
+    raised = dict.fromkeys(flags, True)
+    raised["contradiction"] = bool(wrong - {Kind.MISCONCEPTION})
+    raised["misconception"] = Kind.MISCONCEPTION in wrong
+    if any(point.kind is Kind.CONTENT for point, _ in covered):
+        raised["restates-question"] = False  # a yes-or-no question is answered in its own words
+    if any(verdict.source == TEACHER for _, verdict in covered):
+        raised["off-topic"] = False
+    return [flag for flag, is_raised in raised.items() if is_raised]
 
 
 def restates_question(terms: Sequence[str], asked: Set[str]) -> bool:

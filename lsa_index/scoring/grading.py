@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsa_index.base.errors import listing, notes
+from lsa_index.base.errors import InputError, listing, notes
 from lsa_index.base.store import Array
 from lsa_index.essays.batch import fingerprint
 from lsa_index.essays.model import Essay
@@ -37,6 +37,7 @@ class GradePredictor:
     weakest: float = 0.0  # the lowest score of a graded essay
     calibration: Calibration | None = None
     alike: float | None = None  # the one grade, if there are enough and all are the same
+    out_of: float | None = None  # of the grades, if the teacher said so
 
     @classmethod
     def fit(
@@ -56,7 +57,14 @@ class GradePredictor:
         choosing = FEWEST_GRADES < len(ids) <= MOST_GRADES
         seen = list(graded) or range(len(marked))
         chosen = most_informative(described, seen, SUGGESTIONS) if choosing else []
+        maxima = sorted({essay.out_of for essay in graded.values() if essay.out_of})
+        if len(maxima) > 1:
+            raise InputError(
+                f"one question's grades are out of {' and '.join(f'{most:g}' for most in maxima)}; "
+                "give them all on one scale"
+            )
         return cls(
+            out_of=maxima[0] if maxima else None,
             given={essay.essay_id: essay.grade or 0.0 for essay in graded.values()},
             given_for={essay.essay_id: essay.fingerprint for essay in graded.values()},
             suggested=tuple(ids[row] for row in chosen),

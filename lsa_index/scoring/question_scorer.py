@@ -18,6 +18,7 @@ from lsa_index.measures.ranking import rounded
 from lsa_index.rubric.model import Kind, Rubric
 from lsa_index.scoring.agreement import PointAgreement, quadratic_kappa
 from lsa_index.scoring.calibration import EssayFeatures
+from lsa_index.scoring.flags import flags_after
 from lsa_index.scoring.formula import Score, ScoreFormula, on_points
 from lsa_index.scoring.grading import GradePredictor
 from lsa_index.scoring.mark_model import MarkModels
@@ -227,19 +228,12 @@ class QuestionScorer(Record):
         changed: bool,
     ) -> EssayScore:
         signs, (value, from_verdicts, _) = profiles.signs[row], rounded(np.array(outcome.score))
-        wrong = {p.kind for p in result.points if p.verdict == Status.CONTRADICTED}
-        raised = {
-            **dict.fromkeys(signs.flags, result.words is not None),
-            "contradiction": bool(wrong - {Kind.MISCONCEPTION.value}),
-            "misconception": Kind.MISCONCEPTION in wrong,
-            "hedging": any(verdict.reason == HEDGED for verdict in outcome.verdicts),
-            "changed-since-graded": changed,
-            **dict.fromkeys(result.flags, True),
-        }
-        if any(p.verdict == Status.COVERED and p.kind == Kind.CONTENT for p in result.points):
-            raised["restates-question"] = False  # a yes-or-no question is answered in its own words
-        if any(v.status is Status.COVERED and not v.is_open for v in outcome.verdicts):
-            raised["off-topic"] = False
+        own = signs.flags if result.words is not None else ()
+        flags = flags_after(own, self.rubric.points, outcome.verdicts)
+        if any(verdict.reason == HEDGED for verdict in outcome.verdicts):
+            flags.append("hedging")
+        if changed:
+            flags.append("changed-since-graded")
         got, possible = total(self.rubric, outcome.marks)
         has_ontology = bool(self.relation_score)
         return replace(
@@ -249,7 +243,7 @@ class QuestionScorer(Record):
             from_likeness=round(float(value - from_verdicts), 6),
             marks=round(got, 4) if possible else None,
             relation_score=float(profiles.figures[row, 2]) if has_ontology else None,
-            flags=tuple(flag for flag, is_raised in raised.items() if is_raised),
+            flags=tuple(dict.fromkeys([*flags, *result.flags])),
             paragraph_relevance=signs.relevance,
             set_aside=tuple(zip(signs.set_aside, signs.why_set_aside, strict=True)),
         )

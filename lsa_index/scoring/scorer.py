@@ -1,7 +1,7 @@
 """Fits every question of an assignment, and scores a batch in shards."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -12,15 +12,15 @@ from lsa_index.base.runs import Run
 from lsa_index.base.workers import Workers
 from lsa_index.essays.batch import Batch
 from lsa_index.essays.model import Essay
-from lsa_index.judges.verdicts import Correction
 from lsa_index.questions.model import Question
+from lsa_index.rubric.model import Rubric
 from lsa_index.scoring import remarks
 from lsa_index.scoring.classes import class_samples
 from lsa_index.scoring.duplicates import Signatures
 from lsa_index.scoring.fitting import Course, fit_question
 from lsa_index.scoring.question_scorer import QuestionScorer
 from lsa_index.scoring.results import EssayScore, PointResult, QuestionScale
-from lsa_index.scoring.teacher import Grades, marking_of, text_digest
+from lsa_index.scoring.teacher import Marking, text_digest
 
 
 @dataclass(frozen=True)
@@ -35,20 +35,13 @@ class AssignmentScorer:
 
     @classmethod
     def fit(
-        cls,
-        batch: Batch,
-        questions: Sequence[Question],
-        course: Course,
-        grades: Grades | None,
-        verdicts: Iterable[Correction],
-        workers: Workers,
+        cls, batch: Batch, questions: Sequence[Question], course: Course, workers: Workers
     ) -> "AssignmentScorer":
+        """Fitted to the class's texts. It must be `taught` before it scores, if only nothing."""
         if not questions:
             raise InputError("scoring needs a question; give at least one")
         rubrics = [question.rubric(course.language) for question in questions]
         ids = [question.question_id for question in questions]
-        if grades is not None:  # a wrong id should not wait for the slow part
-            marking_of(batch, dict(zip(ids, rubrics, strict=True)), grades, ())
         batch.check_language(course.language)
         remarks.note_course(course, questions, rubrics)
         cases = list(zip(questions, rubrics, class_samples(batch, ids), strict=True))
@@ -58,11 +51,13 @@ class AssignmentScorer:
             for case in with_time_left(cases, "questions", sizes)
         ]
         remarks.note_handouts(scales)
-        return cls(scales, Signatures.joined([])).taught(batch, grades, verdicts, workers)
+        return cls(scales, Signatures.joined([]))
 
-    def taught(
-        self, batch: Batch, grades: Grades | None, verdicts: Iterable[Correction], workers: Workers
-    ) -> "AssignmentScorer":
+    @property
+    def rubrics(self) -> dict[str, Rubric]:
+        return {scale.question_id: scale.rubric for scale in self.scales}
+
+    def taught(self, batch: Batch, marking: Marking, workers: Workers) -> "AssignmentScorer":
         """With more grades and corrections, for essays of this batch."""
         scorers = [scale for scale in self.scales if isinstance(scale, QuestionScorer)]
         if not scorers:
@@ -70,9 +65,7 @@ class AssignmentScorer:
                 "this assignment was saved by lsa-index 1.0, and takes no more grades or verdicts; "
                 "score the whole class again, with --save"
             )
-        rubrics = {scorer.question_id: scorer.rubric for scorer in scorers}
-        marking = marking_of(batch, rubrics, {} if grades is None else grades, verdicts)
-        scales = [scorer.taught(marking[scorer.question_id]) for scorer in scorers]
+        scales = [scorer.taught(marking.get(scorer.question_id, ())) for scorer in scorers]
         remarks.note_agreement(scales)
         return replace(self, scales=scales)._with_signatures(batch, workers)
 

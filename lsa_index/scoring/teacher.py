@@ -9,13 +9,13 @@ from numbers import Real
 from lsa_index.base.errors import InputError, each_of, listing, quoted
 from lsa_index.base.tables import LARGEST_NUMBER
 from lsa_index.essays.batch import Batch, fingerprint
-from lsa_index.essays.grades import GradeKey
+from lsa_index.essays.grades import GradeKey, Mark
 from lsa_index.essays.model import Essay
 from lsa_index.judges.verdicts import Correction, Status
 from lsa_index.rubric.model import Kind, Rubric
 from lsa_index.scoring.agreement import place_keys
 
-Grades = Mapping[str, float] | Mapping[GradeKey, float]
+Grades = Mapping[str, float] | Mapping[GradeKey, float] | Mapping[GradeKey, Mark]
 
 
 def text_fingerprint(essay: Essay) -> int:
@@ -39,6 +39,7 @@ class MarkedEssay:
     is_read: bool
     grade: float | None = None
     corrections: tuple[Correction, ...] = ()
+    out_of: float | None = None  # of the grade, if the teacher said so
 
     @classmethod
     def of(cls, essay: Essay) -> "MarkedEssay":
@@ -52,8 +53,10 @@ class MarkedEssay:
             by_point[new.point_id] = replace(
                 new if decides else old, comment=new.comment or old.comment
             )
-        grade = self.grade if later.grade is None else later.grade
-        return replace(self, grade=grade, corrections=tuple(by_point.values()))
+        graded = self if later.grade is None else later
+        return replace(
+            self, grade=graded.grade, out_of=graded.out_of, corrections=tuple(by_point.values())
+        )
 
 
 Marking = dict[str, list[tuple[Essay, MarkedEssay]]]  # by question id
@@ -66,8 +69,13 @@ def marking_of(
     verdicts: Iterable[Correction],
 ) -> Marking:
     """Finds the essay and the question for each grade and correction, and checks them."""
-    keyed = {(k if isinstance(k, tuple) else (str(k), "")): grade for k, grade in grades.items()}
-    if bad := [key[0] for key, grade in keyed.items() if not _is_number(grade)]:
+    keyed = {
+        key if isinstance(key, tuple) else (str(key), ""): (
+            grade if isinstance(grade, Mark) else Mark(grade)
+        )
+        for key, grade in grades.items()
+    }
+    if bad := [key[0] for key, mark in keyed.items() if not _is_number(mark.value)]:
         raise InputError(
             f"the grades of {listing(bad)} are not numbers, or are larger than "
             f"{LARGEST_NUMBER:,.0f}; correct or remove them"
@@ -83,18 +91,27 @@ def marking_of(
         if essay.essay_id in ids
         for question_id in filter(essay.meets, rubrics)
     }
+    # A question that a student did not answer can get a mark too.
+    students = {essay_id: essay.name for (essay_id, _), essay in essays.items()}
+    for name, question_id in (*keyed, *wanted):
+        essay_id = own_id.get(name, name)
+        if essay_id in students and question_id in rubrics:
+            absent = Essay(essay_id, (), question_id, students[essay_id], problem="no answer")
+            essays.setdefault((essay_id, question_id), absent)
 
     def placed(keys: Iterable[GradeKey], what: str) -> list[GradeKey]:
         return place_keys([(own_id.get(name, name), q) for name, q in keys], essays, what)
 
-    given = dict(zip(placed(keyed, "grades"), map(float, keyed.values()), strict=True))
+    given = dict(zip(placed(keyed, "grades"), keyed.values(), strict=True))
     said: dict[GradeKey, list[Correction]] = defaultdict(list)
     for key, correction in zip(placed(wanted, "verdicts"), corrections, strict=True):
         said[key] += filter(None, [_checked(correction, key, rubrics[key[1]])])
     marking: Marking = {question_id: [] for question_id in rubrics}
     for key in sorted({*given, *said}):
         blank = MarkedEssay.of(essays[key])
-        marked = blank.updated(replace(blank, grade=given.get(key), corrections=tuple(said[key])))
+        marked = blank.updated(replace(blank, corrections=tuple(said[key])))
+        if mark := given.get(key):
+            marked = replace(marked, grade=float(mark.value), out_of=mark.out_of)
         marking[key[1]].append((essays[key], marked))
     return marking
 

@@ -10,12 +10,13 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from lsa_index.base.errors import InputError
 from lsa_index.base.limits import MB
-from lsa_index.web import home, marking, overview, returning, setup
+from lsa_index.web import colleagues, history, home, marking, overview, returning, setup
 from lsa_index.web.guards import guard
 from lsa_index.web.pages import plain_page
+from lsa_index.web.saving import Asking
 from lsa_index.web.wording import sentence
 from lsa_index.workspace.folder import NoSuchAssignmentError, Workspace
-from lsa_index.workspace.store import ConflictError
+from lsa_index.workspace.store import ConflictError, DamagedError
 from lsa_index.workspace.uploads import UPLOAD_BYTES, UPLOAD_FILES
 
 FORM_BYTES = 20 * MB  # of typed text
@@ -36,9 +37,9 @@ def create_app(workspace: Workspace, token: str, port: int) -> Flask:
         MAX_FORM_PARTS=UPLOAD_FILES + 100,
     )
     guard(app, token, port)
-    app.register_blueprint(home.pages)
-    for module in (setup, marking, overview, returning):
-        app.register_blueprint(module.pages, url_prefix="/a/<key>")
+    app.register_blueprint(home.pages, url_prefix=f"/{token}")
+    for module in (history, setup, marking, overview, returning, colleagues):
+        app.register_blueprint(module.pages, url_prefix=f"/{token}/a/<key>")
 
     @app.get("/static/page.css", endpoint="shared_style")
     def shared_style() -> Response:
@@ -49,6 +50,15 @@ def create_app(workspace: Workspace, token: str, port: int) -> Flask:
     def refused(error: InputError) -> ResponseReturnValue:
         statuses: dict[Any, int] = {ConflictError: 409, NoSuchAssignmentError: 404}
         return _refusal(str(error), statuses.get(type(error), 400))
+
+    @app.errorhandler(Asking)
+    def asks(asking: Asking) -> ResponseReturnValue:
+        ask = {"text": asking.text, "shown": asking.shown, "choices": asking.choices}
+        return jsonify(error=f"Nothing was saved. {asking.text}", ask=ask), 409
+
+    @app.errorhandler(sqlite3.DatabaseError)
+    def damaged(_: Exception) -> ResponseReturnValue:
+        return _refusal(str(DamagedError("this assignment")), 400)
 
     @app.errorhandler(sqlite3.OperationalError)
     @app.errorhandler(OSError)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 
 from lsa_index.course_systems.model import name_words
-from lsa_index.workspace.answers import Answer
+from lsa_index.marking.answers import Answer
+from lsa_index.workspace.board import Board, need
 from lsa_index.workspace.suggesting import LinkUse
 
 SHOWN: dict[str, tuple[str, Callable[[Answer], object]]] = {
@@ -17,7 +18,7 @@ SHOWN: dict[str, tuple[str, Callable[[Answer], object]]] = {
 }
 ORDERS: dict[str, tuple[str, Callable[[Answer], float]]] = {
     "": ("Name", lambda answer: 0),
-    "need": ("Most needs you", lambda answer: -answer.need),
+    "need": ("Most needs you", lambda answer: -need(answer)),
     "mark": ("Highest mark", lambda answer: 1 if answer.total is None else -answer.total),
 }
 
@@ -47,7 +48,7 @@ class Filter:
     def ordered(self, answers: Sequence[Answer]) -> list[Answer]:
         return sorted(answers, key=ORDERS.get(self.order, ORDERS[""])[1])
 
-    def fits(self, answer: Answer, uses: Sequence[LinkUse] | None, *, hides_names: bool) -> bool:
+    def fits(self, answer: Answer, uses: Sequence[LinkUse] | None, board: Board) -> bool:
         essay = answer.essay
         if self.link:
             use = self.link_use(uses)
@@ -55,17 +56,15 @@ class Filter:
                 use.stating if self.verdict == "stated" else use.denying
             ):
                 return False
-        verdicts = [line.verdict.status for line in answer.lines if line.key[2] == self.point]
+        verdicts = [line.verdict.status for line in answer.lines if line.point_key == self.point]
         if self.point and self.verdict not in verdicts:
             return False
         if wanted := " ".join(self.find.casefold().split()):
-            texts = (
-                answer.label,
-                essay.essay_id * (not hides_names),
-                answer.comment,
-                *essay.paragraphs,
-            )
-            is_named = "".join(name_words(wanted) or [wanted]) in "".join(name_words(answer.label))
+            label, comments = board.labels[essay.essay_id], answer.comments.values()
+            texts = [label, *board.texts(answer), *(board.shown(c.text, answer) for c in comments)]
+            if not board.hides_names:
+                texts.append(essay.essay_id)
+            is_named = "".join(name_words(wanted) or [wanted]) in "".join(name_words(label))
             if not (is_named or any(wanted in text.casefold() for text in texts)):
                 return False
         return bool(SHOWN.get(self.show, SHOWN[""])[1](answer))
@@ -76,6 +75,6 @@ def most_needed(answers: Sequence[Answer], current: Answer | None = None) -> Ans
 
     Skipping an essay leads on, so all of them can be reached.
     """
-    waiting = sorted((a for a in answers if a.need), key=lambda answer: -answer.need)
+    waiting = sorted(filter(need, answers), key=need, reverse=True)
     place = next((n for n, answer in enumerate(waiting) if answer is current), -1)
     return next(iter(waiting[place + 1 :] + waiting[: max(place, 0)]), None)

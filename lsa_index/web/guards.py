@@ -2,8 +2,7 @@
 
 import hmac
 
-from flask import Flask, Response, abort, redirect, request
-from werkzeug.wrappers import Response as AnyResponse
+from flask import Flask, Response, abort, g, request
 
 HOST = "127.0.0.1"
 POLICY = (
@@ -15,34 +14,25 @@ INERT_POLICY = "sandbox allow-modals; default-src 'none'; style-src 'unsafe-inli
 
 
 def guard(app: Flask, token: str, port: int) -> None:
+    """Every address starts with the token. A cookie would also go to this machine's other ports."""
     hosts = {f"{name}:{port}" for name in (HOST, "localhost")}
-    cookie = f"lsa-index-{port}"
-
-    def is_token(given: str) -> bool:
-        return hmac.compare_digest(given.encode(errors="replace"), token.encode())
 
     @app.before_request
-    def check() -> AnyResponse | None:
+    def check() -> None:
         # Another site's name could be made to point at this machine.
         if (host := request.headers.get("Host")) not in hosts:
             abort(403, "the app answers only at the address that it printed when it started")
         is_reading, origin = request.method in ("GET", "HEAD"), request.headers.get("Origin")
-        is_foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
         if origin != f"http://{host}" and (origin or not is_reading):
             abort(403, "the app takes requests only from its own pages")
-        if is_reading and request.path == "/" and is_token(request.args.get("token", "")):
-            response = redirect("/")  # so that the token leaves the address bar
-            response.set_cookie(cookie, token, httponly=True, samesite="Strict")
-            return response
         if request.endpoint in ("static", "shared_style"):
-            return None
-        if is_foreign or not is_token(request.cookies.get(cookie, "")):
+            return
+        given = request.path.split("/")[1].encode(errors="replace")
+        if not hmac.compare_digest(given, token.encode()):
             abort(
-                403,
-                "open the address that the app printed when it last started, or start the app "
-                "again; then reload this page",
+                403, "open the address that the app printed when it last started, or start it again"
             )
-        return None
+        g.root = f"/{token}/"
 
     @app.after_request
     def protect(response: Response) -> Response:

@@ -2,12 +2,17 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
 
-from flask import Response, abort, redirect, request
+from flask import Response, abort, jsonify, redirect, request
 from flask.typing import ResponseReturnValue
 
 from lsa_index.base.errors import InputError
+from lsa_index.marking.answers import Answer
+from lsa_index.marking.disagreements import disagreements_on
+from lsa_index.marking.entries import Decision, Edit, Total
+from lsa_index.reports.pages import with_evidence
 from lsa_index.text.analysis import Span
 from lsa_index.text.language import get_language
 from lsa_index.text.segments import sentence_spans
@@ -18,54 +23,47 @@ from lsa_index.web.pages import (
     assignment_pages,
     chosen_question,
     download,
+    number,
     page,
-    saved,
 )
-from lsa_index.web.reading import evidence_in, shared_with, texts_of
+from lsa_index.web.reading import shared_with
+from lsa_index.web.saving import saved
 from lsa_index.workspace import marking
-from lsa_index.workspace.answers import Answer, Line
-from lsa_index.workspace.grouping import Member, equal_answers, like_passages
+from lsa_index.workspace.grouping import Member, Wording, like_answers, like_passages
 from lsa_index.workspace.marking import Choice, Seen
-from lsa_index.workspace.store import Edit, decoded, encoded
+from lsa_index.workspace.names import DOT, uncovered
 from lsa_index.workspace.uploads import kept_files
 
 GROUPS_SHOWN = 20
 pages = assignment_pages("marking")
 
 
-def _seen(answer: Answer, line: Line) -> str | None:
-    return encoded(Seen.of(answer, line))
-
-
 def _filtered(answers: list[Answer], chosen: Filter) -> list[Answer]:
     current = assignment()
     uses = current.link_uses(answers[0].question.key) if answers else None
-    hides = current.board.hides_names
-    return [a for a in chosen.ordered(answers) if chosen.fits(a, uses, hides_names=hides)]
+    return [a for a in chosen.ordered(answers) if chosen.fits(a, uses, current.board)]
 
 
 def _answer() -> Answer:
     return assignment().board.answer(request.values.get("q", ""), request.values.get("e", ""))
 
 
-def _equals(answer: Answer) -> list[Answer]:
+def _like(answer: Answer) -> list[Wording]:
     current = assignment()
-    answers = current.board.answers(answer.question)
-    essays = tuple(other.essay for other in answers.values())
-    groups = equal_answers(essays, get_language(current.settings.language))
-    others = (answers[i] for i in groups.get(answer.key[0], ()) if i != answer.key[0])
-    # An answer that was marked differently is no longer in the group.
-    return [other for other in others if other.marking == answer.marking or not other.is_begun]
+    return like_answers(answer, current.board.markbook, get_language(current.settings.language))
 
 
 def _together(answer: Answer) -> list[Answer]:
-    return _equals(answer) if "together" in request.form else []
+    """The other answers that the teacher has ticked."""
+    ticked = request.form.getlist("together")
+    wordings = _like(answer) if ticked else []
+    return [other for wording in wordings if wording.key in ticked for other in wording.answers]
 
 
 @pages.get("/essays")
 def essays() -> bytes:
     current, question, chosen = assignment(), chosen_question(), Filter.of(request.args)
-    answers = list(current.board.answers(question).values()) if question else []
+    answers = current.board.answers(question)
     return page(
         "essays.html",
         answers=answers,
@@ -92,8 +90,8 @@ def _ways_on(answer: Answer, answers: list[Answer], chosen: Filter) -> dict[str,
     row = [other for other in chosen.ordered(answers) if id(other) in kept]
     place = next(n for n, other in enumerate(row) if other is answer)
     needed = _mark_address(most_needed(listed, answer), chosen)
-    for question in board.questions if not needed else ():
-        rest = [other for other in board.answers(question).values() if other is not answer]
+    for question in board.markbook.questions if not needed else ():
+        rest = [other for other in board.answers(question) if other is not answer]
         if needed := _mark_address(most_needed(rest), Filter()):
             break
     return {
@@ -107,13 +105,13 @@ def _ways_on(answer: Answer, answers: list[Answer], chosen: Filter) -> dict[str,
 def mark() -> ResponseReturnValue:
     current, question, chosen = assignment(), chosen_question(), Filter.of(request.args)
     board = current.board
-    answers = list(board.answers(question).values()) if question else []
+    answers = board.answers(question)
     if not answers:
         return page("mark.html", answer=None)
     answer = next((a for a in answers if a.handed.ref == request.args.get("e")), None)
     if not answer:
         return redirect(_mark_address(most_needed(answers) or answers[0], chosen))
-    texts = texts_of(answer, hides_names=board.hides_names)
+    texts = board.texts(answer)
     sources = kept_files(current.store.path, answer.handed.upload) if answer.handed.files else {}
     return page(
         "mark.html",
@@ -121,17 +119,18 @@ def mark() -> ResponseReturnValue:
         answer=answer,
         answers=answers,
         texts=texts,
-        paragraphs=evidence_in(answer, hides_names=board.hides_names),
+        paragraphs=with_evidence(texts, answer.point_results()),
         sentences=[
-            (Span(number, *span), text[slice(*span)])
-            for number, text in enumerate(texts, 1)
+            (Span(paragraph, *span), text[slice(*span)])
+            for paragraph, text in enumerate(texts, 1)
             for span in sentence_spans(text, current.settings.language)
         ],
         files=[
             _file_name(sources[n].parts[-1], place) for place, n in enumerate(answer.handed.files)
         ],
-        equals=_equals(answer),
-        seen=_seen,
+        like=_like(answer),
+        disagreements=disagreements_on(answer),
+        seen=Seen.of,
         back=address("essays", q=answer.question.key, **chosen.query),
         **_ways_on(answer, answers, chosen),
     )
@@ -156,8 +155,8 @@ def twins() -> bytes:
     board, answer = assignment().board, _answer()
     if not answer.twin:
         raise InputError("no near-duplicate of that essay is known")
-    pair = answer, board.answers(answer.question)[answer.twin]
-    one, other = (texts_of(each, hides_names=board.hides_names) for each in pair)
+    pair = answer, board.markbook.answer(answer.twin, answer.question)
+    one, other = map(board.texts, pair)
     sides = zip(pair, (shared_with(one, other), shared_with(other, one)), strict=True)
     return page("twins.html", tab="essays", sides=list(sides))
 
@@ -167,7 +166,7 @@ def points() -> bytes:
     current, question = assignment(), chosen_question()
     board, own = current.board, question.points if question else ()
     place = next((n for n, p in enumerate(own) if p.key == request.args.get("point")), 0)
-    answers = board.answers(question).values() if question and own else ()
+    answers = board.answers(question) if own else []
     waiting = [Member(a, a.lines[place]) for a in answers if not a.lines[place].is_confirmed]
     # An essay that was not fully read, or has no suggestion, is marked on its own page.
     members = [m for m in waiting if m.line.is_suggested and not m.answer.essay.problem]
@@ -181,62 +180,82 @@ def points() -> bytes:
         waiting=len(waiting),
         apart=len(waiting) - len(members),
         groups=groups[:GROUPS_SHOWN],
-        seen=_seen,
-        texts=lambda answer: texts_of(answer, hides_names=board.hides_names),
+        seen=Seen.of,
+        texts=board.texts,
     )
 
 
-def _choice() -> Choice:
-    chosen, typed = request.form.get("choice", ""), request.form.get("mark", "")
-    kind, _, value = chosen.partition(":")
+def _choice() -> Choice | None:
+    """None for a part mark that was left empty."""
+    kind, _, value = request.form.get("choice", "").partition(":")
+    takes_nearest = "grouped" in request.form
     if kind == "evidence":
         return Choice(evidence=Span(*map(int, json.loads(request.form["evidence"]))))
-    takes_nearest = "grouped" in request.form
-    if kind == "mark" or (not kind and typed.strip()):
-        return Choice(mark=marking.typed_mark(value or typed), takes_nearest=takes_nearest)
+    if kind in ("mark", ""):
+        typed = value or request.form.get("mark", "").strip()
+        return (
+            Choice(mark=marking.typed_mark(typed), takes_nearest=takes_nearest) if typed else None
+        )
     verdict = "" if kind in ("confirm", "clear") else kind
     return Choice(verdict, takes_nearest=takes_nearest, clears=kind == "clear")
+
+
+def _decision_in_words(decision: Decision) -> str:
+    return f"{decision.verdict}, {number(decision.mark)} of {number(decision.weight)}"
 
 
 @pages.post("/decide")
 def decide() -> Response:
     try:
-        choice = _choice()
-        lines = [decoded(Seen, text) for text in request.form.getlist("seen")]
+        choice, lines = _choice(), list(map(Seen.parsed, request.form.getlist("seen")))
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, TypeError):
         abort(400)
+    if not choice:
+        return jsonify({})
     if not lines:
-        raise InputError("there is nothing to confirm")
-
-    def edits() -> Iterator[Edit]:
+        raise InputError("there is nothing to confirm; tick a passage first")
+    with assignment().store.lock:
+        edits: list[Edit] = []
         for seen in lines:
             answer = assignment().board.answer(request.form["q"], seen.ref)
-            yield from marking.decide(answer, seen, choice, _together(answer))
-
-    what = "a verdict" if len(lines) == 1 else f"{len(lines)} verdicts"
-    if equals := _together(assignment().board.answer(request.form["q"], lines[0].ref)):
-        what += f", for {len(equals) + 1} students with equal answers"
-    return saved(what, edits)
+            edits += marking.decide(answer, seen, choice, together := _together(answer))
+        what = f"{len(lines)} verdicts"
+        if len(lines) == 1:
+            what = f"point {marking.line_of(answer, seen.point_key).point.point_id}"
+            decision = edits[0].value if edits else None
+            what += (
+                f", {_decision_in_words(decision) if isinstance(decision, Decision) else 'cleared'}"
+            )
+        if together:
+            what += f", for {len(together) + 1} students"
+        return saved(what, lambda: edits, _decision_in_words if len(lines) == 1 else None)
 
 
 @pages.post("/total")
 def total() -> Response:
     def edits() -> Iterator[Edit]:
         answer, form = _answer(), request.form
-        return marking.set_total(
-            answer, form.get("set", form["total"]), form["was"], _together(answer)
-        )
+        typed = form.get("set", form["total"])
+        return marking.set_total(answer, typed, form["was"], _together(answer))
 
-    return saved("a total", edits)
+    def in_words(given: Total) -> str:
+        answer = _answer()
+        mark = replace(answer.marks, total=given).mark(answer.question)
+        return f"a total of {number(mark.value if mark else given.value)}"
+
+    return saved("a total", edits, in_words)
 
 
 @pages.post("/comment")
 def comment() -> Response:
     def edits() -> Iterator[Edit]:
-        answer, form = _answer(), request.form
-        given = form.get("point", ""), form["text"], form["was"], _together(answer)
-        return marking.set_comment(assignment().board, answer, *given)
+        answer, board, form = _answer(), assignment().board, request.form
+        point_key, text = form.get("point", ""), form["text"]
+        if DOT in text and (earlier := answer.comments.get(point_key)):
+            covered = board.cover().covered(earlier.text, answer.essay.essay_id)
+            text = uncovered(text, covered, earlier.text)
+        return marking.set_comment(answer, point_key, text, form["was"], _together(answer))
 
-    return saved("a comment", edits)
+    return saved("a comment", edits, lambda given: assignment().board.shown(given.text, _answer()))

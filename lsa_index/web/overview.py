@@ -14,7 +14,7 @@ pages = assignment_pages("overview")
 def overview() -> bytes:
     current, question = assignment(), chosen_question()
     board = current.board
-    answers = list(board.answers(question).values()) if question else []
+    answers = board.answers(question)
     if not (question and answers):
         return page("class.html", answers=[])
     rows = []
@@ -22,8 +22,9 @@ def overview() -> bytes:
         lines = [answer.lines[place] for answer in answers]
         counts = Counter(line.verdict.status.value for line in lines)
         confirmed = sum(line.is_confirmed for line in lines)
-        rows.append((planned, counts, confirmed, board.agreement(question, planned.key)))
-    totals = [answer.total for answer in answers if answer.total is not None]
+        rows.append((planned, counts, confirmed, board.kept(question, planned.key)))
+    marks = (answer.mark for answer in answers if answer.mark)
+    totals = [mark.value * question.out_of / mark.out_of for mark in marks if mark.out_of]
     bins = Counter(min(int(BINS * total / question.out_of), BINS - 1) for total in totals)
     uses = current.link_uses(question.key)
     ranked = sorted(enumerate(uses or ()), key=lambda row: -len(row[1].stating | row[1].denying))

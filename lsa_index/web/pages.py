@@ -2,24 +2,27 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
 from urllib.parse import urlencode
 
-from flask import Blueprint, Response, current_app, g, jsonify, request, send_file
+from flask import Blueprint, Response, current_app, g, request, send_file
 
 from lsa_index.base.errors import InputError
+from lsa_index.marking.answers import Answer
+from lsa_index.marking.plan import PlannedQuestion
 from lsa_index.reports.pages import environment
 from lsa_index.reports.score_page import FLAGS
 from lsa_index.web.guards import INERT_POLICY
 from lsa_index.web.wording import sentence
 from lsa_index.workspace.assignment import OpenAssignment
 from lsa_index.workspace.folder import Workspace
-from lsa_index.workspace.model import PlannedQuestion
-from lsa_index.workspace.store import Edit, stamp
+from lsa_index.workspace.schema import stamp
+from lsa_index.workspace.store import Origin
 from lsa_index.workspace.uploads import UPLOAD_BYTES, UPLOAD_FILES
 
 
@@ -51,7 +54,32 @@ def assignment_pages(name: str) -> Blueprint:
 def address(page: str, **query: object) -> str:
     """The address of one of this assignment's pages."""
     kept = urlencode({name: value for name, value in query.items() if value})
-    return f"/a/{g.key}/{page}" + f"?{kept}" * bool(kept)
+    return f"{g.root}a/{g.key}/{page}?{kept}".removesuffix("?")
+
+
+def root() -> str:
+    """The address of the first page, or "" for a request that lacks the token."""
+    return str(g.get("root", ""))
+
+
+def origin() -> Origin:
+    tab, place = request.headers.get("X-Tab", ""), request.form.get("place", "")
+    return Origin(workspace().marker, tab[:40], place[:500])
+
+
+def label(answer: Answer) -> str:
+    return assignment().board.labels.get(answer.essay.essay_id, "")
+
+
+def shown(text: str, answer: Answer) -> str:
+    return assignment().board.shown(text, answer)
+
+
+def local_time(time: str) -> str:
+    try:
+        return datetime.fromisoformat(time).astimezone().strftime("%Y-%m-%d %H:%M")
+    except ValueError:  # it is not known
+        return ""
 
 
 def chosen_question() -> PlannedQuestion | None:
@@ -67,9 +95,15 @@ def number(value: float | None) -> str:
 @cache
 def _templates() -> Any:
     templates = environment("lsa_index.web")
-    templates.filters.update(number=number, sentence=sentence, stamp=stamp)
+    templates.filters.update(
+        number=number, sentence=sentence, stamp=stamp, shown=shown, local_time=local_time
+    )
     templates.globals.update(
-        address=address, FLAGS=FLAGS, UPLOAD_LIMITS=(UPLOAD_BYTES, UPLOAD_FILES)
+        address=address,
+        root=root,
+        label=label,
+        FLAGS=FLAGS,
+        UPLOAD_LIMITS=(UPLOAD_BYTES, UPLOAD_FILES),
     )
     return templates
 
@@ -85,7 +119,7 @@ def work_state() -> dict[str, Any]:
     pending, errors = background.pending(), background.errors()
     doing = ""
     if pending and not background.is_cancelled:
-        more = f" (and {len(pending) - 1} more)" * (len(pending) > 1)
+        more = f" (and {len(pending) - 1} more)" if len(pending) > 1 else ""
         doing = f"{pending[0].label}{more}… {background.progress}"
     is_stopped = bool(pending) and background.is_cancelled
     return {
@@ -99,15 +133,9 @@ def work_state() -> dict[str, Any]:
 
 def page(template: str, **values: Any) -> bytes:
     shared = {"current": assignment(), "question": chosen_question(), "tab": template[:-5]}
-    return plain_page(template, **shared | values, work=g.work)
-
-
-def saved(label: str, make: Callable[[], Iterable[Edit]], **more: str) -> Response:
-    """Makes the edits and stores them in one step. It replies when they are on the disk."""
-    current = assignment()
-    with current.store.lock:
-        current.change(label, list(make()), request.form.get("place", "")[:500])
-    return jsonify({"message": f"Saved: {label}.", **more})
+    store, tab = assignment().store, origin().tab
+    steps = store.next_step(tab, back=True), store.next_step(tab, back=False)
+    return plain_page(template, **shared | values, work=g.work, steps=steps)
 
 
 def has_files() -> bool:

@@ -1,39 +1,30 @@
-"""Handing back, and working with a colleague."""
+"""Handing back: the gradebook, feedback and spreadsheets."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
-from flask import Response, abort, jsonify, request
+from flask import Response, abort, request
 
 from lsa_index.base.errors import InputError
-from lsa_index.course_systems.gradebook import Filled, Gradebook, WhichColumnError
-from lsa_index.reports.feedback import feedback_page
+from lsa_index.course_systems.gradebook import Gradebook, WhichColumnError
+from lsa_index.marking.disagreements import disagreements
+from lsa_index.marking.entries import Edit
+from lsa_index.marking.markbook import Student
+from lsa_index.reports.feedback import feedback_pages, feedback_zip
+from lsa_index.reports.gradebook import Filled, filled_gradebook
+from lsa_index.reports.spreadsheets import marks_sheet, points_sheet
 from lsa_index.web.guards import INERT_POLICY
-from lsa_index.web.pages import (
-    assignment,
-    assignment_pages,
-    download,
-    page,
-    received,
-    saved,
-    workspace,
-)
+from lsa_index.web.pages import assignment, assignment_pages, download, page, workspace
+from lsa_index.web.saving import saved
 from lsa_index.web.setup import add_upload
-from lsa_index.workspace import handing_back, sharing
-from lsa_index.workspace.board import Board
-from lsa_index.workspace.folder import SUFFIX
-from lsa_index.workspace.marking import settle
+from lsa_index.workspace.marking import set_total
 from lsa_index.workspace.model import Upload
-from lsa_index.workspace.store import Edit
 
-_SHEETS: dict[str, Callable[..., bytes]] = {
-    "marks": handing_back.marks_sheet,
-    "key points": handing_back.points_sheet,
-}
+_SHEETS: dict[str, Callable[..., bytes]] = {"marks": marks_sheet, "key points": points_sheet}
 pages = assignment_pages("returning")
 
 
@@ -41,15 +32,16 @@ def _with_suggestions() -> bool:
     return request.args.get("suggestions") == "yes"
 
 
-def _filled(book: Gradebook, board: Board) -> Filled:
-    return book.filled(handing_back.gradebook_marks(board, with_suggestions=_with_suggestions()))
+def _filled(book: Gradebook) -> Filled:
+    markbook = assignment().board.markbook
+    return filled_gradebook(book, markbook, with_suggestions=_with_suggestions())
 
 
-def _gradebook(board: Board) -> dict[str, Any]:
+def _gradebook() -> dict[str, Any]:
     values: dict[str, Any] = {"book": None, "filled": None, "columns": (), "refusal": ""}
     try:
-        if book := handing_back.gradebook_of(assignment()):
-            values |= {"book": book, "filled": _filled(book, board)}
+        if book := assignment().gradebook():
+            values |= {"book": book, "filled": _filled(book)}
     except WhichColumnError as error:
         values["columns"] = error.headers
     except InputError as error:
@@ -57,31 +49,57 @@ def _gradebook(board: Board) -> dict[str, Any]:
     return values
 
 
+def _with_marks() -> list[Student]:
+    students, chosen = assignment().board.markbook.students, _with_suggestions()
+    return [student for student in students if student.handed_back(with_suggestions=chosen)]
+
+
 @pages.get("/back")
 def back() -> bytes:
     board, students = assignment().board, defaultdict(list)
-    for answers in board.by_student().values():
-        students[handing_back.standing(answers, len(board.questions))].append(answers)
+    for student in board.markbook.students:
+        students[student.standing].append(student)
+    answers = (answer for student in board.markbook.students for answer in student.answers)
     return page(
         "back.html",
         board=board,
         students=students,
-        disagreements=sharing.disagreements(board),
-        suggestions="yes" * _with_suggestions(),
-        **_gradebook(board),
+        going=len(_with_marks()),
+        absent=[a for a in answers if a.handed.is_absent and not a.is_confirmed],
+        disagreements=disagreements(board.markbook),
+        suggestions="yes" if _with_suggestions() else "",
+        marker=workspace().marker,
+        **_gradebook(),
     )
+
+
+@pages.post("/absent")
+def mark_absent() -> Response:
+    def edits() -> Iterator[Edit]:
+        for where in request.form.getlist("absent"):
+            question_key, _, ref = where.partition(" ")
+            answer = assignment().board.answer(question_key, ref)
+            if answer.handed.is_absent and not answer.is_confirmed:
+                yield from set_total(answer, "0", None)
+
+    return saved("0 for questions with no answer", edits)
 
 
 @pages.post("/gradebook")
 def gradebook() -> Response:
     current = assignment()
     new = None if "column" in request.form else add_upload("gradebook", most=1)
-    if new and isinstance(new.value, Upload):
-        with suppress(WhichColumnError):  # a wrong file must not replace the right one
-            handing_back.gradebook_in(current, new.key[0], new.value)
+    try:
+        if new and isinstance(new.value, Upload):
+            current.gradebook_in(new.key[0], new.value).check_fillable()
+    except WhichColumnError:
+        pass  # the page asks for it
+    except InputError:  # a wrong file must not replace the right one, or stay inside
+        current.erase_removed(new.key if new else ())
+        raise
 
     def edits() -> Iterator[Edit]:
-        for key, upload in current.uploads("gradebook").items():
+        for key, upload in current.store.uploads("gradebook").items():
             yield Edit(
                 Upload, (key,), None if new else replace(upload, column=request.form["column"])
             )
@@ -90,25 +108,34 @@ def gradebook() -> Response:
     return saved("the gradebook", edits)
 
 
+def _pages(students: list[Student]) -> dict[str, bytes]:
+    filled = _gradebook()["filled"]
+    return feedback_pages(students, filled, with_suggestions=_with_suggestions())
+
+
+def _file_name(essay_id: str, name: str) -> str:
+    return re.sub(r"\W+", "-", name)[:60] + f"-{essay_id}" if name else essay_id
+
+
 @pages.get("/download")
 def downloads() -> Response:
     current, what = assignment(), request.args.get("what", "")
-    board, title, chosen = current.board, current.settings.title, _with_suggestions()
+    markbook, title = current.board.markbook, current.settings.title
     if what in _SHEETS:
-        return download(_SHEETS[what](board, with_suggestions=chosen), f"{title} {what}.xlsx")
-    if what == "assignment":
-        with workspace().scratch() as scratch:
-            return download(sharing.copy_to(current.store, scratch / "copy").path, title + SUFFIX)
+        sheet = _SHEETS[what](markbook, with_suggestions=_with_suggestions())
+        return download(sheet, f"{title} {what}.xlsx")
+    if what in ("feedback", "moodle") and not _with_marks():
+        raise InputError("no student has a mark yet, so there is no feedback to hand back")
     if what == "feedback":
-        pages = handing_back.feedback(board, None, with_suggestions=chosen)
-        return download(pages, f"{title} feedback.zip")
-    if not (book := handing_back.gradebook_of(current)):
+        named = {_file_name(i, markbook.names[i]): own for i, own in _pages(_with_marks()).items()}
+        return download(feedback_zip(named, None, None), f"{title} feedback.zip")
+    if not (book := current.gradebook()):
         abort(404)
     if what == "moodle":
-        pages = handing_back.feedback(board, book, with_suggestions=chosen)
-        return download(pages, f"{title} feedback for Moodle.zip")
+        zipped = feedback_zip(_pages(_with_marks()), None, book)
+        return download(zipped, f"{title} feedback for Moodle.zip")
     name = PurePath(book.name)
-    return download(_filled(book, board).data, f"{name.stem}-marked{name.suffix}")
+    return download(_filled(book).data, f"{name.stem}-marked{name.suffix}")
 
 
 @pages.get("/feedback")
@@ -116,42 +143,5 @@ def feedback() -> Response:
     """One student's page, to read or print."""
     board = assignment().board
     essay_id = board.answer(request.args.get("q", ""), request.args.get("e", "")).key[0]
-    own = [handing_back.returned(a, with_suggestions=False) for a in board.by_student()[essay_id]]
-    return Response(feedback_page(own), headers={"Content-Security-Policy": INERT_POLICY})
-
-
-@pages.post("/merge")
-def merge() -> Response:
-    current = assignment()
-    with received(most=1) as ([path], _):
-        theirs = sharing.opened_file(path, path.name)
-    with current.store.lock:
-        merged = sharing.Merge(current.board, theirs, path.name)
-        if not (merged.edits or merged.agreed or merged.settled):
-            raise InputError(
-                f"{path.name}: it has no marks for these essays and questions; nothing was merged"
-            )
-        current.change(f"marks from {path.name}", merged.edits, "back")
-    message = (
-        f"Merged. New marks: {merged.taken}, the same: {merged.agreed}, "
-        f"different: {merged.differing}."
-    )
-    if merged.joined_comments:
-        message += (
-            f" Where you both wrote a comment, the student will see both: {merged.joined_comments}."
-        )
-    if merged.is_rescaled:
-        message += " Their rubric gives some points other marks, so those were scaled to yours."
-    if merged.left_out:
-        message += f" Left out, as the essay or key point is not the same here: {merged.left_out}."
-    return jsonify(message=message)
-
-
-@pages.post("/settle")
-def settle_one() -> Response:
-    def edits() -> Iterator[Edit]:
-        board, form = assignment().board, request.form
-        answer = board.answer(form["q"], form["e"])
-        return settle(board, answer, form["point"], takes_theirs=form["take"] == "theirs")
-
-    return saved("a disagreement settled", edits)
+    own = _pages([board.markbook.student(essay_id)])[essay_id]
+    return Response(own, headers={"Content-Security-Policy": INERT_POLICY})

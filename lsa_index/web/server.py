@@ -55,7 +55,7 @@ def serve(folder: Path, port: int | None, announce: Callable[[str, bool], None])
                 threads=THREADS,
                 max_request_body_size=UPLOAD_BYTES,
             )
-            address = f"http://{HOST}:{port}/?token={token}"
+            address = f"http://{HOST}:{port}/{token}/"
             with open(os.open(address_file, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
                 file.write(address.encode())
             sys.setswitchinterval(SWITCH_SECONDS)

@@ -11,6 +11,8 @@ from lsa_index.base.errors import InputError, check_choice, listing
 from lsa_index.base.tables import ReadOptions
 from lsa_index.documents.ocr import check_ocr
 from lsa_index.judges.choice import JUDGES
+from lsa_index.marking.entries import Comment, Decision, Edit
+from lsa_index.marking.plan import PlannedPoint, PlannedQuestion
 from lsa_index.ontology.read import read_ontology
 from lsa_index.questions.model import Question
 from lsa_index.questions.read import read_questions
@@ -22,25 +24,23 @@ from lsa_index.web.pages import (
     assignment,
     assignment_pages,
     has_files,
+    origin,
     page,
     received,
-    saved,
 )
+from lsa_index.web.saving import Asking, Reply, saved
 from lsa_index.workspace import concepts, planning
 from lsa_index.workspace.folder import checked_title
 from lsa_index.workspace.model import (
     ONLY,
     Anonymity,
     Concepts,
-    Decision,
     Link,
-    PlannedQuestion,
     Settings,
     Term,
     Upload,
 )
-from lsa_index.workspace.store import Edit
-from lsa_index.workspace.uploads import UPLOAD_FILES, keep_files
+from lsa_index.workspace.uploads import UPLOAD_FILES, keep_files, unused_uploads
 
 Row = TypeVar("Row", Link, Term, planning.PointRow)
 
@@ -84,24 +84,17 @@ def work() -> Response:
     return jsonify(message="Started again.")
 
 
-@pages.post("/history")
-def history() -> Response:
-    back = "undo" in request.form
-    step = assignment().travel(request.form.get("undo" if back else "redo", 0, int), back=back)
-    message = f"{'Undone' if back else 'Done again'}: {step.label}."
-    return jsonify(message=message, go=step.place and address("") + step.place)
-
-
 @pages.post("/names")
 def names() -> Response:
     hides = request.form["names"] == "hide"
-    assignment().change("", [Edit(Anonymity, ONLY, Anonymity(g.key) if hides else None)])
+    assignment().change("", [Edit(Anonymity, ONLY, Anonymity(g.key) if hides else None)], origin())
     return jsonify(message="Names are hidden." if hides else "Names are shown.")
 
 
 @pages.get("/setup")
 def setup() -> bytes:
-    return page("setup.html", languages=LANGUAGES, planning=planning)
+    removed = sorted(unused_uploads(assignment().store))
+    return page("setup.html", languages=LANGUAGES, planning=planning, removed=removed)
 
 
 @pages.post("/settings")
@@ -112,7 +105,12 @@ def settings() -> Response:
     if "ocr" in form:
         check_ocr(form["language"])
     new = Settings(checked_title(form["title"]), form["language"], form["judge"], "ocr" in form)
-    return saved("settings", lambda: [Edit(Settings, ONLY, new, form["was"])])
+    return saved("settings", lambda: [Edit(Settings, ONLY, new, form["was"])], _settings_in_words)
+
+
+def _settings_in_words(settings: Settings) -> str:
+    scans = "scans are read" if settings.ocr else "scans are not read"
+    return f"{settings.title}; {settings.language}; the judge by {settings.judge}; {scans}"
 
 
 def add_upload(role: str, most: int = UPLOAD_FILES, answer: tuple[str, ...] = ()) -> Edit:
@@ -139,6 +137,12 @@ def add_essays() -> Response:
 @pages.post("/remove-upload")
 def remove_upload() -> Response:
     return saved("files removed", lambda: [Edit(Upload, (request.form["upload"],), None)])
+
+
+@pages.post("/erase")
+def erase() -> Response:
+    assignment().erase_removed(request.form.getlist("upload"))
+    return jsonify(message="The removed files are erased.")
 
 
 def _with_added(new: Sequence[Question]) -> Iterator[Edit]:
@@ -188,7 +192,29 @@ def _changed(label: str, question: PlannedQuestion | None) -> Response:
     )
     lost = planning.verdicts_lost(old, question or replace(old, criteria=()), decisions)
     warning = f"Saved. Verdicts on key points that are now gone: {lost}. Undo brings them back."
-    return saved(label, edits, warning=warning * bool(lost))
+    return saved(label, edits, _question_in_words, warning=warning if lost else "")
+
+
+def _question_in_words(question: PlannedQuestion) -> str:
+    points = (f"{p.point_id}. {p.text} ({p.weight:g})" for p in question.rubric.points)
+    return "\n".join([f"Question {question.question_id}: {question.text}", *points])
+
+
+def _is_same_point(old: PlannedPoint, new: PlannedPoint) -> bool:
+    """Asks the teacher, if she has marked the point or commented on it."""
+    store, field = assignment().store, f"same-{old.key}"
+    if not any(key[2] == old.key for kind in (Decision, Comment) for key in store.all(kind)):
+        return False
+    if field not in request.form:
+        raise Asking(
+            f"You have already marked key point {old.point.point_id}. Is it still the same point?",
+            [("Before", old.point.text), ("Now", new.point.text)],
+            [
+                Reply("The same point: keep my marks", field, "yes"),
+                Reply("Another point: I will mark it again", field, "no"),
+            ],
+        )
+    return request.form[field] == "yes"
 
 
 @pages.post("/rubric")
@@ -197,7 +223,8 @@ def replace_rubric() -> Response:
     rubric = _typed_question(old.text, old.question_id).rubric(_language())
     if not rubric.criteria:
         raise InputError("type the rubric or choose its file")
-    return _changed(f"new rubric for question {old.question_id}", planning.with_rubric(old, rubric))
+    new = planning.with_rubric(old, rubric, _language())
+    return _changed(f"new rubric for question {old.question_id}", new)
 
 
 @pages.post("/question")
@@ -207,6 +234,7 @@ def edit_question() -> Response:
     if "remove" in form:
         return _changed(f"question {old.question_id} removed", None)
     new = planning.edited(old, _rows(planning.PointRow, "point"), form.getlist("list-weight"))
+    new = planning.with_old_keys(old, new, _language(), _is_same_point)
     new = replace(new, text=tidy(form["text"]), question_id=tidy(form["question_id"]))
     if "maximum" in form:
         new = replace(new, maximum=planning.typed_weight(form["maximum"], "the question"))
@@ -215,14 +243,22 @@ def edit_question() -> Response:
 
 @pages.get("/concepts")
 def concepts_page() -> bytes:
-    return page("concepts.html", tab="setup", stored=assignment().store.get(Concepts, ONLY))
+    return page("concepts.html", tab="setup")
 
 
 @pages.post("/concepts")
 def edit_concepts() -> Response:
-    new = concepts.typed(_rows(Link, "link"), _rows(Term, "term"))
-    new = Concepts() if "remove" in request.form else new
-    return saved("concepts", lambda: [Edit(Concepts, ONLY, new, request.form["was"])])
+    def edits() -> list[Edit]:
+        present, form = assignment().concepts, request.form
+        links = list(zip(form.getlist("link-was"), _rows(Link, "link"), strict=False))
+        terms = list(zip(form.getlist("term-was"), _rows(Term, "term"), strict=False))
+        if "remove" in form:
+            links = [(was, Link("", "", "")) for was, _ in links]
+            terms = [(was, Term("")) for was, _ in terms]
+        new = Concepts(concepts.edited(present.links, links), concepts.edited(present.terms, terms))
+        return [Edit(Concepts, ONLY, concepts.checked(new))]
+
+    return saved("concepts", edits)
 
 
 @pages.post("/add-concepts")
@@ -237,5 +273,5 @@ def add_concepts() -> Response:
 
 @pages.post("/notes")
 def add_notes() -> Response:
-    assignment().change("", [add_upload("notes")])
+    assignment().change("", [add_upload("notes")], origin())
     return jsonify(message="The notes are saved. The draft will appear below.")

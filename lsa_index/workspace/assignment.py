@@ -7,28 +7,28 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from lsa_index.base.errors import InputError
+from lsa_index.base.tables import ReadOptions
+from lsa_index.course_systems.gradebook import Gradebook
+from lsa_index.marking.entries import Decision, Edit, Total
+from lsa_index.marking.plan import PlannedQuestion
 from lsa_index.workspace import concepts, suggesting
 from lsa_index.workspace.background import Background, Repeater, Task
-from lsa_index.workspace.board import Board, Made
+from lsa_index.workspace.board import Board, name_cover, need
 from lsa_index.workspace.child import Outcome
-from lsa_index.workspace.model import (
-    ONLY,
-    Concepts,
-    Decision,
-    PlannedQuestion,
-    Settings,
-    Total,
-    Upload,
-)
+from lsa_index.workspace.model import ONLY, Concepts, Settings, Upload
 from lsa_index.workspace.roster import Roster
-from lsa_index.workspace.store import Edit, Step, Store
+from lsa_index.workspace.store import Origin, Step, Store
 from lsa_index.workspace.suggesting import Basis, LinkUse, Suggestions
 from lsa_index.workspace.uploads import (
+    erase,
+    kept_files,
     load_readings,
+    orphans,
     read_answer,
     read_upload,
     reading_key,
     save_reading,
+    unused_uploads,
 )
 
 Value = TypeVar("Value")
@@ -37,14 +37,15 @@ Value = TypeVar("Value")
 class OpenAssignment:
     def __init__(self, path: Path) -> None:
         self.store = Store(path)
-        self.readings = load_readings(path)
+        erase(self.store, orphans(self.store))
+        self.readings = load_readings(self.store)
         # By the question's key. They may be out of date while the background work runs.
         self.suggestions: dict[str, Suggestions] = {}
         self.warnings: dict[str, tuple[str, ...]] = {}  # also by an upload's key
         self._link_uses: dict[str, tuple[Basis, list[LinkUse]]] = {}
         self._learned_from: dict[str, object] = {}
         self._kept: dict[str, tuple[object, Any]] = {}
-        self._made: Made = {}
+        self._board: Board | None = None
         self._updates = 0
         self.background, self._learner = Background(self._tasks), Repeater(self._learn)
         self.background.wake()
@@ -61,7 +62,7 @@ class OpenAssignment:
 
     @property
     def settings(self) -> Settings:
-        return self.store.get(Settings, ONLY) or Settings()
+        return self.store.settings
 
     @property
     def concepts(self) -> Concepts:
@@ -69,25 +70,37 @@ class OpenAssignment:
 
     @property
     def questions(self) -> list[PlannedQuestion]:
-        return sorted(self.store.all(PlannedQuestion).values(), key=lambda q: q.position)
+        return self.store.questions
 
     def question(self, key: str) -> PlannedQuestion:
         if not (question := self.store.get(PlannedQuestion, (key,))):
             raise InputError("that question has been removed")
         return question
 
-    def uploads(self, role: str) -> dict[str, Upload]:
-        ordered = sorted(self.store.all(Upload).items(), key=lambda item: item[1].position)
-        return {key: upload for (key,), upload in ordered if upload.role == role}
-
     @property
     def roster(self) -> Roster:
-        readings = {
-            key: self.readings[key] for key in self.uploads("essays") if key in self.readings
-        }
-        questions = self.questions
-        inputs = list(readings.items()), [(q.key, q.question_id) for q in questions]
-        return self._remembered("roster", inputs, lambda: Roster.of(readings, questions))
+        readings = [(key, self.readings.get(key)) for key in self.store.uploads("essays")]
+        inputs = readings, [(q.key, q.question_id) for q in self.questions]
+        return self._remembered("roster", inputs, lambda: Roster.of(self.store, self.readings))
+
+    def gradebook_in(self, key: str, upload: Upload) -> Gradebook:
+        [source, *others] = kept_files(self.store.path, key).values()
+        if others:
+            raise InputError(f"{upload.name}: give the gradebook as the CSV that was exported")
+        options = ReadOptions(columns={"gradebook": upload.column})
+        return Gradebook(source.read(), upload.name, options, self.roster.names)
+
+    def gradebook(self) -> Gradebook | None:
+        uploads = self.store.uploads("gradebook").items()
+        return next((self.gradebook_in(key, upload) for key, upload in uploads), None)
+
+    def _real_names(self) -> dict[str, str]:
+        """A download may shorten the names. The gradebook has them whole."""
+        try:
+            book = self.gradebook()
+            return book.names() if book else {}
+        except InputError:  # the page Hand back says what is wrong with it
+            return {}
 
     @property
     def revision(self) -> str:
@@ -97,27 +110,41 @@ class OpenAssignment:
     @property
     def board(self) -> Board:
         with self.store.lock:
-            return self._remembered(
-                "board",
-                self.revision,
-                lambda: Board(
-                    self.store, self.questions, self.roster, self.suggestions, self._made
-                ),
-            )
+            return self._remembered("board", self.revision, self._new_board)
+
+    def _new_board(self) -> Board:
+        store, roster = self.store, self.roster
+        names = self._remembered("names", (roster, store.uploads("gradebook")), self._real_names)
+        inputs = roster, names, store.questions, store.settings
+        cover = partial(
+            self._remembered, "cover", inputs, partial(name_cover, store, roster, names)
+        )
+        self._board = Board(store, roster, names, self.suggestions, cover, self._board)
+        return self._board
 
     def link_uses(self, key: str) -> list[LinkUse] | None:
         """None while they are being counted."""
         basis, uses = self._link_uses.get(key, (None, None))
         return uses if basis and basis.concepts == self.concepts else None
 
-    def change(self, label: str, edits: Iterable[Edit], place: str = "") -> None:
-        self.store.change(label, edits, place)
+    def change(
+        self, label: str, edits: Iterable[Edit], origin: Origin, *, is_merge: bool = False
+    ) -> bool:
+        is_changed = self.store.change(label, edits, origin, is_merge=is_merge)
         self._wake()
+        return is_changed
 
-    def travel(self, step_id: int, *, back: bool) -> Step:
-        step = self.store.travel(step_id, back=back)
+    def travel(self, step: Step, origin: Origin, *, back: bool) -> list[Edit]:
+        edits = self.store.travel(step, origin, back=back)
         self._wake()
-        return step
+        return edits
+
+    def erase_removed(self, uploads: Iterable[str]) -> None:
+        with self.store.lock:
+            removed = unused_uploads(self.store).intersection(uploads)
+            erase(self.store, removed)
+            self.readings = {k: v for k, v in self.readings.items() if k not in removed}
+            self._updates += 1
 
     def _wake(self) -> None:
         self.background.wake()
@@ -128,7 +155,7 @@ class OpenAssignment:
 
     def _needed(self) -> Iterator[Task]:
         settings = self.settings
-        for key, upload in self.uploads("notes").items():
+        for key, upload in self.store.uploads("notes").items():
             if not upload.is_done:
                 work = partial(concepts.drafted, self.store.path, key, settings)
                 finish = partial(self._add_draft, key)
@@ -137,9 +164,9 @@ class OpenAssignment:
         yield from list(self._to_read()) or filter(None, map(self._to_fit, self.questions))
 
     def _to_read(self) -> Iterator[Task]:
-        for key, upload in self.uploads("essays").items():
+        for key, upload in self.store.uploads("essays").items():
             given = self.settings, self.questions, (earlier := self.readings.get(key))
-            if not earlier or earlier.depends_on != reading_key(*given):
+            if not (earlier and (earlier.is_final or earlier.depends_on == reading_key(*given))):
                 read = partial(read_answer, answer=upload.answer) if upload.answer else read_upload
                 work = partial(read, self.store.path, key, *given)
                 finish = partial(self._add_reading, key)
@@ -166,8 +193,8 @@ class OpenAssignment:
                 more = Edit(Concepts, ONLY, concepts.joined(self.concepts, outcome.value))
                 counts = f"links: {len(outcome.value.links)}, terms: {len(outcome.value.terms)}"
                 self.warnings[key] = counts, *outcome.warnings
-                self.change(f"draft from {upload.name}", [more], "concepts")
-                self.change("", [Edit(Upload, (key,), replace(upload, is_done=True))])
+                self.change(f"draft from {upload.name}", [more], Origin(place="concepts"))
+                self.change("", [Edit(Upload, (key,), replace(upload, is_done=True))], Origin())
 
     def _add_reading(self, key: str, outcome: Outcome) -> None:
         reading = replace(outcome.value, remarks=outcome.remarks)
@@ -212,7 +239,9 @@ class OpenAssignment:
                     learned = known.learned(*marking)
                 finally:  # after a failure, the pages must not wait for ever
                     self._publish(known, learned, marking)
-        self.board.by_student()  # now, so that the next page need not wait for it
+        board = self.board
+        for answer in (a for question in self.questions for a in board.answers(question)):
+            need(answer)  # now, so that the next page need not wait for it
 
     def _publish(self, known: Suggestions, learned: Suggestions, marking: object) -> None:
         key = known.basis.question.key

@@ -1,35 +1,56 @@
-"""The whole class at one moment. Every page and every export is made from this."""
+"""The markbook as the app shows it: with a label for each student, and names covered if asked."""
 
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from operator import is_
 
 from lsa_index.base.errors import InputError
-from lsa_index.judges.verdicts import TEACHER, Status, Verdict
-from lsa_index.workspace.answers import Answer, Line
-from lsa_index.workspace.model import (
-    ONLY,
-    Anonymity,
-    Comment,
-    Decision,
-    Key,
-    Phrases,
-    PlannedPoint,
-    PlannedQuestion,
-    Rival,
-    Total,
-)
-from lsa_index.workspace.roster import Roster, SubmittedAnswer
+from lsa_index.marking.answers import Answer, SubmittedAnswer, Suggestion
+from lsa_index.marking.markbook import Markbook
+from lsa_index.marking.plan import PlannedQuestion
+from lsa_index.text.language import get_language
+from lsa_index.workspace.model import ONLY, Anonymity, Phrases
+from lsa_index.workspace.names import NameCover
+from lsa_index.workspace.roster import Roster
 from lsa_index.workspace.store import Store
 from lsa_index.workspace.suggesting import Suggestions
 
 MOST_PHRASES = 200
+# Added to an answer's need for the teacher. The doubt in its verdicts adds up to 0.5 more.
+NEED_IF_UNREAD, NEED_IF_FLAGGED, NEED_IF_INFORMATIVE = 1.0, 0.25, 0.25
 
-Made = dict[Key, tuple[list[object], Answer]]  # each answer, with what it was made from
+
+def need(answer: Answer) -> float:
+    """How much an answer needs the teacher. It is 0 when it is marked."""
+    if answer.is_confirmed:
+        return 0
+    doubt = sum(
+        line.point.weight * (1 - max(line.verdict.confidence, 0.5))
+        for line in answer.lines
+        if not line.is_confirmed
+    )
+    total = max(doubt / (sum(line.point.weight for line in answer.lines) or 1), 0.01)
+    if answer.essay.problem:
+        total += NEED_IF_UNREAD
+    if answer.flags:
+        total += NEED_IF_FLAGGED
+    if answer.suggestion and answer.suggestion.result.mark_next:
+        total += NEED_IF_INFORMATIVE
+    return total
+
+
+def name_cover(store: Store, roster: Roster, real_names: Mapping[str, str]) -> NameCover:
+    """`real_names` are from the gradebook."""
+    names = {i: [name, real_names.get(i, "")] for i, name in roster.names.items()}
+    texts: dict[str, list[str]] = {essay_id: [] for essay_id in names}
+    for answers in roster.answers.values():
+        for essay_id, handed in answers.items():
+            texts[essay_id] += handed.essay.paragraphs
+    own = [question.as_question().full_text for question in store.questions]
+    return NameCover(names, texts, own, get_language(store.settings.language))
 
 
 def _in_natural_order(text: str) -> list[str | int]:
@@ -37,153 +58,88 @@ def _in_natural_order(text: str) -> list[str | int]:
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]
 
 
+def _labels(names: Mapping[str, str], anonymity: Anonymity | None) -> dict[str, str]:
+    """What each student is called, by essay id, in the order of the class list."""
+    if anonymity:
+        salt = anonymity.salt
+        ids = sorted(names, key=lambda i: hashlib.sha256(ascii((salt, i)).encode()).digest())
+        return {essay_id: f"Student {number}" for number, essay_id in enumerate(ids, 1)}
+    counts, labels = Counter(names.values()), {}
+    for essay_id, name in names.items():
+        is_shared = name and counts[name] > 1
+        labels[essay_id] = f"{name} ({essay_id})" if is_shared else name or essay_id
+    return dict(sorted(labels.items(), key=lambda item: _in_natural_order(item[1])))
+
+
 class Board:
     def __init__(
         self,
         store: Store,
-        questions: Sequence[PlannedQuestion],
         roster: Roster,
+        real_names: Mapping[str, str],
         suggestions: Mapping[str, Suggestions],
-        made: Made,
+        cover: Callable[[], NameCover],
+        earlier: "Board | None",
     ) -> None:
-        """`made` is passed from each board to the next, because a change affects few answers."""
-        self._made = made
-        self.questions, self.roster, self._suggestions = questions, roster, suggestions
-        self.decisions, self.totals = store.all(Decision), store.all(Total)
-        self.comments, self.rivals = store.all(Comment), store.all(Rival)
-        self._anonymity, self._phrases = store.get(Anonymity, ONLY), store.get(Phrases, ONLY)
-        self._answers: dict[str, dict[str, Answer]] = {}
-
-    @property
-    def hides_names(self) -> bool:
-        return self._anonymity is not None
-
-    @cached_property
-    def labels(self) -> dict[str, str]:
-        """What each student is called, by essay id, in the order of the class list."""
-        names = self.roster.names
-        if self._anonymity:
-            salt = self._anonymity.salt
-            ids = sorted(names, key=lambda i: hashlib.sha256(ascii((salt, i)).encode()).digest())
-            return {essay_id: f"Student {number}" for number, essay_id in enumerate(ids, 1)}
-        counts = Counter(names.values())
-        labels = {
-            i: (name if counts[name] == 1 else f"{name} ({i})") if name else i
-            for i, name in names.items()
-        }
-        return dict(sorted(labels.items(), key=lambda item: _in_natural_order(item[1])))
-
-    def answers(self, question: PlannedQuestion) -> dict[str, Answer]:
-        """By essay id, in the order of the class list."""
-        if question.key not in self._answers:
-            handed, places = self.roster.answers[question.key], self._places(question)
-            own = {i: self._kept(handed[i], question, places) for i in self.labels if i in handed}
-            self._answers.setdefault(question.key, own)  # two threads must get the same ones
-        return self._answers[question.key]
-
-    def answer(self, question_key: str, ref: str) -> Answer:
-        own = (a for q in self.questions if q.key == question_key for a in self.answers(q).values())
-        if not (wanted := next((answer for answer in own if answer.handed.ref == ref), None)):
-            raise InputError("that essay or its question has been removed")
-        return wanted
-
-    def by_student(self) -> dict[str, list[Answer]]:
-        each = [self.answers(question) for question in self.questions]
-        return {i: [answers[i] for answers in each if i in answers] for i in self.labels}
-
-    def _places(self, question: PlannedQuestion) -> dict[str, int]:
-        """The judge's index for each point that has not been edited since fitting."""
-        if not (known := self._suggestions.get(question.key)):
-            return {}
-        now = {p.key: (p.point.looked_for, p.point.kind) for p in question.points}
-        return {
-            p.key: place
-            for place, p in enumerate(known.basis.question.points)
-            if now.get(p.key) == (p.point.looked_for, p.point.kind)
-        }
-
-    def _kept(
-        self, handed: SubmittedAnswer, question: PlannedQuestion, places: dict[str, int]
-    ) -> Answer:
-        key = handed.essay.essay_id, question.key
-        keys = [(*key, ""), *((*key, planned.key) for planned in question.points)]
-        parts: list[object] = [handed, question, self._suggestions.get(question.key)]
-        parts += [
-            self.totals.get(key),
-            *map(self.decisions.get, keys),
-            *map(self.comments.get, keys),
-        ]
-        earlier, answer = self._made.get(key, ([], None))
-        if not (answer and answer.label == self.labels[key[0]] and all(map(is_, earlier, parts))):
-            answer = self._answer(handed, question, places)
-            self._made[key] = parts, answer
-        return answer
-
-    def _answer(
-        self, handed: SubmittedAnswer, question: PlannedQuestion, places: dict[str, int]
-    ) -> Answer:
-        essay_id, known = handed.essay.essay_id, self._suggestions.get(question.key)
-        if known and known.digests.get(essay_id) != handed.digest:
-            known = None
-        judged, predicted = known.taught[essay_id][0] if known else None, None
-        if known and judged and judged.graded_by == "model" and judged.grade is not None:
-            is_usable = known.grading.calibration and not known.grading.is_weak
-            if is_usable and known.basis.question.out_of == question.out_of:
-                predicted = None if "below-graded" in judged.flags else judged.grade
-        twin = known.fitted.twins.get(essay_id, "") if known else ""
-        comment = self.comments.get((essay_id, question.key, ""))
-        return Answer(
-            handed,
-            question,
-            self.labels[essay_id],
-            [self._line(handed, question, p, known, places.get(p.key)) for p in question.points],
-            self.totals.get((essay_id, question.key)),
-            comment.text if comment else "",
-            judged,
-            predicted,
-            twin if twin in self.roster.answers[question.key] else "",
+        self._roster, self._suggestions, self.cover = roster, suggestions, cover
+        anonymity, self._phrases = store.get(Anonymity, ONLY), store.get(Phrases, ONLY)
+        self.hides_names = anonymity is not None
+        names = {i: real_names.get(i) or name for i, name in roster.names.items()}
+        self.labels = _labels(names, anonymity)
+        self.markbook: Markbook = Markbook(
+            store.questions,
+            roster.answers,
+            {essay_id: names[essay_id] for essay_id in self.labels},
+            store.entries,
+            self._suggestion,
+            earlier.markbook if earlier else None,
         )
 
-    def _line(
-        self,
-        handed: SubmittedAnswer,
-        question: PlannedQuestion,
-        planned: PlannedPoint,
-        known: Suggestions | None,
-        place: int | None,
-    ) -> Line:
-        essay_id, point = handed.essay.essay_id, planned.point
-        key = essay_id, question.key, planned.key
-        verdict, mark = Verdict(point.point_id, Status.UNMARKED, 0, ""), None
-        if known and place is not None:
-            # Just after an undo, the taught scorer still has the teacher's old verdict.
-            is_hers = known.taught[essay_id][1][place].source == TEACHER
-            result, verdicts = (known.untaught if is_hers else known.taught)[essay_id]
-            verdict, row = verdicts[place], result.points[place]
-            mark = row.mark and round(row.mark * round(point.weight, 4) / row.weight, 4)
-        if (decision := self.decisions.get(key)) and decision.digest == handed.digest:
-            nearest = None if decision.evidence else verdict.evidence or verdict.nearest
-            status, mark = Status(decision.verdict), decision.mark_for(point)
-            verdict = Verdict(
-                point.point_id, status, 1, TEACHER, decision.evidence, nearest=nearest
-            )
-        if comment := self.comments.get(key):
-            verdict = replace(verdict, comment=comment.text)
-        return Line(key, point, verdict, mark, decision)
+    def _suggestion(self, question: PlannedQuestion, handed: SubmittedAnswer) -> Suggestion | None:
+        known = self._suggestions.get(question.key)
+        suggestion = known.for_answer(question, handed) if known else None
+        if (
+            suggestion
+            and suggestion.twin
+            and suggestion.twin not in self._roster.answers[question.key]
+        ):
+            return replace(suggestion, twin="")  # that essay has just been removed
+        return suggestion
 
-    def agreement(self, question: PlannedQuestion, point_key: str = "") -> tuple[int, int]:
+    def answers(self, question: PlannedQuestion | None) -> list[Answer]:
+        return list(self.markbook.answers(question).values()) if question else []
+
+    def answer(self, question_key: str, ref: str) -> Answer:
+        """It may be an absent answer."""
+        for question in (q for q in self.markbook.questions if q.key == question_key):
+            if essay_id := self._roster.ids_by_ref.get(ref):
+                return self.markbook.answer(essay_id, question)
+        raise InputError("that essay or its question has been removed")
+
+    def shown(self, text: str, answer: Answer) -> str:
+        """A text of this answer, or about it, with the names covered if they are hidden."""
+        return self.cover().covered(text, answer.essay.essay_id) if self.hides_names else text
+
+    def texts(self, answer: Answer) -> list[str]:
+        return [self.shown(text, answer) for text in answer.essay.paragraphs]
+
+    def kept(self, question: PlannedQuestion, point_key: str = "") -> tuple[int, int]:
         """How many suggested verdicts the teacher kept, and how many the teacher has decided."""
         shown = [
-            line.decision.suggested == line.decision.verdict
-            for answer in self.answers(question).values()
-            for line in answer.lines
-            if line.decision and line.decision.suggested and point_key in ("", line.key[2])
+            decision.suggested == decision.verdict
+            for answer in self.answers(question)
+            for key, decision in answer.stored.decisions.items()
+            if decision.suggested and point_key in ("", key)
         ]
         return sum(shown), len(shown)
 
     @cached_property
     def phrases(self) -> list[str]:
         """Comments to reuse, the most used first."""
-        counts = Counter(comment.text for comment in reversed(list(self.comments.values())))
+        counts = Counter(
+            comment.text
+            for key, comment in reversed(list(self.markbook.entries.comments.items()))
+            if not self.hides_names or self.cover().covered(comment.text, key[0]) == comment.text
+        )
         earlier = self._phrases.texts if self._phrases else ()
         return list(dict.fromkeys([*(t for t, _ in counts.most_common()), *earlier]))[:MOST_PHRASES]

@@ -1,8 +1,9 @@
 """The assignment's concept map and glossary: from a file or from notes, and as an ontology."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple
 from pathlib import Path
+from typing import TypeVar
 
 from lsa_index.base.errors import InputError, notes, quoted
 from lsa_index.base.tables import ReadOptions, Row
@@ -13,7 +14,10 @@ from lsa_index.ontology.tabular import ontology_from_rows
 from lsa_index.text.language import get_language
 from lsa_index.text.segments import tidy
 from lsa_index.workspace.model import Concepts, Link, Settings, Term
+from lsa_index.workspace.schema import stamp
 from lsa_index.workspace.uploads import kept_files
+
+Item = TypeVar("Item", Link, Term)
 
 MOST_ROWS = 2000  # for the map, and for the glossary; nobody edits more on one page
 DRAFTED_ROWS = 100  # of each, the most certain ones
@@ -27,15 +31,28 @@ def checked(concepts: Concepts) -> Concepts:
     return concepts
 
 
-def typed(links: Iterable[Link], terms: Iterable[Term]) -> Concepts:
-    """Concepts from the editor's rows. A row whose first cell is empty is removed."""
-    kept = Concepts(
-        tuple(Link(*map(tidy, astuple(link))) for link in links if link.subject.strip()),
-        tuple(Term(*map(tidy, astuple(term))) for term in terms if term.term.strip()),
-    )
-    if broken := [link.subject for link in kept.links if not (link.relation and link.object)]:
-        raise InputError(f"the link from {quoted(broken[0])} needs all three parts; fill them in")
-    return checked(kept)
+def edited(present: Sequence[Item], typed: Iterable[tuple[str, Item]]) -> tuple[Item, ...]:
+    """Applies the editor's changed rows, each with the stamp of the row that it showed.
+
+    Rows that were added or removed in the meantime stay so. An empty first cell removes a row.
+    """
+    rows: dict[str, Item | None] = {stamp(item): item for item in present}
+    for number, (was, item) in enumerate(typed):
+        cells = [tidy(cell) for cell in astuple(item)]
+        new = type(item)(*cells) if cells[0] else None
+        if stamp(new) == was:
+            continue
+        if was and was not in rows and stamp(new) not in rows and new:
+            raise InputError(
+                f"the row of {quoted(cells[0])} was changed or removed in another tab, so nothing "
+                "was saved; empty its first cell, save, and look at it again"
+            )
+        if isinstance(new, Link) and not (new.relation and new.object):
+            raise InputError(
+                f"the link from {quoted(cells[0])} needs all three parts; fill them in"
+            )
+        rows[was or f"new {number}"] = new
+    return tuple(dict.fromkeys(filter(None, rows.values())))
 
 
 def joined(first: Concepts, second: Concepts) -> Concepts:

@@ -5,14 +5,17 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.resources import as_file, files
 from pathlib import Path
 
 from lsa_index.base.errors import InputError
+from lsa_index.base.files import write_text
 from lsa_index.base.tables import ReadOptions
+from lsa_index.marking.entries import Edit
+from lsa_index.marking.plan import PlannedQuestion, new_key
 from lsa_index.ontology.read import read_ontology
 from lsa_index.questions.read import read_questions
 from lsa_index.text.language import get_language
@@ -20,11 +23,12 @@ from lsa_index.text.segments import tidy
 from lsa_index.workspace import planning, sharing
 from lsa_index.workspace.assignment import OpenAssignment
 from lsa_index.workspace.concepts import concepts_in
-from lsa_index.workspace.model import ONLY, Concepts, PlannedQuestion, Settings, Upload, new_key
-from lsa_index.workspace.store import Edit, Store
+from lsa_index.workspace.model import ONLY, Concepts, Settings, Upload
+from lsa_index.workspace.store import Origin, Store
 from lsa_index.workspace.uploads import keep_files
 
 SUFFIX = ".lsa-index"
+MARKER_FILE = ".lsa-index-marker"
 LONGEST_TITLE = 200
 _KEY = re.compile(r"[\w-]+")
 
@@ -55,6 +59,18 @@ class Workspace:
         shutil.rmtree(self._scratch, ignore_errors=True)  # left by a run that was killed
         self._scratch.mkdir(mode=0o700, parents=True)
 
+    @property
+    def marker(self) -> str:
+        """The name under which marks are given in this folder. At first, the account's name."""
+        with suppress(OSError):
+            return (self.folder / MARKER_FILE).read_text(encoding="utf-8")
+        return Path.home().name
+
+    def set_marker(self, name: str) -> None:
+        if not 0 < len(tidy(name)) <= LONGEST_TITLE:
+            raise InputError(f"type your name, in {LONGEST_TITLE} characters at most")
+        write_text(self.folder / MARKER_FILE, tidy(name))
+
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """A temporary folder for uploads and downloads."""
@@ -75,10 +91,7 @@ class Workspace:
         for path in (p for p in self.folder.glob(f"*{SUFFIX}") if _KEY.fullmatch(p.stem)):
             changed = datetime.fromtimestamp(path.stat().st_mtime)
             try:
-                store = self.store(path.stem)
-                assignments.append(
-                    Listed(path.stem, (store.get(Settings, ONLY) or Settings()).title, changed)
-                )
+                assignments.append(Listed(path.stem, self.store(path.stem).settings.title, changed))
             except InputError as error:
                 assignments.append(Listed(path.stem, path.name, changed, str(error)))
         return sorted(assignments, key=lambda listed: listed.changed, reverse=True)
@@ -100,10 +113,10 @@ class Workspace:
     def create(self, title: str, like: Store | None = None) -> str:
         title = checked_title(title)
         edits = sharing.next_years(like, title) if like else [Edit(Settings, ONLY, Settings(title))]
-        return self._made(lambda path: Store.create(path).change("", edits))
+        return self._made(lambda path: Store.create(path, edits))
 
     def add_copy(self, source: Store) -> str:
-        return self._made(lambda path: sharing.copy_to(source, path))
+        return self._made(lambda path: sharing.copy_to(source, path, "", with_gradebook=True))
 
     def add_example(self) -> str:
         def make(path: Path) -> None:
@@ -119,7 +132,7 @@ class Workspace:
                 Edit(Concepts, ONLY, concepts),
                 Edit(Upload, (upload,), Upload("essays.csv", 1)),
             ]
-            store.change("", edits)
+            store.change("", edits, Origin())
 
         return self._made(make)
 

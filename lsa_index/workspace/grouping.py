@@ -1,45 +1,50 @@
 """Answers that can be marked together: equal short answers, and similar passages for one point."""
 
-import re
-from collections import Counter, defaultdict
+import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
 
 from lsa_index.base.runs import batched
-from lsa_index.essays.model import Essay
+from lsa_index.marking.answers import Answer, Line
+from lsa_index.marking.markbook import Markbook
+from lsa_index.marking.wording import exact_wording, near_answers
 from lsa_index.text.analysis import Span
 from lsa_index.text.language import Language
-from lsa_index.text.spelling import Speller
-from lsa_index.workspace.answers import Answer, Line
 
-SHORT_ANSWER = 40  # words; a longer answer that equals another is a copy, and needs a look
 MIXED_GROUP = 10  # passages that are shown together although they are not similar
 ALIKE = 0.35  # of two passages' terms are shared; a lower value gives fewer, looser groups
-# Words, numbers and signs. Only punctuation that changes no meaning is left out.
-_TOKEN = re.compile(r"\d+(?:[.,]\d+)+|\w+|(?<![^\W\d])-|[^\w\s.,;:!\"'‘’“”-]")
 
 
-@lru_cache(32)
-def equal_answers(essays: tuple[Essay, ...], language: Language) -> dict[str, list[str]]:
-    """For each essay id, the others that differ only in case, punctuation, "the" or a typo."""
-    short = (e for e in essays if sum(p.count(" ") + 1 for p in e.paragraphs) <= SHORT_ANSWER)
-    tokens = {
-        essay.essay_id: _TOKEN.findall(" ".join(essay.paragraphs).casefold())
-        for essay in short
-        if not (essay.problem or essay.flags)
-    }
-    counts = Counter(word for own in tokens.values() for word in own if word.isalpha())
-    real = [word for word, _ in counts.most_common() if language.in_dictionary(word)]
-    corrected = cache(Speller(language, real).corrected)
-    articles = {
-        word for word in language.grammar.articles.split() if len(word) > 1
-    }  # keeps the A of "vitamin A"
+@dataclass(frozen=True)
+class Wording:
+    """The other answers that have one exact wording."""
+
+    key: str
+    is_equal: bool  # to the answer that is being marked; otherwise it is only near
+    answers: Sequence[Answer]
+
+
+def like_answers(answer: Answer, markbook: Markbook, language: Language) -> list[Wording]:
+    """The equal answers first. One that has been marked differently is left out."""
+    answers, own = markbook.answers(answer.question), exact_wording(answer.essay)
+    near = near_answers(tuple(other.essay for other in answers.values()), language)
     groups = defaultdict(list)
-    for essay_id, own in tokens.items():
-        words = [corrected(word) for word in own if word not in articles]
-        groups[tuple(words or own)].append(essay_id)
-    return {essay_id: group for group in groups.values() for essay_id in group if len(group) > 1}
+    for other in (answers[i] for i in near.get(answer.key[0], ()) if i != answer.key[0]):
+        if not other.marks or _as_marked(other) == _as_marked(answer):
+            groups[exact_wording(other.essay)].append(other)
+    wordings = [
+        Wording(hashlib.sha256(ascii(text).encode()).hexdigest()[:12], text == own, others)
+        for text, others in groups.items()
+    ]
+    return sorted(wordings, key=lambda wording: not wording.is_equal)
+
+
+def _as_marked(answer: Answer) -> object:
+    marks = answer.marks
+    verdicts = {key: decision.verdict for key, decision in marks.decisions.items()}
+    total = (marks.total.kind, marks.total.value) if marks.total else None
+    return verdicts, marks.by_point(answer.question), total
 
 
 @dataclass(frozen=True)

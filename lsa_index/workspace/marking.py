@@ -1,19 +1,19 @@
 """The teacher's verdicts, marks, totals and comments, as edits to the store."""
 
+import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from math import inf
+from dataclasses import astuple, dataclass, replace
 
 from lsa_index.base.errors import InputError, quoted
 from lsa_index.base.tables import parse_number
 from lsa_index.judges.verdicts import Correction, Status
+from lsa_index.marking.answers import Answer, Line
+from lsa_index.marking.entries import Comment, Decision, Edit, Total, TotalKind
 from lsa_index.rubric.model import Kind
 from lsa_index.scoring.marks import mark_of, status_of
 from lsa_index.text.analysis import Span
-from lsa_index.workspace.answers import Answer, Line
-from lsa_index.workspace.board import Board
-from lsa_index.workspace.model import Comment, Decision, Rival, Total
-from lsa_index.workspace.store import ConflictError, Edit, stamp
+from lsa_index.workspace.schema import stamp
+from lsa_index.workspace.store import ConflictError
 
 LONGEST_COMMENT = 5000
 
@@ -32,11 +32,21 @@ class Seen:
     evidence: Span | None
     nearest: Span | None
 
+    def __str__(self) -> str:
+        return json.dumps(astuple(self))
+
+    @classmethod
+    def parsed(cls, text: str) -> "Seen":
+        ref, point_key, digest, weight, was, verdict, mark, *spans = json.loads(text)
+        evidence, nearest = (Span(*map(int, span)) if span else None for span in spans)
+        mark = None if mark is None else float(mark)
+        return cls(str(ref), point_key, digest, weight, was, str(verdict), mark, evidence, nearest)
+
     @classmethod
     def of(cls, answer: Answer, line: Line) -> "Seen":
         verdict = line.verdict
         shown = verdict.status.value, line.mark, verdict.evidence, verdict.nearest
-        where = answer.handed.ref, line.key[2], answer.handed.digest, line.point.weight
+        where = answer.handed.ref, line.point_key, answer.handed.digest, line.point.weight
         return cls(*where, stamp(line.decision), *shown)
 
 
@@ -51,48 +61,59 @@ class Choice:
     clears: bool = False
 
 
-def typed_mark(text: str, out_of: float = inf) -> float:
+def typed_mark(text: str, out_of: float | None = None) -> float:
     if (mark := parse_number(text)) is None:
         raise InputError(f"{quoted(text)} is not a number")
-    if out_of < inf and not 0 <= mark <= round(out_of, 4):
+    if out_of is not None and not 0 <= mark <= round(out_of, 4):
         raise InputError(f"a mark must be from 0 to {out_of:g}, not {mark:g}")
     return mark
 
 
 def line_of(answer: Answer, point_key: str) -> Line:
-    if not (line := next((x for x in answer.lines if x.key[2] == point_key), None)):
+    if not (line := next((x for x in answer.lines if x.point_key == point_key), None)):
         raise InputError("that key point has been removed")
     return line
 
 
-def _decision(answer: Answer, line: Line, seen: Seen, choice: Choice) -> Decision | None:
-    point, verdict, mark = line.point, choice.verdict, choice.mark
+def _chosen(line: Line, seen: Seen, choice: Choice) -> Correction:
+    """The verdict and the mark that a choice stands for."""
+    point = line.point
     stated = Status.CONTRADICTED if point.kind is Kind.MISCONCEPTION else Status.COVERED
-    if not verdict and mark is None:
-        verdict, mark = seen.verdict, seen.mark
-        if choice.evidence and verdict not in (stated, Status.CONTRADICTED):
-            verdict, mark = stated, None
-    if not verdict and mark is None:
+    if choice.verdict or choice.mark is not None:
+        verdict = stated if choice.verdict == Status.COVERED else choice.verdict
+        return Correction("", point.point_id, verdict, choice.mark)
+    is_shown_absent = not seen.mark and seen.verdict in (Status.MISSING, Status.UNMARKED)
+    if choice.evidence and is_shown_absent and not line.is_confirmed:
+        if point.levels or point.kind is Kind.BY_HAND:
+            raise InputError("give this point its mark first, and then choose the evidence")
+        return Correction("", point.point_id, stated)
+    return Correction("", point.point_id, seen.verdict, seen.mark)
+
+
+def _decision(answer: Answer, line: Line, seen: Seen, choice: Choice) -> Decision | None:
+    point, given = line.point, _chosen(line, seen, choice)
+    if not given.is_decision:
         return None
-    if verdict not in list(Status):
+    if given.verdict not in list(Status):
         raise InputError("a verdict is covered, missing or contradicted")
-    given = Correction("", point.point_id, stated if verdict == Status.COVERED else verdict, mark)
     status, mark = status_of(given, point), mark_of(given, point)
     typed_mark(f"{mark:.10f}", point.weight)
-    evidence = choice.evidence or (seen.evidence if status == seen.verdict else None)
+    evidence = choice.evidence
+    if not evidence and (status == seen.verdict or (mark and seen.mark)):
+        evidence = seen.evidence
     if choice.takes_nearest and not evidence and status is not Status.MISSING:
         evidence = seen.evidence or seen.nearest
-    if evidence and not (
-        1 <= evidence.paragraph <= len(answer.essay.paragraphs)
-        and 0
-        <= evidence.start
-        < evidence.end
-        <= len(answer.essay.paragraphs[evidence.paragraph - 1])
-    ):
+    if evidence and not _is_inside(evidence, answer.essay.paragraphs):
         raise InputError("select a passage inside one paragraph of the essay")
     suggested = line.decision.suggested if line.is_confirmed and line.decision else seen.verdict
     weight = round(point.weight, 4)
     return Decision(status.value, mark, weight, answer.handed.digest, evidence, suggested)
+
+
+def _is_inside(span: Span, paragraphs: Sequence[str]) -> bool:
+    if span.paragraph not in range(1, len(paragraphs) + 1):
+        return False
+    return span.start in range(span.end) and span.end <= len(paragraphs[span.paragraph - 1])
 
 
 def decide(
@@ -116,42 +137,38 @@ def decide(
         yield Edit(Decision, own.key, copy)
 
 
-def set_total(answer: Answer, text: str, was: str, equals: Sequence[Answer] = ()) -> Iterator[Edit]:
-    """If all points are confirmed, the total is stored as an adjustment, which survives new
-    weights.
-    """
-    total, out_of = None, answer.question.out_of
-    if text.strip():
-        value, adjusts = typed_mark(text, out_of), answer.are_points_confirmed
-        value = round(value - answer.points_total * adjusts, 4)
-        total = (
-            Total(value, out_of, answer.handed.digest, adjusts) if value or not adjusts else None
-        )
-    yield Edit(Total, answer.key, total, was)
+def _total(answer: Answer, text: str) -> Total | None:
+    """Once all points are confirmed, a total is an adjustment, which survives new weights."""
+    if not text.strip():
+        return None
+    out_of, digest = answer.question.out_of, answer.handed.digest
+    if (grade := answer.marks.total) and grade.kind is TotalKind.GRADE:
+        return Total(typed_mark(text, grade.out_of), grade.out_of, digest, TotalKind.GRADE)
+    value = typed_mark(text, out_of)
+    if not answer.are_points_confirmed:
+        return Total(value, out_of, digest)
+    adjustment = round(value - answer.points_total, 4)
+    return Total(adjustment, out_of, digest, TotalKind.ADJUSTMENT) if adjustment else None
+
+
+def set_total(
+    answer: Answer, text: str, was: str | None, equals: Sequence[Answer] = ()
+) -> Iterator[Edit]:
+    yield Edit(Total, answer.key, _total(answer, text), was)
     for other in equals:
-        if other.are_points_confirmed or not answer.are_points_confirmed:
-            yield Edit(Total, other.key, total and replace(total, digest=other.handed.digest))
+        yield Edit(Total, other.key, _total(other, text))
 
 
 def set_comment(
-    board: Board, answer: Answer, point_key: str, text: str, was: str, equals: Sequence[Answer] = ()
+    answer: Answer, point_key: str, text: str, was: str, equals: Sequence[Answer] = ()
 ) -> Iterator[Edit]:
     if len(text) > LONGEST_COMMENT:
         raise InputError(f"a comment may have {LONGEST_COMMENT:,} characters at most")
+    if point_key:
+        line_of(answer, point_key)
     tidy = "\n".join(text.strip().splitlines())
-    key = (*answer.key, point_key and line_of(answer, point_key).key[2])
     comment = Comment(tidy) if tidy else None
-    yield Edit(Comment, key, comment, was)
+    yield Edit(Comment, (*answer.key, point_key), comment, was)
     for other in equals:
-        if board.comments.get(own := (*other.key, point_key)) in (None, board.comments.get(key)):
-            yield Edit(Comment, own, comment)
-
-
-def settle(board: Board, answer: Answer, point_key: str, *, takes_theirs: bool) -> Iterator[Edit]:
-    """Ends a disagreement with a colleague."""
-    key = (*answer.key, point_key) if point_key else answer.key
-    if not (rival := board.rivals.get(key)) or rival.is_settled:
-        raise ConflictError
-    yield Edit(Rival, key, None if takes_theirs else replace(rival, is_settled=True))
-    if takes_theirs:
-        yield Edit(Decision, key, rival.decision) if point_key else Edit(Total, key, rival.total)
+        if other.comments.get(point_key) in (None, answer.comments.get(point_key)):
+            yield Edit(Comment, (*other.key, point_key), comment)

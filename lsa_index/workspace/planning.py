@@ -1,23 +1,18 @@
 """Sets up questions and rubrics, and keeps the marks that were already given."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from lsa_index.base.errors import InputError, quoted
 from lsa_index.base.limits import RUBRIC_CHARACTERS
 from lsa_index.base.tables import parse_number
+from lsa_index.marking.entries import Key
+from lsa_index.marking.plan import PlannedCriterion, PlannedPoint, PlannedQuestion, new_key
+from lsa_index.marking.wording import is_same_wording
 from lsa_index.questions.model import LONE_ID, Question
 from lsa_index.rubric.model import KeyPoint, Kind, Level, Rubric
 from lsa_index.text.language import Language, words
 from lsa_index.text.segments import tidy
-from lsa_index.workspace.model import (
-    Key,
-    PlannedCriterion,
-    PlannedPoint,
-    PlannedQuestion,
-    new_key,
-    scaled_levels,
-)
 
 MOST_QUESTIONS = 200
 LONGEST_QUESTION = 10_000
@@ -28,21 +23,51 @@ def same_words(text: str) -> tuple[str, ...]:
     return tuple(words(text))
 
 
-def with_rubric(question: PlannedQuestion, rubric: Rubric) -> PlannedQuestion:
+def with_rubric(question: PlannedQuestion, rubric: Rubric, language: Language) -> PlannedQuestion:
     """A point that has the same words as an earlier one keeps its marks."""
-    keys = {(same_words(p.point.text), p.point.kind): p.key for p in question.points}
-    criteria = tuple(
-        PlannedCriterion(
-            tuple(
-                PlannedPoint(keys.pop((same_words(p.text), p.kind), new_key()), p) for p in c.points
-            ),
-            c.weight,
-            c.title,
-        )
-        for c in rubric.criteria
-    )
+    criteria = PlannedQuestion.of(question.question_id, question.text, rubric, 0).criteria
     left_out = (f"left out ({part.reason}): {quoted(part.text)}" for part in rubric.left_out)
-    return replace(question, criteria=criteria, remarks=(*rubric.remarks, *left_out))
+    new = replace(question, criteria=criteria, remarks=(*rubric.remarks, *left_out))
+    return with_old_keys(question, new, language, lambda old, new: False)
+
+
+def with_old_keys(
+    old: PlannedQuestion,
+    new: PlannedQuestion,
+    language: Language,
+    is_same_point: Callable[[PlannedPoint, PlannedPoint], bool],
+) -> PlannedQuestion:
+    """Verdicts follow a point's words, wherever they now stand.
+
+    A point with new words keeps its verdicts only if `is_same_point`, which may ask the teacher.
+    """
+    free, found = {planned.key: planned for planned in old.points}, {}
+
+    def fits(earlier: PlannedPoint, planned: PlannedPoint) -> bool:
+        return _is_same_kind(earlier, planned) and is_same_wording(
+            earlier.point.text, planned.point.text, language
+        )
+
+    for planned in new.points:
+        if planned.key in free and fits(free[planned.key], planned):
+            found[planned.key] = replace(free.pop(planned.key), point=planned.point)
+    for planned in (p for p in new.points if p.key not in found):
+        if earlier := next((p for p in free.values() if fits(p, planned)), None):
+            found[planned.key] = replace(free.pop(earlier.key), point=planned.point)
+    for planned in (p for p in new.points if p.key not in found):
+        earlier = free.get(planned.key)
+        if earlier and _is_same_kind(earlier, planned) and is_same_point(earlier, planned):
+            texts = (*earlier.earlier_texts, earlier.point.text)
+            found[planned.key] = PlannedPoint(earlier.key, planned.point, texts)
+        else:
+            found[planned.key] = PlannedPoint(new_key(), planned.point)
+    criteria = (replace(c, points=tuple(found[p.key] for p in c.points)) for c in new.criteria)
+    return replace(new, criteria=tuple(criteria))
+
+
+def _is_same_kind(one: PlannedPoint, other: PlannedPoint) -> bool:
+    """A point that becomes a misconception, or stops being one, is another point."""
+    return one.point.earns_marks == other.point.earns_marks
 
 
 def verdicts_lost(old: PlannedQuestion, new: PlannedQuestion, decisions: Iterable[Key]) -> int:
@@ -79,7 +104,7 @@ def added(
             questions.remove(earlier)
         if question.reference:
             rubric = replace(question, question_id=planned.question_id).rubric(language)
-            planned = with_rubric(planned, rubric)
+            planned = with_rubric(planned, rubric, language)
         questions.append(checked(planned, questions))
     return questions
 
@@ -124,6 +149,11 @@ def _levels(text: str, weight: float, what: str) -> tuple[Level, ...]:
     return tuple(sorted(levels, key=lambda level: -level.mark))
 
 
+def scaled_levels(point: KeyPoint, weight: float) -> tuple[Level, ...]:
+    factor = weight / point.weight if point.weight else 0
+    return tuple(Level(lv.name, round(lv.mark * factor, 4), lv.description) for lv in point.levels)
+
+
 def _point(row: PointRow, old: KeyPoint) -> KeyPoint:
     text, what = tidy(row.text), quoted(tidy(row.text), 30)
     if row.kind not in KINDS or not words(text):
@@ -146,14 +176,7 @@ def _point(row: PointRow, old: KeyPoint) -> KeyPoint:
         levels = old.levels if weight == old.weight else scaled_levels(old, weight)
     else:
         levels = _levels(row.levels, weight, what)
-    return KeyPoint(old.point_id, text, weight, kind, wordings, levels * bool(weight))
-
-
-def _edited_point(row: PointRow, old: PlannedPoint) -> PlannedPoint:
-    """A point that becomes a misconception, or stops being one, loses its verdicts."""
-    point = _point(row, old.point)
-    is_same = (point.kind is Kind.MISCONCEPTION) == (old.point.kind is Kind.MISCONCEPTION)
-    return PlannedPoint(old.key if is_same else new_key(), point)
+    return KeyPoint(old.point_id, text, weight, kind, wordings, levels if weight else ())
 
 
 def edited(
@@ -164,7 +187,7 @@ def edited(
     criteria = []
     for criterion in question.criteria:
         own = (p for p in criterion.points if p.key in typed)
-        points = tuple(_edited_point(typed[planned.key], planned) for planned in own)
+        points = tuple(replace(p, point=_point(typed[p.key], p.point)) for p in own)
         weight = sum(planned.point.weight for planned in points)
         if len(criterion.points) > 1:
             weight = min(round(weight, 4), typed_weight(next(weights, ""), quoted(criterion.title)))
@@ -172,7 +195,7 @@ def edited(
             criteria.append(PlannedCriterion(points, weight, criterion.title))
     taken = {planned.point.point_id for planned in question.points}
     for row in (row for row in rows if row.text.strip() and not row.key):
-        start = "m" * (row.kind == Kind.MISCONCEPTION)
+        start = "m" if row.kind == Kind.MISCONCEPTION else ""
         ids = (f"{start}{n}" for n in range(len(taken) + 1, 0, -1))
         free = [name for name in ids if not any(t.rstrip("abcdefghij") == name for t in taken)]
         taken.add(free[-1])

@@ -1,34 +1,14 @@
 """The class: each answer to each question, put together from all the uploads."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lsa_index.base.errors import listing, quoted
-from lsa_index.essays.model import Essay
-from lsa_index.scoring.teacher import text_digest
-from lsa_index.workspace.model import PlannedQuestion
-from lsa_index.workspace.uploads import Reading
-
-
-@dataclass(frozen=True)
-class SubmittedAnswer:
-    """One answer as it was handed in."""
-
-    essay: Essay
-    upload: str
-    files: tuple[int, ...]
-
-    @cached_property
-    def digest(self) -> str:
-        return text_digest(self.essay)
-
-    @cached_property
-    def ref(self) -> str:
-        """Identifies the student in a URL, where the id could reveal a name."""
-        return hashlib.sha256(self.essay.essay_id.encode(errors="replace")).hexdigest()[:16]
+from lsa_index.marking.answers import SubmittedAnswer
+from lsa_index.workspace.model import Reading
+from lsa_index.workspace.store import Store
 
 
 @dataclass(frozen=True)
@@ -38,8 +18,12 @@ class Roster:
     strays: Sequence[str]  # the ids of questions that essays answer, and that are not set up
 
     @classmethod
-    def of(cls, readings: Mapping[str, Reading], questions: Sequence[PlannedQuestion]) -> "Roster":
-        """`readings` are in the order of their uploads. A later essay replaces an earlier one."""
+    def of(cls, store: Store, all_readings: Mapping[str, Reading]) -> "Roster":
+        """A later upload's essay replaces an earlier one's."""
+        questions = store.questions
+        readings = {
+            key: all_readings[key] for key in store.uploads("essays") if key in all_readings
+        }
         answers: dict[str, dict[str, SubmittedAnswer]] = {
             question.key: {} for question in questions
         }
@@ -52,7 +36,9 @@ class Roster:
             replaced: dict[str, None] = {}
             for read in reading.essays:
                 own = [q for q in questions if is_lone or read.essay.meets(q.question_id)]
-                if not own and read.essay.question_id:
+                if read.question_key:
+                    own = [q for q in questions if q.key == read.question_key]
+                elif not own and read.essay.question_id:
                     strays[read.essay.question_id] = None
                 for question in own:
                     essay = replace(read.essay, question_id=question.question_id)
@@ -82,3 +68,7 @@ class Roster:
     def names(self) -> dict[str, str]:
         """The students' names, by essay id."""
         return {i: h.essay.name for own in self.answers.values() for i, h in own.items()}
+
+    @cached_property
+    def ids_by_ref(self) -> dict[str, str]:
+        return {h.ref: i for own in self.answers.values() for i, h in own.items()}

@@ -4,91 +4,85 @@ Every action of the teacher is a change to some items. A change names the values
 so a second tab cannot overwrite anything. Those values are stored, so the change can be undone.
 """
 
-import hashlib
 import json
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from lsa_index.base.errors import InputError
-from lsa_index.base.records import restore
-from lsa_index.workspace.model import KINDS, Key
+from lsa_index.marking.entries import (
+    Comment,
+    Decision,
+    Edit,
+    Entries,
+    Key,
+    Markers,
+    Total,
+    Withdrawal,
+)
+from lsa_index.marking.plan import PlannedQuestion
+from lsa_index.marking.signing import Reversal, reversed_merge, signed, with_withdrawals
+from lsa_index.workspace.migration import from_version_1
+from lsa_index.workspace.model import ONLY, Settings, Upload
+from lsa_index.workspace.schema import (
+    APPLICATION_ID,
+    DAMAGE,
+    KIND_NAMES,
+    KINDS,
+    NOT_DAMAGE,
+    VERSION,
+    checked,
+    checksum,
+    connected,
+    create_file,
+    decoded,
+    encoded,
+    stamp,
+)
 
 Item = TypeVar("Item")
-
-VERSION = 1
-APPLICATION_ID = int.from_bytes(b"LSAi")
-_SCHEMA = f"""
-    BEGIN;
-    PRAGMA application_id = {APPLICATION_ID};
-    PRAGMA user_version = {VERSION};
-    CREATE TABLE items (kind TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, key));
-    CREATE TABLE history (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, label TEXT, place TEXT, edits TEXT, undone INTEGER
-    );
-    CREATE TABLE files (
-        id INTEGER PRIMARY KEY, upload TEXT, parts TEXT, depth INTEGER, problem TEXT, data BLOB
-    );
-    CREATE TABLE readings (upload TEXT PRIMARY KEY, value TEXT);
-    COMMIT;
-"""
+Statement = tuple[str, Sequence[Any]]
 
 
 class ConflictError(InputError):
     """The page was showing a value that has changed since."""
 
-    def __init__(self) -> None:
+    def __init__(self, edit: Edit | None = None, present: object | None = None) -> None:
         super().__init__(
             "this was changed in another tab or window, so nothing was saved; "
             "the page is now up to date, so look again and repeat it if you still want it"
         )
+        self.edit, self.present = edit, present
+
+
+class DamagedError(InputError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{name}: it is damaged, or is not an assignment that the app saved; use another copy"
+        )
 
 
 @dataclass(frozen=True)
-class Edit:
-    kind: type
-    key: Key
-    value: object | None  # None removes the item
-    was: str | None = None  # the `stamp` of the value that the teacher saw, if that matters
+class Origin:
+    """Who makes a change, in which tab of the browser, and on which page."""
+
+    marker: str = ""
+    tab: str = ""
+    place: str = ""
 
 
 @dataclass(frozen=True)
 class Step:
-    """A change in the history. `place` is the page on which it was made."""
+    """A change in the history."""
 
     id: int
     label: str
     place: str
-
-
-def encoded(value: Any) -> str | None:
-    return None if value is None else json.dumps(asdict(value), allow_nan=False)
-
-
-def decoded(kind: type[Item], text: str) -> Item:
-    value = restore(kind, json.loads(text), cast(Any, None), {})
-    encoded(value)  # refuses NaN
-    return value
-
-
-def stamp(value: object | None) -> str:
-    """A short hash of an item's value."""
-    text = encoded(value)
-    return hashlib.sha256(text.encode()).hexdigest()[:12] if text else ""
-
-
-@contextmanager
-def connected(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
-    """One transaction. It is on the disk when the block ends."""
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", 60, uri=True)) as base:
-        for setting in ("trusted_schema = OFF", "synchronous = EXTRA", "secure_delete = ON"):
-            base.execute(f"PRAGMA {setting}")
-        with base:
-            yield base
+    tab: str
+    is_merge: bool
 
 
 class Store:
@@ -97,35 +91,42 @@ class Store:
     def __init__(self, path: Path, name: str = "") -> None:
         """`name` is the file's name for messages."""
         self.path, self.lock, self.revision = path, threading.RLock(), 0
+        self.name = name or path.name
         self._items: dict[type, dict[Key, Any]] = {kind: {} for kind in KINDS.values()}
         try:
             with connected(path) as base:
-                self._load(base, name or path.name)
+                self._load(base)
         except InputError:
             raise
-        except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError) as error:
-            raise InputError(
-                f"{name or path.name}: it is damaged, or is not an assignment that the app saved"
-            ) from error
+        except DAMAGE as error:
+            if getattr(error, "sqlite_errorname", "").startswith(NOT_DAMAGE):
+                raise InputError(f"{self.name}: it cannot be opened ({error})") from error
+            raise DamagedError(self.name) from error
 
-    def _load(self, base: sqlite3.Connection, name: str) -> None:
-        application, version = (
-            base.execute(f"PRAGMA {n}").fetchone()[0] for n in ("application_id", "user_version")
-        )
+    def _load(self, base: sqlite3.Connection) -> None:
+        [application] = base.execute("PRAGMA application_id").fetchone()
+        [version] = base.execute("PRAGMA user_version").fetchone()
         kinds = {kind for (kind,) in base.execute("SELECT type FROM sqlite_master")}
         if application != APPLICATION_ID or not kinds <= {"table", "index"}:
-            raise ValueError(application)
+            raise DamagedError(self.name)
         if version > VERSION:
-            raise InputError(f"{name}: a newer lsa-index saved it; update this one")
-        for kind, key, value in base.execute("SELECT kind, key, value FROM items ORDER BY rowid"):
+            raise InputError(f"{self.name}: a newer lsa-index saved it; update this one")
+        for table in ("items", "readings", "history"):
+            if base.execute(f"PRAGMA integrity_check({table})").fetchall() != [("ok",)]:
+                raise DamagedError(self.name)
+        if version == 1:
+            from_version_1(base)
+        for kind, key, value in map(checked, base.execute("SELECT * FROM items ORDER BY rowid")):
             self._items[KINDS[kind]][tuple(json.loads(key))] = decoded(KINDS[kind], value)
-        self.steps = self._steps(base)
+        for row in base.execute("SELECT edits, checksum FROM history"):
+            checked(row)
 
     @classmethod
-    def create(cls, path: Path) -> "Store":
-        with connected(path, "rwc") as base:
-            base.executescript(_SCHEMA)
-        return cls(path)
+    def create(cls, path: Path, edits: Iterable[Edit] = ()) -> "Store":
+        create_file(path)
+        store = cls(path)
+        store._write(list(edits), [])
+        return store
 
     def all(self, kind: type[Item]) -> Mapping[Key, Item]:
         """The items of one kind. The returned mapping never changes."""
@@ -134,70 +135,114 @@ class Store:
     def get(self, kind: type[Item], key: Key) -> Item | None:
         return self.all(kind).get(key)
 
+    @property
+    def settings(self) -> Settings:
+        return self.get(Settings, ONLY) or Settings()
+
+    @property
+    def questions(self) -> list[PlannedQuestion]:
+        return sorted(self.all(PlannedQuestion).values(), key=lambda question: question.position)
+
+    @property
+    def entries(self) -> Entries:
+        return Entries(
+            decisions=self.all(Decision),
+            totals=self.all(Total),
+            comments=self.all(Comment),
+            markers=self.all(Markers),
+            withdrawals=self.all(Withdrawal),
+        )
+
+    def uploads(self, role: str) -> dict[str, Upload]:
+        ordered = sorted(self.all(Upload).items(), key=lambda item: item[1].position)
+        return {key: upload for (key,), upload in ordered if upload.role == role}
+
     def edits(self) -> list[Edit]:
         """All the items, to put into another store."""
         return [Edit(k, key, v) for k, items in self._items.items() for key, v in items.items()]
 
-    def change(self, label: str, edits: Iterable[Edit], place: str = "") -> None:
-        """Makes all the edits, or none. A change with no `label` cannot be undone."""
+    def change(
+        self, label: str, edits: Iterable[Edit], origin: Origin, *, is_merge: bool = False
+    ) -> bool:
+        """Makes all the edits, or none, and says whether anything changed.
+
+        A change with no `label` cannot be undone. A merge brings its own withdrawals.
+        """
         with self.lock:
-            real = []
+            real, record = [], []
             for edit in edits:
                 present: object = self.get(edit.kind, edit.key)
                 if edit.was is not None and edit.was != stamp(present) and edit.value != present:
-                    raise ConflictError
-                if edit.value != present:
-                    real.append((edit, [encoded(present), encoded(edit.value)]))
+                    raise ConflictError(edit, present)
+                edit = signed(edit, present, origin.marker)
+                before, after = encoded(present), encoded(edit.value)
+                if before != after:
+                    real.append(edit)
+                    record.append([KIND_NAMES[edit.kind], edit.key, before, after])
             if not real:
-                return
-            record = json.dumps([[e.kind.__name__, e.key, *values] for e, values in real])
-            statements = [
+                return False
+            text = json.dumps(record)
+            row = label, origin.place, text, origin.tab, is_merge, checksum(text)
+            statements: list[Statement] = [
                 ("DELETE FROM history WHERE undone", ()),
-                ("INSERT INTO history VALUES (NULL, ?, ?, ?, 0)", (label, place, record)),
+                ("INSERT INTO history VALUES (NULL, ?, ?, ?, 0, ?, ?, ?)", row),
             ]
-            self._write([edit for edit, _ in real], statements if label else [])
+            if not is_merge:
+                real = with_withdrawals(real, self.entries, origin.marker)
+            self._write(real, statements if label else [])
+            return True
 
-    def travel(self, step_id: int, *, back: bool) -> Step:
-        """Undo or redo. `step_id` is the step that the page offered."""
+    def next_step(self, tab: str, *, back: bool) -> Step | None:
+        """The step to undo, or to redo: the tab's own if it has one, or else another tab's."""
+        order = "id DESC" if back else "id"
+        query = (
+            "SELECT id, label, place, tab, is_merge FROM history WHERE undone = ? "
+            f"ORDER BY tab = ? DESC, {order} LIMIT 1"
+        )
+        with connected(self.path, "ro") as base:
+            row = base.execute(query, (not back, tab)).fetchone()
+        return Step(*row) if row else None
+
+    def travel(self, step: Step, origin: Origin, *, back: bool) -> list[Edit]:
+        """Undoes or redoes a step, and returns the edits that did it."""
         with self.lock:
-            step = self.steps[0 if back else 1]
-            if step is None or step.id != step_id:
-                raise ConflictError
-            with connected(self.path) as base:
-                [record] = base.execute(
-                    "SELECT edits FROM history WHERE id = ?", [step.id]
-                ).fetchone()
-            edits = []
-            for kind, key, before, after in json.loads(record):
-                text = before if back else after
-                edits.append(Edit(KINDS[kind], tuple(key), text and decoded(KINDS[kind], text)))
-            self._write(edits, [("UPDATE history SET undone = ? WHERE id = ?", (back, step.id))])
-            return step
+            reversals = self._reversals(step, back=back)
+            if any(self.get(r.edit.kind, r.edit.key) != r.expected for r in reversals):
+                self._write([], [("DELETE FROM history WHERE id = ?", [step.id])])
+                raise InputError(
+                    f"that step ({step.label}) was changed again in another tab, so it stays"
+                )
+            edits = [reversal.edit for reversal in reversals]
+            if step.is_merge:
+                edits = reversed_merge(reversals, self.entries)
+            else:
+                edits = with_withdrawals(edits, self.entries, origin.marker)
+            statement = "UPDATE history SET undone = ?, tab = ? WHERE id = ?"
+            self._write(edits, [(statement, (back, origin.tab, step.id))])
+            return edits
 
-    def _write(
-        self, edits: Sequence[Edit], statements: Iterable[tuple[str, Sequence[Any]]]
-    ) -> None:
+    def _reversals(self, step: Step, *, back: bool) -> list[Reversal]:
+        with connected(self.path, "ro") as base:
+            [record] = base.execute("SELECT edits FROM history WHERE id = ?", [step.id]).fetchone()
+        reversals = []
+        for name, key, *texts in json.loads(record):
+            before, after = (text and decoded(KINDS[name], text) for text in texts)
+            wanted, expected = (before, after) if back else (after, before)
+            reversals.append(Reversal(Edit(KINDS[name], tuple(key), wanted), expected))
+        return reversals
+
+    def _write(self, edits: Sequence[Edit], statements: Iterable[Statement]) -> None:
         items = self._items | {kind: dict(self._items[kind]) for kind in {e.kind for e in edits}}
         with connected(self.path) as base:
             for edit in edits:
-                where = edit.kind.__name__, json.dumps(edit.key)
+                where = KIND_NAMES[edit.kind], json.dumps(edit.key)
                 base.execute("DELETE FROM items WHERE kind = ? AND key = ?", where)
                 items[edit.kind].pop(edit.key, None)
-                if edit.value is not None:
-                    base.execute(
-                        "INSERT INTO items VALUES (?, ?, ?)", (*where, encoded(edit.value))
-                    )
+                if text := encoded(edit.value):
+                    row = *where, text, checksum(*where, text)
+                    base.execute("INSERT INTO items VALUES (?, ?, ?, ?)", row)
                     items[edit.kind][edit.key] = edit.value
             for statement, values in statements:
                 base.execute(statement, values)
-            steps = self._steps(base)
-        self._items, self.steps = items, steps
+        self._items = items
         self.revision += 1
-
-    @staticmethod
-    def _steps(base: sqlite3.Connection) -> tuple[Step | None, ...]:
-        """The step to undo, and the step to redo."""
-        ends = "WHERE NOT undone ORDER BY id DESC", "WHERE undone ORDER BY id"
-        query = "SELECT id, label, place FROM history {} LIMIT 1"
-        rows = (base.execute(query.format(end)).fetchone() for end in ends)
-        return tuple(row and Step(*row) for row in rows)

@@ -4,17 +4,21 @@ It is fitted once, and taught at each change.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from lsa_index.base.workers import Workers
 from lsa_index.concepts.reader import ConceptReader
 from lsa_index.essays.batch import Batch
+from lsa_index.essays.grades import Mark
 from lsa_index.essays.model import Essay
 from lsa_index.judges.choice import JudgeChoice
 from lsa_index.judges.reading import EssayReader
 from lsa_index.judges.relations import RelationFinder
-from lsa_index.judges.verdicts import Correction, Verdict
+from lsa_index.judges.verdicts import TEACHER, Correction, Verdict
+from lsa_index.marking.answers import SubmittedAnswer, Suggestion
+from lsa_index.marking.entries import Decision, Key, Total, TotalKind
+from lsa_index.marking.plan import PlannedQuestion
 from lsa_index.scoring.fitting import Course
 from lsa_index.scoring.grading import GradePredictor
 from lsa_index.scoring.profiles import Profiles
@@ -25,7 +29,7 @@ from lsa_index.scoring.teacher import marking_of
 from lsa_index.space.semantic import SemanticSpace
 from lsa_index.text.language import get_language
 from lsa_index.workspace.concepts import ontologies_of, relations_of
-from lsa_index.workspace.model import Concepts, Decision, Key, Link, PlannedQuestion, Total
+from lsa_index.workspace.model import Concepts, Link
 
 # Essays; compacting makes learning several times as fast, but its cost is cubic.
 MOST_COMPACTED = 1500
@@ -61,7 +65,8 @@ def _course(concepts: Concepts, language: str, judge: str) -> Course:
 def fit(basis: Basis) -> Fitted:
     course, question = _course(basis.concepts, basis.language, basis.judge), basis.question
     batch = Batch(basis.essays, [question.question_id])
-    whole = AssignmentScorer.fit(batch, [question.as_question()], course, None, (), Workers())
+    whole = AssignmentScorer.fit(batch, [question.as_question()], course, Workers())
+    whole = whole.taught(batch, {}, Workers())
     [scorer] = whole.scales
     assert isinstance(scorer, QuestionScorer)
     twins = {essay_id: twin for (essay_id, _), twin in whole.signatures.twins().items()}
@@ -79,6 +84,8 @@ class Suggestions:
     untaught: Mapping[str, Judged]  # by essay id, like `taught`
     taught: Mapping[str, Judged]
     grading: GradePredictor
+    # By essay id, so that an answer which has not changed is not worked out again.
+    _made: dict[str, tuple[PlannedQuestion, Suggestion]] = field(default_factory=dict)
 
     @classmethod
     def first(cls, basis: Basis, fitted: Fitted) -> "Suggestions":
@@ -89,6 +96,35 @@ class Suggestions:
     def digests(self) -> dict[str, str]:
         ids = (essay.essay_id for essay in self.basis.essays)
         return dict(zip(ids, self.fitted.profiles.digests, strict=True))
+
+    def for_answer(self, question: PlannedQuestion, handed: SubmittedAnswer) -> Suggestion | None:
+        """The question and the essay may have been changed since the scorer was fitted."""
+        essay_id = handed.essay.essay_id
+        if self.digests.get(essay_id) != handed.digest:
+            return None
+        if essay_id not in self._made or self._made[essay_id][0] is not question:
+            self._made[essay_id] = question, self._suggestion(question, essay_id)
+        return self._made[essay_id][1]
+
+    def _suggestion(self, question: PlannedQuestion, essay_id: str) -> Suggestion:
+        now, points = {planned.key: planned.point for planned in question.points}, {}
+        for place, planned in enumerate(self.basis.question.points):
+            point = now.get(planned.key)
+            if not point or (point.looked_for, point.kind) != (
+                planned.point.looked_for,
+                planned.point.kind,
+            ):
+                continue
+            # Just after an undo, the taught scorer still has the teacher's old verdict.
+            is_hers = self.taught[essay_id][1][place].source == TEACHER
+            result, verdicts = (self.untaught if is_hers else self.taught)[essay_id]
+            row = result.points[place]
+            mark = round(row.mark * point.weight / row.weight, 4) if row.mark else row.mark
+            points[planned.key] = verdicts[place], mark
+        result = self.taught[essay_id][0]
+        if self.basis.question.out_of != question.out_of:
+            result = replace(result, grade=None)
+        return Suggestion(result, points, self.grading, self.fitted.twins.get(essay_id, ""))
 
     def learned(
         self, decisions: Mapping[Key, Decision], totals: Mapping[Key, Total]
@@ -102,10 +138,10 @@ class Suggestions:
             if asked == question.key and key in points and digests.get(essay_id) == d.digest
         ]
         grades = {
-            essay_id: total.value * question.out_of / total.out_of
+            (essay_id, ""): Mark(total.value * question.out_of / total.out_of, question.out_of)
             for (essay_id, asked), total in totals.items()
             if asked == question.key and digests.get(essay_id) == total.digest
-            if not total.is_adjustment
+            if total.out_of and total.kind is not TotalKind.ADJUSTMENT
         }
         scorer, profiles = self.fitted.scorer, self.fitted.profiles
         [marking] = marking_of(

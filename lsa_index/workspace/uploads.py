@@ -3,8 +3,8 @@
 import hashlib
 import io
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -19,29 +19,14 @@ from lsa_index.essays.joining import read_submission
 from lsa_index.essays.labels import AskedQuestions
 from lsa_index.essays.model import Essay
 from lsa_index.essays.read import essays_with_sources
-from lsa_index.workspace.model import PlannedQuestion, Settings, new_key
-from lsa_index.workspace.store import connected, decoded, encoded
+from lsa_index.marking.plan import PlannedQuestion, new_key
+from lsa_index.workspace.model import ReadEssay, Reading, Settings, Upload
+from lsa_index.workspace.schema import DAMAGE, checked, checksum, connected, decoded, encoded
+from lsa_index.workspace.store import DamagedError, Store
 
 UPLOAD_BYTES = 2048 * MB  # as sent, and once unpacked
 UPLOAD_FILES = 20_000
 MOST_ANSWERS = 20_000
-
-
-@dataclass(frozen=True)
-class ReadEssay:
-    essay: Essay
-    files: tuple[int, ...] = ()  # the ids of the student's own files
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The essays of an upload. They are stored, so that a marked text never changes."""
-
-    depends_on: str
-    essays: tuple[ReadEssay, ...] = ()
-    remarks: tuple[str, ...] = ()
-    error: str = ""
-    matched_by: Mapping[str, str] = field(default_factory=dict)  # each question's text, by its key
 
 
 def keep_files(store: Path, paths: Sequence[Path], root: Path) -> str:
@@ -61,14 +46,19 @@ def keep_files(store: Path, paths: Sequence[Path], root: Path) -> str:
             except InputError as error:
                 data, problem = b"", str(error)
             row = key, json.dumps(source.parts[above:]), source.depth - above, problem, data
-            base.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", row)
+            base.execute(
+                "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)", (*row, checksum(problem, data))
+            )
     return key
 
 
 def _opened(store: Path, file_id: int) -> IO[bytes]:
-    with connected(store, "ro") as base:
-        query = "SELECT problem, data FROM files WHERE id = ?"
-        problem, data = base.execute(query, [file_id]).fetchone()
+    try:
+        with connected(store, "ro") as base:
+            query = "SELECT problem, data, checksum FROM files WHERE id = ?"
+            problem, data = checked(base.execute(query, [file_id]).fetchone())
+    except DAMAGE as error:
+        raise InputError("the assignment's copy of this file is damaged; add it again") from error
     if problem:
         raise InputError(problem)
     return io.BytesIO(data)
@@ -144,19 +134,54 @@ def read_answer(
 
 
 def save_reading(store: Path, upload: str, reading: Reading) -> None:
+    text = encoded(reading) or ""
     with connected(store) as base:
-        base.execute("REPLACE INTO readings VALUES (?, ?)", (upload, encoded(reading)))
+        base.execute(
+            "REPLACE INTO readings VALUES (?, ?, ?)", (upload, text, checksum(upload, text))
+        )
 
 
-def load_readings(store: Path) -> dict[str, Reading]:
-    with connected(store, "ro") as base:
-        rows = base.execute("SELECT upload, value FROM readings").fetchall()
-    return {upload: decoded(Reading, value) for upload, value in rows}
+def load_readings(store: Store) -> dict[str, Reading]:
+    try:
+        with connected(store.path, "ro") as base:
+            rows = map(checked, base.execute("SELECT * FROM readings").fetchall())
+        return {upload: decoded(Reading, value) for upload, value in rows}
+    except DAMAGE as error:
+        raise DamagedError(store.name) from error
 
 
-def copy_uploads(source: Path, target: Path, uploads: Iterable[str]) -> None:
+def copy_files(source: Path, target: Path, files: Mapping[int, str]) -> None:
+    """`files` has each file's id, and the key of the upload that its copy belongs to."""
     with connected(source, "ro") as old, connected(target) as new:
-        for upload in uploads:
-            for table, marks in (("files", "?, ?, ?, ?, ?, ?"), ("readings", "?, ?")):
-                rows = old.execute(f"SELECT * FROM {table} WHERE upload = ?", [upload])
-                new.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+        for file_id, upload in files.items():
+            query = "SELECT id, ?, parts, depth, problem, data, checksum FROM files WHERE id = ?"
+            rows = old.execute(query, (upload, file_id))
+            new.executemany("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def unused_uploads(store: Store) -> set[str]:
+    """The keys of the uploads that are in the file, and no longer in the assignment."""
+    with connected(store.path, "ro") as base:
+        rows = base.execute("SELECT upload FROM files UNION SELECT upload FROM readings")
+        return {upload for (upload,) in rows if (upload,) not in store.all(Upload)}
+
+
+def _steps_with(store: Store, upload: str) -> list[int]:
+    with connected(store.path, "ro") as base:
+        start = json.dumps(["Upload", [upload]])[:-1]
+        rows = base.execute("SELECT id FROM history WHERE instr(edits, ?)", [start])
+        return [step for (step,) in rows]
+
+
+def orphans(store: Store) -> set[str]:
+    """The uploads that no undo can bring back, such as one that was interrupted."""
+    return {upload for upload in unused_uploads(store) if not _steps_with(store, upload)}
+
+
+def erase(store: Store, uploads: Collection[str]) -> None:
+    """Erases the files, the essays read from them, and the steps that could bring them back."""
+    steps = [(step,) for upload in uploads for step in _steps_with(store, upload)]
+    with store.lock, connected(store.path) as base:
+        base.executemany("DELETE FROM history WHERE id = ?", steps)
+        for table in ("files", "readings"):
+            base.executemany(f"DELETE FROM {table} WHERE upload = ?", [(key,) for key in uploads])

@@ -5,7 +5,7 @@ const chooser = document.getElementById("question");
 const openRow = (section) => section.querySelector(".list [aria-current]");
 const shownRows = (section) => [...section.querySelectorAll(".list tbody tr:not([hidden])")];
 const plain = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-const entrance = (row) => row.querySelector("input") ?? row.querySelector("a");
+const entrance = (row) => row.querySelector("a");
 
 function openEssay(row) {
   const section = row.closest("section"), desk = row.closest(".desk");
@@ -56,7 +56,7 @@ function sortBy(header) {
   const collator = new Intl.Collator(undefined, { numeric: true });
   const value = (row) => {
     const cell = row.cells[header.cellIndex];
-    const text = (cell.querySelector("input")?.value ?? cell.textContent).trim();
+    const text = cell.textContent.trim();
     const number = parseFloat(text.replace(",", "."));
     return numeric ? (Number.isNaN(number) ? -1e9 : number) : text;
   };
@@ -69,7 +69,7 @@ function sortBy(header) {
 
 function onListKey(event, section) {
   const { key, target } = event, row = target.closest("tr"), rows = shownRows(section);
-  const step = key === "ArrowUp" ? -1 : key === "ArrowDown" || (key === "Enter" && target.matches("input")) ? 1 : 0;
+  const step = { ArrowUp: -1, ArrowDown: 1 }[key];
   const pages = { PageUp: -0.8, PageDown: 0.8 }[key];
   if (step) (rows[rows.indexOf(row) + step] ?? row).querySelector(target.tagName).focus();
   else if (pages) scrollBy(0, pages * innerHeight);
@@ -79,7 +79,6 @@ function onListKey(event, section) {
     essay.querySelector(".best")?.scrollIntoView({ block: "nearest" });
   } else return;
   event.preventDefault();
-  if (step) document.activeElement.select?.();
 }
 
 // An address names an essay, one of its paragraphs, or another part of the page.
@@ -100,10 +99,7 @@ for (const section of sections) {
   const list = section.querySelector(".list"), search = section.querySelector("[type=search]");
   const body = list.tBodies[0], pressed = () => section.querySelector("[data-missed][aria-pressed=true]");
   list.tHead.addEventListener("click", (event) => sortBy(event.target.closest("th")));
-  body.addEventListener("focusin", ({ target }) => {
-    openEssay(target.closest("tr"));
-    target.select?.(); // so that typing replaces the mark
-  });
+  body.addEventListener("focusin", ({ target }) => openEssay(target.closest("tr")));
   body.addEventListener("keydown", (event) => onListKey(event, section));
   search.addEventListener("input", () => narrow(section, search.value, pressed()));
   search.addEventListener("keydown", (event) => {

@@ -2,6 +2,7 @@
 import "./drop.js";
 import { inTurn, isEdited, markEdited, narrow, send, visit } from "./pages.js";
 import { advance, chosen, giveEvidence, move } from "./points.js";
+import { endRun, isInRun, isSentence } from "./sentences.js";
 
 const TYPING = "textarea, select, input:not([type=checkbox], [type=radio], [type=file])";
 const entered = new Set(); // text boxes that Enter is saving
@@ -11,11 +12,12 @@ async function press(control) {
   if (control.matches("input, textarea")) {
     control.focus();
     if (control.matches("input")) control.select();
+    else control.setSelectionRange(control.value.length, control.value.length);
   } else if (control.matches("a[download]")) control.click();
   else if (control.matches("a")) await visit(control.getAttribute("href"));
   else if (control.matches("[data-dialog]")) document.getElementById(control.dataset.dialog).showModal();
   else if (control.matches("[data-print]")) print();
-  else if (control.matches("[data-evidence]")) await giveEvidence(control.form);
+  else if (control.matches("[data-evidence]")) await giveEvidence(control.form, keysWaiting < 2);
   else if (control.matches("[data-add-phrase]")) await addPhrase(control.form);
   else await submit(control.form, control);
 }
@@ -49,7 +51,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("submit", (event) => {
   const form = event.target, button = event.submitter, box = document.activeElement;
-  if (methodOf(form) === "dialog") return;
+  if (methodOf(form) === "dialog" || form.matches("[data-download]")) return;
   event.preventDefault();
   if (methodOf(form) === "get") inTurn(() => narrow(form));
   else if (button && !button.hidden) {
@@ -57,7 +59,7 @@ document.addEventListener("submit", (event) => {
     inTurn(() => submit(form, { name, value }));
   } else {
     entered.add(box);
-    inTurn(() => enter(box).finally(() => entered.delete(box)));
+    inTurn(() => enter(box)).then(() => entered.delete(box));
     if (document.querySelector(".marking")) box.blur(); // the next key is no longer for this box
   }
 });
@@ -65,14 +67,14 @@ document.addEventListener("submit", (event) => {
 // Enter in a text box saves it, and gives the keys back to the key points.
 async function enter(box) {
   const { form } = box, next = () => form.matches("[data-then-next]") && document.getElementById("next");
-  if (!await save(form)) box.focus();
+  if (!await save(form)) (isEdited(form) ? box : chosen())?.focus();
   else if (next()) await press(next());
   else if (form.elements.mark) advance();
   else move(0);
 }
 
 document.addEventListener("input", ({ target }) => {
-  if (!target.form || target.matches("[data-reuse]")) return;
+  if (!target.form || target.matches("[data-reuse], [data-download] *")) return;
   if (methodOf(target.form) === "post") markEdited(target.form);
   if (methodOf(target.form) === "get") inTurn(() => narrow(target.form));
 });
@@ -101,7 +103,10 @@ function controlFor(key) {
 // A key that was pressed while the page was busy may turn out to be for a text box.
 async function typeInto(box, key) {
   if (key === "Enter" && box.matches("input")) return enter(box);
-  if (key === "Escape") return leave(box);
+  if (key === "Escape") {
+    leave(box);
+    return box.form.matches("[data-autosave]") && save(box.form); // before the keys that follow
+  }
   if (key === "Backspace") document.execCommand("delete");
   else if (key.length === 1 || key === "Enter") document.execCommand("insertText", false, key === "Enter" ? "\n" : key);
 }
@@ -113,36 +118,49 @@ function leave(box) {
 
 let keysWaiting = 0;
 const lower = (key) => (key.length === 1 ? key.toLowerCase() : key);
+const isLetter = (key) => /^\p{L}$/u.test(key);
+// No number has a letter, so this box was opened by the first letter of a word.
+const isMisplaced = (box, key, time) => box.matches("[inputmode=decimal]") && (isLetter(key) || key === " ") && isInRun(time) && !isEdited(box.form);
 
-// A letter that is not a command shows that the teacher is typing words. Later ones are ignored.
-const WORD_MS = 700;
-let wordEnds = 0;
-
-async function act(key, isCapital, time) {
-  const control = controlFor(lower(key)), step = { ArrowUp: -1, ArrowDown: 1 }[key];
-  if (document.activeElement.matches(TYPING)) await typeInto(document.activeElement, key);
-  else if (step) move(step);
-  else if (/^\p{L}$/u.test(key) && (isCapital || !control || time < wordEnds)) {
-    wordEnds = time + WORD_MS;
-    say("To write a comment, press f first.");
-  } else if (control) await press(control);
+async function act(key, { shiftKey, ctrlKey, metaKey, timeStamp }) {
+  const control = controlFor(lower(key)), step = { ArrowUp: -1, ArrowDown: 1 }[key], box = document.activeElement;
+  if (ctrlKey || metaKey) return control && press(control);
+  if (isMisplaced(box, key, timeStamp)) {
+    leave(box);
+    return isSentence(key, timeStamp, 2);
+  }
+  if (box.matches(TYPING)) {
+    endRun();
+    return typeInto(box, key);
+  }
+  const isStray = isLetter(key) ? shiftKey || !control : key.length === 1 && !control && isInRun(timeStamp);
+  if (await isSentence(key, timeStamp, isStray ? 1 : 0)) return;
+  if (step) move(step);
+  else if (control) await press(control);
 }
 
 document.addEventListener("keydown", (event) => {
-  const { target } = event, essay = document.getElementById("essay");
-  if (event.key === "Escape" && target.matches(TYPING) && essay) return leave(target);
+  const { target } = event, essay = document.getElementById("essay"), picker = document.querySelector("#sentences[open]");
+  const isPlain = !(event.ctrlKey || event.metaKey), undoing = lower(event.key) === "z" && (event.shiftKey ? "r" : "u");
+  const key = isPlain ? event.key : undoing;
+  if (!key || event.altKey) return;
+  if (picker && isPlain && isLetter(key)) picker.close(); // the e was part of a word
+  if (document.querySelector("dialog[open]")) return endRun();
   // Keys stay in order: while some wait their turn, the later ones wait too.
-  if ((target.matches(TYPING) && !keysWaiting) || document.querySelector("dialog[open]") || event.altKey) return;
-  const undoing = lower(event.key) === "z" && (event.shiftKey ? "r" : "u");
-  const key = event.ctrlKey || event.metaKey ? undoing : event.key;
-  if (!key || (/^(Enter| )$/.test(key) && !keysWaiting && target.matches("a, button, summary, input"))) return;
+  if (target.matches(TYPING) && !keysWaiting && !isMisplaced(target, key, event.timeStamp)) {
+    endRun();
+    if (key === "Escape" && essay) leave(target);
+    return;
+  }
+  if (/^(Enter| )$/.test(key) && !keysWaiting && !isInRun(event.timeStamp) && target.matches("a, button, summary, input")) return;
   const scroll = essay && { PageUp: -0.8, PageDown: 0.8 }[key];
   const isStep = /^Arrow(Up|Down)$/.test(key) && chosen() && target !== essay;
-  const isAhead = "waiting" in document.body.dataset && /^(.|Enter|Escape|Backspace|Arrow(Left|Right))$/.test(key);
+  const isBusy = "waiting" in document.body.dataset || isInRun(event.timeStamp);
+  const isAhead = isBusy && /^(.|Enter|Escape|Backspace|Arrow(Left|Right))$/u.test(key);
   if (scroll) essay.scrollBy(0, scroll * essay.clientHeight);
-  else if (isStep || (!event.repeat && (isAhead || (essay && /^\p{L}$/u.test(key)) || controlFor(lower(key))))) {
+  else if (isStep || (!event.repeat && (isAhead || isLetter(key) || controlFor(lower(key))))) {
     keysWaiting += 1;
-    inTurn(() => act(key, event.shiftKey && key === event.key, event.timeStamp).finally(() => { keysWaiting -= 1; }));
+    inTurn(() => act(key, event)).then(() => { keysWaiting -= 1; });
   } else return;
   event.preventDefault();
 });

@@ -1,12 +1,14 @@
 // Talks to the server, one step at a time, so that each key acts on what the one before it did.
+import { choose } from "./asking.js";
 import { morph } from "./morph.js";
 
 const BUSY_MS = 150, IDLE_MS = 1500; // between questions to the server about changes
 const UNREACHABLE = "The app is not answering, so nothing was saved. Start it again, and then repeat this.";
 const page = () => document.getElementById("page");
 const edited = new Set(); // forms with text that is not saved yet
-let queue = Promise.resolve(), waiting = 0, fading;
-let shownAt = location.href; // after Back, the address is already another page's
+let queue = Promise.resolve(), waiting = 0, questions = 0, fading;
+const TAB = crypto.randomUUID(); // undo takes back this tab's own steps
+export let shownAt = location.href; // after Back, the address is already another page's
 
 export function say(text, isError = false) {
   document.getElementById("saved").textContent = isError ? "" : text;
@@ -15,9 +17,11 @@ export function say(text, isError = false) {
   if (!isError) fading = setTimeout(() => say("", true), 2500 + 60 * text.length);
 }
 
+// A step is dropped if the server asks a question first, as it was not meant for what follows.
 export function inTurn(step) {
+  const asked = questions;
   document.body.dataset.waiting = ++waiting;
-  queue = queue.then(step).catch((error) => {
+  queue = queue.then(() => asked === questions && step()).catch((error) => {
     say(error.message, true);
   }).finally(() => {
     if (!--waiting) delete document.body.dataset.waiting;
@@ -30,9 +34,24 @@ export const isEdited = (form) => edited.has(form);
 const hasUnsaved = () =>
   [...edited].some((form) => form.isConnected && !form.matches("[data-disposable]"));
 
-const ask = (...request) => fetch(...request).catch(() => {
-  throw new Error(UNREACHABLE);
-});
+// An address starts with a token, which is new at each start of the app. The newest tab leaves it
+// in storage that only this port can read, so that a tab which was left open works again.
+const tokenOf = (address) => new URL(address, location.href).pathname.split("/")[1];
+function stored(action) {
+  try {
+    return action(localStorage);
+  } catch {
+    return null; // storage is switched off
+  }
+}
+stored((storage) => storage.setItem("token", tokenOf(location.href)));
+
+function ask(address, request = {}) {
+  const token = stored((storage) => storage.getItem("token")) ?? tokenOf(address);
+  return fetch(address.replace(tokenOf(address), token), { ...request, headers: { "X-Tab": TAB } }).catch(() => {
+    throw new Error(UNREACHABLE);
+  });
+}
 
 async function load(address) {
   const response = await ask(address);
@@ -56,15 +75,19 @@ async function refresh({ answered = null, byUser = true } = {}) {
   announce(response.redirected);
 }
 
-export async function visit(address, { isBack = false } = {}) {
-  for (const form of isBack ? [...edited] : []) {
-    if (form.matches("[data-autosave]")) await send(form);
+async function saveEdited() {
+  for (const form of [...edited]) {
+    if (form.matches("[data-autosave]") && form.checkValidity()) await send(form);
   }
+}
+
+export async function visit(address, { isBack = false } = {}) {
+  await saveEdited();
+  const [fresh, response] = await load(address);
   if (hasUnsaved() && !confirm("What you typed here is not saved. Leave it?")) {
     if (isBack) history.pushState(null, "", shownAt);
     return;
   }
-  const [fresh, response] = await load(address);
   if (!isBack) history.pushState(null, "", response.url);
   shownAt = response.url;
   edited.clear();
@@ -92,6 +115,19 @@ function checkSize(files) {
   }
 }
 
+// Sends a form until the server has no more questions. Gives null if the user drops what she typed.
+async function post(address, body) {
+  for (;;) {
+    const response = await ask(address, { method: "POST", body });
+    const reply = await response.json().catch(() => ({ error: `Nothing was saved (${response.statusText}).` }));
+    if (reply.ask) questions += 1;
+    const choice = reply.ask && await choose(reply.ask);
+    if (!choice) return { ...reply, ok: response.ok, isOutdated: response.status === 409 && !reply.ask };
+    if (!choice.name) return null;
+    body.append(choice.name, choice.value);
+  }
+}
+
 // Gives true once the server has it on the disk.
 // `button` has a name and a value, and `dropped` are files, each with its path.
 export async function send(form, button = null, dropped = []) {
@@ -104,15 +140,17 @@ export async function send(form, button = null, dropped = []) {
   const files = body.getAll("files").filter((file) => file.name);
   checkSize(files);
   if (files.length) say("Adding the files…");
-  const response = await ask(form.getAttribute("action"), { method: "POST", body });
-  const reply = await response.json().catch(() => ({ error: `Nothing was saved (${response.statusText}).` }));
-  const isSettled = (response.ok && typed(form) === sent) || form.matches(".drop");
+  const reply = await post(form.getAttribute("action"), body);
+  const isSettled = !reply || (reply.ok && typed(form) === sent) || form.matches(".drop");
   if (isSettled) edited.delete(form);
-  if (reply.go && reply.go !== location.pathname + location.search) await visit(reply.go);
-  else if (response.ok || response.status === 409) await refresh({ answered: form });
+  // A form that was refused keeps what it was showing, so sending it again overwrites nothing.
+  if (reply?.go && reply.go !== location.pathname + location.search) await visit(reply.go);
+  else if (!reply || reply.ok || reply.isOutdated) await refresh({ answered: reply?.ok ? form : null });
   if (isSettled && !edited.has(form)) form.reset();
-  say(reply.error || reply.warning || reply.message || "", !response.ok || Boolean(reply.warning));
-  return response.ok;
+  if (!reply) return false;
+  say(reply.error || reply.warning || reply.message || "", !reply.ok || Boolean(reply.warning));
+  if (reply.ok) document.dispatchEvent(new CustomEvent("saved", { detail: reply }));
+  return reply.ok;
 }
 
 async function poll() {
@@ -120,7 +158,7 @@ async function poll() {
   let isBusy = false;
   if (root && !waiting && !document.hidden) {
     try {
-      const response = await fetch(`${root}state`), state = await response.json();
+      const response = await ask(`${root}state`), state = await response.json();
       isBusy = state.doing || state.is_learning;
       const doing = document.getElementById("doing");
       if (doing && state.doing) doing.textContent = state.doing;

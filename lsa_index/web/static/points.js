@@ -64,11 +64,12 @@ function pickSentence() {
   }, { once: true }));
 }
 
-export async function giveEvidence(form) {
+// It may not ask while later keys wait, as they were not typed for its question.
+export async function giveEvidence(form, mayAsk) {
   const spans = selected() ?? passage;
   passage = null;
   if (spans?.length > 1) return say("Select a passage inside one paragraph.", true);
-  const span = spans ? JSON.stringify(spans[0]) : await pickSentence();
+  const span = spans ? JSON.stringify(spans[0]) : mayAsk && await pickSentence();
   if (!span) return;
   form.elements.evidence.value = span;
   if (await send(form, form.querySelector("[value=evidence]"))) getSelection().removeAllRanges();
@@ -106,3 +107,20 @@ document.addEventListener("shown", ({ detail }) => {
   else (document.querySelector("[name=total]") ?? document.getElementById("main")).focus({ preventScroll: true });
   document.querySelector("[name=total]:focus")?.select();
 });
+
+// After an undo, the next key is for the point that was undone.
+document.addEventListener("saved", ({ detail }) => {
+  const undone = points().findIndex((point) => detail.points?.some((key) => point.id === `point-${key}`));
+  if (undone >= 0) choose(undone);
+});
+
+// A passage that she has unticked stays so, whichever group it is in later.
+const unticked = new Set();
+document.addEventListener("change", ({ target }) => {
+  if (target.dataset.member) unticked[target.checked ? "delete" : "add"](target.dataset.member);
+});
+for (const type of ["shown", "saved"]) {
+  document.addEventListener(type, () => {
+    for (const box of document.querySelectorAll("[data-member]")) box.checked = !unticked.has(box.dataset.member);
+  });
+}

@@ -1,0 +1,54 @@
+"""Stores dataclasses as JSON, under names that a schema fixes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from enum import Enum
+from functools import cache
+from types import UnionType
+from typing import Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+
+Kind = TypeVar("Kind")
+
+_hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
+
+
+class Schema:
+    """The stored names of each class's fields, as one string: "name other stored=field".
+
+    A stored name is that of the field, unless the field follows it. So to rename a field and keep
+    the format, write "old=new". A schema that does not fit its classes fails at once.
+    """
+
+    def __init__(self, names: Mapping[type, str]) -> None:
+        self._fields: dict[type, dict[str, str]] = {}
+        for kind, text in names.items():
+            pairs = (entry.partition("=") for entry in text.split())
+            self._fields[kind] = {stored: own or stored for stored, _, own in pairs}
+            if set(self._fields[kind].values()) != {f.name for f in fields(cast(Any, kind))}:
+                raise TypeError(f"the schema does not name the fields of {kind.__name__}")
+
+    def dump(self, value: Any) -> Any:
+        if names := self._fields.get(type(value)):
+            return {stored: self.dump(getattr(value, own)) for stored, own in names.items()}
+        if isinstance(value, Mapping):
+            return {key: self.dump(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return list(map(self.dump, value))
+        return value.value if isinstance(value, Enum) else value
+
+    def restore(self, kind: type[Kind], saved: Any) -> Kind:
+        """The classes come from type hints, never from the stored data."""
+        return cast(Kind, self._restored(kind, saved))
+
+    def _restored(self, hint: Any, saved: Any) -> Any:
+        origin, inside = get_origin(hint), get_args(hint)
+        if origin in (Union, UnionType):  # the only unions are `X | None`
+            return None if saved is None else self._restored(inside[0], saved)
+        if names := self._fields.get(hint):
+            own = {names[stored]: item for stored, item in saved.items()}
+            return hint(**{n: self._restored(_hints(hint)[n], item) for n, item in own.items()})
+        if origin is None:
+            return hint(*saved) if issubclass(hint, tuple) else hint(saved)
+        if issubclass(origin, Mapping):
+            return {key: self._restored(inside[1], item) for key, item in saved.items()}
+        return tuple(self._restored(inside[0], item) for item in saved)
