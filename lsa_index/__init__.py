@@ -8,48 +8,48 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lsa_index.alignment.align import align_ontologies
-    from lsa_index.alignment.compare import compare_ontologies
-    from lsa_index.annotating.annotate import annotate_concepts, annotate_relations
-    from lsa_index.base.errors import InputError
-    from lsa_index.essays.model import Essay
-    from lsa_index.essays.read import iter_essays, read_essays
-    from lsa_index.indexing.index import index_paragraphs
-    from lsa_index.indexing.relations import rank_relations
-    from lsa_index.indexing.saved import SavedIndex
-    from lsa_index.judges.verdicts import Correction
-    from lsa_index.ontology.model import Ontology
-    from lsa_index.ontology.read import read_ontology
-    from lsa_index.questions.model import Question
-    from lsa_index.rubric.read import read_rubric
-    from lsa_index.scoring.assignment import Assignment, score_essays
-    from lsa_index.search.search import ConceptSearcher, search_concepts
-    from lsa_index.space.semantic import SemanticSpace
+    from lsa_index.core.errors import InputError
+    from lsa_index.core.ontology import Ontology
+    from lsa_index.formats.essays.model import Essay
+    from lsa_index.formats.essays.read import iter_essays, read_essays
+    from lsa_index.formats.ontology.read import read_ontology
+    from lsa_index.formats.questions.model import Question
+    from lsa_index.formats.rubric.read import read_rubric
+    from lsa_index.lsa.indexing.index import index_paragraphs
+    from lsa_index.lsa.indexing.relations import rank_relations
+    from lsa_index.lsa.indexing.saved import SavedIndex
+    from lsa_index.lsa.space.semantic import SemanticSpace
+    from lsa_index.marking.judges.verdicts import Correction
+    from lsa_index.marking.scoring.assignment import Assignment, score_essays
+    from lsa_index.ontologies.alignment.align import align_ontologies
+    from lsa_index.ontologies.alignment.compare import compare_ontologies
+    from lsa_index.ontologies.annotating.annotate import annotate_concepts, annotate_relations
+    from lsa_index.ontologies.search.search import ConceptSearcher, search_concepts
 
 __version__ = "2.0.0.dev0"
 
 _HOMES = {
-    "Assignment": "scoring.assignment",
-    "ConceptSearcher": "search.search",
-    "Correction": "judges.verdicts",
-    "Essay": "essays.model",
-    "InputError": "base.errors",
-    "Ontology": "ontology.model",
-    "Question": "questions.model",
-    "SavedIndex": "indexing.saved",
-    "SemanticSpace": "space.semantic",
-    "align_ontologies": "alignment.align",
-    "annotate_concepts": "annotating.annotate",
-    "annotate_relations": "annotating.annotate",
-    "compare_ontologies": "alignment.compare",
-    "index_paragraphs": "indexing.index",
-    "iter_essays": "essays.read",
-    "rank_relations": "indexing.relations",
-    "read_essays": "essays.read",
-    "read_ontology": "ontology.read",
-    "read_rubric": "rubric.read",
-    "score_essays": "scoring.assignment",
-    "search_concepts": "search.search",
+    "Assignment": "marking.scoring.assignment",
+    "ConceptSearcher": "ontologies.search.search",
+    "Correction": "marking.judges.verdicts",
+    "Essay": "formats.essays.model",
+    "InputError": "core.errors",
+    "Ontology": "core.ontology",
+    "Question": "formats.questions.model",
+    "SavedIndex": "lsa.indexing.saved",
+    "SemanticSpace": "lsa.space.semantic",
+    "align_ontologies": "ontologies.alignment.align",
+    "annotate_concepts": "ontologies.annotating.annotate",
+    "annotate_relations": "ontologies.annotating.annotate",
+    "compare_ontologies": "ontologies.alignment.compare",
+    "index_paragraphs": "lsa.indexing.index",
+    "iter_essays": "formats.essays.read",
+    "rank_relations": "lsa.indexing.relations",
+    "read_essays": "formats.essays.read",
+    "read_ontology": "formats.ontology.read",
+    "read_rubric": "formats.rubric.read",
+    "score_essays": "marking.scoring.assignment",
+    "search_concepts": "ontologies.search.search",
 }
 
 __all__ = [

@@ -13,12 +13,12 @@ from statistics import fmean
 import numpy as np
 
 from lsa_index import SemanticSpace, rank_relations, read_ontology
-from lsa_index.alignment.compare import Comparison, Item
-from lsa_index.base.store import Array
-from lsa_index.ontology.model import Relation
-from lsa_index.space.counts import Counts, stacked
-from lsa_index.space.lsa import Lsa
-from lsa_index.space.texts import Texts
+from lsa_index.core.ontology import Relation
+from lsa_index.core.store import Array
+from lsa_index.lsa.space.counts import Counts, stacked
+from lsa_index.lsa.space.lsa import Lsa
+from lsa_index.lsa.space.texts import Texts
+from lsa_index.ontologies.alignment.compare import Comparison, Item
 
 CLASSES, RELATIONS, DRAWS = 8, 15, 100
 

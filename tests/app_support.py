@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import lxml.html
 import openpyxl
 
-from lsa_index.web.app import create_app
-from lsa_index.workspace.folder import Workspace
+from lsa_index.app.web.app import create_app
+from lsa_index.app.workspace.folder import Workspace
 
 ORIGIN = "http://127.0.0.1:8000"
 HOME = "/secret/"

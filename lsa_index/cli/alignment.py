@@ -17,7 +17,7 @@ from lsa_index.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from lsa_index.ontology.mappings import Match
+    from lsa_index.formats.ontology.mappings import Match
 
 NOTED_DROPS = 5
 
@@ -62,13 +62,17 @@ def align(
 
     Example: lsa-index align ontologies/newspaper.ttl ontologies/university.ttl -o mapping.sssom.tsv
     """
-    from lsa_index.alignment.align import THRESHOLD, align_ontologies
-    from lsa_index.base.errors import notes
-    from lsa_index.base.files import write_text
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct
-    from lsa_index.ontology.mapping_files import read_decisions, read_metadata, read_synonyms
-    from lsa_index.ontology.mappings import Match
+    from lsa_index.core.errors import notes
+    from lsa_index.core.files import write_text
+    from lsa_index.formats.ontology.mapping_files import (
+        read_decisions,
+        read_metadata,
+        read_synonyms,
+    )
+    from lsa_index.formats.ontology.mappings import Match
+    from lsa_index.ontologies.alignment.align import THRESHOLD, align_ontologies
     from lsa_index.reports.mappings import RDF_FORMATS, sssom
     from lsa_index.reports.review_page import write_review_page
 
@@ -119,7 +123,7 @@ def align(
 
 
 def _summarise(pairs: Sequence["Match"], *, is_listed: bool) -> None:
-    from lsa_index.base.errors import notes
+    from lsa_index.core.errors import notes
 
     for match in [match for match in pairs if match.status == "dropped"][:NOTED_DROPS]:
         notes.info(f"dropped {match.subject_label} = {match.object_label}: {match.reason}")

@@ -35,11 +35,11 @@ def annotate(
     """
     from dataclasses import replace
 
-    from lsa_index.annotating.annotate import annotate_batch, annotator_for
-    from lsa_index.annotating.results import ConceptMention, RelationMention
-    from lsa_index.base.workers import Workers
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, paths_in
+    from lsa_index.core.workers import Workers
+    from lsa_index.ontologies.annotating.annotate import annotate_batch, annotator_for
+    from lsa_index.ontologies.annotating.results import ConceptMention, RelationMention
     from lsa_index.reports.tables import RDF_FORMATS
 
     given = (essays, source, relations, branch, replace(common, workers=None))

@@ -12,8 +12,8 @@ def cache(
 
     Example: lsa-index cache
     """
-    from lsa_index.base.limits import MB
-    from lsa_index.models.cache import cache_file, clear_cache
+    from lsa_index.core.limits import MB
+    from lsa_index.core.models.cache import cache_file, clear_cache
 
     if clear:
         clear_cache()

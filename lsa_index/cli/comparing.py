@@ -35,10 +35,10 @@ def compare(
 
     Example: lsa-index compare ontologies/newspaper.ttl ontologies/university.ttl --name Editor
     """
-    from lsa_index.alignment.compare import Comparison, Neighbour
-    from lsa_index.base.errors import notes
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination
+    from lsa_index.core.errors import notes
+    from lsa_index.ontologies.alignment.compare import Comparison, Neighbour
     from lsa_index.reports.compare_page import write_compare_page
     from lsa_index.reports.terminal import print_matrix
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lsa_index.base.errors import InputError, notes
 from lsa_index.cli.options import CommonOptions, argument, option
+from lsa_index.core.errors import InputError, notes
 
 if TYPE_CHECKING:
-    from lsa_index.documents.model import Document
+    from lsa_index.formats.documents.model import Document
 
 LANGUAGE_SAMPLE = 200  # paragraphs that are read to see if the notes are in another language
 
@@ -36,7 +36,7 @@ def draft(
     """
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct
-    from lsa_index.drafting.draft import Link, Term, draft_ontology
+    from lsa_index.ontologies.drafting.draft import Link, Term, draft_ontology
 
     # A table in a folder of notes is never read as notes, so we may write one there.
     files = ([path for path in paths if not path.is_dir()], common)
@@ -67,11 +67,11 @@ def _read_notes(
     paths: list[Path], common: CommonOptions, outputs: list[Path]
 ) -> tuple[list["Document"], bool]:
     """The documents, and whether every file could be read."""
-    from lsa_index.base.sources import find_sources
     from lsa_index.cli import inputs
     from lsa_index.cli.progress import progress
-    from lsa_index.documents.read import read_document
-    from lsa_index.drafting.draft import check_length
+    from lsa_index.core.sources import find_sources
+    from lsa_index.formats.documents.read import read_document
+    from lsa_index.ontologies.drafting.draft import check_length
 
     options = inputs.read_options(common)
     sources = {source.parts: source for path in paths for source in find_sources(path, outputs)}

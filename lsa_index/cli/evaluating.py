@@ -23,14 +23,14 @@ def evaluate(
 
     Example: lsa-index evaluate scores.csv --grades essays/koala-grades.csv
     """
-    from lsa_index.alignment.quality import MappingQuality
-    from lsa_index.base.errors import InputError, notes
     from lsa_index.cli.inputs import read_options
     from lsa_index.cli.output import Destination
-    from lsa_index.ontology.mapping_files import read_mapping
-    from lsa_index.scoring.agreement import Agreement
-    from lsa_index.scoring.evaluate import evaluate_scores
-    from lsa_index.search.quality import SearchQuality, evaluate_search
+    from lsa_index.core.errors import InputError, notes
+    from lsa_index.formats.ontology.mapping_files import read_mapping
+    from lsa_index.marking.scoring.agreement import Agreement
+    from lsa_index.marking.scoring.evaluate import evaluate_scores
+    from lsa_index.ontologies.alignment.quality import MappingQuality
+    from lsa_index.ontologies.search.quality import SearchQuality, evaluate_search
 
     destination, options = (
         Destination(output, (results, grades, mapping, queries)),
@@ -69,7 +69,7 @@ def agreement(
     """
     from lsa_index.cli.inputs import read_options
     from lsa_index.cli.output import Destination
-    from lsa_index.marking.agreement import MarkerAgreement, agreement_of_tables
+    from lsa_index.marking.markbook.agreement import MarkerAgreement, agreement_of_tables
 
     destination = Destination(output, tables)
     destination.write(MarkerAgreement, agreement_of_tables(tables, read_options(common)))

@@ -11,8 +11,8 @@ from typing import Any, cast
 
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from lsa_index.base.errors import quoted
-from lsa_index.base.locks import sole_writer
+from lsa_index.core.errors import quoted
+from lsa_index.core.locks import sole_writer
 
 OUTPUT_OPTIONS = ("output", "save", "feedback", "gradebook_output", "near_misses", "glossary")
 

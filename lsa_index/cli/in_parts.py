@@ -10,25 +10,25 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from lsa_index.base.errors import InputError, notes
-from lsa_index.base.files import write_text
-from lsa_index.base.sources import Source
-from lsa_index.base.workers import Workers
 from lsa_index.cli import inputs
 from lsa_index.cli.options import CommonOptions
 from lsa_index.cli.output import Destination
 from lsa_index.cli.progress import progress
-from lsa_index.documents.model import OCR
-from lsa_index.essays.batch import Sample
-from lsa_index.essays.model import Essay
-from lsa_index.essays.parts import EssayPart, essay_parts
-from lsa_index.essays.read import asked_of
-from lsa_index.indexing.relevance import paragraph_sample
-from lsa_index.indexing.segments import key_of
-from lsa_index.questions.asking import batch_for
-from lsa_index.questions.model import Question
+from lsa_index.core.errors import InputError, notes
+from lsa_index.core.files import write_text
+from lsa_index.core.sources import Source
+from lsa_index.core.workers import Workers
+from lsa_index.formats.documents.model import OCR
+from lsa_index.formats.essays.batch import Sample
+from lsa_index.formats.essays.model import Essay
+from lsa_index.formats.essays.parts import EssayPart, essay_parts
+from lsa_index.formats.essays.read import asked_of
+from lsa_index.formats.questions.asking import batch_for
+from lsa_index.formats.questions.model import Question
+from lsa_index.lsa.indexing.relevance import paragraph_sample
+from lsa_index.lsa.indexing.segments import key_of
+from lsa_index.ontologies.search.queries import Query
 from lsa_index.reports.part_files import PartFiles
-from lsa_index.search.queries import Query
 
 Job = Callable[[list[Any]], list[Any]]
 

@@ -43,10 +43,10 @@ def paragraphs(
 
     Example: lsa-index paragraphs essays/koalas
     """
-    from lsa_index.base.runs import Run
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, paths_in
-    from lsa_index.essays.model import Essay
+    from lsa_index.core.runs import Run
+    from lsa_index.formats.essays.model import Essay
 
     def rows(shard: list[Essay]) -> list[_Paragraph]:
         return [
@@ -89,7 +89,7 @@ def relations(
     """
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination
-    from lsa_index.indexing.relations import RelationHit, rank_relations
+    from lsa_index.lsa.indexing.relations import RelationHit, rank_relations
 
     destination = Destination(output, (source, question_options))
     questions = inputs.questions(question_options, common, required=True)
@@ -127,13 +127,13 @@ def index(
     """
     from concurrent.futures import ThreadPoolExecutor
 
-    from lsa_index.base.errors import InputError, notes
-    from lsa_index.base.workers import Workers
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct, paths_in
-    from lsa_index.indexing.hits import ParagraphHit
-    from lsa_index.indexing.index import Indexer, index_batch
-    from lsa_index.indexing.saving import Contents, add_to_index, write_index
+    from lsa_index.core.errors import InputError, notes
+    from lsa_index.core.workers import Workers
+    from lsa_index.lsa.indexing.hits import ParagraphHit
+    from lsa_index.lsa.indexing.index import Indexer, index_batch
+    from lsa_index.lsa.indexing.saving import Contents, add_to_index, write_index
 
     given = (essays, source, question_options, best, replace(common, workers=None))
     destination = Destination(output, given, [".html"], batch_options=batch_options)
@@ -201,10 +201,10 @@ def ask(
 
     Example: lsa-index ask my-index --question "What do koalas eat?" --top 3
     """
-    from lsa_index.base.errors import notes
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination
-    from lsa_index.indexing.saved import SavedHit, SavedIndex
+    from lsa_index.core.errors import notes
+    from lsa_index.lsa.indexing.saved import SavedHit, SavedIndex
 
     destination = Destination(output, (folder, question_options))
     questions = inputs.questions(question_options, common, required=True)

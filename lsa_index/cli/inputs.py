@@ -6,25 +6,25 @@ from pathlib import Path
 
 import typer
 
-from lsa_index.base.errors import InputError, check_choice, listing, notes
-from lsa_index.base.files import UNFINISHED, decode, read_bytes
-from lsa_index.base.limits import DOCUMENT_BYTES
-from lsa_index.base.tables import ReadOptions
 from lsa_index.cli.options import BuildOptions, CommonOptions, QuestionOptions, SpaceOptions
 from lsa_index.cli.progress import progress, say
-from lsa_index.documents.model import OCR
-from lsa_index.essays.batch import Batch
-from lsa_index.essays.corpus import read_corpus
-from lsa_index.essays.model import Essay
-from lsa_index.essays.read import asked_of, essays_in
-from lsa_index.ontology.mapping_files import read_mapping
-from lsa_index.ontology.read import OntologyFiles
-from lsa_index.questions.asking import batch_for
-from lsa_index.questions.model import Question, as_questions
-from lsa_index.questions.read import read_questions
-from lsa_index.rubric.read import rubric_in
-from lsa_index.space.semantic import SemanticSpace
-from lsa_index.text.language import Language, get_language, primary_code
+from lsa_index.core.errors import InputError, check_choice, listing, notes
+from lsa_index.core.files import UNFINISHED, decode, read_bytes
+from lsa_index.core.limits import DOCUMENT_BYTES
+from lsa_index.core.tables import ReadOptions
+from lsa_index.formats.documents.model import OCR
+from lsa_index.formats.essays.batch import Batch
+from lsa_index.formats.essays.corpus import read_corpus
+from lsa_index.formats.essays.model import Essay
+from lsa_index.formats.essays.read import asked_of, essays_in
+from lsa_index.formats.ontology.mapping_files import read_mapping
+from lsa_index.formats.ontology.read import OntologyFiles
+from lsa_index.formats.questions.asking import batch_for
+from lsa_index.formats.questions.model import Question, as_questions
+from lsa_index.formats.questions.read import read_questions
+from lsa_index.formats.rubric.read import rubric_in
+from lsa_index.language.language import Language, get_language, primary_code
+from lsa_index.lsa.space.semantic import SemanticSpace
 
 UNREADABLE = 3  # the exit status when the work is done, but some essays could not be read
 FIELDS = """essay_id text name question_id question reference key_point weight grade gradebook

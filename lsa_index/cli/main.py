@@ -9,8 +9,6 @@ from typing import Annotated
 import typer
 
 from lsa_index import __version__
-from lsa_index.base.errors import InputError
-from lsa_index.base.workers import collect_rarely
 from lsa_index.cli import (
     alignment,
     annotating,
@@ -27,6 +25,8 @@ from lsa_index.cli import (
 )
 from lsa_index.cli.groups import CheckedCommand, Program, with_groups
 from lsa_index.cli.progress import say, show_notes
+from lsa_index.core.errors import InputError
+from lsa_index.core.workers import collect_rarely
 
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Essays": (

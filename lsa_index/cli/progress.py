@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from lsa_index.base.progress import PROGRESS
+from lsa_index.core.progress import PROGRESS
 
 Item = TypeVar("Item")
 

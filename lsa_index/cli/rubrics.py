@@ -35,12 +35,12 @@ def rubric(
 
     Example: lsa-index rubric essays/koala-rubric.txt
     """
-    from lsa_index.base.errors import InputError
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination
-    from lsa_index.questions.read import read_questions
-    from lsa_index.rubric.read import rubric_in
-    from lsa_index.rubric.remarks import note_rubric
+    from lsa_index.core.errors import InputError
+    from lsa_index.formats.questions.read import read_questions
+    from lsa_index.formats.rubric.read import rubric_in
+    from lsa_index.formats.rubric.remarks import note_rubric
 
     destination = Destination(output, (file, questions))
     language, options = inputs.language(common), inputs.read_options(common)

@@ -15,7 +15,7 @@ from lsa_index.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from lsa_index.scoring.fitting import Course
+    from lsa_index.marking.scoring.fitting import Course
 
 MARKING, JUDGING = "Your own marking", "The judge"
 HANDING_BACK, LATE = "Handing marks back", "Late essays"
@@ -78,8 +78,8 @@ class JudgeOptions:
 
 def _course(source: SpaceOptions, judge_options: JudgeOptions, common: CommonOptions) -> "Course":
     from lsa_index.cli import inputs
-    from lsa_index.judges.choice import JudgeChoice
-    from lsa_index.scoring.fitting import Course
+    from lsa_index.marking.judges.choice import JudgeChoice
+    from lsa_index.marking.scoring.fitting import Course
 
     judge = JudgeChoice(
         judge_options.judge or "words", judge_options.encoder, judge_options.entailment
@@ -114,28 +114,28 @@ def score(
 
     Example: lsa-index score essays/koalas --questions essays/koala-question.csv -o report.html
     """
-    from lsa_index.base.errors import InputError, notes
-    from lsa_index.base.files import read_bytes
-    from lsa_index.base.limits import DOCUMENT_BYTES
-    from lsa_index.base.runs import Run
-    from lsa_index.base.workers import Workers
+    from lsa_index.app.workspace.class_file import check_not_marked_in, write_class_file
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct, check_new, paths_in, with_progress
-    from lsa_index.course_systems.gradebook import Gradebook
-    from lsa_index.judges.corrections import check_no_edits_lost
-    from lsa_index.marking.markers import joint_marking, read_marker_tables
-    from lsa_index.marking.scored import scored_markbook
-    from lsa_index.questions.model import Question
+    from lsa_index.core.errors import InputError, notes
+    from lsa_index.core.files import read_bytes
+    from lsa_index.core.limits import DOCUMENT_BYTES
+    from lsa_index.core.runs import Run
+    from lsa_index.core.workers import Workers
+    from lsa_index.formats.course_systems.gradebook import Gradebook
+    from lsa_index.formats.questions.model import Question
+    from lsa_index.marking.markbook.corrections import check_no_edits_lost
+    from lsa_index.marking.markbook.markers import joint_marking, read_marker_tables
+    from lsa_index.marking.markbook.scored import scored_markbook
+    from lsa_index.marking.scoring import remarks
+    from lsa_index.marking.scoring.results import EssayScore, PointResult
+    from lsa_index.marking.scoring.scorer import AssignmentScorer
+    from lsa_index.marking.scoring.stored import load_scorer, save_scorer
     from lsa_index.reports.feedback import check_feedback_place
     from lsa_index.reports.gradebook import check_not_edited
     from lsa_index.reports.handing_back import hand_back_files
     from lsa_index.reports.pages import page_essays
     from lsa_index.reports.score_page import write_score_page
-    from lsa_index.scoring import remarks
-    from lsa_index.scoring.results import EssayScore, PointResult
-    from lsa_index.scoring.scorer import AssignmentScorer
-    from lsa_index.scoring.stored import load_scorer, save_scorer
-    from lsa_index.workspace.class_file import check_not_marked_in, write_class_file
 
     settings = by_point, judge_options, replace(common, workers=None)
     given = (

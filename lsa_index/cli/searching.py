@@ -19,12 +19,12 @@ from lsa_index.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from lsa_index.base.workers import Workers
     from lsa_index.cli.output import Destination
-    from lsa_index.search.hits import HitFinder
-    from lsa_index.search.parts import QueryPart
-    from lsa_index.search.queries import Query
-    from lsa_index.search.ranking import Ranker
+    from lsa_index.core.workers import Workers
+    from lsa_index.ontologies.search.hits import HitFinder
+    from lsa_index.ontologies.search.parts import QueryPart
+    from lsa_index.ontologies.search.queries import Query
+    from lsa_index.ontologies.search.ranking import Ranker
 
 MEASURING, LEARNING, RESOURCES = (
     "Choosing measures",
@@ -137,21 +137,21 @@ def search(
 
     Example: lsa-index search "a baby in its mother's pouch" --ontology ontologies/koala.ttl
     """
-    from lsa_index.base.errors import InputError
-    from lsa_index.base.workers import Workers
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination
     from lsa_index.cli.progress import progress
-    from lsa_index.measures.registry import Resources
+    from lsa_index.core.errors import InputError
+    from lsa_index.core.workers import Workers
+    from lsa_index.lsa.measures.registry import Resources
+    from lsa_index.ontologies.search.concepts import ConceptIndex
+    from lsa_index.ontologies.search.model import SearchModel
+    from lsa_index.ontologies.search.parts import query_parts
+    from lsa_index.ontologies.search.quality import GRID, GridPoint, grid_search
+    from lsa_index.ontologies.search.queries import Query, read_queries
+    from lsa_index.ontologies.search.ranking import Ranker
+    from lsa_index.ontologies.search.train import known_examples
+    from lsa_index.ontologies.search.train import train as learn
     from lsa_index.reports.curve import write_curve
-    from lsa_index.search.concepts import ConceptIndex
-    from lsa_index.search.model import SearchModel
-    from lsa_index.search.parts import query_parts
-    from lsa_index.search.quality import GRID, GridPoint, grid_search
-    from lsa_index.search.queries import Query, read_queries
-    from lsa_index.search.ranking import Ranker
-    from lsa_index.search.train import known_examples
-    from lsa_index.search.train import train as learn
 
     given = (
         text,
@@ -225,8 +225,8 @@ def search(
 
 
 def _finder(ranker: "Ranker", hit_options: HitOptions, usual_top: int = 10) -> "HitFinder":
-    from lsa_index.search.hits import HitFinder
-    from lsa_index.search.ranking import Cut
+    from lsa_index.ontologies.search.hits import HitFinder
+    from lsa_index.ontologies.search.ranking import Cut
 
     is_cut = hit_options.threshold is not None or hit_options.min_confidence is not None
     top = hit_options.top or (None if is_cut else usual_top)
@@ -241,8 +241,8 @@ def _search_in_parts(
     workers: "Workers",
 ) -> None:
     from lsa_index.cli.in_parts import run_in_parts
-    from lsa_index.search.hits import ConceptHit
-    from lsa_index.search.parts import QueryPart
+    from lsa_index.ontologies.search.hits import ConceptHit
+    from lsa_index.ontologies.search.parts import QueryPart
 
     finder = _finder(ranker, hit_options)
     job = finder if hit_options.keep_unmatched else finder.matched
@@ -256,11 +256,11 @@ def _write_hits(
     destination: "Destination",
     workers: "Workers",
 ) -> None:
-    from lsa_index.base.files import write_text
     from lsa_index.cli.output import with_progress
+    from lsa_index.core.files import write_text
+    from lsa_index.ontologies.search.hits import ConceptHit
+    from lsa_index.ontologies.search.search import search_batch
     from lsa_index.reports.term_mappings import literal_sssom, with_input_columns
-    from lsa_index.search.hits import ConceptHit
-    from lsa_index.search.search import search_batch
 
     as_sssom = destination.format == SSSOM
     finder = _finder(ranker, hit_options, 1) if as_sssom else _finder(ranker, hit_options)

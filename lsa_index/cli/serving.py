@@ -27,8 +27,8 @@ def app(
 
     from platformdirs import user_data_path
 
+    from lsa_index.app.web.server import serve
     from lsa_index.cli.progress import say
-    from lsa_index.web.server import serve
 
     def announce(address: str, was_running: bool) -> None:
         print(address, flush=True)

@@ -26,8 +26,8 @@ def build(
 
     Example: lsa-index build ontologies/koala.ttl ontologies/university.ttl -o my-space
     """
-    from lsa_index.base.errors import notes
     from lsa_index.cli import inputs
+    from lsa_index.core.errors import notes
 
     space = inputs.built_space(ontologies, tuning, common)
     space.save(output)
@@ -55,9 +55,9 @@ def info(
 
     Example: lsa-index info ontologies/koala.ttl
     """
-    from lsa_index.base.errors import notes
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination
+    from lsa_index.core.errors import notes
 
     destination = Destination(output, ontologies)
     if ontologies[0].is_dir() or tuning != BuildOptions():
@@ -84,8 +84,8 @@ def export(output: Folder, source: SpaceOptions, common: CommonOptions) -> None:
 
     Example: lsa-index export --ontology ontologies/koala.ttl -o for-gensim
     """
-    from lsa_index.base.errors import listing, notes
     from lsa_index.cli import inputs
+    from lsa_index.core.errors import listing, notes
     from lsa_index.reports.export import FILES, export_gensim
 
     export_gensim(inputs.space(source, common), output)
@@ -101,11 +101,11 @@ def articles(
 
     Example: lsa-index articles essays/koalas -o my-articles
     """
-    from lsa_index.base.errors import notes
     from lsa_index.cli import inputs
     from lsa_index.cli.progress import progress
-    from lsa_index.essays.corpus import read_corpus
-    from lsa_index.measures.articles import Articles
+    from lsa_index.core.errors import notes
+    from lsa_index.formats.essays.corpus import read_corpus
+    from lsa_index.lsa.measures.articles import Articles
 
     texts = map(
         " ".join, progress(read_corpus(corpus, inputs.read_options(common)), "indexing articles")

@@ -1,1 +1,1 @@
-"""The markbook: what the teachers decided, the suggestions beside it, and what is handed back."""
+"""Judges, scores and grades, and the markbook."""

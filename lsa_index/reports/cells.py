@@ -4,7 +4,7 @@ import re
 from dataclasses import asdict, fields, is_dataclass
 from typing import Any
 
-from lsa_index.base.tables import FORMULA_START
+from lsa_index.core.tables import FORMULA_START
 
 SEPARATOR = " | "
 _NUMBER = re.compile(r"[+-]\d+([.,]\d+)?")

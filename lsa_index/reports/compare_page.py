@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from lsa_index.alignment.compare import Comparison, Neighbour
-from lsa_index.alignment.heat import heat_map
+from lsa_index.ontologies.alignment.compare import Comparison, Neighbour
+from lsa_index.ontologies.alignment.heat import heat_map
 from lsa_index.reports.pages import write_page
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from lsa_index.base.store import Array
+from lsa_index.core.store import Array
 
 MOST_DRAWN = 25  # links: more cannot be read
 STEP = (290, 115)  # the length of a link, across and down: labels are wide

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import ceil, floor
 from pathlib import Path
 
+from lsa_index.ontologies.search.quality import GridPoint
 from lsa_index.reports.pages import write_page
-from lsa_index.search.quality import GridPoint
 
 
 def write_curve(path: Path, points: Sequence[GridPoint]) -> None:

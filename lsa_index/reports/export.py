@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lsa_index.base.files import atomic_folder, is_plain_file
-from lsa_index.space.semantic import SemanticSpace
+from lsa_index.core.files import atomic_folder, is_plain_file
+from lsa_index.lsa.space.semantic import SemanticSpace
 
 FILES = ("terms.dict", "log_entropy.model", "lsi.model", "terms.kv", "classes.kv")
 # What gensim writes beside them: the projection always, and an array if it is large.

@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 
-from lsa_index.base.errors import InputError, listing, notes
-from lsa_index.base.files import atomic_file, is_our_page
-from lsa_index.course_systems import moodle
-from lsa_index.course_systems.gradebook import Gradebook
-from lsa_index.marking.markbook import Student
+from lsa_index.core.errors import InputError, listing, notes
+from lsa_index.core.files import atomic_file, is_our_page
+from lsa_index.formats.course_systems import moodle
+from lsa_index.formats.course_systems.gradebook import Gradebook
+from lsa_index.marking.markbook.book import Student
 from lsa_index.reports.feedback_page import feedback_page
 from lsa_index.reports.gradebook import Filled
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from lsa_index.essays.grades import Mark
-from lsa_index.judges.verdicts import TEACHER, Status
-from lsa_index.marking.answers import Answer
-from lsa_index.marking.markbook import Student
-from lsa_index.marking.plan import PlannedCriterion
+from lsa_index.formats.essays.grades import Mark
+from lsa_index.formats.rubric.model import Kind, Level
+from lsa_index.marking.judges.verdicts import TEACHER, Status
+from lsa_index.marking.markbook.answers import Answer
+from lsa_index.marking.markbook.book import Student
+from lsa_index.marking.markbook.plan import PlannedCriterion
+from lsa_index.marking.scoring.results import PointResult
 from lsa_index.reports.pages import Paragraph, render, with_evidence
-from lsa_index.rubric.model import Kind, Level
-from lsa_index.scoring.results import PointResult
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from lsa_index.base.errors import InputError, listing, notes
-from lsa_index.base.tables import parse_number
-from lsa_index.base.written import is_edited, write_remembered
-from lsa_index.course_systems.gradebook import Gradebook
-from lsa_index.course_systems.model import PERCENT, GradebookRow
-from lsa_index.essays.grades import Mark
-from lsa_index.marking.answers import ONLY_SUGGESTED
-from lsa_index.marking.markbook import CONFIRMED, Markbook, Student
+from lsa_index.core.errors import InputError, listing, notes
+from lsa_index.core.tables import parse_number
+from lsa_index.core.written import is_edited, write_remembered
+from lsa_index.formats.course_systems.gradebook import Gradebook
+from lsa_index.formats.course_systems.model import PERCENT, GradebookRow
+from lsa_index.formats.essays.grades import Mark
+from lsa_index.marking.markbook.answers import ONLY_SUGGESTED
+from lsa_index.marking.markbook.book import CONFIRMED, Markbook, Student
 
 
 @dataclass(frozen=True)

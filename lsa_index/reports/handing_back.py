@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from lsa_index.course_systems.gradebook import Gradebook
-from lsa_index.marking.markbook import Markbook
+from lsa_index.formats.course_systems.gradebook import Gradebook
+from lsa_index.marking.markbook.book import Markbook
 from lsa_index.reports.feedback import feedback_pages, write_feedback
 from lsa_index.reports.gradebook import filled_gradebook, write_gradebook
 

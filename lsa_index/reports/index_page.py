@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lsa_index.annotating.annotator import Annotator
-from lsa_index.annotating.results import ConceptMention, RelationMention
-from lsa_index.concepts.stating.model import Stance
-from lsa_index.essays.model import Essay
-from lsa_index.indexing.hits import ParagraphHit
-from lsa_index.ontology.model import Relation
-from lsa_index.questions.model import Question
+from lsa_index.core.ontology import Relation
+from lsa_index.formats.essays.model import Essay
+from lsa_index.formats.questions.model import Question
+from lsa_index.language.concepts.stating.model import Stance
+from lsa_index.language.language import split_name
+from lsa_index.lsa.indexing.hits import ParagraphHit
+from lsa_index.lsa.space.semantic import SemanticSpace
+from lsa_index.ontologies.annotating.annotator import Annotator
+from lsa_index.ontologies.annotating.results import ConceptMention, RelationMention
 from lsa_index.reports.concept_map import MOST_DRAWN, drawn
 from lsa_index.reports.pages import Essays, Paragraph, passages, shade, write_page
-from lsa_index.space.semantic import SemanticSpace
-from lsa_index.text.language import split_name
 
 MOST_LINKS = 200  # at most this many are listed, the most used first
 COUNTED = Stance.STATED.value, Stance.DENIED.value, Stance.REVERSED.value

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
-from lsa_index.ontology.curies import Curies, escaped_iri
-from lsa_index.ontology.mappings import BROAD, BUILT_IN_PREFIXES, EXACT, NARROW, Match
-from lsa_index.ontology.model import Ontology, base_iri
-from lsa_index.ontology.names import OBO_IN_OWL, SKOS
+from lsa_index.core.ontology import Ontology, base_iri
+from lsa_index.formats.ontology.curies import Curies, escaped_iri
+from lsa_index.formats.ontology.mappings import BROAD, BUILT_IN_PREFIXES, EXACT, NARROW, Match
+from lsa_index.formats.ontology.names import OBO_IN_OWL, SKOS
 from lsa_index.reports.cells import inert, printable
 
 _UNSPECIFIED_LICENCE = "https://w3id.org/sssom/license/unspecified"

@@ -8,12 +8,12 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from lsa_index.base.errors import InputError
-from lsa_index.base.files import atomic_file
-from lsa_index.essays.batch import Batch
-from lsa_index.essays.model import Essay
-from lsa_index.judges.verdicts import Status
-from lsa_index.scoring.results import EssayScore, PointResult
+from lsa_index.core.errors import InputError
+from lsa_index.core.files import atomic_file
+from lsa_index.formats.essays.batch import Batch
+from lsa_index.formats.essays.model import Essay
+from lsa_index.marking.judges.verdicts import Status
+from lsa_index.marking.scoring.results import EssayScore, PointResult
 
 MOST_ESSAYS = 20_000  # counted once for each question: a browser would not open a larger page
 SHADES = 4

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lsa_index.base.errors import InputError, listing, notes
-from lsa_index.base.files import atomic_file, drafted_name, write_text
-from lsa_index.base.locks import sole_writer
-from lsa_index.base.runs import Run
+from lsa_index.core.errors import InputError, listing, notes
+from lsa_index.core.files import atomic_file, drafted_name, write_text
+from lsa_index.core.locks import sole_writer
+from lsa_index.core.runs import Run
 from lsa_index.reports.stream import write_stream
 from lsa_index.reports.tables import FORMATS, RDF_FORMATS
 

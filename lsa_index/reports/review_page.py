@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lsa_index.essays.batch import fingerprint
-from lsa_index.ontology.mappings import MANUAL, Match
-from lsa_index.ontology.model import Ontology, local_name
+from lsa_index.core.ontology import Ontology, local_name
+from lsa_index.formats.essays.batch import fingerprint
+from lsa_index.formats.ontology.mappings import MANUAL, Match
 from lsa_index.reports.mappings import SssomTable
 from lsa_index.reports.pages import write_page
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from lsa_index.essays.model import Essay
-from lsa_index.judges.verdicts import Status
+from lsa_index.formats.essays.model import Essay
+from lsa_index.formats.rubric.model import Kind
+from lsa_index.marking.judges.verdicts import Status
+from lsa_index.marking.scoring.calibration import INTERVAL
+from lsa_index.marking.scoring.grading import WEAK_KAPPA
+from lsa_index.marking.scoring.results import EssayScore, QuestionScale
 from lsa_index.reports.pages import Essays, Paragraph, essay_of, shade, with_evidence, write_page
-from lsa_index.rubric.model import Kind
-from lsa_index.scoring.calibration import INTERVAL
-from lsa_index.scoring.grading import WEAK_KAPPA
-from lsa_index.scoring.results import EssayScore, QuestionScale
 
 FLAGS = {
     "keyword-list": "It reads like a list or a jumble of the topic's words.",

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from lsa_index.marking.agreement import MarkerAgreement
-from lsa_index.marking.entries import Signature
-from lsa_index.marking.markbook import Markbook, Student
+from lsa_index.marking.markbook.agreement import MarkerAgreement
+from lsa_index.marking.markbook.book import Markbook, Student
+from lsa_index.marking.markbook.entries import Signature
+from lsa_index.marking.scoring.results import PointResult
 from lsa_index.reports.cells import columns_of
 from lsa_index.reports.workbook import workbook
-from lsa_index.scoring.results import PointResult
 
 NAME = "the spreadsheet"  # in messages
 

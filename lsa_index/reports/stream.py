@@ -10,10 +10,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from lsa_index.base.errors import InputError, notes
-from lsa_index.base.files import UNFINISHED, sync, write_text
-from lsa_index.base.locks import sole_writer
-from lsa_index.base.runs import Run
+from lsa_index.core.errors import InputError, notes
+from lsa_index.core.files import UNFINISHED, sync, write_text
+from lsa_index.core.locks import sole_writer
+from lsa_index.core.runs import Run
 from lsa_index.reports.tables import Format, utf8
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from lsa_index.base.errors import notes
+from lsa_index.core.errors import notes
 from lsa_index.reports.cells import joined, printable
 
 MOST_ROWS = 500  # nobody scrolls further, and layout would be slow

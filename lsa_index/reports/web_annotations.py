@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 from rdflib import DCTERMS, RDF, RDFS, XSD, Graph, Literal, Namespace, URIRef
 
-from lsa_index.annotating.results import ConceptMention, RelationMention
-from lsa_index.essays.batch import fingerprint
-from lsa_index.ontology.curies import escaped_iri
-from lsa_index.ontology.model import base_iri
+from lsa_index.core.ontology import base_iri
+from lsa_index.formats.essays.batch import fingerprint
+from lsa_index.formats.ontology.curies import escaped_iri
+from lsa_index.ontologies.annotating.results import ConceptMention, RelationMention
 from lsa_index.reports.tables import Format, utf8
 
 OA = Namespace("http://www.w3.org/ns/oa#")

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from lsa_index.base.errors import InputError
-from lsa_index.base.files import StrPath, atomic_file
+from lsa_index.core.errors import InputError
+from lsa_index.core.files import StrPath, atomic_file
 from lsa_index.reports.cells import joined, printable
 
 MOST_ROWS, LONGEST_CELL = 1_048_575, 32_767  # Excel's limits

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from lsa_index import Ontology, align_ontologies, read_ontology
-from lsa_index.alignment.align import THRESHOLD
-from lsa_index.alignment.quality import MappingQuality
-from lsa_index.base.tables import ReadOptions
-from lsa_index.models.encoder import MULTILINGUAL
-from lsa_index.ontology.mapping_files import read_mapping
-from lsa_index.ontology.mappings import Match
+from lsa_index.core.models.encoder import MULTILINGUAL
+from lsa_index.core.tables import ReadOptions
+from lsa_index.formats.ontology.mapping_files import read_mapping
+from lsa_index.formats.ontology.mappings import Match
+from lsa_index.language.language import words
+from lsa_index.ontologies.alignment.align import THRESHOLD
+from lsa_index.ontologies.alignment.quality import MappingQuality
 from lsa_index.reports.review_page import by_doubt
-from lsa_index.text.language import words
 from measure import Table
 
 Pairs = list[tuple[str, str]]

@@ -20,8 +20,8 @@ from unittest.mock import patch
 
 import psutil
 
-from lsa_index.base.workers import BLAS_THREADS, Workers
 from lsa_index.cli.main import app
+from lsa_index.core.workers import BLAS_THREADS, Workers
 
 LOOPBACK = "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"
 

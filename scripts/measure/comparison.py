@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import fmean
 
 from lsa_index import SemanticSpace, compare_ontologies, read_ontology
-from lsa_index.base.tables import ReadOptions
-from lsa_index.ontology.mapping_files import read_mapping
+from lsa_index.core.tables import ReadOptions
+from lsa_index.formats.ontology.mapping_files import read_mapping
 from measure import Table
 
 TRACKS = ("anatomy", "conference")

@@ -8,8 +8,8 @@ import sys
 import time
 
 from lsa_index import Assignment, Correction, read_essays
-from lsa_index.base.tables import ReadOptions
-from lsa_index.questions.read import read_questions
+from lsa_index.core.tables import ReadOptions
+from lsa_index.formats.questions.read import read_questions
 
 if __name__ == "__main__":
     logging.getLogger("lsa_index").setLevel(logging.ERROR)

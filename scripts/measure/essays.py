@@ -20,10 +20,10 @@ from lsa_index import (
     read_ontology,
     score_essays,
 )
-from lsa_index.base.tables import ReadOptions
-from lsa_index.questions.read import read_questions
-from lsa_index.scoring.agreement import quadratic_kappa, spearman
-from lsa_index.scoring.results import EssayScore
+from lsa_index.core.tables import ReadOptions
+from lsa_index.formats.questions.read import read_questions
+from lsa_index.marking.scoring.agreement import quadratic_kappa, spearman
+from lsa_index.marking.scoring.results import EssayScore
 from measure import Table
 
 SETS = ("saf", "mohler", "beetle", "pendulum")

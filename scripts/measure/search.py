@@ -12,15 +12,15 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from lsa_index import SemanticSpace, read_ontology
-from lsa_index.base.tables import ReadOptions
-from lsa_index.measures.registry import MEASURES, Resources
-from lsa_index.search.concepts import ConceptIndex
-from lsa_index.search.confidence import WEIGHTS
-from lsa_index.search.model import SearchModel
-from lsa_index.search.quality import quality
-from lsa_index.search.queries import Query, read_queries
-from lsa_index.search.ranking import Cut, Ranker
-from lsa_index.search.train import train
+from lsa_index.core.tables import ReadOptions
+from lsa_index.lsa.measures.registry import MEASURES, Resources
+from lsa_index.ontologies.search.concepts import ConceptIndex
+from lsa_index.ontologies.search.confidence import WEIGHTS
+from lsa_index.ontologies.search.model import SearchModel
+from lsa_index.ontologies.search.quality import quality
+from lsa_index.ontologies.search.queries import Query, read_queries
+from lsa_index.ontologies.search.ranking import Cut, Ranker
+from lsa_index.ontologies.search.train import train
 from measure import Table
 
 TRAINING = 60  # the first queries of each set; the rest are measured

@@ -24,8 +24,8 @@ from lsa_index import (
     read_ontology,
     read_rubric,
 )
-from lsa_index.scoring.agreement import quadratic_kappa
-from lsa_index.scoring.results import PointResult
+from lsa_index.marking.scoring.agreement import quadratic_kappa
+from lsa_index.marking.scoring.results import PointResult
 from measure import Table
 from measure.essays import agreement, load
 

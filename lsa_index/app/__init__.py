@@ -1,0 +1,1 @@
+"""The marking app: its store and background work, and its pages."""

@@ -1,0 +1,49 @@
+"""The list of assignments."""
+
+from flask import Blueprint, Response, jsonify, request
+
+from lsa_index.app.web.pages import plain_page, received, root, workspace
+from lsa_index.app.workspace.sharing import opened_file
+
+pages = Blueprint("home", __name__)
+
+
+@pages.get("/")
+def home() -> bytes:
+    return plain_page(
+        "home.html",
+        assignments=workspace().listed(),
+        folder=workspace().folder,
+        marker=workspace().marker,
+    )
+
+
+@pages.post("/new")
+def new() -> Response:
+    like = request.form.get("like")
+    key = workspace().create(request.form["title"], workspace().store(like) if like else None)
+    return jsonify(go=f"{root()}a/{key}/setup")
+
+
+@pages.post("/example")
+def example() -> Response:
+    return jsonify(go=f"{root()}a/{workspace().add_example()}/mark")
+
+
+@pages.post("/open")
+def open_file() -> Response:
+    with received(most=1) as ([path], _):
+        key = workspace().add_copy(opened_file(path))
+    return jsonify(go=f"{root()}a/{key}/essays")
+
+
+@pages.post("/delete")
+def delete() -> Response:
+    workspace().delete(request.form["key"])
+    return jsonify(message="The assignment and its essays are deleted.")
+
+
+@pages.post("/marker")
+def marker() -> Response:
+    workspace().set_marker(request.form["marker"])
+    return jsonify(message=f"From now on, your marks are under the name {workspace().marker}.")

@@ -1,0 +1,252 @@
+"""An assignment that is open in the app: its store, and everything computed from that."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lsa_index.app.workspace import concepts, suggesting
+from lsa_index.app.workspace.background import Background, Repeater, Task
+from lsa_index.app.workspace.board import Board, name_cover, need
+from lsa_index.app.workspace.child import Outcome
+from lsa_index.app.workspace.model import ONLY, Concepts, Settings, Upload
+from lsa_index.app.workspace.roster import Roster
+from lsa_index.app.workspace.store import Origin, Step, Store
+from lsa_index.app.workspace.suggesting import Basis, LinkUse, Suggestions
+from lsa_index.app.workspace.uploads import (
+    erase,
+    kept_files,
+    load_readings,
+    orphans,
+    read_answer,
+    read_upload,
+    reading_key,
+    save_reading,
+    unused_uploads,
+)
+from lsa_index.core.errors import InputError
+from lsa_index.core.tables import ReadOptions
+from lsa_index.formats.course_systems.gradebook import Gradebook
+from lsa_index.marking.markbook.entries import Decision, Edit, Total
+from lsa_index.marking.markbook.plan import PlannedQuestion
+
+Value = TypeVar("Value")
+
+
+class OpenAssignment:
+    def __init__(self, path: Path) -> None:
+        self.store = Store(path)
+        erase(self.store, orphans(self.store))
+        self.readings = load_readings(self.store)
+        # By the question's key. They may be out of date while the background work runs.
+        self.suggestions: dict[str, Suggestions] = {}
+        self.warnings: dict[str, tuple[str, ...]] = {}  # also by an upload's key
+        self._link_uses: dict[str, tuple[Basis, list[LinkUse]]] = {}
+        self._learned_from: dict[str, object] = {}
+        self._kept: dict[str, tuple[object, Any]] = {}
+        self._board: Board | None = None
+        self._updates = 0
+        self.background, self._learner = Background(self._tasks), Repeater(self._learn)
+        self.background.wake()
+
+    def close(self) -> None:
+        self.background.close()
+        self._learner.close()
+
+    def _remembered(self, name: str, inputs: object, make: Callable[[], Value]) -> Value:
+        kept: tuple[object, Value] | None = self._kept.get(name)
+        if kept is None or kept[0] != inputs:
+            kept = self._kept[name] = inputs, make()
+        return kept[1]
+
+    @property
+    def settings(self) -> Settings:
+        return self.store.settings
+
+    @property
+    def concepts(self) -> Concepts:
+        return self.store.get(Concepts, ONLY) or Concepts()
+
+    @property
+    def questions(self) -> list[PlannedQuestion]:
+        return self.store.questions
+
+    def question(self, key: str) -> PlannedQuestion:
+        if not (question := self.store.get(PlannedQuestion, (key,))):
+            raise InputError("that question has been removed")
+        return question
+
+    @property
+    def roster(self) -> Roster:
+        readings = [(key, self.readings.get(key)) for key in self.store.uploads("essays")]
+        inputs = readings, [(q.key, q.question_id) for q in self.questions]
+        return self._remembered("roster", inputs, lambda: Roster.of(self.store, self.readings))
+
+    def gradebook_in(self, key: str, upload: Upload) -> Gradebook:
+        [source, *others] = kept_files(self.store.path, key).values()
+        if others:
+            raise InputError(f"{upload.name}: give the gradebook as the CSV that was exported")
+        options = ReadOptions(columns={"gradebook": upload.column})
+        return Gradebook(source.read(), upload.name, options, self.roster.names)
+
+    def gradebook(self) -> Gradebook | None:
+        uploads = self.store.uploads("gradebook").items()
+        return next((self.gradebook_in(key, upload) for key, upload in uploads), None)
+
+    def _real_names(self) -> dict[str, str]:
+        """A download may shorten the names. The gradebook has them whole."""
+        try:
+            book = self.gradebook()
+            return book.names() if book else {}
+        except InputError:  # the page Hand back says what is wrong with it
+            return {}
+
+    @property
+    def revision(self) -> str:
+        """Changes whenever a page could."""
+        return f"{self.store.revision}.{self._updates}"
+
+    @property
+    def board(self) -> Board:
+        with self.store.lock:
+            return self._remembered("board", self.revision, self._new_board)
+
+    def _new_board(self) -> Board:
+        store, roster = self.store, self.roster
+        names = self._remembered("names", (roster, store.uploads("gradebook")), self._real_names)
+        inputs = roster, names, store.questions, store.settings
+        cover = partial(
+            self._remembered, "cover", inputs, partial(name_cover, store, roster, names)
+        )
+        self._board = Board(store, roster, names, self.suggestions, cover, self._board)
+        return self._board
+
+    def link_uses(self, key: str) -> list[LinkUse] | None:
+        """None while they are being counted."""
+        basis, uses = self._link_uses.get(key, (None, None))
+        return uses if basis and basis.concepts == self.concepts else None
+
+    def change(
+        self, label: str, edits: Iterable[Edit], origin: Origin, *, is_merge: bool = False
+    ) -> bool:
+        is_changed = self.store.change(label, edits, origin, is_merge=is_merge)
+        self._wake()
+        return is_changed
+
+    def travel(self, step: Step, origin: Origin, *, back: bool) -> list[Edit]:
+        edits = self.store.travel(step, origin, back=back)
+        self._wake()
+        return edits
+
+    def erase_removed(self, uploads: Iterable[str]) -> None:
+        with self.store.lock:
+            removed = unused_uploads(self.store).intersection(uploads)
+            erase(self.store, removed)
+            self.readings = {k: v for k, v in self.readings.items() if k not in removed}
+            self._updates += 1
+
+    def _wake(self) -> None:
+        self.background.wake()
+        self._learner.wake()
+
+    def _tasks(self) -> list[Task]:
+        return self._remembered("tasks", self.revision, lambda: list(self._needed()))
+
+    def _needed(self) -> Iterator[Task]:
+        settings = self.settings
+        for key, upload in self.store.uploads("notes").items():
+            if not upload.is_done:
+                work = partial(concepts.drafted, self.store.path, key, settings)
+                finish = partial(self._add_draft, key)
+                yield Task((key, settings.language), f"Drafting from {upload.name}", work, finish)
+        # Fitting must wait until all essays are read.
+        yield from list(self._to_read()) or filter(None, map(self._to_fit, self.questions))
+
+    def _to_read(self) -> Iterator[Task]:
+        for key, upload in self.store.uploads("essays").items():
+            given = self.settings, self.questions, (earlier := self.readings.get(key))
+            if not (earlier and (earlier.is_final or earlier.depends_on == reading_key(*given))):
+                read = partial(read_answer, answer=upload.answer) if upload.answer else read_upload
+                work = partial(read, self.store.path, key, *given)
+                finish = partial(self._add_reading, key)
+                yield Task((key, reading_key(*given)), "Reading the essays", work, finish)
+
+    def _to_fit(self, question: PlannedQuestion) -> Task | None:
+        settings, known = self.settings, self.suggestions.get(question.key)
+        essays = tuple(each.essay for each in self.roster.answers.get(question.key, {}).values())
+        plain = replace(question, position=0, remarks=())
+        basis = Basis(plain, essays, self.concepts, settings.language, settings.judge)
+        if essays and not (known and known.basis == basis):
+            label = f"Finding the key points of question {question.question_id}"
+            return Task(basis, label, partial(suggesting.fit, basis), partial(self._add_fit, basis))
+        counted, _ = self._link_uses.get(question.key, (None, None))
+        if not (essays and known and basis.concepts.links and counted != basis):
+            return None
+        reader, finish = known.fitted.scorer.profiler.reader, partial(self._add_link_uses, basis)
+        work = partial(suggesting.link_uses, basis.concepts, essays, reader)
+        return Task(("links", basis), "Looking for the links of the concept map", work, finish)
+
+    def _add_draft(self, key: str, outcome: Outcome) -> None:
+        with self.store.lock:
+            if upload := self.store.get(Upload, (key,)):
+                more = Edit(Concepts, ONLY, concepts.joined(self.concepts, outcome.value))
+                counts = f"links: {len(outcome.value.links)}, terms: {len(outcome.value.terms)}"
+                self.warnings[key] = counts, *outcome.warnings
+                self.change(f"draft from {upload.name}", [more], Origin(place="concepts"))
+                self.change("", [Edit(Upload, (key,), replace(upload, is_done=True))], Origin())
+
+    def _add_reading(self, key: str, outcome: Outcome) -> None:
+        reading = replace(outcome.value, remarks=outcome.remarks)
+        save_reading(self.store.path, key, reading)
+        with self.store.lock:
+            self.readings = self.readings | {key: reading}
+            self._updates += 1
+
+    def _add_fit(self, basis: Basis, outcome: Outcome) -> None:
+        key, first = basis.question.key, Suggestions.first(basis, outcome.value)
+        with self.store.lock:
+            self.suggestions = self.suggestions | {key: first}
+            # A teacher's map need not have every word of the question.
+            self.warnings[key] = tuple(w for w in outcome.warnings if "space does not" not in w)
+            self._learned_from.pop(key, None)
+            self._updates += 1
+        self._learner.wake()
+
+    def _add_link_uses(self, basis: Basis, outcome: Outcome) -> None:
+        with self.store.lock:
+            self._link_uses[basis.question.key] = basis, outcome.value
+            self._updates += 1
+
+    def _marking(self, key: str) -> tuple[dict[Any, Decision], dict[Any, Total]]:
+        decisions, totals = self.store.all(Decision).items(), self.store.all(Total).items()
+        return {k: d for k, d in decisions if k[1] == key}, {k: t for k, t in totals if k[1] == key}
+
+    @property
+    def is_learning(self) -> bool:
+        def check() -> bool:
+            return any(
+                self._learned_from.get(key) != self._marking(key) for key in self.suggestions
+            )
+
+        return self._remembered("learning", self.revision, check)
+
+    def _learn(self) -> None:
+        for key, known in self.suggestions.items():
+            if self._learned_from.get(key) != (marking := self._marking(key)):
+                learned = known
+                try:
+                    learned = known.learned(*marking)
+                finally:  # after a failure, the pages must not wait for ever
+                    self._publish(known, learned, marking)
+        board = self.board
+        for answer in (a for question in self.questions for a in board.answers(question)):
+            need(answer)  # now, so that the next page need not wait for it
+
+    def _publish(self, known: Suggestions, learned: Suggestions, marking: object) -> None:
+        key = known.basis.question.key
+        with self.store.lock:
+            if self.suggestions[key] is known:  # otherwise it was fitted again in the meantime
+                self.suggestions = self.suggestions | {key: learned}
+                self._learned_from[key] = marking
+                self._updates += 1

@@ -1,0 +1,108 @@
+"""Runs an assignment's slow tasks, one at a time, while the teacher continues marking."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from lsa_index.app.workspace.child import POLL_SECONDS, Child, Outcome
+from lsa_index.core.errors import notes
+
+_ONE_AT_A_TIME = threading.Lock()  # for all assignments together, because a model takes gigabytes
+
+
+@dataclass(frozen=True)
+class Task:
+    """Two tasks are equal if their `inputs` are."""
+
+    inputs: object
+    label: str = field(compare=False)
+    work: Callable[[], Any] = field(compare=False)
+    finish: Callable[[Outcome], None] = field(compare=False)
+
+
+class Repeater:
+    """Calls `action` in a thread of its own, once after each `wake`."""
+
+    def __init__(self, action: Callable[[], None]) -> None:
+        self._action, self._woken, self.is_closed = action, threading.Event(), False
+        self._thread = threading.Thread(target=self._repeat, daemon=True)
+        self._thread.start()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def _repeat(self) -> None:
+        while self._woken.wait() and not self.is_closed:
+            self._woken.clear()
+            try:
+                self._action()
+            except Exception:  # the thread must continue after a failure
+                notes.exception("work in the background failed")
+
+    def close(self) -> None:
+        self.is_closed = True
+        self.wake()
+        self._thread.join()
+
+
+class Background:
+    def __init__(self, wanted: Callable[[], list[Task]]) -> None:
+        """`wanted` gives the tasks that the assignment needs now, in order."""
+        self._wanted = wanted
+        self._failed: list[tuple[Task, str]] = []
+        self.is_cancelled, self.progress = False, ""
+        self._repeater = Repeater(self._work)
+
+    def pending(self) -> list[Task]:
+        failed = [task for task, _ in self._failed]
+        return [task for task in self._wanted() if task not in failed]
+
+    def errors(self) -> list[str]:
+        wanted = self._wanted()
+        return list(dict.fromkeys(error for task, error in self._failed if task in wanted))
+
+    def wake(self) -> None:
+        self._repeater.wake()
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
+
+    def resume(self) -> None:
+        self._failed, self.is_cancelled = [], False
+        self.wake()
+
+    def _next(self) -> Task | None:
+        stopped = self.is_cancelled or self._repeater.is_closed
+        return None if stopped else next(iter(self.pending()), None)
+
+    def _work(self) -> None:
+        while self._next():
+            if _ONE_AT_A_TIME.acquire(timeout=POLL_SECONDS):
+                child = Child()
+                try:
+                    while task := self._next():
+                        self._run(task, child)
+                finally:
+                    child.stop()
+                    _ONE_AT_A_TIME.release()
+
+    def _run(self, task: Task, child: Child) -> None:
+        def report(text: str) -> None:
+            self.progress = text
+
+        outcome = child.run(task.work, report, lambda: self._next() == task)
+        self.progress = ""
+        if outcome is None:
+            return
+        try:
+            error = outcome.error
+            if not error:
+                task.finish(outcome)
+        except Exception as failure:  # such as a full disk: the page must say so
+            error = str(failure)
+        if error:
+            self._failed = [*self._failed, (task, f"{task.label}: {error}")]
+
+    def close(self) -> None:
+        self._repeater.close()

@@ -1,0 +1,85 @@
+"""What is stored about an assignment, besides its questions and the markbook's entries."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from lsa_index.formats.essays.model import Essay
+from lsa_index.marking.markbook.entries import Key
+
+ONLY: Key = ()  # the key of an item of which an assignment has only one
+
+
+@dataclass(frozen=True)
+class Settings:
+    title: str = ""
+    language: str = "en"
+    judge: str = "words"
+    ocr: bool = False
+
+
+@dataclass(frozen=True)
+class Anonymity:
+    """Stored while names are hidden."""
+
+    salt: str  # shuffles the students' numbers, so that they do not follow the alphabet
+
+
+@dataclass(frozen=True)
+class Link:
+    subject: str
+    relation: str
+    object: str
+    sentence: str = ""  # the sentence of the notes that it was drafted from
+
+
+@dataclass(frozen=True)
+class Term:
+    term: str
+    definition: str = ""
+    synonyms: str = ""
+    sentence: str = ""
+
+
+@dataclass(frozen=True)
+class Concepts:
+    links: tuple[Link, ...] = ()
+    terms: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Upload:
+    """Files that were added together. Stored under the same key as those files."""
+
+    name: str
+    position: int
+    role: str = "essays"  # or "gradebook", or "notes" to draft from
+    is_done: bool = False  # for notes: the draft has been made
+    # If the files are one answer: the essay's id, the student's name and the question's key.
+    answer: tuple[str, ...] = ()
+    column: str = ""  # for a gradebook: the column that gets the marks
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """Comments to reuse, from an earlier assignment."""
+
+    texts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ReadEssay:
+    essay: Essay
+    files: tuple[int, ...] = ()  # the ids of the student's own files
+    question_key: str = ""  # if it is known which question it answers, whatever its number
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The essays of an upload. They are stored, so that a marked text never changes."""
+
+    depends_on: str
+    essays: tuple[ReadEssay, ...] = ()
+    remarks: tuple[str, ...] = ()
+    error: str = ""
+    matched_by: Mapping[str, str] = field(default_factory=dict)  # each question's text, by its key
+    is_final: bool = False  # it was not read from the upload's files, so it is not read again

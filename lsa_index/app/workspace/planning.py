@@ -1,0 +1,204 @@
+"""Sets up questions and rubrics, and keeps the marks that were already given."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from lsa_index.core.errors import InputError, quoted
+from lsa_index.core.limits import RUBRIC_CHARACTERS
+from lsa_index.core.tables import parse_number
+from lsa_index.formats.questions.model import LONE_ID, Question
+from lsa_index.formats.rubric.model import KeyPoint, Kind, Level, Rubric
+from lsa_index.language.language import Language, words
+from lsa_index.language.segments import tidy
+from lsa_index.marking.markbook.entries import Key
+from lsa_index.marking.markbook.plan import PlannedCriterion, PlannedPoint, PlannedQuestion, new_key
+from lsa_index.marking.markbook.wording import is_same_wording
+
+MOST_QUESTIONS = 200
+LONGEST_QUESTION = 10_000
+KINDS = (Kind.CONTENT, Kind.BY_HAND, Kind.MISCONCEPTION)
+
+
+def same_words(text: str) -> tuple[str, ...]:
+    return tuple(words(text))
+
+
+def with_rubric(question: PlannedQuestion, rubric: Rubric, language: Language) -> PlannedQuestion:
+    """A point that has the same words as an earlier one keeps its marks."""
+    criteria = PlannedQuestion.of(question.question_id, question.text, rubric, 0).criteria
+    left_out = (f"left out ({part.reason}): {quoted(part.text)}" for part in rubric.left_out)
+    new = replace(question, criteria=criteria, remarks=(*rubric.remarks, *left_out))
+    return with_old_keys(question, new, language, lambda old, new: False)
+
+
+def with_old_keys(
+    old: PlannedQuestion,
+    new: PlannedQuestion,
+    language: Language,
+    is_same_point: Callable[[PlannedPoint, PlannedPoint], bool],
+) -> PlannedQuestion:
+    """Verdicts follow a point's words, wherever they now stand.
+
+    A point with new words keeps its verdicts only if `is_same_point`, which may ask the teacher.
+    """
+    free, found = {planned.key: planned for planned in old.points}, {}
+
+    def fits(earlier: PlannedPoint, planned: PlannedPoint) -> bool:
+        return _is_same_kind(earlier, planned) and is_same_wording(
+            earlier.point.text, planned.point.text, language
+        )
+
+    for planned in new.points:
+        if planned.key in free and fits(free[planned.key], planned):
+            found[planned.key] = replace(free.pop(planned.key), point=planned.point)
+    for planned in (p for p in new.points if p.key not in found):
+        if earlier := next((p for p in free.values() if fits(p, planned)), None):
+            found[planned.key] = replace(free.pop(earlier.key), point=planned.point)
+    for planned in (p for p in new.points if p.key not in found):
+        earlier = free.get(planned.key)
+        if earlier and _is_same_kind(earlier, planned) and is_same_point(earlier, planned):
+            texts = (*earlier.earlier_texts, earlier.point.text)
+            found[planned.key] = PlannedPoint(earlier.key, planned.point, texts)
+        else:
+            found[planned.key] = PlannedPoint(new_key(), planned.point)
+    criteria = (replace(c, points=tuple(found[p.key] for p in c.points)) for c in new.criteria)
+    return replace(new, criteria=tuple(criteria))
+
+
+def _is_same_kind(one: PlannedPoint, other: PlannedPoint) -> bool:
+    """A point that becomes a misconception, or stops being one, is another point."""
+    return one.point.earns_marks == other.point.earns_marks
+
+
+def verdicts_lost(old: PlannedQuestion, new: PlannedQuestion, decisions: Iterable[Key]) -> int:
+    gone = {planned.key for planned in old.points} - {planned.key for planned in new.points}
+    return sum(question == old.key and point in gone for _, question, point in decisions)
+
+
+def checked(question: PlannedQuestion, others: Sequence[PlannedQuestion]) -> PlannedQuestion:
+    others = [other for other in others if other.key != question.key]
+    if not words(question.text) or len(question.text) > LONGEST_QUESTION:
+        raise InputError(f"type the question, in {LONGEST_QUESTION:,} characters at most")
+    if not question.question_id or question.question_id in (q.question_id for q in others):
+        raise InputError(f"give each question its own number, not {quoted(question.question_id)}")
+    if len(others) >= MOST_QUESTIONS:
+        raise InputError(f"an assignment may have {MOST_QUESTIONS} questions at most")
+    if len(str(question.rubric)) > RUBRIC_CHARACTERS:
+        raise InputError(f"a rubric may have {RUBRIC_CHARACTERS:,} characters at most")
+    return question
+
+
+def added(
+    new: Sequence[Question], present: Sequence[PlannedQuestion], language: Language
+) -> list[PlannedQuestion]:
+    """A new question replaces an existing one that has the same text."""
+    questions, by_text = list(present), {same_words(q.text): q for q in present}
+    for question in new:
+        taken = {q.question_id for q in questions}
+        number = next(str(n) for n in range(1, len(taken) + 2) if str(n) not in taken)
+        own_id = question.question_id if question.question_id not in ("", LONE_ID) else ""
+        position = max((q.position for q in questions), default=0) + 1
+        planned = PlannedQuestion(new_key(), own_id or number, tidy(question.text), position)
+        if earlier := by_text.pop(same_words(question.text), None):
+            planned = replace(earlier, question_id=own_id or earlier.question_id)
+            questions.remove(earlier)
+        if question.reference:
+            rubric = replace(question, question_id=planned.question_id).rubric(language)
+            planned = with_rubric(planned, rubric, language)
+        questions.append(checked(planned, questions))
+    return questions
+
+
+@dataclass(frozen=True)
+class PointRow:
+    """A row of the rubric's editor, as typed. A new point has no key."""
+
+    key: str
+    text: str
+    weight: str
+    kind: str
+    wordings: str
+    levels: str
+
+
+def other_wordings(point: KeyPoint) -> tuple[str, ...]:
+    return tuple(wording for wording in point.wordings if wording != point.text)
+
+
+def levels_text(point: KeyPoint) -> str:
+    rows = (f"{lv.mark:g} | {lv.name} | {tidy(lv.description)}" for lv in point.levels)
+    return "\n".join(row.rstrip(" |") for row in rows)
+
+
+def typed_weight(text: str, what: str) -> float:
+    if (weight := parse_number(text)) is None or weight <= 0:
+        raise InputError(f"the marks for {what} must be a number above 0, not {quoted(text)}")
+    return weight
+
+
+def _levels(text: str, weight: float, what: str) -> tuple[Level, ...]:
+    levels = []
+    for row in filter(str.strip, text.splitlines()):
+        typed, name, description = [*map(tidy, row.split("|", 2)), "", ""][:3]
+        if (mark := parse_number(typed)) is None or not 0 <= mark <= weight:
+            raise InputError(
+                f"a level of {what} is {quoted(row)}; write a mark from 0 to {weight:g}, a bar "
+                'and a name, as in "1 | Fair"'
+            )
+        levels.append(Level(name, mark, description))
+    return tuple(sorted(levels, key=lambda level: -level.mark))
+
+
+def scaled_levels(point: KeyPoint, weight: float) -> tuple[Level, ...]:
+    factor = weight / point.weight if point.weight else 0
+    return tuple(Level(lv.name, round(lv.mark * factor, 4), lv.description) for lv in point.levels)
+
+
+def _point(row: PointRow, old: KeyPoint) -> KeyPoint:
+    text, what = tidy(row.text), quoted(tidy(row.text), 30)
+    if row.kind not in KINDS or not words(text):
+        raise InputError(f"{what}: a key point needs some words, and a kind")
+    kind, weight = Kind(row.kind), 0.0
+    if kind is not Kind.MISCONCEPTION:
+        is_same = (
+            old.text
+            and old.kind is not Kind.MISCONCEPTION
+            and row.weight.strip() == f"{old.weight:g}"
+        )
+        weight = old.weight if is_same else typed_weight(row.weight.strip() or "1", what)
+    others = tuple(map(tidy, filter(str.strip, row.wordings.splitlines())))
+    # A grid's criterion has a title, which is not looked for.
+    is_title = bool(old.wordings and others) and old.text not in old.wordings and text == old.text
+    if text != old.text:  # the wording that came from the old text goes with it
+        others = tuple(other for other in others if not old.text.endswith(f": {other}"))
+    wordings = others if is_title or not others else (text, *others)
+    if row.levels.split() == levels_text(old).split():
+        levels = old.levels if weight == old.weight else scaled_levels(old, weight)
+    else:
+        levels = _levels(row.levels, weight, what)
+    return KeyPoint(old.point_id, text, weight, kind, wordings, levels if weight else ())
+
+
+def edited(
+    question: PlannedQuestion, rows: Sequence[PointRow], list_weights: Sequence[str]
+) -> PlannedQuestion:
+    """A point with no text is removed. `list_weights` are those of lists such as "any two of"."""
+    typed, weights = {row.key: row for row in rows if row.text.strip()}, iter(list_weights)
+    criteria = []
+    for criterion in question.criteria:
+        own = (p for p in criterion.points if p.key in typed)
+        points = tuple(replace(p, point=_point(typed[p.key], p.point)) for p in own)
+        weight = sum(planned.point.weight for planned in points)
+        if len(criterion.points) > 1:
+            weight = min(round(weight, 4), typed_weight(next(weights, ""), quoted(criterion.title)))
+        if points:
+            criteria.append(PlannedCriterion(points, weight, criterion.title))
+    taken = {planned.point.point_id for planned in question.points}
+    for row in (row for row in rows if row.text.strip() and not row.key):
+        start = "m" if row.kind == Kind.MISCONCEPTION else ""
+        ids = (f"{start}{n}" for n in range(len(taken) + 1, 0, -1))
+        free = [name for name in ids if not any(t.rstrip("abcdefghij") == name for t in taken)]
+        taken.add(free[-1])
+        point = _point(row, KeyPoint(free[-1], "", 0))
+        criteria.append(PlannedCriterion((PlannedPoint(new_key(), point),), point.weight))
+    return replace(question, criteria=tuple(criteria))

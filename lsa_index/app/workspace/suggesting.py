@@ -1,0 +1,183 @@
+"""Suggestions from the scorer of `lsa-index score`.
+
+It is fitted once, and taught at each change.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+
+from lsa_index.app.workspace.concepts import ontologies_of, relations_of
+from lsa_index.app.workspace.model import Concepts, Link
+from lsa_index.core.workers import Workers
+from lsa_index.formats.essays.batch import Batch
+from lsa_index.formats.essays.grades import Mark
+from lsa_index.formats.essays.model import Essay
+from lsa_index.language.concepts.reader import ConceptReader
+from lsa_index.language.language import get_language
+from lsa_index.lsa.space.semantic import SemanticSpace
+from lsa_index.marking.judges.choice import JudgeChoice
+from lsa_index.marking.judges.reading import EssayReader
+from lsa_index.marking.judges.relations import RelationFinder
+from lsa_index.marking.judges.verdicts import TEACHER, Correction, Verdict
+from lsa_index.marking.markbook.answers import SubmittedAnswer, Suggestion
+from lsa_index.marking.markbook.entries import Decision, Key, Total, TotalKind
+from lsa_index.marking.markbook.plan import PlannedQuestion
+from lsa_index.marking.scoring.fitting import Course
+from lsa_index.marking.scoring.grading import GradePredictor
+from lsa_index.marking.scoring.profiles import Profiles
+from lsa_index.marking.scoring.question_scorer import QuestionScorer
+from lsa_index.marking.scoring.results import EssayScore
+from lsa_index.marking.scoring.scorer import AssignmentScorer
+from lsa_index.marking.scoring.teacher import marking_of
+
+# Essays; compacting makes learning several times as fast, but its cost is cubic.
+MOST_COMPACTED = 1500
+
+Judged = tuple[EssayScore, Sequence[Verdict]]
+
+
+@dataclass(frozen=True)
+class Basis:
+    """All that a question's scorer is fitted to."""
+
+    question: PlannedQuestion
+    essays: tuple[Essay, ...]
+    concepts: Concepts
+    language: str
+    judge: str
+
+
+@dataclass(frozen=True)
+class Fitted:
+    scorer: QuestionScorer  # not yet taught, so that an undone verdict has no effect
+    profiles: Profiles
+    twins: Mapping[str, str]  # each near-duplicate's id, by essay id
+
+
+@lru_cache(1)
+def _course(concepts: Concepts, language: str, judge: str) -> Course:
+    ontologies = ontologies_of(concepts)
+    space = SemanticSpace.build(ontologies, language=language) if ontologies else None
+    return Course.of(get_language(language), space, (), JudgeChoice(judge))
+
+
+def fit(basis: Basis) -> Fitted:
+    course, question = _course(basis.concepts, basis.language, basis.judge), basis.question
+    batch = Batch(basis.essays, [question.question_id])
+    whole = AssignmentScorer.fit(batch, [question.as_question()], course, Workers())
+    whole = whole.taught(batch, {}, Workers())
+    [scorer] = whole.scales
+    assert isinstance(scorer, QuestionScorer)
+    twins = {essay_id: twin for (essay_id, _), twin in whole.signatures.twins().items()}
+    profiles = scorer.profiles(basis.essays)
+    if len(basis.essays) <= MOST_COMPACTED:
+        profiles = profiles.compacted()
+        scorer = replace(scorer, known=profiles.of(scorer.known.digests))
+    return Fitted(scorer, profiles, twins)
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    basis: Basis
+    fitted: Fitted
+    untaught: Mapping[str, Judged]  # by essay id, like `taught`
+    taught: Mapping[str, Judged]
+    grading: GradePredictor
+    # By essay id, so that an answer which has not changed is not worked out again.
+    _made: dict[str, tuple[PlannedQuestion, Suggestion]] = field(default_factory=dict)
+
+    @classmethod
+    def first(cls, basis: Basis, fitted: Fitted) -> "Suggestions":
+        judged = {j[0].essay_id: j for j in fitted.scorer.judged(basis.essays, fitted.profiles)}
+        return cls(basis, fitted, judged, judged, fitted.scorer.grading)
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        ids = (essay.essay_id for essay in self.basis.essays)
+        return dict(zip(ids, self.fitted.profiles.digests, strict=True))
+
+    def for_answer(self, question: PlannedQuestion, handed: SubmittedAnswer) -> Suggestion | None:
+        """The question and the essay may have been changed since the scorer was fitted."""
+        essay_id = handed.essay.essay_id
+        if self.digests.get(essay_id) != handed.digest:
+            return None
+        if essay_id not in self._made or self._made[essay_id][0] is not question:
+            self._made[essay_id] = question, self._suggestion(question, essay_id)
+        return self._made[essay_id][1]
+
+    def _suggestion(self, question: PlannedQuestion, essay_id: str) -> Suggestion:
+        now, points = {planned.key: planned.point for planned in question.points}, {}
+        for place, planned in enumerate(self.basis.question.points):
+            point = now.get(planned.key)
+            if not point or (point.looked_for, point.kind) != (
+                planned.point.looked_for,
+                planned.point.kind,
+            ):
+                continue
+            # Just after an undo, the taught scorer still has the teacher's old verdict.
+            is_hers = self.taught[essay_id][1][place].source == TEACHER
+            result, verdicts = (self.untaught if is_hers else self.taught)[essay_id]
+            row = result.points[place]
+            mark = round(row.mark * point.weight / row.weight, 4) if row.mark else row.mark
+            points[planned.key] = verdicts[place], mark
+        result = self.taught[essay_id][0]
+        if self.basis.question.out_of != question.out_of:
+            result = replace(result, grade=None)
+        return Suggestion(result, points, self.grading, self.fitted.twins.get(essay_id, ""))
+
+    def learned(
+        self, decisions: Mapping[Key, Decision], totals: Mapping[Key, Total]
+    ) -> "Suggestions":
+        """Learns the decisions as --verdicts would, and the typed totals as --grades would."""
+        question, essays, digests = self.basis.question, self.basis.essays, self.digests
+        points = {planned.key: planned.point for planned in question.points}
+        corrections = [
+            Correction(essay_id, points[key].point_id, d.verdict, d.mark_for(points[key]))
+            for (essay_id, asked, key), d in decisions.items()
+            if asked == question.key and key in points and digests.get(essay_id) == d.digest
+        ]
+        grades = {
+            (essay_id, ""): Mark(total.value * question.out_of / total.out_of, question.out_of)
+            for (essay_id, asked), total in totals.items()
+            if asked == question.key and digests.get(essay_id) == total.digest
+            if total.out_of and total.kind is not TotalKind.ADJUSTMENT
+        }
+        scorer, profiles = self.fitted.scorer, self.fitted.profiles
+        [marking] = marking_of(
+            essays, {scorer.question_id: scorer.rubric}, grades, corrections
+        ).values()
+        scorer = scorer.taught(marking, profiles)
+        taught = {judged[0].essay_id: judged for judged in scorer.judged(essays, profiles)}
+        return Suggestions(self.basis, self.fitted, self.untaught, taught, scorer.grading)
+
+
+@dataclass(frozen=True)
+class LinkUse:
+    link: Link
+    stating: frozenset[str]  # essay ids
+    denying: frozenset[str]
+
+
+def link_uses(concepts: Concepts, essays: Sequence[Essay], reader: EssayReader) -> list[LinkUse]:
+    """Who states each link of the concept map, and who denies or reverses it."""
+    links, ontologies = concepts.links, tuple(ontologies_of(concepts))
+    relations = relations_of(concepts)
+    distinct = tuple(dict.fromkeys(relations))
+    places = list(map(distinct.index, relations))
+    finder = RelationFinder(
+        ConceptReader(ontologies, reader.lexicon.language), reader.question, distinct
+    )
+    paragraphs = [essay.paragraphs for essay in essays]
+    findings = finder.findings(list(map(reader.analyse, paragraphs)), finder.read(paragraphs))
+    ids = [essay.essay_id for essay in essays]
+    return [
+        LinkUse(
+            link,
+            frozenset(
+                i for i, value in zip(ids, findings.support[:, n], strict=True) if value == 1
+            ),
+            frozenset(i for i, value in zip(ids, findings.against[:, n], strict=True) if value),
+        )
+        for n, link in zip(places, links, strict=True)
+    ]

@@ -1,1 +1,0 @@
-"""What every layer needs: errors, limits, files, tables and workers."""

@@ -1,0 +1,1 @@
+"""What every package uses: errors, limits, files, tables, stores, workers and models."""

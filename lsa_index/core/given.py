@@ -1,0 +1,56 @@
+"""Accepts texts as a program may give them: one string, a list, a dict or a pandas Series."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from numbers import Number
+from typing import Any
+
+from lsa_index.core.errors import InputError, expect, listing
+
+# A pandas Series is an Iterable.
+GivenTexts = str | Iterable[str | None] | Mapping[Any, str | None]
+
+
+def has_ids(values: object) -> bool:
+    """Whether it is a mapping or a pandas Series."""
+    return hasattr(values, "items")
+
+
+def keyed(values: Any) -> list[tuple[Any, Any]]:
+    """Each value with its key. The key is None unless `values` is a mapping or a Series."""
+    if hasattr(values, "columns"):  # a loop over a data frame would give its column names
+        raise InputError(
+            f"expected one column, not a whole {type(values).__name__}; "
+            'give frame["text"], or frame.set_index("id")["text"] to keep its ids'
+        )
+    if has_ids(values):
+        return list(values.items())
+    is_one = isinstance(values, str | bytes) or not isinstance(values, Iterable)
+    return [(None, value) for value in ([values] if is_one else values)]
+
+
+def as_text(cell: object) -> str:
+    """An empty cell (None, NaN, or pandas' NA and NaT) is an empty text. A number is its digits."""
+    if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(cell, Number):
+        return str(cell) if cell == cell else ""
+    text = expect(cell, str, "strings, or a mapping from id to string")
+    return text.encode(errors="replace").decode()  # replaces broken characters
+
+
+def texts_by_id(texts: GivenTexts, prefix: str = "q") -> dict[str, str]:
+    """The keys of a mapping or a Series are the ids. Other texts are q1, q2, and so on.
+
+    >>> texts_by_id({7: "fever", 8: float("nan")})
+    {'7': 'fever', '8': ''}
+    """
+    pairs = [
+        (str(key) if has_ids(texts) else f"{prefix}{number}", as_text(cell))
+        for number, (key, cell) in enumerate(keyed(texts), 1)
+    ]
+    if twice := [key for key, count in Counter(key for key, _ in pairs).items() if count > 1]:
+        raise InputError(
+            f"duplicate ids: {listing(twice)}; give each text its own, or give a list of the texts"
+        )
+    return dict(pairs)

@@ -1,0 +1,166 @@
+"""The files in folders and zips. Archives are read in memory, never unpacked to disk."""
+
+import io
+import os
+import re
+import unicodedata
+import zipfile
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from lsa_index.core import limits
+from lsa_index.core.errors import InputError
+from lsa_index.core.files import ZIP_ERRORS, open_binary
+
+_UTF8_FLAG = 0x800
+_LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
+# Hidden files and folders such as .DS_Store and .git, macOS's ._ files, locks and backups. An
+# essay's name may start with a dot too, as in "...And Why.txt".
+_SYSTEM_FILE = re.compile(
+    r"\.[a-z][a-z\d-]*(_[a-z]+)?|\._.*|\.~lock\..*|~\$.*|.*~|\..+\.(swp|partial|old|lock)",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file to read.
+
+    `parts` is its path, through any zips. The user typed the first `depth` parts.
+    """
+
+    parts: tuple[str, ...]
+    depth: int
+    size: int
+    open: Callable[[], IO[bytes]]
+    row_groups: range | None = None  # set if only some row groups of a Parquet file are read
+
+    @property
+    def shown(self) -> str:
+        return "/".join(self.parts[min(self.depth, len(self.parts)) - 1 :])
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.parts[-1]).suffix.lower()
+
+    def read(self, limit: int = limits.DOCUMENT_BYTES) -> bytes:
+        limits.check_size(self.shown, self.size, limit)
+        try:
+            with self.open() as file:
+                return file.read(limit)
+        except InputError:
+            raise
+        except ZIP_ERRORS as error:
+            cause = "encrypted" if "encrypted" in str(error) else "corrupt"
+            raise InputError(f"{self.shown}: it is {cause} in its zip; pack it again") from error
+
+
+def _is_litter(name: str) -> bool:
+    return name.lower() in _LITTER or bool(_SYSTEM_FILE.fullmatch(name))
+
+
+def _parts(path: Path | str) -> tuple[str, ...]:
+    """The parts of a path, as valid Unicode. Accents, which macOS stores apart, are composed."""
+    return Path(unicodedata.normalize("NFC", os.fsencode(path).decode(errors="replace"))).parts
+
+
+def _entry_parts(entry: zipfile.ZipInfo) -> tuple[str, ...]:
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_FLAG:  # many tools write UTF-8 names without saying so
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/").lstrip("/")).parts
+
+
+def _files(folder: Path, skip: Collection[Path], above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """The files under a folder. Links are followed, unless they form a loop."""
+    if (own := folder.resolve()) not in above:
+        for path in sorted(folder.iterdir()):
+            if not _is_litter(path.name) and path.resolve() not in skip:
+                yield from _files(path, skip, (*above, own)) if path.is_dir() else [path]
+
+
+def _refuse(error: InputError) -> IO[bytes]:
+    raise error
+
+
+def find_sources(path: Path, skip: Collection[Path] = ()) -> list[Source]:
+    """Every file under `path`. An inner zip that cannot be opened is listed as one bad file."""
+    root = _parts(os.path.abspath(path))
+    # Only the zips in use stay open: a class may have hundreds.
+    opened = lru_cache(limits.ARCHIVE_DEPTH + 1)(_open_archive)
+    if not path.is_dir():
+        with open_binary(path) as file:
+            source = Source(
+                root, len(root), os.fstat(file.fileno()).st_size, partial(open_binary, path)
+            )
+        return (
+            list(_Archives(opened).unpack(source, path, 1)) if source.suffix == ".zip" else [source]
+        )
+    sources: list[Source] = []
+    for inner in _files(path, skip):
+        size = inner.stat().st_size if inner.exists() else 0
+        source = Source(
+            root + _parts(inner.relative_to(path)), len(root), size, partial(open_binary, inner)
+        )
+        sources += _Archives(opened).expand(source, inner, 1)
+    return sources
+
+
+def _open_archive(source: Source, path: Path | None) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(path or io.BytesIO(source.read()))
+    except InputError:
+        raise
+    except ZIP_ERRORS as error:
+        cause = getattr(error, "strerror", None) or "the zip is corrupt; download it again"
+        raise InputError(f"{source.shown}: {cause}") from error
+
+
+class _Archives:
+    """Lists one zip and those inside it, within the limits."""
+
+    def __init__(self, opened: Callable[[Source, Path | None], zipfile.ZipFile]) -> None:
+        self._opened = opened
+        self._size = self._files = 0
+
+    def expand(self, source: Source, path: Path | None, level: int) -> list[Source]:
+        if source.suffix != ".zip":
+            return [source]
+        try:
+            members = list(self.unpack(source, path, level))
+            return members or [self._bad(source, InputError(f"{source.shown}: the zip is empty"))]
+        except InputError as error:
+            return [self._bad(source, error)]
+
+    @staticmethod
+    def _bad(source: Source, error: InputError) -> Source:
+        return Source(source.parts, source.depth, 0, partial(_refuse, error))
+
+    def _open(self, archive: Source, path: Path | None, entry: zipfile.ZipInfo) -> IO[bytes]:
+        return self._opened(archive, path).open(entry)
+
+    def unpack(self, source: Source, path: Path | None, level: int) -> Iterator[Source]:
+        if level > limits.ARCHIVE_DEPTH:
+            raise InputError(
+                f"{source.shown}: zips are nested past the limit of {limits.ARCHIVE_DEPTH}; "
+                "unpack it"
+            )
+        entries = [entry for entry in self._opened(source, path).infolist() if not entry.is_dir()]
+        size, files = self._size + sum(e.file_size for e in entries), self._files + len(entries)
+        limits.check_size(f"{source.shown}, unpacked", size, limits.ARCHIVE_BYTES)
+        if files > limits.ARCHIVE_FILES:
+            raise InputError(
+                f"{source.shown}: past the limit of {limits.ARCHIVE_FILES:,} files; split it up"
+            )
+        self._size, self._files = size, files
+        for entry in sorted(entries, key=lambda entry: entry.filename):
+            parts = _entry_parts(entry)
+            if parts and not any(map(_is_litter, parts)):
+                opener = partial(self._open, source, path, entry)
+                inner = Source(source.parts + parts, source.depth, entry.file_size, opener)
+                yield from self.expand(inner, None, level + 1)

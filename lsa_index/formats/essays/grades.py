@@ -1,0 +1,95 @@
+"""A teacher's grades."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from lsa_index.core.errors import InputError, listing, notes
+from lsa_index.core.files import StrPath, read_bytes
+from lsa_index.core.limits import DOCUMENT_BYTES
+from lsa_index.core.tables import (
+    LARGEST_NUMBER,
+    Column,
+    HeaderNotFoundError,
+    ReadOptions,
+    Row,
+    parse_number,
+    read_table,
+    unescaped,
+)
+from lsa_index.formats.course_systems.gradebook import Gradebook
+from lsa_index.formats.course_systems.matching import Names
+from lsa_index.formats.course_systems.moodle import MAXIMA, participant_id
+from lsa_index.formats.essays.tabular import ESSAY_ID, QUESTION_ID
+
+GradeKey = tuple[str, str]  # essay id, and question id or ""
+
+GRADE = Column(
+    "grade", ("mark|marks|grades|voto|valutazione|note|bewertung|punkte", "points|score|result")
+)
+_MAXIMUM = Column("maximum", ("|".join([*MAXIMA, "max|out of"]),), required=False)
+_SOURCES = Column("graded_by", required=False), Column("status", required=False)
+
+
+class Mark(NamedTuple):
+    value: float
+    out_of: float | None = None  # None for a mark on the gradebook's scale, whatever that is
+
+
+def read_grades(path: StrPath, options: ReadOptions, essays: Names | None) -> dict[GradeKey, Mark]:
+    """A course system's gradebook is matched to the `essays`, and may have other students too."""
+    gradebook = None
+    with suppress(HeaderNotFoundError):
+        chosen = {"gradebook": options.columns.get("grade", ""), **options.columns}
+        data = read_bytes(path, DOCUMENT_BYTES)
+        gradebook = Gradebook(
+            data, str(path), replace(options, columns=chosen), essays, plain=False
+        )
+    if gradebook:
+        grades = {(essay_id, ""): Mark(grade) for essay_id, grade in gradebook.grades().items()}
+    else:
+        grades = _from_table(path, options)
+    if not grades:
+        raise InputError(f"{path}: the grade column has no grade of yours; fill some in")
+    return grades
+
+
+def _is_suggested(row: Row) -> bool:
+    """Our own tables say which of their grades no one has given."""
+    return row["graded_by"] == "model" or row["status"] == "suggested"
+
+
+def _from_table(path: StrPath, options: ReadOptions) -> dict[GradeKey, Mark]:
+    """An empty grade means not marked yet."""
+    grades: dict[GradeKey, Mark] = {}
+    bad, twice = [], []
+    rows = read_table(path, (ESSAY_ID, GRADE, QUESTION_ID, _MAXIMUM, *_SOURCES), options)
+    filled = [row for row in rows if row["grade"] not in ("", "-")]
+    if suggested := sum(map(_is_suggested, filled)):
+        notes.warning(
+            f"{path}: grades that a program suggested are left out: {suggested}; "
+            "to make one your own, empty its cell under graded_by or status"
+        )
+    is_percent = all(row["grade"].endswith("%") for row in filled)
+    for row in (row for row in filled if not _is_suggested(row)):
+        key = participant_id(unescaped(row["essay_id"])), unescaped(row["question_id"])
+        grade = parse_number(row["grade"].removesuffix("%") if is_percent else row["grade"])
+        most = None if is_percent else parse_number(row["maximum"])
+        if grade is None or not key[0]:
+            bad.append(f"row {row.number} ({key[0] or 'no id'}: {row['grade']!r})")
+            continue
+        if most is not None and grade > most:
+            raise InputError(
+                f"{path}: row {row.number} has {grade:g}, above the maximum of {most:g}; correct it"
+            )
+        mark = Mark(grade, 100.0 if is_percent else most or None)
+        if grades.setdefault(key, mark).value != grade:
+            twice.append(f"row {row.number} ({key[0]})")
+    if bad:
+        raise InputError(
+            f"{path}: each grade must be a number up to {LARGEST_NUMBER:,.0f}, with an id: "
+            f"{listing(bad)}"
+        )
+    if twice:
+        raise InputError(f"{path}: a second, different grade in {listing(twice)}; keep one")
+    return grades

@@ -1,0 +1,63 @@
+"""An essay, as paragraphs."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from lsa_index.core.errors import InputError, each_of, expect
+from lsa_index.core.given import has_ids, keyed, texts_by_id
+from lsa_index.formats.documents.model import Document
+from lsa_index.language.segments import split_paragraphs
+
+
+@dataclass(frozen=True)
+class Essay:
+    """One student's text. With a `question_id` it answers only that question.
+
+    `problem` says what could not be read; if nothing could be read, there are no paragraphs.
+    `flags` say what was unusual about its files, such as "hidden-text".
+    """
+
+    essay_id: str
+    paragraphs: tuple[str, ...]
+    question_id: str = ""
+    name: str = ""
+    problem: str = ""
+    flags: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if isinstance(self.paragraphs, str):
+            raise InputError("paragraphs are several strings; for one text use Essay.from_text")
+
+    @classmethod
+    def from_text(cls, essay_id: str, text: str, *, question_id: str = "") -> "Essay":
+        """Split plain text into paragraphs."""
+        expect(text, str, 'a string, such as "" for an empty cell')
+        whole = text.encode(errors="replace").decode()  # replaces broken characters
+        return cls(str(essay_id), tuple(split_paragraphs(whole)), question_id)
+
+    @classmethod
+    def of(cls, essay_id: str, name: str, document: Document) -> "Essay":
+        problem = " | ".join(document.unread)
+        return cls(essay_id, document.paragraphs, "", name, problem, document.flags)
+
+    @property
+    def unreadable(self) -> bool:
+        return bool(self.problem) and not self.paragraphs
+
+    def meets(self, question_id: str) -> bool:
+        return self.question_id in ("", question_id)
+
+
+GivenEssays = Iterable[Essay] | Mapping[Any, str | None]
+
+
+def as_essays(essays: GivenEssays) -> Iterator[Essay]:
+    """Also accepts a mapping from id to text, or a pandas Series of texts."""
+    given: Any = essays
+    if has_ids(given):
+        values = [value for _, value in keyed(given)]
+        if not any(isinstance(value, Essay) for value in values):
+            return (Essay.from_text(name, text) for name, text in texts_by_id(given).items())
+        given = values
+    return each_of(given, Essay, "read_essays, Essay.from_text, or a mapping from id to text")

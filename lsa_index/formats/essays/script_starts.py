@@ -1,0 +1,132 @@
+"""The paragraphs of a script that look like the start of an answer."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lsa_index.formats.documents.model import Document
+from lsa_index.formats.essays.labels import (
+    ANSWER_WORDS,
+    NUMBER,
+    QUESTION_WORDS,
+    AskedQuestions,
+    label_key,
+)
+
+BY_TEXT, HEADING = "its text", "a heading"
+_COUNTS = "one two three four five six seven eight nine ten".split()
+_WORDS = rf"(?:{QUESTION_WORDS}|{ANSWER_WORDS})"
+_NAMED = re.compile(
+    rf"(?P<word>(?:{_WORDS} (?:to )?)?{_WORDS})\.? ?(?:no\.? ?|#)?"
+    rf"(?P<label>{NUMBER}|(?<= )(?:{'|'.join(_COUNTS)})(?=[.:]|$| (?-i:[A-Z])))"
+    r"(?: ?[.:)–—-]+ ?|$| (?![=<>≈]))",
+    re.IGNORECASE,
+)
+_BARE = re.compile(
+    rf"\(?(?P<label>{NUMBER}|[a-z](?=[.)](?: |$)))(?P<end>[.:)]+(?!\d)| [–—-] |(?<=\))(?: |$)) ?"
+)
+_IN_HEADING = re.compile(rf"(?P<label>{NUMBER})(?: |$)")
+_SECTION = re.compile(r"introdu\w+|einleitung|inleiding|conclus\w+|fazit|methods?|results", re.I)
+_DATE = re.compile(r"\d\d?\.? \w+,? \d{4}")
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    number: str = ""  # the list number that the word processor shows before it
+    is_heading: bool = False
+
+
+@dataclass(frozen=True)
+class Start:
+    paragraph: int
+    label: str
+    question: int | None  # None for a question that was not given
+    rest: str  # the paragraph without its number and the question's text
+    style: str  # how it is written; in one script, all answers start in the same way
+    is_bare: bool = False  # only a number, as in a list
+
+    @property
+    def count(self) -> int:
+        return int(match[0]) if (match := re.match(r"\d+", self.label)) else 0
+
+
+def paragraphs_of(document: Document) -> list[Paragraph]:
+    return [
+        Paragraph(text, document.numbers.get(place, ""), place in document.headings)
+        for place, text in enumerate(document.paragraphs)
+    ]
+
+
+def _start(place: int, paragraph: Paragraph, asked: AskedQuestions) -> Start | None:
+    line = f"{paragraph.number} {paragraph.text}".strip()
+    if _DATE.fullmatch(line):
+        return None
+    named = _NAMED.match(line)
+    match = named or _BARE.match(line) or (paragraph.is_heading and _IN_HEADING.match(line))
+    label, rest = (label_key(match["label"]), line[match.end() :]) if match else ("", line)
+    label = str(_COUNTS.index(label) + 1) if label in _COUNTS else label
+    if repeated := asked.starting(rest):
+        return Start(place, label, *repeated, BY_TEXT)
+    if not match:
+        is_id = len(line) < 60 and not line.isdigit()  # a lone number may be a table's cell
+        question = asked.by_label.get(label_key(line)) if is_id else None
+        return None if question is None else Start(place, "", question, "", HEADING)
+    # Without a question 1a, the answers 1a and 1b are parts of answer 1.
+    question = asked.by_label.get(label, asked.by_label.get(label.partition(".")[0]))
+    if question is None and not label[0].isdigit():
+        return None
+    if named or paragraph.is_heading:
+        return Start(place, label, question, rest, named["word"][0].lower() if named else HEADING)
+    style = f"{bool(paragraph.number)} {line[0] == '('} {match['end']}"
+    return Start(place, label, question, rest, style, is_bare=True)
+
+
+def _by_topic(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> list[Start]:
+    """Headings such as "Vaccines", if each question has exactly one that fits it best."""
+    starts = []
+    for place, paragraph in enumerate(paragraphs):
+        if paragraph.is_heading:
+            shared = [asked.overlap(n, paragraph.text) for n in range(len(asked))]
+            if max(shared) and shared.count(max(shared)) == 1:
+                starts.append(Start(place, "", shared.index(max(shared)), "", HEADING))
+    return starts if sorted(s.question or 0 for s in starts) == list(range(len(asked))) else []
+
+
+def starts_in(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> list[Start]:
+    starts = list(filter(None, (_start(n, each, asked) for n, each in enumerate(paragraphs))))
+    if any(start.style == HEADING and _SECTION.fullmatch(start.rest) for start in starts):
+        starts = [
+            start for start in starts if start.style != HEADING
+        ]  # they number a report's parts
+    return (all(start.is_bare for start in starts) and _by_topic(paragraphs, asked)) or starts
+
+
+def cut_before(
+    paragraphs: Sequence[Paragraph], questions: Collection[int], asked: AskedQuestions
+) -> Iterator[Paragraph]:
+    """Splits paragraphs before "Question 2". A PDF with no space between paragraphs joins them."""
+    for paragraph in paragraphs:
+        text = paragraph.text
+        places = (match.end() for match in re.finditer(r"\S (?=[A-Z])", text))
+        cuts = [
+            place
+            for place in places
+            if (named := _NAMED.match(text, place))
+            and asked.by_label.get(label_key(named["label"])) in questions
+            and not text[named.end() : named.end() + 1].islower()
+        ]
+        first, *rest = (text[a:b].strip() for a, b in pairwise([0, *cuts, len(text)]))
+        yield Paragraph(first, paragraph.number, paragraph.is_heading)
+        yield from map(Paragraph, rest)
+
+
+def is_hinted(paragraphs: Sequence[str], questions: Collection[int], asked: AskedQuestions) -> bool:
+    """Whether one of these questions' numbers is in a place where an answer could start."""
+    hint = re.compile(
+        rf"(?:^(?:\w{{1,10}}\.? ?)??|\b{_WORDS}\.? ?)\(?({NUMBER})[.:) ]|[.!?] \(?({NUMBER})[.:)] ",
+        re.IGNORECASE,
+    )
+    matches = (match for text in paragraphs for match in hint.finditer(text))
+    return any(asked.by_label.get(label_key(m[1] or m[2])) in questions for m in matches)

@@ -1,0 +1,64 @@
+"""A question, with its model answer or rubric."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
+
+from lsa_index.core.errors import InputError, expect, listing
+from lsa_index.core.given import keyed
+from lsa_index.formats.rubric.model import Rubric
+from lsa_index.formats.rubric.text import rubric_from_text
+from lsa_index.language.language import Language
+from lsa_index.language.segments import tidy
+
+LONE_ID = "question"
+
+
+@dataclass(frozen=True)
+class Question:
+    """`reference` is a model answer or a rubric: as text, or from `read_rubric`."""
+
+    text: str
+    _: KW_ONLY
+    question_id: str = ""
+    reference: str | Rubric = ""
+
+    @property
+    def full_text(self) -> str:
+        return f"{self.text} {self.reference}"
+
+    def rubric(self, language: Language) -> Rubric:
+        if isinstance(self.reference, Rubric):
+            return self.reference
+        try:
+            rubric = rubric_from_text(self.reference, language, self.text)
+        except InputError as error:
+            raise InputError(f"the reference of {self.question_id}: {error}") from error
+        if self.reference.strip() and not rubric.criteria:
+            raise InputError(
+                f"the reference of {self.question_id} has no key point; write it in sentences"
+            )
+        return rubric
+
+
+def as_questions(questions: str | Question | Iterable[str | Question]) -> list[Question]:
+    """Gives ids to the questions that have none: q1, q2 and so on, or LONE_ID for a single one."""
+    given, checked = keyed(questions), []
+    for number, (key, item) in enumerate(given, 1):
+        # The row numbers of a Series are not ids, so its questions are q1, q2 and so on.
+        own_id = str(key) if isinstance(key, str) or isinstance(questions, Mapping) else ""
+        question = (
+            Question(item)
+            if isinstance(item, str)
+            else expect(item, Question, "a string or Question")
+        )
+        if not isinstance(question.reference, Rubric):
+            expect(question.reference, str, "the reference's text, or read_rubric")
+        name = question.question_id or own_id or (f"q{number}" if len(given) > 1 else LONE_ID)
+        checked.append(replace(question, text=tidy(question.text), question_id=str(name)))
+    if twice := [name for name, n in Counter(q.question_id for q in checked).items() if n > 1]:
+        raise InputError(f"duplicate question ids: {listing(twice)}; give each question its own")
+    if blank := [q.question_id for q in checked if not re.search(r"\w", q.text)]:
+        raise InputError(f"{listing(blank)}: it is empty; give the question's text")
+    return checked

@@ -1,0 +1,1 @@
+"""Reads a text: its sentences, tokens, quantities, negation, mentions and clauses."""

@@ -1,0 +1,88 @@
+"""The names of classes, indexed by their words, so that a sentence is matched quickly."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from lsa_index.core.ontology import Entity
+from lsa_index.language.concepts.forms import Roots, interchangeable
+from lsa_index.language.language import Language, split_name
+from lsa_index.language.lexicon import Lexicon, listed_tokens
+from lsa_index.language.tokens import PUNCTUATION, is_term
+
+LONGEST_NAME = 20  # terms; a longer name is a description, which nobody repeats
+LONGEST_ABBREVIATION = 5  # letters; a longer word in capitals is probably an ordinary word
+_QUALIFIER = re.compile(r" ?\([^()]*\)$")
+
+
+class NameKind(IntEnum):
+    """Where a name comes from. The most reliable kind is first."""
+
+    LABEL = 0
+    SYNONYM = 1
+    LOOSE_SYNONYM = 2  # broad, narrow or related
+    SHORTENED = 3  # "Mercury" for "Mercury (planet)"
+
+
+class Name(NamedTuple):
+    iri: str
+    kind: NameKind
+    tokens: tuple[str, ...]  # without punctuation
+    roots: tuple[str, ...]  # of the tokens that a text must have
+    text: str
+
+
+def is_abbreviation(name: str) -> bool:
+    return len(name) <= LONGEST_ABBREVIATION and sum(map(str.isupper, name)) > 1
+
+
+def _typed_names(entity: Entity) -> Iterator[tuple[str, NameKind]]:
+    exact = entity.exact_names
+    yield entity.label, NameKind.LABEL
+    for name in entity.synonyms:
+        yield name, NameKind.SYNONYM if name in exact else NameKind.LOOSE_SYNONYM
+    if (short := _QUALIFIER.sub("", entity.label)) != entity.label:
+        yield short, NameKind.SHORTENED
+
+
+class NameIndex:
+    def __init__(self, classes: Sequence[Entity], language: Language, more_words: str = "") -> None:
+        """`more_words` are also recognised in their irregular forms, and with typos."""
+        typed = [[(split_name(n), kind) for n, kind in _typed_names(c)] for c in classes]
+        chunks = Counter(c for names in typed for name, _ in names for c in name.split())
+        chunks.update(more_words.split())
+        known = (w for chunk, _ in chunks.most_common() for w in language.content_words(chunk))
+        self.lexicon = Lexicon(language, tuple(dict.fromkeys(known)))
+        self.roots = Roots(self.lexicon)
+        grammar = language.grammar
+        roles = (grammar.determiners, grammar.prepositions, grammar.additions, grammar.alternatives)
+        self._optional = listed_tokens(language, " ".join(roles))
+        names = [
+            list(filter(None, (self._name(entity.iri, *name) for name in own)))
+            for entity, own in zip(classes, typed, strict=True)
+        ]
+        self.substitutes = interchangeable(
+            [frozenset(n.roots) for n in own if n.kind <= NameKind.SYNONYM and len(n.roots) > 1]
+            for own in names
+        )
+        alike: dict[frozenset[str], list[Name]] = defaultdict(list)
+        for name in (name for own in names for name in own):
+            alike[frozenset(name.roots)].append(name)
+        uses = Counter(root for roots in alike for root in roots)
+        self.names = [name for own in alike.values() for name in own]
+        # Each set of words is listed under its two rarest words. A single word is used as both
+        # keys.
+        self.by_roots: dict[str, dict[str, list[tuple[frozenset[str], list[Name]]]]] = {}
+        for roots, own in alike.items():
+            rarest = sorted(sorted(roots), key=uses.__getitem__)[:2]
+            self.by_roots.setdefault(rarest[0], {}).setdefault(rarest[-1], []).append((roots, own))
+
+    def _name(self, iri: str, text: str, kind: NameKind) -> Name | None:
+        tokens = tuple(t for t in self.lexicon.word_tokens(text) if t not in PUNCTUATION)
+        is_short = is_abbreviation(text)
+        needed = [t for t in tokens if is_short or is_term(t) or t not in self._optional]
+        if not (is_short or any(map(is_term, tokens))) or len(needed) > LONGEST_NAME:
+            return None
+        return Name(iri, kind, tokens, tuple(map(self.roots.__getitem__, needed)), text)

@@ -1,0 +1,55 @@
+"""Reads a link that a noun names, such as "capital" or "has habitat".
+
+Writers seldom use that noun: "koalas live in forests" gives their habitat.
+"""
+
+from collections.abc import Iterator
+
+from lsa_index.language.concepts.stating.model import Reading, readings
+from lsa_index.language.concepts.stating.predicates import Predicate
+from lsa_index.language.concepts.stating.syntax import Syntax
+
+EARLIER = -1  # the place of a subject that only an earlier sentence names
+
+
+def read_role(syntax: Syntax, predicate: Predicate, subject: int, end: int) -> Iterator[Reading]:
+    layout = syntax.layout
+    roots = frozenset().union(*(wording.roots | wording.others for wording in predicate.wordings))
+    words = tuple(n for n, own in enumerate(layout.roots) if own & roots and n != subject)
+    if subject == EARLIER:
+        if (words or layout.is_particular(end)) and not syntax.is_denied(end, end, end):
+            yield from readings(words, is_forwards=True, is_denied=False)
+        return
+    first, last = sorted((subject, end))
+    if words or _is_implied(syntax, subject, end):
+        is_forwards = predicate.is_mutual or not _is_owner(syntax, end, subject, words)
+        is_denied = syntax.is_denied(last, first, last)
+        yield from readings(words, is_forwards=is_forwards, is_denied=is_denied)
+
+
+def _is_owner(syntax: Syntax, name: int, other: int, words: tuple[int, ...]) -> bool:
+    """True for France in "Paris is the capital of France" and "the capital of France is Paris"."""
+    layout = syntax.layout
+    of = name - 1 - layout.has(name - 1, "articles")
+    if not (layout.has(of, "of") and of - 1 in words):
+        return False
+    before = of - 2 - layout.has(of - 2, "articles")
+    is_before = layout.has(before, "be") and other == before - 1
+    return is_before or (layout.has(name + 1, "be") and other == name + 2)
+
+
+def _is_implied(syntax: Syntax, subject: int, end: int) -> bool:
+    """Whether the sentence links the two, though it has no word for the predicate."""
+    layout = syntax.layout
+    first, last = sorted((subject, end))
+    between = range(first + 1, last)
+    if syntax.is_list(first, last) or any(layout.has(n, "hindering", "than") for n in between):
+        return False
+    # If one end is a proper name or a number, the sentence very probably states this link.
+    if layout.is_particular(subject) or layout.is_particular(end):
+        return True
+    verbs = (n for n in between if syntax.is_verb(n) and layout.has(n, *_LINKING_VERBS))
+    return any(syntax.is_subject(first, n) and syntax.is_object(n, last) for n in verbs)
+
+
+_LINKING_VERBS = "be", "having", "placing", "holding"

@@ -1,0 +1,147 @@
+"""Parts of speech, for parsing a question and for finding a key point's verbs."""
+
+import re
+from functools import cache
+from typing import Any, NamedTuple
+
+from lsa_index.language.language import Language
+
+MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz"}
+
+# From the start of a tag (CLAWS5 for English, STTS for German) to one letter: noun or its
+# modifier, verb, be, have, do or a modal, preposition, of, and, wh-word, determiner, break.
+_CLASSES = {
+    "en": "NN:N NP:N AJ:N ZZ:N CRD:# VV:V VB:B VH:H VD:D VM:D PRF:F PRP:P CJC:& CJS:, CJT:, "
+    "DTQ:W AVQ:W PNQ:W AT:T DT:T DPS:T PNP:R PU:, TO:, UNC:N",
+    "de": "NN:N NE:N ADJ:N FM:N XY:N CARD:# VV:V VA:B VM:D APPR:P KON:& KOU:, PW:W ART:T "
+    "PPOS:T PI:T PD:T PPER:R $:,",
+}
+# Words that tell the student what to do, and say nothing of the topic.
+COMMANDS = {
+    "en": "name explain describe state list give discuss define summarize summarise outline "
+    "identify justify consider assume let show provide mention write tell answer include",
+    "de": "nennen nenne erklären erkläre beschreiben beschreibe erläutern erläutere begründen "
+    "begründe diskutieren definieren definiere geben gib",
+}
+_FILLERS = {
+    "en": "please briefly sentence sentences lecture least eg ie think mean meant "
+    "following question answer",
+    "de": "bitte kurz satz sätzen vorlesung",
+}
+_TOKEN = re.compile(r"\w+(?:[-_+.’']\w+)*\+*|[,;:?!]")
+
+
+class Word(NamedTuple):
+    kind: str
+    lemma: str
+
+
+@cache
+def _tagger(code: str) -> Any:
+    from HanTa.HanoverTagger import HanoverTagger
+
+    return HanoverTagger(MODELS[code])
+
+
+def _kind(tag: str, code: str) -> str:
+    pairs = (pair.rsplit(":", 1) for pair in _CLASSES[code].split())
+    return next((kind for start, kind in pairs if tag.startswith(start)), "x")
+
+
+def _verb(token: str, code: str) -> tuple[float, str]:
+    """A word's log odds of being a verb, compared with its best tag, and its lemma."""
+    readings = _tagger(code).tag_word(token.lower(), cutoff=20)
+    for tag, odds in readings:
+        if tag.startswith("VV"):
+            return odds - readings[0][1], _tagger(code).analyze(token.lower(), pos=tag)[0]
+    return float("-inf"), token
+
+
+def tag(sentence: str, code: str) -> list[Word]:
+    """Commands get the kind "C", and fillers "x"."""
+    tokens = [token[:40] for token in _TOKEN.findall(sentence)]
+    tokens = [t.lower() if t.isupper() and t.lower() in _shouted(code) else t for t in tokens]
+    if not tokens:
+        return []
+    tagged = _tagger(code).tag_sent(tokens)
+    words: list[Word] = []
+    for place, (token, lemma, label) in enumerate(tagged):
+        kind, low = _kind(label, code), token.lower()
+        opens = not words or words[-1].kind in "&,x" or words[-1].lemma in ("to", "you")
+        if low in COMMANDS[code].split() and (opens or (place < 2 and words[-1].kind != "T")):
+            kind = "C"
+        elif low in _FILLERS[code].split():
+            kind = "x"
+        keep = (
+            token.isupper()
+            or not token.isalpha()
+            or label.startswith("AJ")
+            or (kind == "N" and low.endswith(("is", "us")))
+        )
+        words.append(
+            Word(
+                "N" if token.isupper() and place and kind != "x" and low != "i" else kind,
+                low if keep else lemma.lower(),
+            )
+        )
+    return _with_a_verb(words, tokens, code)
+
+
+def _shouted(code: str) -> list[str]:
+    return [*COMMANDS[code].split(), "what", "how", "which", "why", "and"]
+
+
+def _with_a_verb(words: list[Word], tokens: list[str], code: str) -> list[Word]:
+    """The tagger was trained on statements, so it often tags a question's verb as a noun."""
+    kinds = "".join(word.kind for word in words)
+    if code == "de":
+        places = [0] if re.match("N[TN][^VBD]*$", kinds) and tokens[-1] == "?" else []
+    else:
+        match = re.search(r"(?:^|W[N#]*)D[T#x]*N([^VBH,]+)(?:,|$)", kinds)
+        places = [n for n in range(*match.span(1)) if kinds[n - 1 : n + 1] == "NN"] if match else []
+    readings = [(*_verb(tokens[place], code), place) for place in places]
+    if readings and (best := max(readings))[0] > float("-inf"):
+        words[best[2]] = Word("V", best[1])
+    return words
+
+
+def verbs(sentence: str, language: Language) -> list[str]:
+    """The verbs of a statement. In a language with no tagger, they are guessed from endings."""
+    tokens = [token[:40] for token in _TOKEN.findall(sentence)]
+    code = language.code
+    if code not in MODELS:
+        endings = tuple(language.grammar.verb_endings.split())
+        determiners = language.grammar.determiners.split()
+        return [
+            token
+            for token, after in zip(tokens, [*tokens[1:], ""], strict=False)
+            if language.lemma(token.lower()).endswith(endings)
+            or (re.split("['’]", after)[0] in determiners and token != tokens[0])
+        ]
+    tagged = _tagger(code).tag_sent(tokens) if tokens else []
+    kinds = [_kind(label, code) for _, _, label in tagged]
+    if {"V", "B", "H"}.isdisjoint(kinds):  # it tags "Wolves hunt deer" as three nouns
+        odds = [(_verb(token, code)[0], token) for token in tokens[1:-1]]
+        return [max(odds)[1]] if odds and max(odds)[0] > float("-inf") else []
+    return [token for token, kind in zip(tokens, kinds, strict=True) if kind == "V"]
+
+
+def tag_labels(tokens: list[str], code: str) -> list[str]:
+    """The tagger's own tag for each token."""
+    return list(_tagger(code).tag_sent([token[:40] for token in tokens], taglevel=0))
+
+
+def verb_odds(word: str, language: Language) -> float:
+    """A word's log odds of being a verb, compared with its most likely tag."""
+    if language.code in MODELS:
+        return reading_odds(word, language.code, "VV")
+    lemma = language.lemma(word.lower())
+    is_verb = lemma != word.lower() and lemma.endswith(tuple(language.grammar.verb_endings.split()))
+    return 0.0 if is_verb else float("-inf")
+
+
+def reading_odds(token: str, code: str, tags: str | tuple[str, ...]) -> float:
+    """A word's log odds of having a tag that starts with `tags`, compared with its best tag."""
+    readings = _tagger(code).tag_word(token[:40].lower(), cutoff=20)
+    fitting = (odds - readings[0][1] for label, odds in readings if label.startswith(tags))
+    return float(max(fitting, default="-inf"))

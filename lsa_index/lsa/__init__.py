@@ -1,0 +1,1 @@
+"""The space, the measures and the index: what the papers describe."""

@@ -1,0 +1,248 @@
+"""The semantic space of several ontologies."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from lsa_index.core.errors import (
+    InputError,
+    check_choice,
+    check_positive,
+    each_of,
+    expect,
+    listing,
+    notes,
+)
+from lsa_index.core.files import StrPath
+from lsa_index.core.given import GivenTexts, as_text, keyed
+from lsa_index.core.ontology import Ontology
+from lsa_index.core.store import Array, Json, Reader, Writer, loading, saving
+from lsa_index.formats.essays.model import GivenEssays, as_essays
+from lsa_index.formats.ontology.mappings import Match
+from lsa_index.language.language import Language, get_language
+from lsa_index.lsa.space.counts import Counts, stacked
+from lsa_index.lsa.space.documents import Documents, texts_of
+from lsa_index.lsa.space.lsa import Lsa
+from lsa_index.lsa.space.stored import (
+    Saved,
+    dump_counts,
+    dump_language,
+    dump_ontology,
+    restore_counts,
+    restore_language,
+    restore_ontology,
+)
+from lsa_index.lsa.space.texts import Texts
+
+METHODS = ("combined", "paper")
+# These are saved, so that a search on a saved space need not analyse every text again.
+_ANALYSED = (("names", "terms"), ("names", "pairs"), ("concept", "terms"))
+
+
+class SemanticSpace:
+    """Ontologies, weighted by log-entropy and reduced by SVD. Make one with `build` or `load`.
+
+    The SVD is worked out when it is first needed, as most searches never need it.
+    """
+
+    def __init__(
+        self,
+        ontologies: Sequence[Ontology],
+        language: Language,
+        method: str,
+        rank: int | None,
+        background: Counts,
+        equivalences: Sequence[tuple[str, str]],
+    ) -> None:
+        check_choice("method", method, METHODS)
+        check_positive("rank", rank)
+        self.ontologies = tuple(ontologies)
+        self.method = method
+        self.analyser = language
+        self.background = background
+        self._asked_rank = rank
+        self.equivalences = equivalences
+        self.is_version_1 = False  # such a saved space keeps its results in `compare` and `index`
+        self._texts: dict[str, Texts] = {}
+        self.documents = Documents(
+            ontologies, language, rich=method != "paper", equivalences=equivalences
+        )
+
+    @classmethod
+    def build(
+        cls,
+        ontologies: Ontology | Iterable[Ontology],
+        *,
+        language: str = "en",
+        method: str = "combined",
+        rank: int | None = None,
+        corpus: GivenEssays = (),
+        equivalences: Iterable[Match | tuple[str, str]] = (),
+        stop_words: Iterable[str] | None = None,
+    ) -> "SemanticSpace":
+        """Make a space from one ontology or several.
+
+        Args:
+            ontologies: From `read_ontology`.
+            language: Of the ontologies and the texts, as a two-letter code.
+            method: "combined", or "paper" to keep to the method of Burek et al.
+            rank: The dimensions to keep. By default it is chosen from the data.
+            corpus: Background text, such as course notes.
+            equivalences: Matches, or pairs of IRIs, whose classes count as one.
+            stop_words: In place of the language's own.
+
+        Example:
+            space = SemanticSpace.build(read_ontology("ontologies/koala.ttl"))
+        """
+        given = list(each_of(ontologies, Ontology, "read_ontology"))
+        known = {c.iri for ontology in given for c in ontology.classes}
+        if not known:
+            raise InputError("a space needs an ontology with at least one class")
+        pairs = sorted(
+            {
+                (p.subject_id, p.object_id) if isinstance(p, Match) else (p[0], p[1])
+                for p in equivalences
+            }
+        )
+        pooled = [pair for pair in pairs if known.issuperset(pair)]
+        if pairs and not pooled:
+            raise InputError(
+                "the mapping joins no two classes of these ontologies; check the files"
+            )
+        analyser = get_language(language, stop_words)
+        if any(
+            t.startswith(f"{analyser.code}:")
+            for o in given
+            for c in o.classes
+            for t in c.translations
+        ):
+            notes.warning(
+                f"labels in {analyser.code!r} are unused; give read_ontology that language too"
+            )
+        texts = as_essays(corpus)
+        background = Texts(sorted(p for text in texts for p in text.paragraphs), analyser).terms
+        return cls(given, analyser, method, rank, background, pooled)
+
+    def rebuilt(self, method: str | None = None, rank: int | None = None) -> "SemanticSpace":
+        """This space, or the same content under another method or rank."""
+        if method in (None, self.method) and rank in (None, self._asked_rank):
+            return self
+        return SemanticSpace(
+            self.ontologies,
+            self.analyser,
+            method or self.method,
+            rank or self._asked_rank,
+            self.background,
+            self.equivalences,
+        )
+
+    @property
+    def language(self) -> str:
+        return self.analyser.code
+
+    @property
+    def rank(self) -> int:
+        return self.lsa.rank
+
+    @cached_property
+    def relation_counts(self) -> Counts:
+        return self.documents.of_relations()
+
+    def counts(self) -> Counts:
+        """What the space is made from: classes, binary relations and background text."""
+        relations = self.relation_counts
+        binary = [row for row, r in enumerate(self.documents.relations) if r.predicate]
+        return stacked(
+            self.documents.of_classes(),
+            Counts(relations.features, relations.matrix[binary]),
+            self.background,
+        )
+
+    @cached_property
+    def lsa(self) -> Lsa:
+        counts = self.counts()
+        lsa = Lsa.fit(counts, self._asked_rank)
+        if len(counts) < 2 or not lsa.rank:
+            raise InputError(
+                f"{listing(o.name for o in self.ontologies)}: a space needs two documents or more "
+                "whose words differ; add classes, another ontology or --corpus"
+            )
+        if self._asked_rank and lsa.rank < self._asked_rank:
+            notes.warning(
+                f"rank lowered from {self._asked_rank} to {lsa.rank}, "
+                "the highest possible for these texts"
+            )
+        return lsa
+
+    def concept_texts(self, scope: str) -> Texts:
+        """For each class: its "names", all its "texts", or these joined as one "concept"."""
+        if scope not in self._texts:
+            groups = (texts_of(entity, scope) for entity in self.documents.classes)
+            self._texts[scope] = Texts([text for group in groups for text in group], self.analyser)
+        return self._texts[scope]
+
+    def terms(self, text: str) -> list[str]:
+        """The stems of the content words of `text`, as an exported model expects them."""
+        return self.analyser.terms(as_text(text))
+
+    def vectors(self, texts: GivenTexts) -> Array:
+        """A row of unit length for each text, so that a dot product is a cosine."""
+        strings = [as_text(cell) for _, cell in keyed(texts)]
+        return self.lsa.fold_in(Texts(strings, self.analyser).terms)
+
+    def unknown_words(self, text: str) -> list[str]:
+        """The content words of `text` that the space has never seen."""
+        words = dict.fromkeys(self.analyser.content_words(as_text(text)))
+        return [word for word in words if self.analyser.stem(word) not in self.lsa.index]
+
+    def save(self, path: StrPath) -> None:
+        """Write a folder of JSON and arrays, which may be moved or copied."""
+        self.lsa  # noqa: B018 (a space that cannot be made must leave no folder behind)
+        with saving(path, "space") as (content, writer):
+            content.update(self.dump(writer))
+            content["analysed"] = [
+                [scope, view, dump_counts(getattr(self.concept_texts(scope), view), writer)]
+                for scope, view in _ANALYSED
+            ]
+
+    def dump(self, writer: Writer) -> Json:
+        return dump_language(self.analyser) | {
+            "method": self.method,
+            "is_version_1": self.is_version_1,
+            "rank": self._asked_rank,
+            "lsa": self.lsa.dump(writer),
+            "background": dump_counts(self.background, writer),
+            "equivalences": self.equivalences,
+            "ontologies": [dump_ontology(ontology) for ontology in self.ontologies],
+        }
+
+    @classmethod
+    def restore(cls, saved: Saved, reader: Reader) -> "SemanticSpace":
+        space = cls(
+            [restore_ontology(ontology) for ontology in saved["ontologies"]],
+            restore_language(saved),
+            saved["method"],
+            saved["rank"],
+            restore_counts(saved["background"], reader),
+            [(one, other) for one, other in saved["equivalences"]],
+        )
+        space.is_version_1 = saved.get("is_version_1", True)
+        space.lsa = Lsa.restore(saved["lsa"], reader)
+        return space
+
+    @classmethod
+    def load(cls, path: StrPath) -> "SemanticSpace":
+        with loading(path, "space") as (saved, reader):
+            space = cls.restore(saved, reader)
+            for scope, view, entry in saved["analysed"]:
+                texts, counts = space.concept_texts(scope), restore_counts(entry, reader)
+                if (scope, view) not in _ANALYSED or len(counts) != len(texts):
+                    raise ValueError("its counts and its classes differ in number")
+                setattr(texts, view, counts)
+        return space
+
+    def __repr__(self) -> str:
+        return f"<SemanticSpace of {listing(o.name for o in self.ontologies)}>"
+
+
+def as_space(value: object) -> SemanticSpace:
+    return expect(value, SemanticSpace, "SemanticSpace.build")

@@ -1,0 +1,199 @@
+"""The default judge's search: by a key point's words, and by the words that are used with them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import dropwhile, pairwise
+
+import numpy as np
+
+from lsa_index.core.records import Record
+from lsa_index.core.store import Array
+from lsa_index.core.vectors import unit
+from lsa_index.formats.rubric.model import KeyPoint, Kind
+from lsa_index.language.analysis import AnalysedText, Sentence
+from lsa_index.language.senses import Senses
+from lsa_index.language.tagging import verbs
+from lsa_index.lsa.space.counts import Counts
+from lsa_index.marking.judges.checking import Checker
+from lsa_index.marking.judges.choosing import Candidates, Chooser
+from lsa_index.marking.judges.feedback import Feedback, above, by_chance
+from lsa_index.marking.judges.findings import Findings
+from lsa_index.marking.judges.likeness import Likeness, WordSettings
+from lsa_index.marking.judges.overlap import Overlap, term_weights
+from lsa_index.marking.judges.reading import EssayReader
+from lsa_index.marking.judges.topic import TopicSpace
+
+MOST_CONTEXT = 0.8  # the highest weight of a term in a neighbouring sentence
+EXACT_POWER = 4  # of the overlap, as a lowest likeness; only nearly exact words reach it
+BEST_POWER = 4  # of a likeness, so that the best sentences make the passage's vector
+
+
+@dataclass(frozen=True)
+class WordFinder(Record):
+    reader: EssayReader
+    points: tuple[KeyPoint, ...]
+    settings: WordSettings
+    weights: dict[str, float]  # of the points' terms
+    verbs: frozenset[str]
+    space: TopicSpace
+    essays: int = 0  # the number that it learned from
+    chance: Array | None = None  # of the overlap and the cosine, for each wording
+    feedback: Feedback | None = None
+
+    @classmethod
+    def fit(
+        cls,
+        reader: EssayReader,
+        points: Sequence[KeyPoint],
+        texts: Sequence[AnalysedText],
+        background: Sequence[str],
+        notes: Counts,
+    ) -> "WordFinder":
+        """`background` is what the ontology says, and `notes` has the corpus's terms."""
+        language = reader.lexicon.language
+        wordings = [reader.sentence(text) for point in points for text in point.looked_for]
+        doing = " ".join(verb for wording in wordings for verb in verbs(wording.text, language))
+        senses = Senses(language, wordings, known := frozenset(reader.lexicon.terms(doing)))
+        teacher = [*wordings, *map(reader.sentence, background)]
+        finder = cls(
+            reader,
+            tuple(points),
+            WordSettings(),
+            term_weights([_wanted(w, senses) for w in wordings], texts, reader.echoes.terms),
+            known,
+            TopicSpace.fit(texts, teacher, notes, senses),
+        )
+        plain = finder.likeness(texts)
+        figures = plain.overlap, plain.vectors @ finder._wording_vectors.T
+        seeds = finder.chooser.supports(plain, plain.overlap)
+        return replace(
+            finder,
+            essays=len(texts),
+            chance=np.array([by_chance(figure, plain.starts) for figure in figures]),
+            feedback=Feedback.fit(plain.vectors, seeds, plain.starts),
+        )
+
+    @cached_property
+    def wordings(self) -> list[Sentence]:
+        return [self.reader.sentence(text) for point in self.points for text in point.looked_for]
+
+    @cached_property
+    def owners(self) -> Array:
+        """The index of each wording's point."""
+        return np.array([n for n, point in enumerate(self.points) for _ in point.looked_for], int)
+
+    @cached_property
+    def is_wrong(self) -> Array:
+        """True for the wordings of misconceptions."""
+        return np.array([self.points[n].kind is Kind.MISCONCEPTION for n in self.owners], bool)
+
+    @cached_property
+    def _senses(self) -> Senses:
+        return Senses(self.reader.lexicon.language, self.wordings, self.verbs)
+
+    @cached_property
+    def _overlap(self) -> Overlap:
+        return Overlap(self.weights, self._senses, self.reader.concepts.hinted)
+
+    @cached_property
+    def _shares(self) -> Array:
+        return self._overlap.shares([_wanted(w, self._senses) for w in self.wordings])
+
+    @cached_property
+    def _wording_vectors(self) -> Array:
+        return self.space.vectors(self.wordings, self._senses)
+
+    @cached_property
+    def _context(self) -> Array:
+        """For each wording, the weight of a term in the sentence before or after."""
+        terms = (self._shares > 0).sum(axis=0)
+        several = [len(w.text.rstrip(".").split(". ")) > 1 for w in self.wordings]
+        return np.asarray(
+            np.maximum((terms / self.settings.long_point - 1).clip(0, MOST_CONTEXT), several)
+        )
+
+    @cached_property
+    def chooser(self) -> Chooser:
+        checker = Checker(self.wordings, self.reader, self._senses, self.weights, self.verbs)
+        return Chooser(
+            checker,
+            self.settings,
+            len(self.points),
+            self.owners,
+            self.is_wrong,
+            self._context,
+            self._shares,
+        )
+
+    def _with_context(self, present: Array, sentences: Sequence[Sentence], starts: Array) -> Array:
+        alone = present @ self._shares
+        if not self._context.any():
+            return np.asarray(alone)
+        joined = np.diff([sentence.span.paragraph for sentence in sentences], prepend=0) == 0
+        joined[starts[starts < len(joined)]] = False
+        before = np.roll(present, 1, axis=0) * joined[:, None]
+        after = np.roll(present * joined[:, None], -1, axis=0)
+        around = np.maximum(present, np.maximum(before, after)) @ self._shares
+        # The middle sentence must have a good part of the point by itself.
+        return np.asarray(alone + self._context * np.minimum(around - alone, 2 * alone))
+
+    def likeness(self, texts: Sequence[AnalysedText]) -> Likeness:
+        sentences = [sentence for text in texts for sentence in text.sentences]
+        starts = np.cumsum([0, *(len(text.sentences) for text in texts)])
+        present = self._overlap.present(sentences)
+        values = overlap = self._with_context(present, sentences, starts)
+        vectors = self.space.vectors(sentences, self._senses)
+        if self.chance is not None and self.feedback:
+            settings, documents = self.settings, self.space.documents
+            feedback = settings.feedback * self.trust * ~self.is_wrong
+            enough = documents / (documents + settings.half_trust_documents)
+            # In a small class, the notes get the weight that the feedback loses.
+            noted = self.space.notes / (self.space.notes + settings.half_trust_notes)
+            spare = settings.feedback * (1 - self.trust) * noted
+            latent = (settings.latent * enough + spare) * ~self.is_wrong
+            own = above(overlap, self.chance[0])
+            values = (
+                (1 - feedback - latent) * own
+                + feedback * self.feedback(vectors)
+                + latent * above(vectors @ self._wording_vectors.T, self.chance[1])
+            )
+            values = np.maximum(
+                values, own.clip(0) ** EXACT_POWER
+            )  # the point's own words always count
+        return Likeness(sentences, starts, present, overlap, self._capped(values, present), vectors)
+
+    @property
+    def trust(self) -> float:
+        """From 0 to 1: how much can be learned from a class of this size."""
+        spare = max(self.essays - self.settings.fewest_essays, 0)
+        return spare / (spare + self.settings.half_trust_essays)
+
+    def _capped(self, values: Array, present: Array) -> Array:
+        """The question's words do not cover a point, unless the point has no other words."""
+        asked = set(map(self._senses.key, self.reader.echoes.terms))
+        is_new = np.array([self._senses.key(term) not in asked for term in self.weights], bool)
+        new = self._shares * is_new[:, None]
+        echoes = (present @ new == 0) & new.any(axis=0)
+        return np.where(echoes, values.clip(max=self.settings.only_asked), values)
+
+    def findings(self, likeness: Likeness, candidates: Candidates) -> Findings:
+        vectors = np.zeros((len(candidates), len(self.points), likeness.vectors.shape[1]))
+        for essay, (start, end) in enumerate(pairwise(likeness.starts)):
+            if end > start:
+                weights = likeness.values[start:end].clip(self.settings.weakest) ** BEST_POWER
+                np.add.at(vectors[essay], self.owners, weights.T @ likeness.vectors[start:end])
+                vectors[essay] = unit(vectors[essay])
+        return Findings.of(candidates, vectors)
+
+    def examine(self, texts: Sequence[AnalysedText]) -> Findings:
+        likeness = self.likeness(texts)
+        return self.findings(likeness, self.chooser.candidates(likeness))
+
+
+def _wanted(wording: Sentence, senses: Senses) -> list[str]:
+    """A wording's terms, without an opening such as "clearly explains"."""
+    terms = list(filter(senses.is_content, wording.terms))
+    rest = list(dropwhile(senses.roles["instructions"].__contains__, terms))
+    # "Yes" and "no" are stop words, and may be the whole answer.
+    return (rest if len(rest) > 1 else terms) or list(wording.tokens)

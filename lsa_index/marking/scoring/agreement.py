@@ -1,0 +1,130 @@
+"""How well scores agree with a teacher's grades."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from lsa_index.core.errors import InputError, listing
+from lsa_index.core.store import Array
+from lsa_index.formats.essays.grades import GradeKey
+
+
+def pearson(ours: Array, theirs: Array) -> float:
+    """0 where either side is constant."""
+    return (
+        float(np.corrcoef(ours, theirs)[0, 1]) if np.ptp(ours) > 1e-12 and np.ptp(theirs) else 0.0
+    )
+
+
+def spearman(ours: Array, theirs: Array) -> float:
+    from scipy.stats import rankdata  # slow to import
+
+    return pearson(rankdata(ours), rankdata(theirs))
+
+
+def quadratic_kappa(ours: Array, theirs: Array) -> float:
+    """Quadratic weighted kappa, with distances taken on the grade scale."""
+    by_chance = ours.var() + theirs.var() + (ours.mean() - theirs.mean()) ** 2
+    return float(1 - np.mean((ours - theirs) ** 2) / by_chance) if by_chance else 0.0
+
+
+def on_scale(values: Array, grades: Array) -> Array:
+    """Gives the values the grades' mean and spread, because kappa needs both on one scale."""
+    return np.asarray((values - values.mean()) / (values.std() or 1) * grades.std() + grades.mean())
+
+
+@dataclass(frozen=True)
+class Agreement:
+    question_id: str
+    measure: str
+    essays: int
+    spearman: float
+    pearson: float
+    kappa: float
+
+
+@dataclass(frozen=True)
+class PointAgreement:
+    """Agreement with the teacher on one key point.
+
+    Each essay is predicted without its own verdict.
+    """
+
+    essays: int
+    equal: float  # the share of those essays with the same verdict
+    kappa: float | None  # of the marks, if those are predicted; None if all verdicts are equal
+
+    def __str__(self) -> str:
+        kappa = "" if self.kappa is None else f", kappa {self.kappa:.2f}"
+        return f"{self.equal:.0%} of {self.essays}{kappa}"
+
+
+def agreement(
+    measures: Mapping[str, Mapping[GradeKey, float]], grades: Mapping[GradeKey, float]
+) -> list[Agreement]:
+    """A row for each question and measure, and with several questions their mean."""
+    rows = []
+    for measure, values in measures.items():
+        groups = defaultdict(list)
+        for key, value in values.items():
+            if key in grades:
+                groups[key[1]].append((value, grades[key]))
+        by_question = [
+            _row(question, measure, pairs)
+            for question, pairs in groups.items()
+            if len({g for _, g in pairs}) > 1
+        ]
+        rows += by_question
+        if len(by_question) > 1:
+            means = (
+                fmean(getattr(row, name) for row in by_question)
+                for name in ("spearman", "pearson", "kappa")
+            )
+            rows.append(
+                Agreement(
+                    "mean",
+                    measure,
+                    sum(row.essays for row in by_question),
+                    *(round(m, 3) for m in means),
+                )
+            )
+    if not rows:
+        raise InputError("agreement needs a question with two essays or more whose grades differ")
+    return sorted(rows, key=lambda row: (row.question_id == "mean", row.question_id))
+
+
+def _row(question: str, measure: str, pairs: Sequence[tuple[float, float]]) -> Agreement:
+    ours, theirs = np.array(pairs).T
+    scaled = ours if measure == "grade" else on_scale(ours, theirs)
+    figures = spearman(ours, theirs), pearson(ours, theirs), quadratic_kappa(scaled, theirs)
+    return Agreement(question, measure, len(pairs), *(round(figure, 3) for figure in figures))
+
+
+def place_keys(keys: Sequence[GradeKey], answered: Iterable[GradeKey], what: str) -> list[GradeKey]:
+    """Each key as (essay, question), among the pairs that were `answered`."""
+    ids = {essay_id for essay_id, _ in keys}
+    questions = defaultdict(list)
+    for essay_id, question_id in answered:
+        if essay_id in ids:
+            questions[essay_id].append(question_id)
+    placed = []
+    unknown: dict[str, None] = {}
+    unclear: dict[str, None] = {}
+    for essay_id, question_id in keys:
+        fitting = [q for q in questions[essay_id] if question_id in ("", q)]
+        if len(fitting) == 1:
+            placed.append((essay_id, fitting[0]))
+        else:
+            (unclear if fitting else unknown)[f"{essay_id} {question_id}".strip()] = None
+    if unknown:
+        raise InputError(
+            f"{what} for unknown essays: {listing(unknown)}; correct or remove those rows"
+        )
+    if unclear:
+        raise InputError(
+            f"{listing(unclear)} answer several questions; the {what} need a column question_id"
+        )
+    return placed

@@ -1,0 +1,105 @@
+"""Signs that a score may mislead. A flag asks the teacher to look; it is not an accusation."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence, Set
+from itertools import pairwise
+
+from lsa_index.formats.rubric.model import KeyPoint, Kind
+from lsa_index.language.analysis import Sentence
+from lsa_index.language.tokens import is_term, pairs
+from lsa_index.marking.judges.verdicts import TEACHER, Status, Verdict
+
+OFF_TOPIC = 0.25  # an essay is off topic if a smaller share of its terms is in sentences that count
+RESTATED = 0.8  # a restatement has this share of its terms from the question
+RESTATED_PART = 0.6  # and has this share of the question's terms
+# A list has at least the first number; below the second it may be an answer.
+FEWEST_TERMS, LIST_TERMS = 6, 8
+LONG_LIST_TERMS = 12  # from here on, a list is recognised whatever its padding is
+ONE_FILLER = 0.6  # of the small words are the same word, in a list that uses it as a comma
+PADDED, FILLERS = 0.9, 3  # a padded list has this many small words for each term, of few kinds
+LIST_TOPICAL = 0.7  # of a list's terms are the topic's
+BARE = 0.25  # small words for each term; prose has about 0.7
+TOUCHING = 0.06  # at most this share of a padded list's terms are neighbours; in prose, 0.4
+ONCE = 0.95  # of a jumbled list's longer words are distinct
+JUMBLED_TOPICAL = 0.85
+# A list has at most this share of known word pairs. Higher values find more lists, but also flag
+# more short answers.
+BARE_KNOWN, JUMBLED_KNOWN = 0.35, 0.6
+
+
+def flags_after(
+    flags: Iterable[str], points: Sequence[KeyPoint], verdicts: Sequence[Verdict]
+) -> list[str]:
+    """An answer's flags, brought into line with its verdicts, which the teacher can change."""
+    pairs = list(zip(points, verdicts, strict=True))
+    wrong = {point.kind for point, verdict in pairs if verdict.status is Status.CONTRADICTED}
+    covered = [(point, verdict) for point, verdict in pairs if verdict.status is Status.COVERED]
+    raised = dict.fromkeys(flags, True)
+    raised["contradiction"] = bool(wrong - {Kind.MISCONCEPTION})
+    raised["misconception"] = Kind.MISCONCEPTION in wrong
+    if any(point.kind is Kind.CONTENT for point, _ in covered):
+        raised["restates-question"] = False  # a yes-or-no question is answered in its own words
+    if any(verdict.source == TEACHER for _, verdict in covered):
+        raised["off-topic"] = False
+    return [flag for flag, is_raised in raised.items() if is_raised]
+
+
+def restates_question(terms: Sequence[str], asked: Set[str]) -> bool:
+    given = [term for term in terms if term in asked]
+    return len(set(given)) >= max(1, RESTATED_PART * len(asked)) and len(given) >= RESTATED * len(
+        terms
+    )
+
+
+def is_off_topic(sentences: Sequence[Sentence], counted: Sequence[Sentence]) -> bool:
+    return sum(len(s.terms) for s in counted) < OFF_TOPIC * sum(len(s.terms) for s in sentences)
+
+
+def is_keyword_list(sentences: Sequence[Sentence], topic: Set[str], known: Set[str]) -> bool:
+    """The topic's words without the grammar that would relate them.
+
+    `known` has the word pairs of the reference, and the terms and pairs that essays share.
+    """
+    terms = [term for sentence in sentences for term in sentence.terms]
+    distinct = set(terms)
+    topical = sum(term in topic or term in known for term in distinct) / max(len(distinct), 1)
+    if len(distinct) < FEWEST_TERMS or topical < LIST_TOPICAL:
+        return False
+    small = [token for sentence in sentences for token in sentence.tokens if not is_term(token)]
+    long = len(distinct) >= LONG_LIST_TERMS
+
+    if len(distinct) < LIST_TERMS:
+        return not small and len(sentences) == 1 and "," not in sentences[0].text
+    # One small word that is repeated many times works like a comma.
+    if small and Counter(small).most_common(1)[0][1] >= max(
+        FEWEST_TERMS, ONE_FILLER * len(small), len(terms) / 2
+    ):
+        return True
+    # An honest list of points may also be short, but it uses the usual phrases.
+    if len(small) <= BARE * len(terms):
+        unbroken = len(sentences) == 1 and len(small) < 2
+        if unbroken or _share_known(sentences, known) < BARE_KNOWN:
+            return True
+    # Padding separates all the terms, and uses few different small words. Prose does not.
+    if len(small) >= PADDED * (len(terms) - len(sentences)) and (
+        long or len(set(small)) <= FILLERS
+    ):
+        adjacent = (pair for sentence in sentences for pair in pairwise(sentence.tokens))
+        if sum(is_term(one) and is_term(other) for one, other in adjacent) <= TOUCHING * len(terms):
+            return True
+    # Even with padding, a list names each word once, in an order that no one else uses.
+    if (
+        long
+        and len(distinct & topic) >= JUMBLED_TOPICAL * len(distinct)
+        and 2 * len(distinct) > len(terms)
+    ):
+        words = [word for s in sentences for word in s.text.lower().split() if len(word) > 4]
+        return (
+            len(set(words)) >= ONCE * len(words) and _share_known(sentences, known) < JUMBLED_KNOWN
+        )
+    return False
+
+
+def _share_known(sentences: Sequence[Sentence], known: Set[str]) -> float:
+    adjacent = [pair for sentence in sentences for pair in pairs(sentence.tokens)]
+    return sum(pair in known for pair in adjacent) / max(len(adjacent), 1)

@@ -1,0 +1,94 @@
+"""From verdicts to marks by criterion. The teacher's own verdicts and marks are never changed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+
+from lsa_index.formats.rubric.model import KeyPoint, Kind, Rubric
+from lsa_index.marking.judges.verdicts import JUDGE, TEACHER, Correction, Status, Verdict
+
+PASS = 0.5  # a mark with at least this share of a point's weight means that it is covered
+MARK_STEP = 0.25  # of a point's weight, if it has no levels
+
+
+def status_of(correction: Correction, point: KeyPoint) -> Status:
+    if correction.verdict or correction.mark is None:
+        return Status(correction.verdict)
+    return Status.COVERED if correction.mark >= PASS * point.weight > 0 else Status.MISSING
+
+
+def mark_of(correction: Correction, point: KeyPoint) -> float:
+    """With only a verdict, a covered point gets all its marks."""
+    if correction.mark is None:
+        return round(point.weight, 4) * (correction.verdict == Status.COVERED)
+    return correction.mark
+
+
+def suggested_mark(point: KeyPoint, verdict: Verdict) -> float | None:
+    """A covered point gets the level nearest to its credit, and at least half of its marks."""
+    if verdict.status is not Status.COVERED:
+        return 0.0 if verdict.status else None
+    if point.kind is Kind.RELATION:
+        return round(point.weight, 4)
+    marks = [mark for mark in _steps(point) if mark >= PASS * point.weight]
+    return round(min(marks, key=lambda mark: abs(mark - verdict.credit * point.weight)), 4)
+
+
+def supported(point: KeyPoint, verdict: Verdict, mark: float, *, needs_passage: bool) -> float:
+    """A predicted mark stays under a pass if the essay has no passage that could earn it."""
+    has_passage = not needs_passage or (verdict.nearest and not verdict.reason)
+    is_possible = verdict.status is Status.COVERED or has_passage
+    if is_possible or mark < PASS * point.weight:
+        return mark
+    whole = [] if point.levels else [ceil(PASS * point.weight) - 1.0]
+    return max((m for m in _steps(point) + whole if m < PASS * point.weight), default=0.0)
+
+
+def _steps(point: KeyPoint) -> list[float]:
+    quarters = [point.weight * MARK_STEP * n for n in range(1, round(1 / MARK_STEP) + 1)]
+    return [level.mark for level in point.levels] or quarters
+
+
+def with_mark(point: KeyPoint, verdict: Verdict, mark: float) -> Verdict:
+    """The verdict that goes with a predicted mark."""
+    verdict = replace(verdict, credit=mark / point.weight)
+    covered, passage = mark >= PASS * point.weight, verdict.evidence or verdict.nearest
+    if covered == (verdict.status is Status.COVERED):
+        return verdict
+    if covered:
+        verdict = replace(verdict, status=Status.COVERED, evidence=passage, nearest=None)
+    else:
+        verdict = replace(verdict, status=Status.MISSING, evidence=None, nearest=passage)
+    return replace(verdict, confidence=0.5, reason="")
+
+
+def corrected(
+    point: KeyPoint, verdict: Verdict, mark: float | None, correction: Correction | None
+) -> tuple[Verdict, float | None]:
+    if correction is None:
+        return verdict, mark
+    if not (status := status_of(correction, point)):
+        return replace(verdict, comment=correction.comment), mark
+    mark = mark_of(correction, point)
+    evidence, reason, nearest = verdict.evidence, verdict.reason, verdict.nearest
+    if status is not verdict.status or (correction.confirmed and verdict.is_taught):
+        # The judge's passage is evidence only for the judge's own verdict.
+        evidence, reason, nearest = None, "", evidence or nearest
+    source, confidence = (TEACHER, 1.0) if correction.confirmed else (JUDGE, verdict.confidence)
+    details = evidence, mark / point.weight if point.weight else 0, reason, nearest
+    return Verdict(verdict.point_id, status, confidence, source, *details, correction.comment), mark
+
+
+def total(rubric: Rubric, earned: Sequence[float | None]) -> tuple[float, float]:
+    """The sum of what each point earned, and the highest possible sum.
+
+    Relations do not count. Nor does a criterion that the teacher has not marked yet.
+    """
+    got = possible = 0.0
+    start = 0
+    for criterion in rubric.criteria:
+        own, start = earned[start : start + len(criterion.points)], start + len(criterion.points)
+        if criterion.points[0].kind is not Kind.RELATION and own.count(None) < len(own):
+            got += min(sum(filter(None, own)), criterion.weight)
+            possible += criterion.weight
+    return got, possible

@@ -1,0 +1,165 @@
+"""Reads each answer once, into a profile: all that scoring needs to know about its text."""
+
+from collections import Counter
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from lsa_index.core.records import Record
+from lsa_index.core.store import Array
+from lsa_index.language.analysis import AnalysedText, Sentence, Span
+from lsa_index.language.tokens import pairs
+from lsa_index.lsa.space.counts import Counts
+from lsa_index.marking.judges.findings import Findings
+from lsa_index.marking.judges.reading import SHUFFLED, EssayReader
+from lsa_index.marking.scoring import flags
+from lsa_index.marking.scoring.class_model import ClassModel, features, linked, on_topic
+from lsa_index.marking.scoring.relation_points import RelationScore, essay_means
+
+# A term belongs to the topic if this share of the class, and this many essays, use it.
+TOPIC_SHARE, TOPIC_ESSAYS = 0.05, 3
+SUBSTANCE = 10  # with nothing to compare with, this many terms on the topic give a score of 0.5
+
+
+@dataclass(frozen=True)
+class TextSigns:
+    """Facts about a text that do not depend on the verdicts."""
+
+    flags: tuple[str, ...]
+    relevance: tuple[float, ...]  # of each paragraph
+    set_aside: tuple[Span, ...]
+    why_set_aside: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """A row for each text. It holds none of the text."""
+
+    digests: tuple[str, ...]
+    signs: tuple[TextSigns, ...]
+    findings: Findings
+    figures: Array  # likeness to the class's good answers, substance, and the relation score
+    vectors: csr_array
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {digest: row for row, digest in enumerate(self.digests)}
+
+    def of(self, digests: Sequence[str]) -> "Profiles":
+        rows = [self.rows[digest] for digest in digests]
+        signs = tuple(self.signs[row] for row in rows)
+        return Profiles(
+            tuple(digests), signs, self.findings[rows], self.figures[rows], self.vectors[rows]
+        )
+
+    def compacted(self) -> "Profiles":
+        """A copy with shorter vectors that have the same cosines.
+
+        New essays cannot be added to it.
+        """
+        values, axes = np.linalg.eigh((self.vectors @ self.vectors.T).toarray().astype(float))
+        return replace(self, vectors=csr_array(axes * np.sqrt(values.clip(0))))
+
+    def __add__(self, other: "Profiles") -> "Profiles":
+        return Profiles(
+            self.digests + other.digests,
+            self.signs + other.signs,
+            Findings.joined([self.findings, other.findings]),
+            np.concatenate([self.figures, other.figures]),
+            vstack([self.vectors, other.vectors], format="csr"),
+        )
+
+
+def topic_terms(wanted: Set[str], texts: Sequence[AnalysedText]) -> frozenset[str]:
+    used = Counter(t for text in texts for t in {t for s in text.sentences for t in s.terms})
+    common = (term for term, n in used.items() if n >= max(TOPIC_ESSAYS, TOPIC_SHARE * len(texts)))
+    return frozenset((*wanted, *common))
+
+
+@dataclass(frozen=True)
+class Profiler(Record):
+    reader: EssayReader
+    weights: dict[str, float]  # of the key points' terms
+    topic: frozenset[str]
+    class_model: ClassModel
+    relation_score: RelationScore | None
+
+    @cached_property
+    def _known_features(self) -> frozenset[str]:
+        said = (pairs(self.reader.sentence(point).tokens) for point in self.reader.points)
+        return self.reader.echoes.features.union(self.class_model.features, *said)
+
+    def counted(self, text: AnalysedText) -> list[Sentence]:
+        """The sentences that say something new on the topic."""
+        asked, new = self.reader.echoes.terms, [s for s in text.sentences if s.adds]
+        if self.topic == asked:
+            return linked(new, asked)
+        return on_topic(new, self.topic, self.weights.keys() - asked)
+
+    def features(self, texts: Sequence[AnalysedText]) -> Counts:
+        return Counts.of(features(self.counted(text)) for text in texts)
+
+    def _signs(self, text: AnalysedText, by_relations: Array | None) -> TextSigns:
+        asked, counted = self.reader.echoes.terms, self.counted(text)
+        new = [sentence for sentence in text.sentences if sentence.adds]
+        copied = (span.text(text.paragraphs) for span, _ in text.set_aside)
+        said = [*text.sentences, *map(self.reader.sentence, copied)]
+        shuffled = any(why == SHUFFLED for _, why in text.set_aside)
+        raised = {
+            "empty": not any(char.isalnum() for part in text.paragraphs for char in part),
+            "restates-question": flags.restates_question([t for s in said for t in s.terms], asked),
+            "keyword-list": shuffled
+            or flags.is_keyword_list(new, self.topic, self._known_features),
+            "off-topic": flags.is_off_topic(new, counted),
+        }
+        relevance = paragraph_relevance(
+            len(text.paragraphs), counted, self.weights or dict.fromkeys(self.topic, 1.0)
+        )
+        return TextSigns(
+            tuple(flag for flag, is_raised in raised.items() if is_raised),
+            relevance if by_relations is None else tuple(by_relations.round(3).tolist()),
+            tuple(span for span, _ in text.set_aside),
+            tuple(why for _, why in text.set_aside),
+        )
+
+    def __call__(
+        self,
+        digests: Sequence[str],
+        texts: Sequence[AnalysedText],
+        findings: Findings,
+        having: Counts,
+    ) -> Profiles:
+        """`having` is `features(texts)`."""
+        echoes = self.reader.echoes
+        figures = np.zeros((len(texts), 3))
+        figures[:, 0] = self.class_model.likeness(having, echoes.features)
+        figures[:, 1] = [substance(self.counted(text), echoes.terms) for text in texts]
+        shown: Sequence[Array | None] = [None] * len(texts)
+        if relations := self.relation_score:
+            paragraphs = [text.paragraphs for text in texts]
+            scores = relations.by_paragraph(paragraphs, self.reader.lexicon.language)
+            figures[:, 2], shown = (
+                essay_means(scores),
+                scores if relations.space.is_score else shown,
+            )
+        signs = tuple(map(self._signs, texts, shown))
+        return Profiles(tuple(digests), signs, findings, figures, self.class_model.vectors(having))
+
+
+def substance(counted: Sequence[Sentence], asked: Set[str]) -> float:
+    terms = len({term for sentence in counted for term in sentence.terms} - asked)
+    return terms / (terms + SUBSTANCE)
+
+
+def paragraph_relevance(
+    paragraphs: int, counted: Sequence[Sentence], weights: dict[str, float]
+) -> tuple[float, ...]:
+    """The share of the weighted terms that each paragraph has."""
+    held: list[set[str]] = [set() for _ in range(paragraphs)]
+    for sentence in counted:
+        held[sentence.span.paragraph - 1].update(sentence.terms)
+    total = sum(weights.values()) or 1
+    return tuple(round(sum(weights.get(t, 0) for t in sorted(terms)) / total, 3) for terms in held)

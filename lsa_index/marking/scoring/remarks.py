@@ -1,0 +1,92 @@
+"""What scoring tells the teacher beside its results."""
+
+from collections import Counter
+from collections.abc import Sequence
+from heapq import nsmallest
+
+from lsa_index.core.errors import listing, notes, quoted
+from lsa_index.formats.questions.model import Question
+from lsa_index.formats.rubric.model import Rubric
+from lsa_index.formats.rubric.remarks import note_rubric
+from lsa_index.marking.scoring.fitting import Course
+from lsa_index.marking.scoring.grading import FEWEST_GRADES, WEAK_KAPPA
+from lsa_index.marking.scoring.results import EssayScore, QuestionScale
+
+NAMED = 5  # verdicts that a note names
+
+
+def note_course(course: Course, questions: Sequence[Question], rubrics: Sequence[Rubric]) -> None:
+    if course.ranker:
+        course.ranker.note_unknown_words(questions)
+    if not course.language.grammar.negations:
+        notes.warning(
+            f"negation cannot be checked in {course.language.code!r}: an essay that denies a key "
+            "point may be credited with it"
+        )
+    for question, rubric in zip(questions, rubrics, strict=True):
+        note_rubric(rubric, question.question_id * (len(questions) > 1))
+
+
+def note_handouts(scales: Sequence[QuestionScale]) -> None:
+    for scale in (scale for scale in scales if scale.handed_out):
+        notes.warning(
+            f"{scale.question_id}: most of the class has this text word for word, so it was taken "
+            f"as handed out, and earns nothing: {listing(map(quoted, scale.handed_out), 3)}"
+        )
+
+
+def note_sources(scales: Sequence[QuestionScale]) -> None:
+    for sources, count in Counter(scale.sources for scale in scales).items():
+        notes.info(f"scored {f'{count} questions ' * (count > 1)}against {sources}")
+
+
+def note_agreement(scales: Sequence[QuestionScale]) -> None:
+    for scale in scales:
+        if any(other.grading.given for other in scales):
+            scale.grading.note_agreement(scale.question_id)
+        start = f"{scale.question_id}, " * (len(scales) > 1)
+        for point_id, agreement in scale.agreement.items():
+            text = f"{start}point {point_id}: cross-validated agreement: {agreement}"
+            if (
+                agreement.kappa is not None
+                and agreement.kappa < WEAK_KAPPA
+                and agreement.essays >= FEWEST_GRADES
+            ):
+                notes.warning(f"{text}. That is weak; check this point in each essay")
+            else:
+                notes.info(text)
+
+
+def note_suggestions(scales: Sequence[QuestionScale]) -> None:
+    suggested = [scale.grading.suggested for scale in scales if scale.grading.suggested]
+    if len(suggested) == 1:
+        notes.info(f"best to mark next, for --grades: {listing(suggested[0])}")
+    elif suggested:
+        notes.info("the column mark_next shows which essays are best to mark next, for --grades")
+
+
+class Doubts:
+    """Keeps the verdicts that most need a look: the least sure ones, on the points with most
+    weight.
+    """
+
+    def __init__(self) -> None:
+        self._most: list[tuple[float, str, str, str]] = []
+        self._count = 0
+
+    def watch(self, results: list[EssayScore]) -> list[EssayScore]:
+        doubted = [
+            (-p.weight * (1 - p.confidence), p.essay_id, p.question_id, p.point_id)
+            for result in results
+            for p in result.points
+            if p.look and p.confidence is not None
+        ]
+        self._most = nsmallest(NAMED, [*self._most, *doubted])
+        self._count += len(doubted)
+        return results
+
+    def note(self) -> None:
+        several = len({question for _, _, question, _ in self._most}) > 1
+        names = (f"{essay}{f' {q}' * several} point {point}" for _, essay, q, point in self._most)
+        if self._count:
+            notes.info(f"verdicts that need a look: {self._count}; first {listing(names)}")

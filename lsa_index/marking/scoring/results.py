@@ -1,0 +1,204 @@
+"""The results of scoring. Every table, page and gradebook is made from these."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from lsa_index.formats.essays.model import Essay
+from lsa_index.formats.rubric.model import KeyPoint, Kind, Rubric
+from lsa_index.language.analysis import Span
+from lsa_index.language.language import Language
+from lsa_index.marking.judges.verdicts import JUDGE, Status, Verdict
+from lsa_index.marking.scoring.agreement import PointAgreement
+from lsa_index.marking.scoring.grading import Grade, GradePredictor
+from lsa_index.marking.scoring.relation_points import RelationScore
+
+DOUBTFUL = 0.7  # a judge's verdict with less confidence needs a look
+_NO_COLUMN = {"column": False}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The sentence that covers a point, or that seems to deny it, and its paragraph's number."""
+
+    point: str
+    paragraph: int
+    sentence: str
+
+    def __str__(self) -> str:
+        """A teacher's verdict may have no passage, and then the paragraph is 0."""
+        return (
+            f"{self.point} [¶{self.paragraph}: {self.sentence}]" if self.paragraph else self.point
+        )
+
+
+@dataclass(frozen=True)
+class PointResult:
+    """One key point in one essay. `start` and `end` are offsets into the evidence's paragraph."""
+
+    essay_id: str
+    question_id: str
+    point_id: str
+    point: str
+    verdict: str = ""
+    mark: float | None = None
+    weight: float = 1.0
+    level: str = ""
+    confidence: float | None = None
+    source: str = ""
+    look: str = ""  # "yes" if the teacher should check it
+    comment: str = ""
+    paragraph: int | None = None
+    start: int | None = None
+    end: int | None = None
+    evidence: str = ""
+    reason: str = ""
+    nearest: str = ""  # for a missing point, the passage that came closest
+    kind: str = Kind.CONTENT.value
+    name: str = ""
+    problem: str = ""
+    as_written: str = ""  # the verdict and mark as exported, so that --verdicts can find changes
+
+
+@dataclass(frozen=True)
+class EssayScore:
+    """An unreadable essay has no score, and its cause in `problem`."""
+
+    essay_id: str
+    question_id: str
+    score: float | None = None
+    grade: float | None = None
+    grade_low: float | None = None
+    grade_high: float | None = None
+    graded_by: str = ""  # "teacher" or "model"
+    relation_score: float | None = None
+    covered: tuple[Evidence, ...] = ()
+    missing: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    contradicted: tuple[Evidence, ...] = ()
+    mark_next: int | None = None  # its place among the essays that are best marked next
+    words: int | None = None
+    name: str = ""
+    problem: str = ""
+    paragraph_relevance: tuple[float, ...] = field(default=(), metadata=_NO_COLUMN)
+    from_verdicts: float | None = None  # the two parts of the score
+    from_likeness: float | None = None
+    marks: float | None = None  # the sum of the marks by criterion
+    points: tuple[PointResult, ...] = field(default=(), metadata=_NO_COLUMN)
+    set_aside: tuple[tuple[Span, str], ...] = field(default=(), metadata=_NO_COLUMN)
+
+
+class QuestionScale(Protocol):
+    """What is learned about one question. It then scores each essay alone."""
+
+    @property
+    def question_id(self) -> str: ...
+    @property
+    def question(self) -> str: ...
+    @property
+    def language(self) -> Language: ...
+    @property
+    def rubric(self) -> Rubric:
+        """With the ontology's relations, if any are looked for."""
+
+    @property
+    def relation_score(self) -> RelationScore | None: ...
+    @property
+    def uses_models(self) -> bool: ...
+    @property
+    def handed_out(self) -> Sequence[str]: ...
+    @property
+    def sources(self) -> str:
+        """What the scores are based on, in words."""
+
+    @property
+    def grading(self) -> GradePredictor: ...
+    @property
+    def agreement(self) -> Mapping[str, PointAgreement]:
+        """Agreement with the teacher, for each point that has corrections."""
+
+    def results(self, essays: Sequence[Essay]) -> list[EssayScore]: ...
+
+
+def sources_in_words(rubric: Rubric, *, ontology: bool, others: bool, paper: bool) -> str:
+    if paper:
+        return "the ontology's relations alone (the paper's method)"
+    taught = any(point.kind is not Kind.RELATION for point in rubric.points)
+    used = ["the reference"] * taught + ["the ontology"] * ontology
+    used += ["the class's answers"] * others
+    text = " and ".join(filter(None, [", ".join(used[:-1]), *used[-1:]])) or "the question alone"
+    return text if rubric.points else f"{text}, with no key points to look for: only a rough guide"
+
+
+def needs_look(verdict: Verdict) -> bool:
+    is_doubtful = verdict.confidence < DOUBTFUL or verdict.status is Status.CONTRADICTED
+    return verdict.source == JUDGE and is_doubtful
+
+
+def point_result(
+    essay: Essay, question_id: str, point: KeyPoint, verdict: Verdict, mark: float | None
+) -> PointResult:
+    span, nearest = verdict.evidence, verdict.nearest
+    levels = [level for level in point.levels if mark is not None and level.mark >= mark - 1e-9]
+    return PointResult(
+        essay.essay_id,
+        question_id,
+        point.point_id,
+        point.text,
+        verdict.status.value,
+        mark,
+        round(point.weight, 4),
+        levels[-1].name if levels else "",
+        verdict.confidence if verdict.status else None,
+        verdict.source,
+        "yes" * (needs_look(verdict) or not verdict.status),
+        verdict.comment,
+        paragraph=span.paragraph if span else None,
+        start=span.start if span else None,
+        end=span.end if span else None,
+        evidence=span.text(essay.paragraphs) if span else "",
+        reason=verdict.reason,
+        nearest=nearest.text(essay.paragraphs) if nearest else "",
+        kind=point.kind.value,
+        name=essay.name,
+        problem=essay.problem,
+        as_written="unmarked" if mark is None else f"{verdict.status} {mark:.10g}",
+    )
+
+
+def essay_score(
+    essay: Essay,
+    scale: QuestionScale,
+    verdicts: Sequence[Verdict],
+    marks: Sequence[float | None],
+    grade: Grade,
+) -> EssayScore:
+    """What follows from the verdicts, the marks and the grade. The caller adds the score."""
+    rows = zip(scale.rubric.points, verdicts, marks, strict=True)
+    points = tuple(point_result(essay, scale.question_id, *row) for row in rows)
+
+    def evidence(status: Status) -> tuple[Evidence, ...]:
+        chosen = (point for point in points if point.verdict == status)
+        return tuple(Evidence(p.point, p.paragraph or 0, p.evidence) for p in chosen)
+
+    suggested = scale.grading.suggested
+    is_read = not essay.unreadable
+    return EssayScore(
+        essay.essay_id,
+        scale.question_id,
+        None,
+        *grade[:4],
+        covered=evidence(Status.COVERED),
+        missing=tuple(
+            point.point
+            for point in points
+            if point.verdict not in (Status.COVERED, "") and point.kind != Kind.MISCONCEPTION
+        ),
+        flags=(*essay.flags, *grade.flags * is_read),
+        contradicted=evidence(Status.CONTRADICTED),
+        mark_next=suggested.index(essay.essay_id) + 1 if essay.essay_id in suggested else None,
+        words=sum(len(paragraph.split()) for paragraph in essay.paragraphs) if is_read else None,
+        name=essay.name,
+        problem=essay.problem,
+        points=points,
+    )

@@ -1,0 +1,1 @@
+"""The jobs on ontologies: annotate, search, compare, align and draft."""

@@ -1,0 +1,82 @@
+"""A person's decisions, as they apply to the two ontologies that are being aligned."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from lsa_index.core.errors import InputError, listing, notes
+from lsa_index.core.ontology import Entity, Ontology
+from lsa_index.formats.ontology.mappings import BROAD, EXACT, MANUAL, NARROW, Cell, Match
+from lsa_index.language.language import name_key
+
+NOTED_DECISIONS = 20
+_TURNED = {BROAD: NARROW, NARROW: BROAD}
+
+
+class _Entities:
+    """An ontology's entities by IRI, or by a label that only one of them has."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        kinds = {
+            "individual": ontology.individuals,
+            "property": ontology.properties,
+            "class": ontology.classes,
+        }
+        self._by_iri = {e.iri: (kind, e) for kind, own in kinds.items() for e in own}
+
+    @cached_property
+    def _by_label(self) -> dict[str, tuple[str, Entity]]:
+        keyed = [(name_key(entity.label), (kind, entity)) for kind, entity in self._by_iri.values()]
+        uses = Counter(key for key, _ in keyed)
+        return {key: own for key, own in keyed if uses[key] == 1}
+
+    def get(self, name: str) -> tuple[str, Entity] | None:
+        """The entity's kind, and the entity."""
+        return self._by_iri.get(name) or self._by_label.get(name_key(name))
+
+
+def decided_matches(cells: Iterable[Cell], source: Ontology, target: Ontology) -> Iterator[Match]:
+    """A decision may have been made with the ontologies in the other order."""
+    ours, theirs = _Entities(source), _Entities(target)
+    known: dict[tuple[str, str, str], bool] = {}
+    unknown = []
+    for cell in cells:
+        status, predicate = "accepted" if cell.holds else "rejected", cell.predicate
+        first, second = ours.get(cell.subject), theirs.get(cell.object)
+        if not (first and second):
+            first, second = ours.get(cell.object), theirs.get(cell.subject)
+            predicate = _TURNED.get(predicate, predicate)
+        if not (first and second):
+            ends = cell.subject, cell.object
+            lost = [end for end in ends if not (ours.get(end) or theirs.get(end))] or ends
+            unknown.append(f"{' = '.join(ends)} ({status}; not found: {listing(lost)})")
+            continue
+        (kind, one), (_, other) = first, second
+        if (key := (one.iri, other.iri, predicate)) in known:
+            if known[key] != cell.holds:
+                raise InputError(
+                    f"{one.label} and {other.label} are both accepted and rejected; keep one row"
+                )
+            continue
+        known[key] = cell.holds
+        names = one.iri, one.label, other.iri, other.label
+        reason = cell.comment or f"a person {status} it"
+        yield Match(*names, 1.0, kind, status, reason, predicate or EXACT, MANUAL)
+    if unknown and not known:
+        raise InputError(
+            f"none of the decisions is about {source.name} and {target.name}; check the file"
+        )
+    for decision in unknown[:NOTED_DECISIONS]:
+        notes.warning(
+            f"left out a decision about something that is not in the ontologies: {decision}"
+        )
+    if len(unknown) > NOTED_DECISIONS:
+        notes.warning(f"left out {len(unknown) - NOTED_DECISIONS:,} more such decisions")
+
+
+def note_second_partners(decided: Iterable[Match]) -> None:
+    accepted = [m for m in decided if m.in_mapping and m.predicate_id == EXACT]
+    ends = Counter((0, m.subject_id, m.subject_label) for m in accepted)
+    ends.update((1, m.object_id, m.object_label) for m in accepted)
+    if labels := [label for (*_, label), count in ends.items() if count > 1]:
+        notes.warning(f"you accepted more than one equivalent of {listing(labels)}; all are kept")

@@ -1,0 +1,70 @@
+"""Pairs of entities that may be the same, and the choice of one partner for each entity."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from lsa_index.lsa.measures.ranking import DIGITS
+from lsa_index.ontologies.alignment.lexical import NameLikeness
+
+
+class Priority(IntEnum):
+    """Pairs are chosen in this order, and then by their scores."""
+
+    ACCEPTED = 0  # by a person
+    DECLARED = 1  # by one of the files
+    NAMESAKE = 2  # the labels are equal
+    SIMILAR = 3
+
+
+class DeclaredLink(NamedTuple):
+    """A link that the files declare: the field on each side, and the id in it."""
+
+    subject_field: str
+    object_field: str
+    text: str
+    trust: float
+
+
+@dataclass(slots=True, eq=False)
+class Pair:
+    one: int  # its place in the source
+    other: int  # its place in the target
+    names: NameLikeness = field(default_factory=lambda: NameLikeness(0))
+    meaning: float = 0.0  # the likeness of the labels, by an encoder
+    neighbours: float = 0.0  # how well the neighbours agree, or a property's domain and range
+    link: DeclaredLink | None = None
+    priority: Priority = Priority.SIMILAR
+    score: float = 0.0
+
+    @property
+    def likeness(self) -> float:
+        return max(self.names.value, self.meaning)
+
+
+def one_to_one(
+    pairs: Iterable[Pair],
+    floor: float,
+    admit: Callable[[Pair], bool] = lambda _: True,
+    first: Iterable[Pair] = (),
+) -> list[Pair]:
+    """Chooses pairs greedily, best first. `admit` is asked about each pair whose ends are free.
+
+    The `first` pairs come before all others, except those that a person accepted.
+    """
+    early = set(first)
+
+    def order(pair: Pair) -> tuple[float, ...]:
+        is_accepted = pair.priority is Priority.ACCEPTED
+        return not is_accepted, pair not in early, pair.priority, -round(pair.score, DIGITS)
+
+    chosen, ours, theirs = [], set[int](), set[int]()
+    passing = (pair for pair in pairs if round(pair.score, DIGITS) >= floor)
+    for pair in sorted(passing, key=order):
+        is_free = pair.one not in ours and pair.other not in theirs
+        if (is_free or pair.priority is Priority.ACCEPTED) and admit(pair):
+            chosen.append(pair)
+            ours.add(pair.one)
+            theirs.add(pair.other)
+    return chosen

@@ -1,0 +1,163 @@
+"""Gives each candidate pair its confidence, from its names and from the pairs around it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from lsa_index.core.store import Array
+from lsa_index.lsa.measures.ranking import blocks
+from lsa_index.ontologies.alignment.candidates import candidates
+from lsa_index.ontologies.alignment.declared import declared_links
+from lsa_index.ontologies.alignment.lexical import Lexical
+from lsa_index.ontologies.alignment.meaning import alike_in_meaning, are_foreign, translations
+from lsa_index.ontologies.alignment.pairs import Pair, Priority, one_to_one
+from lsa_index.ontologies.alignment.side import Side
+from lsa_index.ontologies.alignment.structure import Anchors
+from lsa_index.ontologies.alignment.synonyms import Thesaurus
+
+ANCHOR = 0.8  # the likeness of names from which a match is evidence for other pairs
+WORTH_A_LOOK = 0.4  # a pair with a lower likeness is dropped
+# Shares of a class pair's confidence. Names decide; the rest choose between close rivals.
+NAMES, HEAD, ABOVE, BELOW, LATENT = 0.72, 0.12, 0.08, 0.08, 0.04
+RIVAL = 0.15  # a pair this close to the best one for a name is its rival
+GENERAL = 0.93  # of a name's likeness to a longer name is kept, if that has rivals
+FOREIGN_DOUBT = 0.05  # is subtracted across languages; less accepts more related pairs
+SAME_NAME = 0.9  # the likeness from which two names count as having the same head noun
+CLASH = 0.06  # is subtracted; it is small, as real ontologies do disagree about true matches
+PLAUSIBLE = 0.5  # from this confidence, a pair is checked for a clash and used for properties
+ENDS = 0.55  # of a property pair's confidence depends on its domain and range
+KINDS = 0.4  # of the confidence of two individuals depends on their classes
+
+
+@dataclass
+class Candidates:
+    """The pairs of classes, of properties or of individuals."""
+
+    kind: str
+    source: Side
+    target: Side
+    pairs: list[Pair] = field(default_factory=list)
+    is_translated: bool = False
+
+    @classmethod
+    def find(
+        cls, kind: str, source: Side, target: Side, thesaurus: Thesaurus, encoder: str | None
+    ) -> "Candidates":
+        if not (source.entities and target.entities):
+            return cls(kind, source, target)
+        lexical = Lexical(source, target, thesaurus)
+        is_translated = bool(encoder) and are_foreign(source, target)
+        by_meaning = translations if is_translated else alike_in_meaning
+        meaning = by_meaning(source, target, encoder) if encoder else {}
+        links = declared_links(source, target)
+        declared = {(a, b): link for a, b, link in sorted(links, key=lambda f: f[2].trust)}
+        pairs = []
+        for ends in sorted({*candidates(lexical), *meaning, *declared}):
+            pair = Pair(
+                *ends, lexical.likeness(*ends), meaning.get(ends, 0), link=declared.get(ends)
+            )
+            if source.spelled[pair.one] == target.spelled[pair.other]:
+                pair.priority = Priority.NAMESAKE
+            if pair.link or (pair.likeness >= WORTH_A_LOOK and not lexical.are_opposed(*ends)):
+                pairs.append(pair)
+        _doubt_general_names(pairs)
+        for pair in pairs:
+            pair.score = pair.likeness
+        return cls(kind, source, target, pairs, is_translated)
+
+    def iris(self, pair: Pair) -> tuple[str, str]:
+        return self.source.entities[pair.one].iri, self.target.entities[pair.other].iri
+
+    def decide(self, decisions: Mapping[tuple[str, str], bool]) -> None:
+        """Removes the pairs that a person decided, and adds back the accepted ones."""
+        self.pairs = [pair for pair in self.pairs if self.iris(pair) not in decisions]
+        ours, theirs = self.source.place, self.target.place
+        for (one, other), is_accepted in decisions.items():
+            if is_accepted and one in ours and other in theirs:
+                self.pairs.append(Pair(ours[one], theirs[other], priority=Priority.ACCEPTED))
+        self.settle()
+
+    def settle(self) -> None:
+        """What a person or a file says outweighs the names. A shared xref only raises a score."""
+        for pair in self.pairs:
+            if pair.priority is Priority.ACCEPTED:
+                pair.score = 1
+            elif pair.link:
+                pair.score = pair.link.trust + (1 - pair.link.trust) * pair.likeness
+                if pair.link.trust == 1:
+                    pair.priority = Priority.DECLARED
+
+    def anchors(self, floor: float) -> Anchors:
+        matched = {pair.one: pair.other for pair in one_to_one(self.pairs, floor)}
+        return Anchors(self.source, self.target, matched)
+
+
+def _doubt_general_names(pairs: Sequence[Pair]) -> None:
+    """ "Serosa" does not match "stomach serosa", if it could equally be "ureter serosa"."""
+
+    def shorter(pair: Pair) -> tuple[int, int] | None:
+        longer = bool(pair.names.only_ours), bool(pair.names.only_theirs)
+        return {(True, False): (1, pair.other), (False, True): (0, pair.one)}.get(longer)
+
+    rivals = defaultdict(list)
+    for pair in pairs:
+        if key := shorter(pair):
+            rivals[key].append(pair)
+    for own in rivals.values():
+        values = sorted((pair.names.value for pair in own), reverse=True)
+        if len(own) > 1 and values[1] > values[0] - RIVAL:
+            for pair in own:
+                pair.names = pair.names._replace(value=pair.names.value * GENERAL)
+
+
+def cosines(left: Array, right: Array, pairs: Sequence[Pair]) -> list[float]:
+    places = _places(pairs)
+    parts = (
+        np.einsum("ij,ij->i", left[places[block, 0]], right[places[block, 1]])
+        for block in blocks(len(places), left.shape[1])
+    )
+    return [value for part in parts for value in part.clip(0, 1).tolist()]
+
+
+def _places(pairs: Iterable[Pair]) -> Array:
+    return np.array([(pair.one, pair.other) for pair in pairs], int).reshape(-1, 2)
+
+
+def score_classes(classes: Candidates, latent: Sequence[float]) -> None:
+    """`latent` has each pair's LSA cosine."""
+    ours, theirs, places = classes.source, classes.target, _places(classes.pairs)
+    anchors = classes.anchors(ANCHOR)
+    above = anchors.agreement(ours.outward, theirs.outward, places)
+    below = anchors.agreement(csr_array(ours.outward.T), csr_array(theirs.outward.T), places)
+    agreements = (ABOVE * above + BELOW * below).tolist()
+    for pair, agreement, cosine in zip(classes.pairs, agreements, latent, strict=True):
+        has_one_head = ours.labels[pair.one][-1:] == theirs.labels[pair.other][-1:]
+        pair.neighbours = agreement / (ABOVE + BELOW)
+        pair.score = NAMES * pair.likeness + agreement + LATENT * cosine
+        pair.score += HEAD * (has_one_head or pair.likeness >= SAME_NAME)
+        if classes.is_translated:  # that likeness already includes the neighbours
+            pair.score = max(pair.score, pair.meaning + agreement - FOREIGN_DOUBT)
+        if pair.score > PLAUSIBLE and anchors.clashes(pair.one, pair.other):
+            pair.score -= CLASH
+    classes.settle()
+
+
+def score_properties(properties: Candidates, anchors: Anchors) -> None:
+    ours, theirs = properties.source.entities, properties.target.entities
+    for pair in properties.pairs:
+        pair.neighbours = anchors.ends_agreement(ours[pair.one], theirs[pair.other])
+        pair.score = pair.likeness * (1 - ENDS + ENDS * pair.neighbours)
+    properties.settle()
+
+
+def score_individuals(individuals: Candidates, anchors: Anchors) -> None:
+    ours, theirs = individuals.source.entities, individuals.target.entities
+    for pair in individuals.pairs:
+        pair.neighbours = anchors.classes_agreement(
+            ours[pair.one].parents, theirs[pair.other].parents
+        )
+        pair.score = pair.likeness * (1 - KINDS + KINDS * pair.neighbours)
+    individuals.settle()

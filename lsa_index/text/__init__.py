@@ -1,1 +1,0 @@
-"""Splits texts into paragraphs, sentences and words, and turns words into terms."""

@@ -1,0 +1,252 @@
+"""Exams: a table with a column for each question, and one document with numbered answers."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lsa_index import InputError, Question, read_essays
+from lsa_index.formats.documents.model import Document
+from lsa_index.formats.essays.labels import AskedQuestions
+from lsa_index.formats.essays.model import Essay
+from lsa_index.formats.essays.scripts import Splitter
+
+HOME, FOOD, FOES = "Where do koalas live?", "What do koalas eat?", "Name their threats."
+QUESTIONS = [Question(HOME, question_id="1"), Question(FOOD, question_id="2")]
+EXPECTED = {("a@example.org", "1"): "Forest.", ("a@example.org", "2"): "Leaves."}
+
+
+@pytest.fixture
+def answers(write):
+    def read(table, questions=QUESTIONS):
+        essays = read_essays(write("t.csv", table), questions=questions)
+        return {(e.essay_id, e.question_id): " ".join(e.paragraphs) for e in essays}
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        f"ID,Startzeit,Fertigstellungszeit,E-Mail,{HOME},{FOOD}\n1,1.2.26 9:00,1.2.26 9:30,a@example.org,Forest.,Leaves.",
+        f"Email,Submission,{HOME},{FOOD}\na@example.org,It is my own work.,Forest.,Leaves.",
+        "E-Mail,Status,Antwort 1,Antwort 2\na@example.org,Beendet,Forest.,Leaves.\na@example.org,In Bearbeitung,-,-",
+        f"Timestamp,Email Address,Score,{FOOD},{FOOD} [Score],{HOME}\n2026/01/01 9:00,a@example.org,0 / 2,Leaves.,0,Forest.",
+        f"ID,Start time,Completion time,Email,Name,{HOME},Points - {HOME},Feedback - {HOME},{FOOD},Points - {FOOD}\n1,x,x,a@example.org,A,Forest.,1,Good,Leaves.,0",
+        "Surname,First name,ID number,Email address,State,Grade/10.00,Response 1,Right answer 1,Response 2\nA,A,,a@example.org,Finished,-,Forest.,x,Leaves.\nOverall average,,,,,5,,,",
+        f"Email address,Question 1,Response 1,Question 2,Response 2\na@example.org,{FOOD},Leaves.,{HOME},Forest.",
+        "Nachname;Vorname;E-Mail-Adresse;Antwort 1;Antwort 2\nA;A;a@example.org;Forest.;Leaves.",
+        "Term 2 exam\n\nEmail,Q2,Q1\na@example.org,Leaves.,Forest.",
+        "Email,1,2\na@example.org,Forest.,Leaves.",
+        'Marca temporal,Correo,1. Where do kolas live,"What do koalas eat? (Answer in one line, 2 marks)"\nx,a@example.org,Forest.,Leaves.',
+    ],
+    ids="microsoft-german other-column unfinished google microsoft moodle moodle-texts german title numbers nearly".split(),
+)
+def test_columns_are_matched_by_text_or_number(answers, table):
+    assert answers(table) == EXPECTED
+
+
+def test_canvas_student_analysis_gives_the_last_attempt(answers):
+    table = (
+        f"name,id,sis_id,section,submitted,attempt,881: {HOME},1.0,882: {FOOD},1.0,n correct,score\n"
+        "A,51,,x,x,2,Forest.,0,Leaves.,0,0,0\nA,51,,x,x,1,Sea.,0,Fish.,0,0,0\n"
+    )
+    assert answers(table) == {("51", "1"): "Forest.", ("51", "2"): "Leaves."}
+
+
+def test_moodle_gives_the_last_finished_attempt_and_a_dash_is_no_answer(answers):
+    table = (
+        "Email address,State,Started on,Response 1,Response 2\n"
+        "a@example.org,Finished,10 March 2026 9:00 AM,Forest.,-\n"
+        "a@example.org,Finished,9 March 2026 1:00 PM,Sea.,Fish.\n"
+        "a@example.org,In progress,11 March 2026 9:00 AM,-,-\n"
+    )
+    assert answers(table) == EXPECTED | {("a@example.org", "2"): ""}
+
+
+def test_questions_drawn_at_random_are_matched_row_by_row(answers):
+    table = f"Username,Question 1,Response 1\na,{FOOD},Leaves.\nb,{HOME},Forest.\n"
+    assert answers(table) == {("a", "2"): "Leaves.", ("b", "1"): "Forest."}
+
+
+def test_questions_that_differ_in_a_number_are_not_confused(answers):
+    questions = [Question(f"Explain the causes of type {n} diabetes.") for n in (1, 2)]
+    table = "Name,Explain the cause of type 2 diabetes,Explain the cause of type 1 diabetes\nA,Two.,One."
+    assert answers(table, questions) == {("A", "q1"): "One.", ("A", "q2"): "Two."}
+
+
+def test_two_rows_with_one_name_are_both_kept(answers):
+    found = answers(f"Timestamp,Name,{HOME},{FOOD}\nx,A,One.,-\nx,A,Two.,-\n")
+    assert (found["A row 2", "1"], found["A row 3", "1"]) == ("One.", "Two.")
+
+
+def test_a_question_with_no_column_is_an_error_that_names_the_columns(answers):
+    with pytest.raises(InputError, match=r"What do koalas eat.*'Describe their diet\.'"):
+        answers(f"Timestamp,Name,{HOME},Describe their diet.\nx,A,Forest.,Leaves.")
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        (f"Tutor,Name,{HOME},{FOOD}\nt@example.org,Ann,x,x\nt@example.org,Bo,x,x", "two students"),
+        ("Timestamp,1. Name,2. Student number\nx,Ann,7", "no column was matched"),
+        (f"Name,{HOME}\nAnn,Forest.", "no column answers"),
+    ],
+)
+def test_a_table_that_could_be_misread_is_refused(answers, table, cause):
+    with pytest.raises(InputError, match=cause):
+        answers(table)
+
+
+def test_one_column_of_a_quiz_can_be_chosen_and_what_it_lacks_is_reported(write):
+    table = (
+        "Surname,First name,Email,State,Response 1,Response 2\nA,A,a@example.org,Finished,x,Leaves.\n"
+        'B,B,b@example.org,In progress,x,-\nC,C,c@example.org,Finished,x,"Anhänge: e.pdf (1,5 KB)"\n'
+        'D,D,d@example.org,Finished,x,"<p><a href=""https://example.org/1"">My essay</a></p>"\nOverall average,,,,,'
+    )
+    essays = read_essays(write("t.csv", table), columns={"text": "Response 2"})
+    assert essays[0].paragraphs == ("Leaves.",)
+    assert [bool(essay.problem) for essay in essays] == [False, True, True, True]
+
+
+def test_an_uploaded_answer_is_not_read(write):
+    table = (
+        "Username,Response 1,Response 2\na,https://example.org/open?id=1,Attachments: a.pdf (12 KB)"
+    )
+    assert [bool(e.problem) for e in read_essays(write("t.csv", table), questions=QUESTIONS)] == [
+        True,
+        True,
+    ]
+
+
+def test_the_command_says_how_it_matched(cli, write):
+    write("q.csv", f"question_id,question,reference\n1,{HOME},In dry forest.\n2,{FOOD},Gum leaves.")
+    write(
+        "t.csv",
+        f"Email,Class,{HOME},Response 2\na@example.org,3b,In dry forest.,Bamboo.".replace(
+            "Response 2", "Q2"
+        ),
+    )
+    done = cli("score", "t.csv", "--questions", "q.csv")
+    assert [float(row["score"]) for row in done.rows] == [1, 0]
+    for said in (
+        f"1 is the column '{HOME}', found by its text",
+        "2 is the column 'Q2', found by its number",
+        "not answers: 'Class'",
+    ):
+        assert said in done.err
+    assert cli("score", "t.csv", "--question", HOME).rows[0]["words"] == "3"
+
+
+def split(text, count=2, **more):
+    """The answers, or why there are none. Bars separate paragraphs."""
+    document = Document(tuple(text.split("|")), **more)
+    asked = AskedQuestions([f"q{n + 1}" for n in range(count)], [HOME, FOOD, FOES][:count])
+    found = Splitter(asked)(Essay.of("a", "", document), document)
+    if len(found) == 1:
+        return "unclear" if found[0].problem else "whole"
+    return ["|".join(essay.paragraphs) for essay in found]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("My name|1. Forest.|It is dry.|2) Leaves.", ["Forest.|It is dry.", "Leaves."]),
+        ("2. Leaves.|1.Forest.", ["Forest.", "Leaves."]),
+        ("Question 1|Forest:|1. dry|2. open|Q2: Leaves.", ["Forest:|1. dry|2. open", "Leaves."]),
+        (f"1. {HOME}|Forest.|{FOOD} Leaves.", ["Forest.", "Leaves."]),
+        (f"1. {HOME}|Forest.|2. Leaves.", ["Forest.", "Leaves."]),
+        ("1. Two places.|1. dry|2. open|2. Leaves.", ["Two places.|1. dry|2. open", "Leaves."]),
+        ("1. Forest.|2. They eat:|1. leaves|2. buds", ["Forest.", "They eat:|1. leaves|2. buds"]),
+        ("Instructions:|1. Write well|2. Be brief|1. Forest.|2. Leaves.", ["Forest.", "Leaves."]),
+        ("1a. Forest.|1b. Dry.|2. Leaves.", ["Forest.|Dry.", "Leaves."]),
+        ("Question 2|Leaves.", ["", "Leaves."]),
+        (
+            "Question 1|Forest.|2.5 million live there.|Question 2|Leaves.",
+            ["Forest.|2.5 million live there.", "Leaves."],
+        ),
+        (
+            "1. Forest.|1.5 million live there.|2. Leaves.",
+            ["Forest.|1.5 million live there.", "Leaves."],
+        ),
+        ("Question One|Forest.|Problem 2: Leaves.", ["Forest.", "Leaves."]),
+        (
+            "Q1 forest.|Q2 leaves.|Q10 = 2 here.|4|More.",
+            ["forest.", "leaves.|Q10 = 2 here.|4|More."],
+        ),
+        ("Question 1 Forest. Question 2 Leaves.", ["Forest.", "Leaves."]),
+        ("Question 1|Forest.|Question 2|Task 1: chew.", ["Forest.", "Task 1: chew."]),
+        ("2. March 2026|1. Forest.|2. Leaves.", ["Forest.", "Leaves."]),
+        (f"1. {HOME}|2. {FOOD}|1. Forest.|2. Leaves.", ["Forest.", "Leaves."]),
+        (
+            "Answer all of these questions:|1. Forest.|2. Leaves.|3. Not asked.",
+            ["Forest.", "Leaves."],
+        ),
+        ("Koalas live in two kinds of place.|1. Forest.|2. Woodland.", "unclear"),
+        ("Question 1|Forest.|2 Leaves are eaten.", "unclear"),
+        ("1. Forest.|3. Leaves.", "unclear"),
+        ("Question 1|Forest.|Question 2|Q1 I have answered. Leaves.", "unclear"),
+        ("Koalas live in forest.|They eat leaves.", "whole"),
+        ("Koalas live in forest, and they eat:|1. leaves|2. buds", "whole"),
+        ("1. Forest. 2. Leaves.", "unclear"),
+        ("They live in the dry forest.|Question 2|Leaves.", "unclear"),
+        ("1. Forest.|2. Food.|1. leaves|2. buds", "unclear"),
+    ],
+)
+def test_a_script_is_split_at_its_answers_and_a_list_is_a_list(text, expected):
+    assert split(text) == expected
+
+
+def test_drawn_numbers_and_headings_count():
+    assert split("Forest.|Leaves.", numbers={0: "1.", 1: "2."}) == ["Forest.", "Leaves."]
+    found = split(
+        "1 Home|dry|open|2 Food|Leaves.", numbers={1: "1.", 2: "2."}, headings=frozenset({0, 3})
+    )
+    assert found == ["Home|dry|open", "Food|Leaves."]
+
+
+def test_subheadings_and_lists_under_headings_start_no_answer():
+    text = "Question 1|1. Dry|2. Open|Question 2|Leaves."
+    assert split(text, headings=frozenset({0, 1, 2, 3})) == ["1. Dry|2. Open", "Leaves."]
+    assert (
+        split("Home|1. dry|2. open|Food|Leaves.|Foes|Dogs.", 3, headings=frozenset({0, 3, 5}))
+        == "unclear"
+    )
+
+
+def test_headings_count_by_their_topic_and_a_reports_sections_do_not():
+    topics = frozenset({0, 1, 3})
+    assert split(
+        "Koalas|What they eat|Leaves.|Living places: where they live|Forest.", headings=topics
+    ) == ["Forest.", "Leaves."]
+    assert (
+        split("1 Introduction|Forest.|2 Discussion|Leaves.", headings=frozenset({0, 2})) == "whole"
+    )
+
+
+def test_with_one_question_a_numbered_list_is_never_split():
+    assert split("1. Forest.|2. Leaves.", count=1) == "whole"
+
+
+@given(
+    st.lists(st.sampled_from([0, 2, 3, 4]), min_size=3, max_size=3),
+    st.sampled_from(["1.", "(1)", "Question 1:"]),
+)
+def test_lists_inside_answers_never_move_text_to_another_question(lengths, style):
+    bodies = [
+        "|".join([f"Answer {'abc'[n]}:", *(f"{k + 1}. item" for k in range(length))])
+        for n, length in enumerate(lengths)
+    ]
+    found = split(
+        "|".join(f"{style.replace('1', str(n + 1))} {body}" for n, body in enumerate(bodies)), 3
+    )
+    assert found == bodies or (found == "unclear" and style == "1.")
+
+
+def test_a_long_export_with_the_questions_in_each_row_is_read_whole(answers):
+    rows = (f'u{n},{HOME},"Forest, {n}.",{FOOD},Leaves {n}.' for n in range(2000))
+    read = answers("\n".join(["Username,Question 1,Response 1,Question 2,Response 2", *rows]))
+    assert read == {
+        (f"u{n}", question): text
+        for n in range(2000)
+        for question, text in (("1", f"Forest, {n}."), ("2", f"Leaves {n}."))
+    }
