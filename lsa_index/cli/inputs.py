@@ -23,7 +23,7 @@ from lsa_index.formats.questions.asking import batch_for
 from lsa_index.formats.questions.model import Question, as_questions
 from lsa_index.formats.questions.read import read_questions
 from lsa_index.formats.rubric.read import rubric_in
-from lsa_index.language.language import Language, get_language, primary_code
+from lsa_index.language.words import Language, get_language, primary_code
 from lsa_index.lsa.space.semantic import SemanticSpace
 
 UNREADABLE = 3  # the exit status when the work is done, but some essays could not be read

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from lsa_index.language.language import Language, words
 from lsa_index.language.segments import BULLET, ends_sentence
+from lsa_index.language.words import Language, words
 
 TITLE_WORDS = 20  # a longer line is prose
 FEWEST_TITLE_WORDS = 4  # a shorter line with capital letters may be the answer itself

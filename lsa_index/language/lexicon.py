@@ -10,10 +10,10 @@ from typing import NamedTuple
 from lsa_index.core.records import Record
 from lsa_index.language.characters import as_latin, visible
 from lsa_index.language.grammar import LANGUAGES
-from lsa_index.language.language import LONGEST_WORD, MEMO_WORDS, Language, words
 from lsa_index.language.numbers import TIMES, WORD, number_token, number_words, with_numbers
 from lsa_index.language.spelling import ONE_TYPO_FROM, Speller
 from lsa_index.language.tokens import CLOSE, OPEN, PAUSE, PUNCTUATION, STOP, is_term
+from lsa_index.language.words import LONGEST_WORD, MEMO_WORDS, Language, words
 
 ANY = "*"  # in a phrase, any one word
 # Marks a capital letter that is also a stop word, until its neighbours decide what it is.

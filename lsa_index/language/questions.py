@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from lsa_index.language.language import Language
 from lsa_index.language.segments import split_sentences
 from lsa_index.language.tagging import MODELS, Word, tag
+from lsa_index.language.words import Language
 
 _TYPED = re.compile(r"\s*([^\W\d][\w-]*)\(([^(),]+(?:,[^(),]+)*)\)\s*[;,&.?]?")
 _COMPARING = re.compile(

@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lsa_index.language.analysis import Sentence
-from lsa_index.language.language import Language
 from lsa_index.language.lexicon import listed_tokens
 from lsa_index.language.tokens import is_term
+from lsa_index.language.words import Language
 
 AMOUNT, CAUSE = "~0", "~cause"  # the groups of "more" and "less", and of "lead to"
 SHORTEST_ROOT = 5  # letters after a prefix, so that "inform" is not the opposite of "form"

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 
 ONE_TYPO_FROM = 4  # letters; a shorter word is close to too many other words
 TWO_TYPOS_FROM = 8

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any, NamedTuple
 
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 
 MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz"}
 

@@ -9,8 +9,8 @@ from typing import Any
 from lsa_index.core.ontology import Relation
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.questions.model import Question
-from lsa_index.language.concepts.stating.model import Stance
-from lsa_index.language.language import split_name
+from lsa_index.language.relations.model import Stance
+from lsa_index.language.words import split_name
 from lsa_index.lsa.indexing.hits import ParagraphHit
 from lsa_index.lsa.space.semantic import SemanticSpace
 from lsa_index.ontologies.annotating.annotator import Annotator

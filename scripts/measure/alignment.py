@@ -13,7 +13,7 @@ from lsa_index.core.models.encoder import MULTILINGUAL
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.ontology.mapping_files import read_mapping
 from lsa_index.formats.ontology.mappings import Match
-from lsa_index.language.language import words
+from lsa_index.language.words import words
 from lsa_index.ontologies.alignment.align import THRESHOLD
 from lsa_index.ontologies.alignment.quality import MappingQuality
 from lsa_index.reports.review_page import by_doubt

@@ -8,7 +8,7 @@ from support import ROOT, docx, run_of
 
 from lsa_index import InputError, read_rubric
 from lsa_index.formats.rubric.text import rubric_from_text
-from lsa_index.language.language import get_language
+from lsa_index.language.words import get_language
 
 
 def read(text):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lsa_index.language.language import get_language
 from lsa_index.language.questions import parse_question
+from lsa_index.language.words import get_language
 
 
 @pytest.mark.parametrize(

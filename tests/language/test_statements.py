@@ -8,8 +8,8 @@ from lsa_index.core.ontology import IS_A, local_name
 from lsa_index.core.tables import Row
 from lsa_index.formats.ontology.tabular import ontology_from_rows
 from lsa_index.language.concepts.mentions import MentionFinder
-from lsa_index.language.concepts.stating.finder import StatementFinder
-from lsa_index.language.language import get_language
+from lsa_index.language.relations.finder import StatementFinder
+from lsa_index.language.words import get_language
 
 LINKS = """length,increases,period; gravity,decreases,period; mass,affects,tension;
 koala,eats,leaf; koala,is a,marsupial; gum leaf,is a,leaf; koala,has habitat,forest;

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lsa_index import InputError
-from lsa_index.language.language import get_language, words
 from lsa_index.language.segments import split_paragraphs, split_sentences
+from lsa_index.language.words import get_language, words
 from lsa_index.lsa.space.texts import Texts
 
 FIRST = "The koala lives in the dry forests of eastern Australia, and it seldom leaves the trees at all."

@@ -14,8 +14,8 @@ from support import ENCODER, needs_encoder
 from lsa_index import InputError
 from lsa_index.core.models.encoder import Encoder
 from lsa_index.core.tables import ReadOptions
-from lsa_index.language.language import get_language
 from lsa_index.language.wordnet import read_wordnet
+from lsa_index.language.words import get_language
 from lsa_index.lsa.measures.articles import Articles
 from lsa_index.lsa.measures.coverage import max_product
 from lsa_index.lsa.measures.registry import MEASURES, Context, Resources

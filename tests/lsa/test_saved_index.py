@@ -10,7 +10,7 @@ from support import ESSAYS, KOALA
 
 from lsa_index import InputError, SavedIndex, index_paragraphs
 from lsa_index.formats.essays import batch
-from lsa_index.language.language import get_language
+from lsa_index.language.words import get_language
 from lsa_index.lsa.indexing import relevance, saving
 from lsa_index.lsa.space.bulk import bulk_texts
 from lsa_index.lsa.space.texts import Texts

@@ -14,7 +14,7 @@ from lsa_index.app.workspace import marking, planning, sharing
 from lsa_index.app.workspace.roster import Roster
 from lsa_index.app.workspace.store import Origin, Store
 from lsa_index.app.workspace.uploads import load_readings
-from lsa_index.language.language import get_language
+from lsa_index.language.words import get_language
 from lsa_index.marking.judges.verdicts import JUDGE, Status, Verdict
 from lsa_index.marking.markbook.answers import SubmittedAnswer, Suggestion
 from lsa_index.marking.markbook.book import Markbook

@@ -11,8 +11,8 @@ from support import ROOT
 from lsa_index import read_ontology
 from lsa_index.core.errors import InputError
 from lsa_index.formats.documents.model import Document
-from lsa_index.language.language import get_language
 from lsa_index.language.segments import tidy
+from lsa_index.language.words import get_language
 from lsa_index.ontologies.drafting.draft import NOTES_CHARACTERS, draft_ontology
 
 NOTES = ROOT / "essays/koala-notes.md"

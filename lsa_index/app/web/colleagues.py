@@ -17,7 +17,7 @@ from lsa_index.app.workspace.folder import SUFFIX
 from lsa_index.app.workspace.schema import stamp
 from lsa_index.app.workspace.store import ConflictError
 from lsa_index.core.errors import InputError
-from lsa_index.language.language import get_language
+from lsa_index.language.words import get_language
 from lsa_index.marking.markbook.agreement import blind_sheets, marker_agreement
 from lsa_index.marking.markbook.disagreements import disagreements_on
 from lsa_index.marking.markbook.entries import Edit

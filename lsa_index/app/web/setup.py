@@ -36,8 +36,8 @@ from lsa_index.formats.ontology.read import read_ontology
 from lsa_index.formats.questions.model import Question
 from lsa_index.formats.questions.read import read_questions
 from lsa_index.formats.rubric.read import rubric_in
-from lsa_index.language.language import Language, get_language
 from lsa_index.language.segments import tidy
+from lsa_index.language.words import Language, get_language
 from lsa_index.marking.judges.choice import JUDGES
 from lsa_index.marking.markbook.entries import Comment, Decision, Edit
 from lsa_index.marking.markbook.plan import PlannedPoint, PlannedQuestion

@@ -13,7 +13,7 @@ from lsa_index.app.workspace.roster import Roster
 from lsa_index.app.workspace.store import Store
 from lsa_index.app.workspace.suggesting import Suggestions
 from lsa_index.core.errors import InputError
-from lsa_index.language.language import get_language
+from lsa_index.language.words import get_language
 from lsa_index.marking.markbook.answers import Answer, SubmittedAnswer, Suggestion
 from lsa_index.marking.markbook.book import Markbook
 from lsa_index.marking.markbook.plan import PlannedQuestion

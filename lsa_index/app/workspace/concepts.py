@@ -13,8 +13,8 @@ from lsa_index.core.ontology import IS_A, Ontology, Relation, local_name
 from lsa_index.core.tables import ReadOptions, Row
 from lsa_index.formats.documents.read import read_document
 from lsa_index.formats.ontology.tabular import ontology_from_rows
-from lsa_index.language.language import get_language
 from lsa_index.language.segments import tidy
+from lsa_index.language.words import get_language
 from lsa_index.ontologies.drafting.draft import draft_ontology
 
 Item = TypeVar("Item", Link, Term)

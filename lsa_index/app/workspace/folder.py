@@ -22,8 +22,8 @@ from lsa_index.core.files import write_text
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.ontology.read import read_ontology
 from lsa_index.formats.questions.read import read_questions
-from lsa_index.language.language import get_language
 from lsa_index.language.segments import tidy
+from lsa_index.language.words import get_language
 from lsa_index.marking.markbook.entries import Edit
 from lsa_index.marking.markbook.plan import PlannedQuestion, new_key
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from lsa_index.core.runs import batched
 from lsa_index.language.analysis import Span
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.marking.markbook.answers import Answer, Line
 from lsa_index.marking.markbook.book import Markbook
 from lsa_index.marking.markbook.wording import exact_wording, near_answers

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from lsa_index.formats.course_systems.model import name_words
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 
 DOT = "•"
 SHORTEST_PART = 3  # letters of a name that is run together; fewer would match by chance

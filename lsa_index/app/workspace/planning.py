@@ -8,8 +8,8 @@ from lsa_index.core.limits import RUBRIC_CHARACTERS
 from lsa_index.core.tables import parse_number
 from lsa_index.formats.questions.model import LONE_ID, Question
 from lsa_index.formats.rubric.model import KeyPoint, Kind, Level, Rubric
-from lsa_index.language.language import Language, words
 from lsa_index.language.segments import tidy
+from lsa_index.language.words import Language, words
 from lsa_index.marking.markbook.entries import Key
 from lsa_index.marking.markbook.plan import PlannedCriterion, PlannedPoint, PlannedQuestion, new_key
 from lsa_index.marking.markbook.wording import is_same_wording

@@ -14,7 +14,7 @@ from lsa_index.formats.essays.batch import Batch
 from lsa_index.formats.essays.grades import Mark
 from lsa_index.formats.essays.model import Essay
 from lsa_index.language.concepts.reader import ConceptReader
-from lsa_index.language.language import get_language
+from lsa_index.language.words import get_language
 from lsa_index.lsa.space.semantic import SemanticSpace
 from lsa_index.marking.judges.choice import JudgeChoice
 from lsa_index.marking.judges.reading import EssayReader

@@ -2,7 +2,7 @@
 
 import re
 
-from lsa_index.language.language import get_language
+from lsa_index.language.words import get_language
 
 # Lower shares find more garbled pages, but also flag more pages of formulas, codes and tables.
 UNKNOWN_SHARE = 0.15  # of the characters

@@ -10,7 +10,7 @@ from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.runs import batched
 from lsa_index.core.spool import Spool
 from lsa_index.formats.essays.model import Essay
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 
 SHARD_CHARACTERS = 2_000_000  # larger shards have less overhead; smaller ones need less memory
 SHARD_ROWS = 50_000  # of results, where paragraphs are short or questions many

@@ -7,7 +7,7 @@ from functools import cached_property
 from lsa_index.core.errors import InputError, listing
 from lsa_index.core.ontology import Ontology
 from lsa_index.formats.ontology.curies import Curies
-from lsa_index.language.language import name_key
+from lsa_index.language.words import name_key
 
 
 class Directory:

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from lsa_index.core.ontology import SCOPES, Entity, distinct, local_name, synonym_fields
 from lsa_index.formats.ontology.triples import RDF, RDFS, Literal, Triples, is_named
-from lsa_index.language.language import primary_code
 from lsa_index.language.segments import tidy
+from lsa_index.language.words import primary_code
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"

@@ -14,7 +14,7 @@ from lsa_index.formats.ontology.catalogs import CATALOG, from_catalog
 from lsa_index.formats.ontology.rdf import from_triples
 from lsa_index.formats.ontology.syntaxes import read_file
 from lsa_index.formats.ontology.triples import parse_rdf
-from lsa_index.language.language import primary_code
+from lsa_index.language.words import primary_code
 
 
 def read_ontology(

@@ -10,8 +10,8 @@ from lsa_index.core.errors import InputError, listing
 from lsa_index.core.grids import grids
 from lsa_index.core.ontology import Entity, Ontology, Relation, base_iri, distinct
 from lsa_index.core.tables import Column, HeaderNotFoundError, ReadOptions, Row, table_rows
-from lsa_index.language.language import words
 from lsa_index.language.segments import tidy
+from lsa_index.language.words import words
 
 CONCEPT_MAP = (
     Column("subject", ("source|from|concept 1|concept a|soggetto|subjekt", "concept")),

@@ -9,8 +9,8 @@ from lsa_index.core.errors import InputError, expect, listing
 from lsa_index.core.given import keyed
 from lsa_index.formats.rubric.model import Rubric
 from lsa_index.formats.rubric.text import rubric_from_text
-from lsa_index.language.language import Language
 from lsa_index.language.segments import tidy
+from lsa_index.language.words import Language
 
 LONE_ID = "question"
 

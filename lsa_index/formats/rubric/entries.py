@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from lsa_index.core.errors import InputError
 from lsa_index.formats.rubric.model import Criterion, KeyPoint, Kind, LeftOut, Level, Rubric
-from lsa_index.language.language import Language, words
 from lsa_index.language.segments import BULLET, tidy
+from lsa_index.language.words import Language, words
 
 TOTAL = re.compile(
     r"(grand |overall )?(total[e]?|totaal|gesamt|max(imum)?)\b\W*"

@@ -15,8 +15,8 @@ from lsa_index.formats.documents.read import document_paragraphs, document_table
 from lsa_index.formats.rubric.model import LeftOut, Rubric
 from lsa_index.formats.rubric.table import rubric_from_table
 from lsa_index.formats.rubric.text import rubric_from_text
-from lsa_index.language.language import Language, get_language
 from lsa_index.language.segments import tidy
+from lsa_index.language.words import Language, get_language
 
 
 def read_rubric(path: StrPath, *, language: str = "en") -> Rubric:

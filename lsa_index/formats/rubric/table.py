@@ -19,8 +19,8 @@ from lsa_index.core.tables import (
 )
 from lsa_index.formats.rubric.entries import MISCONCEPTION, TOTAL, Entry, RubricBuilder, choice
 from lsa_index.formats.rubric.model import Kind, Level, Rubric
-from lsa_index.language.language import Language
 from lsa_index.language.segments import tidy
+from lsa_index.language.words import Language
 
 LONGEST_LEVEL = 40  # characters in the name of a level
 

@@ -12,8 +12,8 @@ from lsa_index.formats.rubric.entries import (
     without_bullet,
 )
 from lsa_index.formats.rubric.model import Kind, Rubric
-from lsa_index.language.language import Language, words
 from lsa_index.language.segments import BULLET, NARROWEST_WRAP, ends_sentence, split_sentences, tidy
+from lsa_index.language.words import Language, words
 
 TITLE_WORDS = 8  # a longer line is not a heading
 

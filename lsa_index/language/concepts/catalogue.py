@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from lsa_index.core.ontology import Ontology
 from lsa_index.language.concepts.abbreviations import abbreviations
 from lsa_index.language.concepts.renaming import QuestionConcepts, name_key, name_ranges
-from lsa_index.language.language import Language, split_name
 from lsa_index.language.lexicon import Lexicon
 from lsa_index.language.tokens import is_term
+from lsa_index.language.words import Language, split_name
 
 # A class with more children than this is a heading, and its children are not alternatives.
 MOST_KIN = 30

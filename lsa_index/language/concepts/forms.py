@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 from itertools import combinations
 
-from lsa_index.language.language import MEMO_WORDS
 from lsa_index.language.lexicon import Lexicon
 from lsa_index.language.spelling import rewrite_rules
+from lsa_index.language.words import MEMO_WORDS
 
 # Two words can replace each other if they do so in the synonyms of this many classes.
 FEWEST_SWAPS = 10

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from lsa_index.core.ontology import Ontology
-from lsa_index.language.language import name_key
+from lsa_index.language.words import name_key
 
 DEPTH = 40  # ancestors further up are ignored, so that a long chain costs linear time
 REMEMBERED = 20_000  # classes whose ancestors are kept for reuse

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA, Prefix
 
 from lsa_index.language.concepts.names import Name, NameIndex, is_abbreviation
-from lsa_index.language.language import MEMO_WORDS
 from lsa_index.language.lexicon import Words, listed_tokens
 from lsa_index.language.tokens import CLOSE, OPEN, PAUSE, is_term
+from lsa_index.language.words import MEMO_WORDS
 
 WIDEST_GAP = 8  # tokens between two words of a name, as in a list; a wider gap gives chance matches
 LIST_ITEM = 2  # terms in another item of such a list

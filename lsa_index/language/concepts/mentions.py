@@ -14,8 +14,8 @@ from lsa_index.language.concepts.matching import Matcher, NameMatch
 from lsa_index.language.concepts.names import NameIndex, NameKind
 from lsa_index.language.concepts.negation import absent_places
 from lsa_index.language.concepts.occurrences import Occurrence, ReadSentence
-from lsa_index.language.language import Language, split_name
 from lsa_index.language.senses import Senses
+from lsa_index.language.words import Language, split_name
 
 
 class MentionFinder:

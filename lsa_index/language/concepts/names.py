@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from lsa_index.core.ontology import Entity
 from lsa_index.language.concepts.forms import Roots, interchangeable
-from lsa_index.language.language import Language, split_name
 from lsa_index.language.lexicon import Lexicon, listed_tokens
 from lsa_index.language.tokens import PUNCTUATION, is_term
+from lsa_index.language.words import Language, split_name
 
 LONGEST_NAME = 20  # terms; a longer name is a description, which nobody repeats
 LONGEST_ABBREVIATION = 5  # letters; a longer word in capitals is probably an ordinary word

@@ -8,9 +8,9 @@ from lsa_index.core.ontology import Ontology
 from lsa_index.core.records import Record
 from lsa_index.language.concepts.mentions import MentionFinder
 from lsa_index.language.concepts.occurrences import ReadSentence
-from lsa_index.language.concepts.stating.finder import StatementFinder
-from lsa_index.language.concepts.stating.model import Statement
-from lsa_index.language.language import Language
+from lsa_index.language.relations.finder import StatementFinder
+from lsa_index.language.relations.model import Statement
+from lsa_index.language.words import Language
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from lsa_index.core.store import Array
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.questions.model import Question
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.lsa.indexing.relevance import ParagraphModel, Relevance, against_rivals
 from lsa_index.lsa.indexing.support import AllRelations, FewRelations
 from lsa_index.lsa.measures.ranking import best, blocks, dots, rounded

@@ -15,7 +15,7 @@ from scipy.sparse import csr_array, vstack
 
 from lsa_index.core.store import Array, Json, Reader, Writer
 from lsa_index.formats.essays.model import Essay
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.lsa.indexing.relevance import ParagraphModel
 from lsa_index.lsa.space.bulk import bulk_texts
 from lsa_index.lsa.space.counts import Counts, moved

@@ -15,8 +15,8 @@ from lsa_index.core.records import Record
 from lsa_index.core.store import Array
 from lsa_index.language.concepts.parts import OntologyParts
 from lsa_index.language.concepts.reader import ConceptReader
-from lsa_index.language.language import MEMO_WORDS
 from lsa_index.language.tokens import is_term
+from lsa_index.language.words import MEMO_WORDS
 from lsa_index.lsa.space.counts import Counts, binary, dense, incidence
 from lsa_index.lsa.space.semantic import SemanticSpace
 

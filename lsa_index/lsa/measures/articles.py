@@ -14,7 +14,7 @@ from lsa_index.core.runs import batched
 from lsa_index.core.store import Array, loading, saving
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.essays.corpus import read_corpus
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.lsa.measures.ranking import keep_best
 from lsa_index.lsa.measures.weights import Weights
 from lsa_index.lsa.space.counts import Counts, document_frequency, with_data

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from lsa_index.core.store import Array
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.lsa.space.counts import Counts
 from lsa_index.lsa.space.texts import Texts
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from scipy.sparse import csr_array
 
 from lsa_index.core.ontology import IS_A, Entity, Ontology, Relation, local_name, merge_entities
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.lsa.space.counts import Counts, binary, incidence
 from lsa_index.lsa.space.hierarchy import ancestors, link_matrix
 from lsa_index.lsa.space.texts import Texts

@@ -18,7 +18,7 @@ from lsa_index.core.ontology import Ontology
 from lsa_index.core.store import Array, Json, Reader, Writer, loading, saving
 from lsa_index.formats.essays.model import GivenEssays, as_essays
 from lsa_index.formats.ontology.mappings import Match
-from lsa_index.language.language import Language, get_language
+from lsa_index.language.words import Language, get_language
 from lsa_index.lsa.space.counts import Counts, stacked
 from lsa_index.lsa.space.documents import Documents, texts_of
 from lsa_index.lsa.space.lsa import Lsa

@@ -5,7 +5,7 @@ from typing import Any
 
 from lsa_index.core.ontology import ENTITY_FIELDS, Entity, Ontology, Relation
 from lsa_index.core.store import Json, Reader, Writer
-from lsa_index.language.language import Language, get_language
+from lsa_index.language.words import Language, get_language
 from lsa_index.lsa.space.counts import Counts
 
 Saved = Mapping[str, Any]

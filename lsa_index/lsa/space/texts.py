@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise, starmap
 
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.lsa.space.counts import Counts
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lsa_index.core.errors import InputError, check_choice, missing_extra, notes
 from lsa_index.core.models import encoder, entailment
-from lsa_index.language.language import primary_code
+from lsa_index.language.words import primary_code
 
 
 class Models(NamedTuple):

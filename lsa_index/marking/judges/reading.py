@@ -11,10 +11,10 @@ from lsa_index.language.analysis import AnalysedText, Sentence, Span, sentences_
 from lsa_index.language.apparatus import apparatus
 from lsa_index.language.concepts.catalogue import Catalogue
 from lsa_index.language.concepts.renaming import QuestionConcepts, Renamer
-from lsa_index.language.language import Language
 from lsa_index.language.lexicon import Lexicon
 from lsa_index.language.segments import split_sentences
 from lsa_index.language.tokens import PUNCTUATION, STOP, is_term, is_value, pairs
+from lsa_index.language.words import Language
 from lsa_index.lsa.space.counts import document_frequency
 from lsa_index.lsa.space.texts import Texts
 from lsa_index.marking.judges.shuffling import ShuffleTest

@@ -11,7 +11,7 @@ from lsa_index.core.records import Record
 from lsa_index.formats.rubric.model import KeyPoint
 from lsa_index.language.analysis import AnalysedText, Span
 from lsa_index.language.concepts.reader import ConceptReader
-from lsa_index.language.concepts.stating.model import Stance
+from lsa_index.language.relations.model import Stance
 from lsa_index.marking.judges.checking import SWAPPED, Check
 from lsa_index.marking.judges.findings import Candidate, Findings
 from lsa_index.marking.judges.polarity import NEGATED

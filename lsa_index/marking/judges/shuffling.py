@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from lsa_index.language.language import Language
 from lsa_index.language.lexicon import listed_tokens
 from lsa_index.language.tokens import PUNCTUATION, is_term
+from lsa_index.language.words import Language
 
 FEWEST_TOKENS = 10
 BORROWED = 0.75  # a shuffled key point shares at least this much of the point's words

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from lsa_index.core.errors import InputError
 from lsa_index.formats.rubric.model import Kind
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.marking.markbook.answers import Answer
 from lsa_index.marking.markbook.book import Markbook
 from lsa_index.marking.markbook.disagreements import differing_points, edits_to

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from lsa_index.formats.essays.model import Essay
-from lsa_index.language.language import Language
 from lsa_index.language.spelling import Speller
+from lsa_index.language.words import Language
 
 SHORT_ANSWER = 40  # words; a longer answer that equals another is a copy, and needs a look
 SHORTEST_WORD = 4  # letters; in a shorter one, such as Co or mW, every letter and capital matters

@@ -8,7 +8,7 @@ from lsa_index.formats.essays.batch import Batch
 from lsa_index.formats.essays.model import GivenEssays, as_essays
 from lsa_index.formats.questions.asking import batch_for
 from lsa_index.formats.questions.model import Question, as_questions
-from lsa_index.language.language import get_language
+from lsa_index.language.words import get_language
 from lsa_index.lsa.space.semantic import SemanticSpace, as_space
 from lsa_index.marking.judges.choice import JudgeChoice
 from lsa_index.marking.judges.verdicts import Correction

@@ -12,7 +12,7 @@ from lsa_index.formats.essays.batch import fingerprint
 from lsa_index.formats.essays.model import Essay
 from lsa_index.language.apparatus import apparatus
 from lsa_index.language.characters import as_latin
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 
 FEWEST_WORDS = 20  # honest short answers are often the same
 ALIKE = 0.6  # the Jaccard similarity of two essays' runs of three words

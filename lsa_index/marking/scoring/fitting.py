@@ -14,7 +14,7 @@ from lsa_index.formats.rubric.model import Criterion, KeyPoint, Kind, Rubric
 from lsa_index.language.analysis import AnalysedText
 from lsa_index.language.concepts.catalogue import Catalogue
 from lsa_index.language.concepts.parts import OntologyParts
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.lsa.measures.relations import RelationRanker
 from lsa_index.lsa.space.counts import Counts, stacked
 from lsa_index.lsa.space.semantic import SemanticSpace

@@ -12,7 +12,7 @@ from lsa_index.core.records import Record
 from lsa_index.core.store import Array
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.rubric.model import Kind, Rubric
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.lsa.measures.ranking import rounded
 from lsa_index.marking.judges.checking import HEDGED
 from lsa_index.marking.judges.judge import Judge

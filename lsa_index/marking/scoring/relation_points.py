@@ -12,7 +12,7 @@ from lsa_index.formats.rubric.model import KeyPoint, Kind
 from lsa_index.language.analysis import AnalysedText
 from lsa_index.language.concepts.parts import OntologyParts
 from lsa_index.language.concepts.reader import ConceptReader
-from lsa_index.language.language import Language, split_name
+from lsa_index.language.words import Language, split_name
 from lsa_index.lsa.measures.ranking import rounded
 from lsa_index.lsa.measures.relations import RelationRanker, relation_score
 from lsa_index.lsa.space.lsa import Lsa

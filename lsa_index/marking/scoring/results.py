@@ -7,7 +7,7 @@ from typing import Protocol
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.rubric.model import KeyPoint, Kind, Rubric
 from lsa_index.language.analysis import Span
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.marking.judges.verdicts import JUDGE, Status, Verdict
 from lsa_index.marking.scoring.agreement import PointAgreement
 from lsa_index.marking.scoring.grading import Grade, GradePredictor

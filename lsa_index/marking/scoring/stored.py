@@ -8,7 +8,7 @@ from lsa_index.core.errors import listing, notes
 from lsa_index.core.files import StrPath
 from lsa_index.core.records import dump, restore
 from lsa_index.core.store import Json, Reader, Writer, loading, saving
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.lsa.space.stored import Saved, dump_language, restore_language
 from lsa_index.marking.judges.reading import EssayReader
 from lsa_index.marking.scoring.duplicates import HASHES, Signatures

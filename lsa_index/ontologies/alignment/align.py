@@ -11,7 +11,7 @@ from lsa_index.core.store import Array
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.ontology.mapping_files import read_decisions, read_synonyms
 from lsa_index.formats.ontology.mappings import BROAD, EXACT, NARROW, Cell, Match
-from lsa_index.language.language import Language, get_language
+from lsa_index.language.words import Language, get_language
 from lsa_index.lsa.space.counts import stacked
 from lsa_index.lsa.space.documents import Documents
 from lsa_index.lsa.space.lsa import Lsa

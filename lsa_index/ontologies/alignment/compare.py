@@ -10,7 +10,7 @@ import numpy as np
 from lsa_index.core.errors import InputError, check_positive, listing, nearest_names, notes
 from lsa_index.core.ontology import Relation, local_name
 from lsa_index.core.store import Array
-from lsa_index.language.language import words
+from lsa_index.language.words import words
 from lsa_index.lsa.measures.ranking import best, blocks, rounded
 from lsa_index.lsa.space.semantic import SemanticSpace, as_space
 from lsa_index.ontologies.alignment.name_likeness import NameCosines, NameVectors

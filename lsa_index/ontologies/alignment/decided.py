@@ -7,7 +7,7 @@ from functools import cached_property
 from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.ontology import Entity, Ontology
 from lsa_index.formats.ontology.mappings import BROAD, EXACT, MANUAL, NARROW, Cell, Match
-from lsa_index.language.language import name_key
+from lsa_index.language.words import name_key
 
 NOTED_DECISIONS = 20
 _TURNED = {BROAD: NARROW, NARROW: BROAD}

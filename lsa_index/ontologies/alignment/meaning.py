@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from lsa_index.core.models.encoder import get_encoder
 from lsa_index.core.store import Array
 from lsa_index.core.vectors import unit
-from lsa_index.language.language import split_name
+from lsa_index.language.words import split_name
 from lsa_index.lsa.measures.ranking import best, blocks
 from lsa_index.ontologies.alignment.names import without_accents
 from lsa_index.ontologies.alignment.side import Side

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lsa_index.core.store import Array
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.lsa.measures.ranking import blocks
 from lsa_index.lsa.measures.weights import Weights
 from lsa_index.lsa.space.counts import Counts, dense

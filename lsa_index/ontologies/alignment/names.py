@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lsa_index.core.ontology import Entity, local_name
-from lsa_index.language.language import MEMO_WORDS, Language, get_language, words
+from lsa_index.language.words import MEMO_WORDS, Language, get_language, words
 
 Name = tuple[str, ...]  # its words in their dictionary forms, with the head noun last
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from scipy.sparse import csr_array
 
 from lsa_index.core.ontology import Entity, Ontology
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.lsa.space.counts import binary, incidence
 from lsa_index.lsa.space.hierarchy import ancestors, link_matrix
 from lsa_index.ontologies.alignment.names import Name, Written, name_terms, parts_of, written_names

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from lsa_index.language.language import Language
 from lsa_index.language.spelling import Speller
+from lsa_index.language.words import Language
 from lsa_index.ontologies.alignment.names import PER, without_accents
 
 # The value of two different words. The same word has 1.

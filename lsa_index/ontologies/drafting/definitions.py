@@ -2,7 +2,7 @@
 
 import re
 
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.ontologies.drafting.observations import Definition, Observations, Statement
 from lsa_index.ontologies.drafting.phrases import (
     LIST,

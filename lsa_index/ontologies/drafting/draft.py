@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lsa_index.core.errors import InputError
 from lsa_index.formats.documents.model import Document
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.ontologies.drafting.aliases import take_aliases
 from lsa_index.ontologies.drafting.definitions import Definer
 from lsa_index.ontologies.drafting.links import ranked_links

@@ -7,8 +7,8 @@ locks the fault". It also tags a term such as "routing table" as a verb and its 
 import re
 from functools import cache
 
-from lsa_index.language.language import Language, get_language
 from lsa_index.language.tagging import reading_odds
+from lsa_index.language.words import Language, get_language
 from lsa_index.ontologies.drafting.words import Word, is_abbreviation
 
 LEAST_VERB_ODDS = -9.0  # a log odds; lower finds rarer verbs, and reads more titles as statements

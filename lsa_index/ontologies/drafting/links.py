@@ -1,6 +1,6 @@
 """Turns statements into links between the glossary's terms, and lists the most certain first."""
 
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.ontologies.drafting.english import agreeing, passive
 from lsa_index.ontologies.drafting.model import Link
 from lsa_index.ontologies.drafting.observations import Statement

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.ontologies.drafting import english
 from lsa_index.ontologies.drafting.sentences import Sentence
 from lsa_index.ontologies.drafting.wording import get_wording, word_set

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from lsa_index.core.errors import notes, quoted
 from lsa_index.formats.documents.model import Document
 from lsa_index.language.apparatus import apparatus
-from lsa_index.language.language import Language, words
 from lsa_index.language.segments import BULLET, ends_sentence, split_sentences, tidy
+from lsa_index.language.words import Language, words
 from lsa_index.ontologies.drafting.wording import any_of, get_wording
 
 HEADING_WORDS = 8  # for a file that marks no headings; more would include short statements

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.ontologies.drafting.phrases import LIST, Name, Parse, direction_words, needs_more
 from lsa_index.ontologies.drafting.wording import get_wording, word_set
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from math import log1p
 
-from lsa_index.language.language import Language
+from lsa_index.language.words import Language
 from lsa_index.ontologies.drafting.english import regular_singular
 from lsa_index.ontologies.drafting.model import Term
 from lsa_index.ontologies.drafting.observations import Definition, Observations, Statement

@@ -12,8 +12,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from lsa_index.language.language import Language
 from lsa_index.language.tagging import MODELS, tag_labels
+from lsa_index.language.words import Language
 from lsa_index.ontologies.drafting.wording import get_wording, word_set
 
 LONGEST_CUE = 4  # words in a listed phrase

@@ -11,8 +11,8 @@ from scipy.sparse import csr_array, eye_array
 from lsa_index.core.store import Array
 from lsa_index.core.vectors import reciprocal
 from lsa_index.formats.ontology.directory import Directory
-from lsa_index.language.language import Language
 from lsa_index.language.segments import split_paragraphs, split_sentences
+from lsa_index.language.words import Language
 from lsa_index.lsa.measures.registry import MEASURES, Context, Measure, Resources
 from lsa_index.lsa.measures.spelling import alike_in_spelling
 from lsa_index.lsa.space.documents import texts_of

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from lsa_index.language.language import Language, words
+from lsa_index.language.words import Language, words
 
 REACH = 4  # terms after a "not" inside a clause; more would include the next statement
 _CLAUSE_END = r"[;:!?()\[\]\n\u2013\u2014]|\.(?!\d)|\s-\s"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unicodedata import combining, normalize
 
 from lsa_index.core.ontology import Entity
-from lsa_index.language.language import words
+from lsa_index.language.words import words
 from lsa_index.ontologies.search.concepts import ConceptIndex
 
 # How a query can name a concept, the most reliable way first.

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from lsa_index.language.concepts.names import LONGEST_ABBREVIATION
-from lsa_index.language.language import words
 from lsa_index.language.spelling import Speller
+from lsa_index.language.words import words
 from lsa_index.lsa.space.counts import document_frequency
 from lsa_index.ontologies.search.concepts import ConceptIndex, query_parts
 from lsa_index.ontologies.search.exclusions import Exclusions

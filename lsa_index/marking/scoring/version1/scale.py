@@ -12,9 +12,9 @@ from lsa_index.core.store import Array, Reader
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.rubric.model import Criterion, KeyPoint, Kind, Rubric
 from lsa_index.language.analysis import Sentence, sentences_of
-from lsa_index.language.language import Language
 from lsa_index.language.segments import split_sentences
 from lsa_index.language.tokens import is_term, pairs
+from lsa_index.language.words import Language
 from lsa_index.lsa.measures.coverage import Coverage
 from lsa_index.lsa.measures.ranking import rounded
 from lsa_index.lsa.measures.weights import Weights

@@ -7,9 +7,9 @@ from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 from lsa_index.language.analysis import Sentence
-from lsa_index.language.language import LONGEST_WORD, MEMO_WORDS, Language, words
 from lsa_index.language.spelling import Speller
 from lsa_index.language.tokens import STOP, is_term
+from lsa_index.language.words import LONGEST_WORD, MEMO_WORDS, Language, words
 
 _NEGATIONS = {
     "en": """not no never none nothing neither nor cannot nobody nowhere without hardly untrue

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from lsa_index.language.concepts.names import NameIndex
-from lsa_index.language.concepts.stating.syntax import MAY_BE_VERB
-from lsa_index.language.language import split_name, words
 from lsa_index.language.lexicon import listed_tokens
+from lsa_index.language.relations.syntax import MAY_BE_VERB
 from lsa_index.language.senses import AMOUNT, CAUSE, Senses
 from lsa_index.language.tagging import MODELS, reading_odds
 from lsa_index.language.tokens import PUNCTUATION, is_term
+from lsa_index.language.words import split_name, words
 
 OFTEN_VERB = -1.0  # log odds, like MAY_BE_VERB
 

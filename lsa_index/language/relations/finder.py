@@ -9,23 +9,23 @@ from lsa_index.core.ontology import Ontology, Relation
 from lsa_index.language.concepts.layout import Layout
 from lsa_index.language.concepts.mentions import MentionFinder
 from lsa_index.language.concepts.occurrences import ReadSentence
-from lsa_index.language.concepts.stating.amounts import read_amounts
-from lsa_index.language.concepts.stating.asserting import is_guess
-from lsa_index.language.concepts.stating.ends import Context, End, ends_in
-from lsa_index.language.concepts.stating.kinds import read_kinds
-from lsa_index.language.concepts.stating.links import Links
-from lsa_index.language.concepts.stating.model import Reading, Stance, Statement
-from lsa_index.language.concepts.stating.predicates import Form, Predicate
-from lsa_index.language.concepts.stating.roles import EARLIER, read_role
-from lsa_index.language.concepts.stating.short_names import (
+from lsa_index.language.relations.amounts import read_amounts
+from lsa_index.language.relations.asserting import is_guess
+from lsa_index.language.relations.ends import Context, End, ends_in
+from lsa_index.language.relations.kinds import read_kinds
+from lsa_index.language.relations.links import Links
+from lsa_index.language.relations.model import Reading, Stance, Statement
+from lsa_index.language.relations.predicates import Form, Predicate
+from lsa_index.language.relations.roles import EARLIER, read_role
+from lsa_index.language.relations.short_names import (
     ProperName,
     proper_name,
     with_short_forms,
 )
-from lsa_index.language.concepts.stating.syntax import Syntax
-from lsa_index.language.concepts.stating.verbs import read_verbs
-from lsa_index.language.language import MEMO_WORDS
+from lsa_index.language.relations.syntax import Syntax
+from lsa_index.language.relations.verbs import read_verbs
 from lsa_index.language.tagging import verb_odds
+from lsa_index.language.words import MEMO_WORDS
 
 MOST_NEIGHBOURS = 200  # only this many linked classes are searched for in shorter forms
 MOST_PLACES = 4  # tried for one concept in a sentence, so that a long list takes linear time

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from lsa_index.language.concepts.stating.model import Reading, Stance, readings
-from lsa_index.language.concepts.stating.predicates import Form, Predicate, Wording
-from lsa_index.language.concepts.stating.syntax import Syntax
+from lsa_index.language.relations.model import Reading, Stance, readings
+from lsa_index.language.relations.predicates import Form, Predicate, Wording
+from lsa_index.language.relations.syntax import Syntax
 from lsa_index.language.tokens import PAUSE
 
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from lsa_index.core.ontology import IS_A, Ontology, Relation, local_name, merge_entities
 from lsa_index.language.concepts.mentions import MentionFinder
-from lsa_index.language.concepts.stating.predicates import Form, Predicate, PredicateReader
+from lsa_index.language.relations.predicates import Form, Predicate, PredicateReader
 
 
 class Links:

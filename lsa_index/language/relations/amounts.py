@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from enum import IntEnum
 
 from lsa_index.language.claims import CONDITIONAL, Direction
-from lsa_index.language.concepts.stating.model import Reading, Stance
-from lsa_index.language.concepts.stating.predicates import Predicate
-from lsa_index.language.concepts.stating.syntax import Syntax
-from lsa_index.language.concepts.stating.verbs import read_verbs
+from lsa_index.language.relations.model import Reading, Stance
+from lsa_index.language.relations.predicates import Predicate
+from lsa_index.language.relations.syntax import Syntax
+from lsa_index.language.relations.verbs import read_verbs
 from lsa_index.language.senses import AMOUNT
 
 CLAUSES_APART = 2  # the most between a cause and its effect

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from lsa_index.language.concepts.occurrences import Occurrence, ReadSentence
-from lsa_index.language.language import split_name
 from lsa_index.language.lexicon import Lexicon
 from lsa_index.language.tokens import PUNCTUATION, is_term
+from lsa_index.language.words import split_name
 
 SHARE = 1 / 3  # of a name's words is enough, such as a surname
 

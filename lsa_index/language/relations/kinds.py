@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from lsa_index.language.concepts.stating.model import Reading, Stance, readings
-from lsa_index.language.concepts.stating.predicates import Predicate
-from lsa_index.language.concepts.stating.syntax import Syntax
+from lsa_index.language.relations.model import Reading, Stance, readings
+from lsa_index.language.relations.predicates import Predicate
+from lsa_index.language.relations.syntax import Syntax
 from lsa_index.language.tokens import OPEN, PAUSE, is_term
 
 NEAR = 3  # tokens from a class to the "such as" that belongs to it

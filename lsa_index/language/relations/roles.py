@@ -5,9 +5,9 @@ Writers seldom use that noun: "koalas live in forests" gives their habitat.
 
 from collections.abc import Iterator
 
-from lsa_index.language.concepts.stating.model import Reading, readings
-from lsa_index.language.concepts.stating.predicates import Predicate
-from lsa_index.language.concepts.stating.syntax import Syntax
+from lsa_index.language.relations.model import Reading, readings
+from lsa_index.language.relations.predicates import Predicate
+from lsa_index.language.relations.syntax import Syntax
 
 EARLIER = -1  # the place of a subject that only an earlier sentence names
 
