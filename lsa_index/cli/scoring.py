@@ -198,6 +198,8 @@ def score(
                 essays, common, paths_in(given[1:], output), questions, split=True
             )
             job, kind = (scorer.points, PointResult) if by_point else (scorer, EssayScore)
+            if scorer.lost_class:
+                remarks.note_lost_class()
             notes.info("with --parts, near-duplicates are not looked for")
             parts.run(job, kind, destination, scorer.fitting(workers))
             return
@@ -221,7 +223,8 @@ def score(
         gradebook.check_fillable()  # a wrong gradebook is reported before the slow work starts
         names |= gradebook.names()
     if not assignment:
-        scorer = AssignmentScorer.fit(batch, questions, course, workers)
+        scorer = AssignmentScorer.fit(batch, questions, course)
+    scorer = scorer.ready_for(batch)
     marking = joint_marking(tables, batch, scorer.rubrics)
     if tables or not assignment:
         scorer = scorer.taught(batch, marking.agreed, workers)
@@ -245,7 +248,7 @@ def score(
         )
     if output and is_class:
         ontologies = course.space.ontologies if not assignment and course.space else ()
-        judge = "meaning" if any(scale.uses_models for scale in scales) else "words"
+        judge = "meaning" if scales[0].plan.judge.encoder else "words"
         write_class_file(output, markbook, ontologies, scales[0].language.code, judge)
     elif output and is_page:
         write_score_page(output, results, shown, scales)

@@ -26,8 +26,13 @@ Array = NDArray[Any]
 Json = dict[str, Any]
 
 # Raise a kind's version only together with a migration from the earlier ones.
-VERSIONS = {"space": 2, "assignment": 2, "search-model": 2, "corpus": 1, "paragraph-index": 1}
+VERSIONS = {"space": 2, "assignment": 3, "search-model": 2, "corpus": 1, "paragraph-index": 1}
 _ARRAY_FILE = re.compile(r"[0-9a-f]{24}\.npy")
+_CHECKSUM = ',"checksum":'  # the JSON's last key: a hash of the text before it
+
+
+def _checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
 
 
 def _name_of(array: Array) -> str:
@@ -103,7 +108,8 @@ def saving(path: StrPath, kind: str) -> Iterator[tuple[Json, Writer]]:
         folder.mkdir(parents=True, exist_ok=True)
         content, writer = _header(kind), Writer(folder)
         yield content, writer
-        write_text(folder / f"{kind}.json", json.dumps(content, separators=(",", ":")))
+        text = json.dumps(content, separators=(",", ":")).removesuffix("}")
+        write_text(folder / f"{kind}.json", f'{text}{_CHECKSUM}"{_checksum(text.encode())}"}}')
         for entry in folder.iterdir():
             if _is_ours(entry, kind) and entry.name not in {*writer.written, f"{kind}.json"}:
                 # Windows refuses while the file is in use. The next save removes it.
@@ -118,11 +124,17 @@ def loading(path: StrPath, kind: str) -> Iterator[tuple[Mapping[str, Any], Reade
     if not (folder / f"{kind}.json").is_file():
         raise InputError(f"{folder}: not a saved {kind}, as it has no {kind}.json; check the path")
     with as_damage(folder, kind):
-        content = json.loads((folder / f"{kind}.json").read_bytes())
+        data = (folder / f"{kind}.json").read_bytes()
+        content = json.loads(data)
         if content["format"] != _header(kind)["format"]:
             raise ValueError("it is of another format")
         if content["version"] > VERSIONS[kind]:
             raise InputError(f"{folder}: saved by a newer lsa-index; upgrade to open it")
+        # Releases 1 and 2 wrote no checksum.
+        if "checksum" in content and content["checksum"] != _checksum(
+            data.rpartition(_CHECKSUM.encode())[0]
+        ):
+            raise ValueError(f"{kind}.json has changed since it was saved")
         yield content, Reader(folder)
 
 

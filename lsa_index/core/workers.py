@@ -40,20 +40,6 @@ class Workers:
         """One process only. A model already uses all cores, and each process would load a copy."""
         return Workers(1, self.scheduler)
 
-    @contextmanager
-    def beside(
-        self, task: Callable[[Shard], Result], shard: Shard
-    ) -> Iterator[Callable[[], Result]]:
-        """Starts the task in another process, and gives a function that waits for its result.
-
-        With only one core, that function does the work.
-        """
-        if (self.count or _cores()) < 2:
-            yield lambda: task(shard)
-            return
-        with _processes(task, 1) as (executor, handle, _):
-            yield executor.submit(_run_shard, handle, shard).result
-
     def run(
         self, task: Callable[[Shard], Result], shards: Iterable[Shard], total: int
     ) -> Iterator[tuple[Shard, Result]]:

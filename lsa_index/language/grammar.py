@@ -19,10 +19,11 @@ class Grammar:
     stop_words: str = ""  # kept short on purpose: "small" may be the answer
 
     negations: str = ""
-    hindering: str = ""  # words that can act as a negation, such as "prevents"
+    absence: str = ""  # negations that can deny a noun, such as "no" and "lack"
+    exclusions: str = ""  # negations with which a query rules something out
+    presence: str = ""  # may come between a negation and the thing: "did not show signs of"
+    hindering: str = ""  # these undo a negation before them: "never stops"
     neutral: str = ""  # phrases in which a negation or a direction does not count
-    exclusions: str = ""  # in a query, these exclude what follows. Write every form.
-    late_exclusions: str = ""  # these exclude what comes before, as in "fever: no"
     lacking: str = ""  # words in a class name which say that something is missing
     denying: str = ""  # words that turn a class name into its opposite
     placeholders: str = ""  # what people write in a cell that has no value
@@ -32,9 +33,7 @@ class Grammar:
     one_negation: bool = False  # several negations in a clause are one, as in "ne ... pas"
     late_negation: bool = False  # a negation may come after what it denies
 
-    absence: str = ""  # says that the thing named next is not there, as "no" does
     removing: str = ""  # like `absence`, but only before a subject: "removing the lid ..."
-    presence: str = ""  # may come between a negation and the thing: "did not show signs of"
 
     articles: str = ""  # only those that cannot also be pronouns
     determiners: str = ""
@@ -88,7 +87,6 @@ class Grammar:
     degrees: str = ""  # words of the first scale that are never verbs
     lowering: str = ""  # degrees that can also be verbs, such as "lower"
     amounts: str = ""  # nouns that add nothing to a name, as in "glucose level"
-    synonyms: tuple[str, ...] = ()
     opposite_prefixes: tuple[str, ...] = ()
     negative_prefixes: str = ""
     non: str = ""  # a prefix that is also written apart, and denies only the next word

@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from typing import NamedTuple
 
 from lsa_index.core.records import Record
 from lsa_index.language.characters import as_latin, visible
 from lsa_index.language.grammar import LANGUAGES
-from lsa_index.language.numbers import TIMES, WORD, number_token, number_words, with_numbers
+from lsa_index.language.quantities import TIMES, WORD, number_token, number_words, with_numbers
 from lsa_index.language.spelling import ONE_TYPO_FROM, Speller
-from lsa_index.language.tokens import CLOSE, OPEN, PAUSE, PUNCTUATION, STOP, is_term
+from lsa_index.language.tokens import CLOSE, OPEN, PAUSE, PUNCTUATION, STOP, Words, is_term
 from lsa_index.language.words import LONGEST_WORD, MEMO_WORDS, Language, words
 
 ANY = "*"  # in a phrase, any one word
@@ -30,7 +29,7 @@ _WORDS = re.compile(r"\w(?:.*\w)?[\u0300-\u036f]*")
 _HYPHENATED = re.compile(r"([^\W\d_]{2,})-([^\W\d_]{2,})\b")
 _ADDRESS = re.compile(r"https?://|\bwww\.")
 _LIST = re.compile(r"\d\d?,\d\d?,")  # 1,2,3
-_LIST_NUMBER = re.compile(r"^\(?\d{1,2}[.)](?= ?[^\W\d])")
+_LIST_NUMBER = re.compile(r"\(?\d{1,2}[.)](?= ?[^\W\d])")
 _MARKS = {
     **dict.fromkeys("([", (OPEN,)),
     **dict.fromkeys(")]", (CLOSE,)),
@@ -41,19 +40,11 @@ _MARKS = {
 _SIGNS = {"+": "positive", "-": "negative", "−": "negative"}
 _GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "λ": "lambda", "π": "pi"}
 _ROMAN = {numeral: str(n) for n, numeral in enumerate("II III IV - VI VII VIII IX".split(), 2)}
-_CLAUSE_PHRASES = """negations neutral unless than additions contrasts conditions reasons
-    results examples""".split()
+_CLAUSE_PHRASES = """negations absence exclusions neutral unless than additions contrasts
+    conditions reasons results examples""".split()
 
 
 Located = tuple[str, int, int]  # a token, with its start and end in the text
-
-
-class Words(NamedTuple):
-    """A sentence's tokens, and the string offsets of each."""
-
-    tokens: Sequence[str]
-    starts: Sequence[int]
-    ends: Sequence[int]
 
 
 @dataclass(frozen=True)
@@ -67,11 +58,7 @@ class Lexicon(Record):
         return Speller(self.language, self.spellings)
 
     @cached_property
-    def _read(self) -> Callable[[str], tuple[str, ...]]:
-        return lru_cache(MEMO_WORDS)(lambda chunk: tuple(t for t, *_ in self._chunk_tokens(chunk)))
-
-    @cached_property
-    def _read_located(self) -> Callable[[str], tuple[Located, ...]]:
+    def _read(self) -> Callable[[str], tuple[Located, ...]]:
         return lru_cache(MEMO_WORDS)(lambda chunk: tuple(self._chunk_tokens(chunk)))
 
     def _chunk_tokens(self, typed: str) -> Iterator[Located]:
@@ -80,7 +67,8 @@ class Lexicon(Record):
         if _ADDRESS.search(chunk):
             return
         if _ABBREVIATED.fullmatch(chunk):
-            yield from [(OPEN, 0, 1)] * (chunk[0] == "(")
+            if chunk[0] == "(":
+                yield OPEN, 0, 1
             yield STOP + "".join(filter(str.isalpha, chunk.lower())), 0, len(typed)
             return
         chunk = chunk.replace(",", ", ") if _LIST.match(chunk) else chunk
@@ -132,37 +120,36 @@ class Lexicon(Record):
         stem = self.language.stem(word)
         return stem if stem in table.listed else self.speller.term(word)
 
+    def words(self, text: str, start: int = 0, end: int | None = None) -> Words:
+        """The tokens of a part of the text, with their offsets. A list's number is left out."""
+        read, end = self._read, len(text) if end is None else end
+        if number := _LIST_NUMBER.match(text, start, end):
+            start = number.end()
+        tokens: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        for chunk in _CHUNK.finditer(text, start, end):
+            at = chunk.start()
+            for token, first, last in read(chunk[0]):
+                tokens.append(token)
+                starts.append(at + first)
+                ends.append(at + last)
+        if tokens[-1:] != [PAUSE]:
+            tokens.append(PAUSE)
+            starts.append(end)
+            ends.append(end)
+        joined, firsts = self._in_context(tokens)
+        if len(joined) == len(tokens):
+            return Words(text, joined, starts, ends)
+        lasts = (first - 1 for first in [*firsts[1:], len(tokens)])
+        return Words(text, joined, [starts[n] for n in firsts], [ends[n] for n in lasts])
+
     def tokens(self, text: str) -> list[str]:
-        """The tokens of a text, with its punctuation and a pause at the end."""
-        tokens = self.word_tokens(_LIST_NUMBER.sub("", text, 1))
+        """The tokens of a short text, in which a listed phrase is one token."""
+        tokens = list(self.words(text).tokens)
         for start, end, phrase in reversed(self.phrases(tokens)):
             tokens[start:end] = phrase
         return tokens
-
-    def word_tokens(self, text: str) -> list[str]:
-        """As `tokens`, but the words of a listed phrase are not joined."""
-        read = self._read
-        tokens = [token for chunk in text.split() for token in read(chunk)]
-        if tokens[-1:] != [PAUSE]:
-            tokens.append(PAUSE)
-        return self._in_context(tokens)[0]
-
-    def located(self, text: str, start: int = 0, end: int | None = None) -> Words:
-        """The `word_tokens` of a part of the text, with their offsets."""
-        read, end = self._read_located, len(text) if end is None else end
-        located = [
-            (token, (at := chunk.start()) + first, at + last)
-            for chunk in _CHUNK.finditer(text, start, end)
-            for token, first, last in read(chunk[0])
-        ]
-        if not located or located[-1][0] != PAUSE:
-            located.append((PAUSE, end, end))
-        tokens, starts, ends = zip(*located, strict=True)
-        joined, firsts = self._in_context(list(tokens))
-        if len(joined) == len(tokens):
-            return Words(joined, starts, ends)
-        lasts = (first - 1 for first in [*firsts[1:], len(tokens)])
-        return Words(joined, [starts[n] for n in firsts], [ends[n] for n in lasts])
 
     def _in_context(self, tokens: list[str]) -> tuple[list[str], Sequence[int]]:
         """Resolves letters and number words. Also returns where each new token started."""
@@ -173,27 +160,30 @@ class Lexicon(Record):
             return with_numbers(tokens)
         return tokens, range(len(tokens))
 
-    def phrases(self, tokens: list[str]) -> list[tuple[int, int, list[str]]]:
+    def phrases(self, tokens: Sequence[str]) -> list[tuple[int, int, list[str]]]:
         """The range of each listed phrase, such as "leads to", and the tokens that replace it."""
         return list(_table(self.language).phrases(tokens))
 
     def _with_letters(self, tokens: list[str]) -> list[str]:
-        """Decides whether "A" is a letter ("vitamin A") or an article, and the same for "I"."""
         resolved, before = [], PAUSE
         for token, after in zip(tokens, [*tokens[1:], PAUSE], strict=True):
-            if token[0] == _CAPITAL or (
-                len(token) == 2 and token[0] == STOP and token[1].isalpha()
-            ):
-                letter = token[1]
-                if token[0] == STOP:
-                    names = before in self.lettered and letter == "a"
-                elif letter == "i":
-                    names = before in self.lettered or (is_term(before) and not is_term(after))
+            is_stop_letter = len(token) == 2 and token[0] == STOP and token[1].isalpha()
+            if token[0] == _CAPITAL or is_stop_letter:
+                if not self._is_label(before, token, after):
+                    token = STOP + token[1]
                 else:
-                    names = before not in (PAUSE, OPEN) or not is_term(after)
-                token = ("1" if letter == "i" else letter) if names else STOP + letter
-            resolved.append(before := token)
+                    token = "1" if token[1] == "i" else token[1]
+            resolved.append(token)
+            before = token
         return resolved
+
+    def _is_label(self, before: str, letter: str, after: str) -> bool:
+        """Whether "A" names something ("vitamin A") or is an article, and the same for "I"."""
+        if letter[0] == STOP:
+            return before in self.lettered and letter[1] == "a"
+        if letter[1] == "i":
+            return before in self.lettered or (is_term(before) and not is_term(after))
+        return before not in (PAUSE, OPEN) or not is_term(after)
 
     def terms(self, text: str) -> list[str]:
         return list(filter(is_term, self.tokens(text)))
@@ -207,7 +197,7 @@ class Lexicon(Record):
         chunks = [chunk for chunk in chunks if chunk[0].isupper()]
         if first.istitle() and first.isalpha() and self.language.is_name(first):
             chunks.append(first)
-        return frozenset(t for c in chunks for t in self._read(c) if t[0].isalpha())
+        return frozenset(t for c in chunks for t, *_ in self._read(c) if t[0].isalpha())
 
 
 class _Table:
@@ -216,7 +206,7 @@ class _Table:
     def __init__(self, language: Language) -> None:
         grammar, self._language = language.grammar, language
         self.numbers = number_words(grammar)
-        groups = (*grammar.scales, *grammar.opposites, *grammar.synonyms)
+        groups = (*grammar.scales, *grammar.opposites)
         content = " ".join([*groups, grammar.causes, grammar.caused_by]).split()
         function = " ".join(getattr(grammar, name) for name in _CLAUSE_PHRASES).split()
         self._function = set(function)
@@ -239,14 +229,15 @@ class _Table:
             return "percent"
         if "_" not in entry:
             return self._part(entry)
-        return STOP * (entry in self._function) + entry.replace("_*", "").replace("_,", "")
+        phrase = entry.replace("_*", "").replace("_,", "")
+        return STOP + phrase if entry in self._function else phrase
 
-    def phrases(self, tokens: list[str]) -> Iterator[tuple[int, int, list[str]]]:
+    def phrases(self, tokens: Sequence[str]) -> Iterator[tuple[int, int, list[str]]]:
         places = [place for place, token in enumerate(tokens) if token in self._openers]
         done = 0
         for place in places:
             for parts, phrase in self._phrases[tokens[place]] if place >= done else ():
-                run = tokens[place : place + len(parts)]
+                run = list(tokens[place : place + len(parts)])
                 if run == parts or (ANY in parts and _fits(parts, run)):
                     kept = [t for p, t in zip(parts, run, strict=True) if p in (ANY, PAUSE)]
                     done = place + len(parts)

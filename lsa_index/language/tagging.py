@@ -1,10 +1,10 @@
 """Parts of speech, for parsing a question and for finding a key point's verbs."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from lsa_index.language.words import Language
+from lsa_index.language.words import MEMO_WORDS, Language
 
 MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz"}
 
@@ -131,6 +131,7 @@ def tag_labels(tokens: list[str], code: str) -> list[str]:
     return list(_tagger(code).tag_sent([token[:40] for token in tokens], taglevel=0))
 
 
+@lru_cache(MEMO_WORDS)
 def verb_odds(word: str, language: Language) -> float:
     """A word's log odds of being a verb, compared with its most likely tag."""
     if language.code in MODELS:

@@ -12,7 +12,8 @@ from lsa_index.formats.rubric.model import Kind
 from lsa_index.marking.judges.verdicts import Status
 from lsa_index.marking.scoring.calibration import INTERVAL
 from lsa_index.marking.scoring.grading import WEAK_KAPPA
-from lsa_index.marking.scoring.results import EssayScore, QuestionScale
+from lsa_index.marking.scoring.question_scorer import QuestionScorer
+from lsa_index.marking.scoring.results import EssayScore
 from lsa_index.reports.pages import Essays, Paragraph, essay_of, shade, with_evidence, write_page
 
 FLAGS = {
@@ -45,7 +46,7 @@ class _Row:
 
 @dataclass(frozen=True)
 class _Sheet:
-    scale: QuestionScale
+    scale: QuestionScorer
     rows: list[_Row]
     bins: list[int]
     shares: list[float]  # of the class that states each point
@@ -59,7 +60,7 @@ def _key(*identity: object) -> str:
     return hashlib.sha256(repr(identity).encode(errors="replace")).hexdigest()[:20]
 
 
-def _row(result: EssayScore, essay: Essay, scale: QuestionScale) -> _Row:
+def _row(result: EssayScore, essay: Essay, scale: QuestionScorer) -> _Row:
     highest = max(*result.paragraph_relevance, 0, FAINTEST)
     cases = zip(
         with_evidence(essay.paragraphs, result.points), result.paragraph_relevance, strict=True
@@ -69,7 +70,7 @@ def _row(result: EssayScore, essay: Essay, scale: QuestionScale) -> _Row:
     return _Row(result, paragraphs, _key(essay.essay_id, essay.name, essay.paragraphs), old_key)
 
 
-def _sheet(own: Sequence[EssayScore], essays: Essays, scale: QuestionScale) -> _Sheet:
+def _sheet(own: Sequence[EssayScore], essays: Essays, scale: QuestionScorer) -> _Sheet:
     ranked = sorted(own, key=lambda r: (-(-1 if r.score is None else r.score), r.essay_id))
     read = [result for result in own if result.score is not None]
     bins = Counter(min(int((result.score or 0) * BINS), BINS - 1) for result in read)
@@ -85,7 +86,7 @@ def write_score_page(
     path: Path,
     results: Sequence[EssayScore],
     essays: Essays,
-    scales: Sequence[QuestionScale],
+    scales: Sequence[QuestionScorer],
 ) -> None:
     by_question = defaultdict(list)
     for result in results:

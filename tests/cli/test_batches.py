@@ -1,7 +1,6 @@
 """Workers, clusters and interruptions, with real processes."""
 
 import json
-import operator
 import os
 import random
 import signal
@@ -12,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import ESSAYS, KOALA, QUESTIONS, essays_of
+from support import KOALA, QUESTIONS, essays_of
 
 from lsa_index.core import parts
 from lsa_index.core.workers import Workers
@@ -20,7 +19,6 @@ from lsa_index.formats.essays import batch
 from lsa_index.formats.questions.model import as_questions
 from lsa_index.lsa.indexing import relevance
 from lsa_index.lsa.indexing.index import index_batch
-from lsa_index.marking.scoring import fitting
 from lsa_index.ontologies.search import search
 
 posix = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and limits")
@@ -303,17 +301,3 @@ def test_parquet_is_read_as_pandas_writes_it_and_written_with_types(cli):
     assert "is_a(Koala, Marsupial)" in rows["relations"][0].tolist()
     Path("cut.parquet").write_bytes(Path("in.parquet").read_bytes()[:-20])
     assert "damaged Parquet" in cli("paragraphs", "cut.parquet").error
-
-
-def test_reading_relations_in_a_second_process_changes_no_score(cli, monkeypatch):
-    arguments = "score", ESSAYS, "--ontology", KOALA, "--question", "What do koalas eat?"
-    alone = cli(*arguments, "--by-point", "--workers", 1).rows
-    assert any(row["verdict"] == "covered" for row in alone)
-    monkeypatch.setattr(fitting, "SECOND_PROCESS_CHARACTERS", 0)
-    assert cli(*arguments, "--by-point", "--workers", 2).rows == alone
-
-
-def test_a_task_beside_runs_in_another_process_only_if_there_are_two_workers():
-    for count, is_same in ((1, True), (2, False)):
-        with Workers(count).beside(operator.call, os.getpid) as result:
-            assert (result() == os.getpid()) is is_same

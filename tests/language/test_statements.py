@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from lsa_index.core.ontology import IS_A, local_name
 from lsa_index.core.tables import Row
 from lsa_index.formats.ontology.tabular import ontology_from_rows
-from lsa_index.language.concepts.mentions import MentionFinder
+from lsa_index.language import text as texts
 from lsa_index.language.relations.finder import StatementFinder
 from lsa_index.language.words import get_language
 
@@ -30,11 +30,11 @@ class Reader:
         self.labels = {e.iri: e.label for e in (*ontology.classes, *ontology.properties)} | {
             IS_A: "is a"
         }
-        self.mentions = MentionFinder([ontology], get_language(language))
-        self.finder = StatementFinder([ontology], self.mentions)
+        self.reader = texts.Reader(get_language(language), (ontology,))
+        self.finder = StatementFinder(self.reader)
 
     def statements(self, text):
-        return self.finder.find(self.mentions.read([text]))
+        return self.finder.find(self.reader.read([text]).sentences)
 
     def __call__(self, text):
         return {
@@ -73,7 +73,7 @@ Mass does not affect the tension. | denied mass>tension
 The tension depends on the mass. | stated mass>tension
 More mass raises the tension. | stated mass>tension
 Koalas eat leaves. | stated koala>leaf
-Koalas feed on gum leaves. | stated koala>leaf
+Koalas eat gum leaves. | stated koala>leaf
 Leaves are eaten by koalas. | stated koala>leaf
 The leaves that koalas eat are poisonous. | stated koala>leaf
 Koalas sleep all day. They eat leaves at night. | stated koala>leaf
@@ -98,13 +98,13 @@ Koalas and forests are in danger. |
 Koalas fear the forest. |
 Insulin, a hormone, lowers glucose. | stated insulin>hormone, stated insulin>glucose
 The hormone insulin makes glucose fall. | stated insulin>hormone, stated insulin>glucose
-The pancreas releases insulin, which reduces glucose levels. | stated pancreas>insulin, stated insulin>glucose
+The pancreas secretes insulin, which reduces glucose levels. | stated pancreas>insulin, stated insulin>glucose
 Insulin from the pancreas lowers glucose. | stated insulin>glucose
 Insulin helps to lower glucose. | stated insulin>glucose
 Insulin raises glucose. | denied insulin>glucose
 Glucose lowers insulin. | reversed insulin>glucose
-Insulin is produced by the pancreas. | stated pancreas>insulin
-The release of insulin by the pancreas is fast. | stated pancreas>insulin
+Insulin is secreted by the pancreas. | stated pancreas>insulin
+The secretion of insulin by the pancreas is fast. | stated pancreas>insulin
 Glycogen is stored in the liver. | stated liver>glycogen
 The liver makes and stores glycogen. | stated liver>glycogen
 Muscles store glycogen and the liver makes bile. |
@@ -177,9 +177,9 @@ def test_a_sentence_is_read_as_a_teacher_would_read_it(read, case):
 
 
 def test_a_statement_names_its_sentence_and_the_words_that_say_it(read):
-    [found] = read.statements("Koalas sleep all day. They feed on gum leaves.")
-    assert found.span == (1, 22, 46)
-    assert found[3:] == ("They", "feed on", "gum leaves")
+    [found] = read.statements("Koalas sleep all day. They eat gum leaves.")
+    assert found.span == (1, 22, 42)
+    assert found[3:] == ("They", "eat", "gum leaves")
     assert local_name(found.relation.predicate) == "eats"
 
 

@@ -167,7 +167,7 @@ def test_a_predicted_mark_gives_no_tick_where_the_essay_has_no_passage():
 def test_a_correction_reads_no_essay_again_and_equals_a_new_fit(essays, question, monkeypatch):
     given = {"verdicts": [Correction("essay-03", "2", "missing")], "grades": {"essay-01": 3}}
     expected, fitted = score_essays(essays, question, **given), Assignment.fit(essays, question)
-    monkeypatch.delattr(EssayReader, "analyse")
+    monkeypatch.delattr(EssayReader, "read")
     assert fitted.corrected(essays, **given).score(essays) == expected
 
 

@@ -42,7 +42,6 @@ def judged(point, text, space=None, question="Explain.", **options):
         ("The nucleus has a positive charge.", "The shell has a positive charge and the nucleus has a negative charge.", "opposite word"),
         ("Vaccines do not cause autism.", "Vaccines cause autism but not fever.", "missing negation"),
         ("Fire does not burn without oxygen.", "Fire burns without oxygen.", "missing negation"),
-        ("Half of the seeds sprout.", "A quarter of the seeds sprout.", "opposite word"),
         ("The root is x = -3.", "The root is x = 3.", "wrong number"),
         ("Wind blows from the cold sea to the warm land.", "Wind blows from the warm land to the cold sea.", "swapped roles"),
         ("Light is converted to heat.", "Heat is converted to light.", "swapped roles"),

@@ -91,26 +91,39 @@ def test_nothing_public_goes_away_and_nothing_is_added_unlisted():
 
 
 CASES = json.loads((PROMISES / "cases.json").read_text())
+SPACE_CASES = [CASES.pop("v1/index.csv"), CASES.pop("v1/compare.csv")]
 
 
-WRONG_TICKS = json.loads((PROMISES / "wrong-ticks.json").read_text(encoding="utf-8"))
-CORRECTED = json.loads((PROMISES / "corrected.json").read_text(encoding="utf-8"))
+@pytest.mark.parametrize("command", SPACE_CASES, ids=["index", "compare"])
+def test_a_version_1_space_gives_the_results_of_one_built_today(
+    cli, monkeypatch, tmp_path, command
+):
+    old = lsa_index.SemanticSpace.load(PROMISES / "v1/space")
+    assert [o.name for o in old.ontologies] == ["koala.ttl", "newspaper.ttl", "university.ttl"]
+    notes = lsa_index.read_essays(ROOT / "essays/koala-answer.txt")
+    new = lsa_index.SemanticSpace.build(
+        old.ontologies, rank=20, corpus=notes, equivalences=old.equivalences
+    )
+    new.save(tmp_path / "space")
+    shutil.copy(PROMISES / "v1/essays.csv", tmp_path)
+    expected = cli(*command).rows
+    monkeypatch.chdir(PROMISES / "v1")
+    assert cli(*command).rows == expected != []
 
 
-def assert_same(rows, results):
+SCORES = {name: CASES.pop(name) for name, command in list(CASES.items()) if command[0] == "score"}
+
+
+def recorded(results):
     with (PROMISES / results).open(encoding="utf-8", newline="") as file:
-        expected = list(csv.DictReader(file))
-    assert expected
-    for row, wanted in zip(rows, expected, strict=True):
-        name = f"{row.get('essay_id')} {row.get('question_id')}"
-        if wrong := WRONG_TICKS.get(results, {}).get(name):
-            right = [tick for tick in wanted["covered"].split(" | ") if tick not in wrong]
-            missing = {*wanted.pop("missing").split(" | "), *(t.split(" [")[0] for t in wrong)}
-            assert set(row["missing"].split(" | ")) == missing - {""}
-            wanted["covered"] = " | ".join(right)
-        wanted |= CORRECTED.get(results, {}).get(
-            f"{row.get('essay_id')} {row.get('paragraph')}", {}
-        )
+        return list(csv.DictReader(file))
+
+
+def assert_same(rows, results, columns=None):
+    assert rows
+    for row, wanted in zip(rows, recorded(results), strict=True):
+        if columns:
+            wanted = {column: wanted[column] for column in columns if column in wanted}
         for column, value in wanted.items():
             assert row[column] == value or float(row[column]) == pytest.approx(
                 float(value), abs=1e-5
@@ -123,16 +136,77 @@ def test_what_a_release_saved_opens_and_gives_the_same_results(cli, monkeypatch,
     assert_same(cli(*CASES[results]).rows, results)
 
 
-def test_a_version_1_assignment_can_be_saved_again(cli):
-    lsa_index.Assignment.load(PROMISES / "v1-class/assignment").save("copy")
-    rows = cli("score", PROMISES / "v1-class/late.csv", "--assignment", "copy").rows
-    assert_same(rows, "v1-class/late-scores.csv")
+@pytest.mark.parametrize("results", SCORES)
+def test_an_older_assignment_keeps_its_points_and_the_teachers_grades(cli, monkeypatch, results):
+    monkeypatch.chdir((PROMISES / results).parent)
+    rows = cli(*SCORES[results]).rows
+    assert_same(rows, results, "essay_id question_id point_id point weight relation_score".split())
+    for row, old in zip(rows, recorded(results), strict=True):
+        assert (row.get("graded_by") == "teacher") == (old.get("graded_by") == "teacher")
+        if old.get("graded_by") == "teacher":
+            assert row["grade"] == old["grade"]
+        assert ("near-duplicate" in row.get("flags", "")) == (
+            "near-duplicate" in old.get("flags", "")
+        )
 
 
-def test_a_version_1_assignment_says_that_it_takes_no_more_grades(cli, monkeypatch):
-    monkeypatch.chdir(PROMISES / "v1-class")
-    done = cli("score", "class.csv", "--assignment", "assignment", "--grades", "grades.csv")
-    assert "score the whole class again" in done.error
+def test_an_older_assignment_of_the_papers_method_gives_the_same_scores(cli):
+    rows = cli("score", LATE, "--assignment", PROMISES / "v1-class/paper-assignment").rows
+    assert_same(rows, "v1-class/paper-scores.csv", ["essay_id", "score"])
+
+
+CLASS, LATE = PROMISES / "v1-class/class.csv", PROMISES / "v1-class/late.csv"
+GRADED = ["v1-class/assignment", "v2/assignment", "v2/assignment-from-1"]
+
+
+@pytest.mark.parametrize("folder", GRADED)
+def test_a_late_essay_gets_no_grade_until_an_older_assignment_is_fitted_again(cli, folder):
+    late = cli("score", LATE, "--assignment", PROMISES / folder, "--save", "copy")
+    assert "lsa-index score CLASS --assignment OLD --save NEW" in late.err
+    assert {row["grade"] for row in late.rows} == {""}
+    assert cli("score", LATE, "--assignment", "copy").rows == late.rows
+
+    rows = cli("score", CLASS, "--assignment", "copy", "--save", "new").rows
+    hers = {row["essay_id"]: row["grade"] for row in rows if row["graded_by"] == "teacher"}
+    assert hers == {row["essay_id"]: row["grade"] for row in recorded("v1-class/grades.csv")}
+    again = cli("score", LATE, "--assignment", "new")
+    assert "older" not in again.err
+    for row, old in zip(again.rows, recorded("v1-class/late-scores.csv"), strict=True):
+        if old["grade"]:
+            assert float(old["grade_low"]) <= float(row["grade"]) <= float(old["grade_high"])
+
+
+@pytest.mark.parametrize("folder", GRADED)
+def test_a_late_essay_gets_todays_verdicts_with_the_glossarys_names(folder):
+    texts = [
+        "When inflation is too high, the central bank raises its base rate.",
+        "When inflation is too high, the central bank lowers its base rate.",
+    ]
+    essays = [lsa_index.Essay(f"new{n}", (text,), "rates") for n, text in enumerate(texts)]
+    right, wrong = (r.points[1] for r in lsa_index.Assignment.load(PROMISES / folder).score(essays))
+    assert (right.verdict, right.mark, right.reason) == ("covered", 2, "")
+    assert (wrong.verdict, wrong.reason) == ("contradicted", "opposite word")
+
+
+def test_an_older_assignment_keeps_the_teachers_verdicts_marks_and_comments(cli):
+    lsa_index.Assignment.load(PROMISES / "v2/assignment-with-verdicts").save("copy")
+    rows = cli("score", CLASS, "--assignment", "copy", "--by-point").rows
+    hers = {
+        (row["essay_id"], row["point_id"]): (
+            row["source"],
+            row["verdict"],
+            row["mark"],
+            row["comment"],
+        )
+        for row in rows
+        if row["source"] == "teacher" or row["comment"]
+    }
+    assert hers.pop(("s05", "8"))[::3] == ("judge", "Say who loses work.")
+    assert hers == {
+        ("s02", "1"): ("teacher", "covered", "1", "Well put."),
+        ("s02", "3"): ("teacher", "missing", "0.5", ""),
+        ("s04", "2"): ("teacher", "contradicted", "0", "It is the other way round."),
+    }
 
 
 def test_an_assignment_of_the_app_opens_whole_with_its_history(tmp_path):

@@ -26,8 +26,8 @@ from lsa_index.app.workspace.marking import Choice, Seen
 from lsa_index.app.workspace.names import DOT, uncovered
 from lsa_index.app.workspace.uploads import kept_files
 from lsa_index.core.errors import InputError
-from lsa_index.language.analysis import Span
 from lsa_index.language.segments import sentence_spans
+from lsa_index.language.tokens import Span
 from lsa_index.language.words import get_language
 from lsa_index.marking.markbook.answers import Answer
 from lsa_index.marking.markbook.disagreements import disagreements_on

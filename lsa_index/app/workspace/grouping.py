@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lsa_index.core.runs import batched
-from lsa_index.language.analysis import Span
+from lsa_index.language.tokens import Span
 from lsa_index.language.words import Language
 from lsa_index.marking.markbook.answers import Answer, Line
 from lsa_index.marking.markbook.book import Markbook

@@ -9,7 +9,7 @@ from lsa_index.app.workspace.store import ConflictError
 from lsa_index.core.errors import InputError, quoted
 from lsa_index.core.tables import parse_number
 from lsa_index.formats.rubric.model import Kind
-from lsa_index.language.analysis import Span
+from lsa_index.language.tokens import Span
 from lsa_index.marking.judges.verdicts import Correction, Status
 from lsa_index.marking.markbook.answers import Answer, Line
 from lsa_index.marking.markbook.entries import Comment, Decision, Edit, Total, TotalKind

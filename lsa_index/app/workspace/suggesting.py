@@ -13,12 +13,11 @@ from lsa_index.core.workers import Workers
 from lsa_index.formats.essays.batch import Batch
 from lsa_index.formats.essays.grades import Mark
 from lsa_index.formats.essays.model import Essay
-from lsa_index.language.concepts.reader import ConceptReader
 from lsa_index.language.words import get_language
 from lsa_index.lsa.space.semantic import SemanticSpace
 from lsa_index.marking.judges.choice import JudgeChoice
 from lsa_index.marking.judges.reading import EssayReader
-from lsa_index.marking.judges.relations import RelationFinder
+from lsa_index.marking.judges.relations import RelationJudge
 from lsa_index.marking.judges.verdicts import TEACHER, Correction, Verdict
 from lsa_index.marking.markbook.answers import SubmittedAnswer, Suggestion
 from lsa_index.marking.markbook.entries import Decision, Key, Total, TotalKind
@@ -65,10 +64,9 @@ def _course(concepts: Concepts, language: str, judge: str) -> Course:
 def fit(basis: Basis) -> Fitted:
     course, question = _course(basis.concepts, basis.language, basis.judge), basis.question
     batch = Batch(basis.essays, [question.question_id])
-    whole = AssignmentScorer.fit(batch, [question.as_question()], course, Workers())
+    whole = AssignmentScorer.fit(batch, [question.as_question()], course)
     whole = whole.taught(batch, {}, Workers())
     [scorer] = whole.scales
-    assert isinstance(scorer, QuestionScorer)
     twins = {essay_id: twin for (essay_id, _), twin in whole.signatures.twins().items()}
     profiles = scorer.profiles(basis.essays)
     if len(basis.essays) <= MOST_COMPACTED:
@@ -161,23 +159,16 @@ class LinkUse:
 
 def link_uses(concepts: Concepts, essays: Sequence[Essay], reader: EssayReader) -> list[LinkUse]:
     """Who states each link of the concept map, and who denies or reverses it."""
-    links, ontologies = concepts.links, tuple(ontologies_of(concepts))
     relations = relations_of(concepts)
-    distinct = tuple(dict.fromkeys(relations))
-    places = list(map(distinct.index, relations))
-    finder = RelationFinder(
-        ConceptReader(ontologies, reader.lexicon.language), reader.question, distinct
-    )
-    paragraphs = [essay.paragraphs for essay in essays]
-    findings = finder.findings(list(map(reader.analyse, paragraphs)), finder.read(paragraphs))
-    ids = [essay.essay_id for essay in essays]
+    reader = replace(reader, task=replace(reader.task, ontologies=tuple(ontologies_of(concepts))))
+    texts = [reader.read(essay.paragraphs) for essay in essays]
+    opinions = RelationJudge(reader, tuple(relations)).opinions(texts)
+    by_essay = dict(zip((essay.essay_id for essay in essays), opinions, strict=True))
     return [
         LinkUse(
             link,
-            frozenset(
-                i for i, value in zip(ids, findings.support[:, n], strict=True) if value == 1
-            ),
-            frozenset(i for i, value in zip(ids, findings.against[:, n], strict=True) if value),
+            stating=frozenset(name for name, own in by_essay.items() if own[place].level >= 1),
+            denying=frozenset(name for name, own in by_essay.items() if own[place].contradiction),
         )
-        for n, link in zip(places, links, strict=True)
+        for place, link in enumerate(concepts.links)
     ]

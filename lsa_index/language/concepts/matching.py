@@ -9,8 +9,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA, Prefix
 
 from lsa_index.language.concepts.names import Name, NameIndex, is_abbreviation
-from lsa_index.language.lexicon import Words, listed_tokens
-from lsa_index.language.tokens import CLOSE, OPEN, PAUSE, is_term
+from lsa_index.language.lexicon import listed_tokens
+from lsa_index.language.tokens import CLOSE, OPEN, PAUSE, Words, is_term
 from lsa_index.language.words import MEMO_WORDS
 
 WIDEST_GAP = 8  # tokens between two words of a name, as in a list; a wider gap gives chance matches
@@ -37,7 +37,7 @@ class Matcher:
         self._joining = listed_tokens(language, f"{grammar.additions} {grammar.alternatives}")
         self._is_form = lru_cache(MEMO_WORDS)(self._is_form_of)
 
-    def __call__(self, text: str, words: Words) -> Iterator[NameMatch]:
+    def __call__(self, words: Words) -> Iterator[NameMatch]:
         index = self._index
         own: dict[str, list[int]] = defaultdict(list)
         for place, root in enumerate(map(index.roots.__getitem__, words.tokens)):
@@ -49,7 +49,7 @@ class Matcher:
         for root, name in self._present(set(places)):
             for place in (places if len(name.roots) > 1 else own).get(root, ()):
                 chosen = _nearest(name, root, place, places) if len(name.roots) > 1 else [place]
-                if chosen and (match := self._match(name, chosen, text, words)):
+                if chosen and (match := self._match(name, chosen, words)):
                     yield match
 
     def _present(self, present: set[str]) -> list[tuple[str, Name]]:
@@ -64,9 +64,9 @@ class Matcher:
             for name in names
         ]
 
-    def _match(self, name: Name, chosen: list[int], text: str, words: Words) -> NameMatch | None:
+    def _match(self, name: Name, chosen: list[int], words: Words) -> NameMatch | None:
         """`chosen` has a place for each root of the name."""
-        ordered, (tokens, starts, ends) = sorted(chosen), words
+        ordered, (text, tokens, starts, ends) = sorted(chosen), words
         typed = text[starts[ordered[0]] : ends[ordered[-1]]]
         if is_abbreviation(name.text):  # "CAT" does not match "cat"
             is_same = name.text.replace(".", "") == typed.replace(".", "").removesuffix("s")

@@ -10,7 +10,7 @@ from lsa_index.core.ontology import Entity
 from lsa_index.language.concepts.forms import Roots, interchangeable
 from lsa_index.language.lexicon import Lexicon, listed_tokens
 from lsa_index.language.tokens import PUNCTUATION, is_term
-from lsa_index.language.words import Language, split_name
+from lsa_index.language.words import split_name
 
 LONGEST_NAME = 20  # terms; a longer name is a description, which nobody repeats
 LONGEST_ABBREVIATION = 5  # letters; a longer word in capitals is probably an ordinary word
@@ -48,13 +48,9 @@ def _typed_names(entity: Entity) -> Iterator[tuple[str, NameKind]]:
 
 
 class NameIndex:
-    def __init__(self, classes: Sequence[Entity], language: Language, more_words: str = "") -> None:
-        """`more_words` are also recognised in their irregular forms, and with typos."""
+    def __init__(self, classes: Sequence[Entity], lexicon: Lexicon) -> None:
         typed = [[(split_name(n), kind) for n, kind in _typed_names(c)] for c in classes]
-        chunks = Counter(c for names in typed for name, _ in names for c in name.split())
-        chunks.update(more_words.split())
-        known = (w for chunk, _ in chunks.most_common() for w in language.content_words(chunk))
-        self.lexicon = Lexicon(language, tuple(dict.fromkeys(known)))
+        self.lexicon, language = lexicon, lexicon.language
         self.roots = Roots(self.lexicon)
         grammar = language.grammar
         roles = (grammar.determiners, grammar.prepositions, grammar.additions, grammar.alternatives)
@@ -80,7 +76,7 @@ class NameIndex:
             self.by_roots.setdefault(rarest[0], {}).setdefault(rarest[-1], []).append((roots, own))
 
     def _name(self, iri: str, text: str, kind: NameKind) -> Name | None:
-        tokens = tuple(t for t in self.lexicon.word_tokens(text) if t not in PUNCTUATION)
+        tokens = tuple(t for t in self.lexicon.words(text).tokens if t not in PUNCTUATION)
         is_short = is_abbreviation(text)
         needed = [t for t in tokens if is_short or is_term(t) or t not in self._optional]
         if not (is_short or any(map(is_term, tokens))) or len(needed) > LONGEST_NAME:

@@ -29,11 +29,16 @@ class OntologyParts:
             ][:room]
         return concepts
 
-    def around(self, relations: Iterable[Relation]) -> tuple[Ontology, ...]:
-        """Small ontologies with only the relations' ends, subclasses, predicates and inverses."""
+    def around(
+        self, relations: Iterable[Relation], more: Iterable[str] = ()
+    ) -> tuple[Ontology, ...]:
+        """Small ontologies with only the relations' ends, subclasses, predicates and inverses.
+
+        `more` are other concepts to keep.
+        """
         relations = list(relations)
         ends = {iri for relation in relations for iri in relation[::2] if iri}
-        concepts = {concept for iri in ends for concept in self.kinds(iri)}
+        concepts = {concept for iri in ends for concept in self.kinds(iri)}.union(more)
         predicates = {relation.predicate for relation in relations}
         parts = [
             Ontology(
@@ -45,7 +50,8 @@ class OntologyParts:
         ]
         undeclared = (Entity(iri, local_name(iri)) for iri in sorted(ends - self._concept.keys()))
         links = tuple(relation for relation in relations if relation.predicate not in ("", IS_A))
-        return (*parts, Ontology("", tuple(undeclared), links=links))
+        parts.append(Ontology("", tuple(undeclared), links=links))
+        return tuple(part for part in parts if part.classes or part.properties or part.links)
 
 
 def _named(entity: Entity) -> Entity:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from enum import IntEnum
 
-from lsa_index.language.claims import CONDITIONAL, Direction
+from lsa_index.language.directions import Direction
+from lsa_index.language.negation import CONDITIONAL
 from lsa_index.language.relations.model import Reading, Stance
 from lsa_index.language.relations.predicates import Predicate
-from lsa_index.language.relations.syntax import Syntax
 from lsa_index.language.relations.verbs import read_verbs
 from lsa_index.language.senses import AMOUNT
+from lsa_index.language.syntax import Syntax
 
 CLAUSES_APART = 2  # the most between a cause and its effect
 
@@ -39,9 +40,9 @@ def read_amounts(syntax: Syntax, predicate: Predicate, subject: int, end: int) -
 
 def _direction(syntax: Syntax, name: int) -> Direction | None:
     """The word that says whether there is more or less of a thing. A verb is preferred."""
-    claim = syntax.layout.claim
-    clause, key = claim.clause_at(name), claim.keys[name]
-    own = (d for d in claim.directions if d.group == AMOUNT and d.clause == clause)
+    layout = syntax.layout
+    clause, key = layout.clause_at(name), layout.keys[name]
+    own = (d for d in layout.directions if d.group == AMOUNT and d.clause == clause)
     return min(
         (d for d in own if key in d.about or (not key and abs(d.place - name) == 1)),  # "it rises"
         key=lambda d: (not syntax.is_verb(d.place), abs(d.place - name)),
@@ -53,19 +54,19 @@ def _tie(syntax: Syntax, cause: int, effect: int, change: int, *, is_varied: boo
     """`is_varied` is true if the cause has its own word for more or less."""
     if cause > effect:
         return _tie_to_later_cause(syntax, cause, effect, change, is_varied=is_varied)
-    layout, claim = syntax.layout, syntax.layout.claim
-    ours, theirs = claim.clause_at(cause), claim.clause_at(effect)
+    layout = syntax.layout
+    ours, theirs = layout.clause_at(cause), layout.clause_at(effect)
     verbs = [change] if cause < change < effect and syntax.is_verb(change) else []
     before = range(cause + 1, min(effect, change))
     verbs += [n for n in before if layout.has(n, "causes", "making", "having")]
-    if any(syntax.is_subject(cause, n) and claim.clause_at(n) == theirs for n in verbs):
+    if any(syntax.is_subject(cause, n) and layout.clause_at(n) == theirs for n in verbs):
         return Tie.CAUSE
     if not is_varied or theirs - ours > CLAUSES_APART:
         return Tie.NONE
-    links = {clause.link for clause in claim.clauses[ours + 1 : theirs + 1]}
-    if links & {"contrasts", "reasons"} or (links and claim.clauses[theirs].link in CONDITIONAL):
+    links = {clause.link for clause in layout.clauses[ours + 1 : theirs + 1]}
+    if links & {"contrasts", "reasons"} or (links and layout.clauses[theirs].link in CONDITIONAL):
         return Tie.NONE
-    is_supposed = claim.clauses[ours].link in ("conditions", "reasons")
+    is_supposed = layout.clauses[ours].link in ("conditions", "reasons")
     follows = "results" in links or links <= {"", "relatives"}
     return Tie.TOGETHER if is_supposed or follows else Tie.NONE
 
@@ -73,14 +74,14 @@ def _tie(syntax: Syntax, cause: int, effect: int, change: int, *, is_varied: boo
 def _tie_to_later_cause(
     syntax: Syntax, cause: int, effect: int, change: int, *, is_varied: bool
 ) -> Tie:
-    layout, claim = syntax.layout, syntax.layout.claim
+    layout = syntax.layout
     leads = [n for n in range(max(effect, change), cause) if layout.has(n, "by", "alongside")]
     if leads and syntax.is_object(leads[-1], cause):  # "is increased by", "rises with"
         return Tie.CAUSE if layout.has(leads[-1], "by") else Tie.TOGETHER
-    ours, theirs = claim.clause_at(cause), claim.clause_at(effect)
-    follows = ours == theirs + 1 and claim.clauses[ours].link in ("conditions", "reasons")
+    ours, theirs = layout.clause_at(cause), layout.clause_at(effect)
+    follows = ours == theirs + 1 and layout.clauses[ours].link in ("conditions", "reasons")
     is_bare = ours == theirs and layout.has(cause - 2, "articles", "prepositions")
-    is_alone = len(claim.clauses[ours].keys) == 1  # "falls because of insulin"
+    is_alone = len(layout.clauses[ours].keys) == 1  # "falls because of insulin"
     return (
         Tie.TOGETHER if (is_varied and (follows or is_bare)) or (follows and is_alone) else Tie.NONE
     )

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from lsa_index.language.concepts.layout import Layout
 from lsa_index.language.grammar import Grammar
+from lsa_index.language.layout import Layout
 
 
 def is_guess(layout: Layout, grammar: Grammar, ends: Sequence[int], words: Sequence[int]) -> bool:
@@ -16,17 +16,16 @@ def is_guess(layout: Layout, grammar: Grammar, ends: Sequence[int], words: Seque
         n for n in range(last) if layout.has(n, "contrasts", "results") or layout.text(n) == ";"
     )
     start = max(turns, default=0)
-    before = layout.sentence.text([layout.ranges[start][0], layout.ranges[last][1]])
+    before = layout.text(start, last)
     if not grammar.is_guessed(before):
         return False
     is_confirmed = any(layout.has(n, "confirming") for n in tokens if n not in words)
-    return not is_confirmed or bool(layout.claim.denials)
+    return not is_confirmed or bool(layout.denials)
 
 
 def _is_condition(layout: Layout, ends: Sequence[int], words: Sequence[int]) -> bool:
-    claim = layout.claim
-    own, *others = {claim.clause_at(end) for end in ends}
+    own, *others = {layout.clause_at(end) for end in ends}
     # "If A rises B rises" has no comma, but it has a word for each end.
-    if others or sum(claim.clause_at(word) == own for word in words) > 1:
+    if others or sum(layout.clause_at(word) == own for word in words) > 1:
         return False
-    return layout.has(claim.clauses[own].start - 1, "supposing")
+    return layout.has(layout.clauses[own].start - 1, "supposing")

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lsa_index.language.concepts.hierarchy import Hierarchy
-from lsa_index.language.concepts.layout import Layout
-from lsa_index.language.concepts.occurrences import Occurrence, ReadSentence
+from lsa_index.language.concepts.mentions import Mention
+from lsa_index.language.layout import Layout
 from lsa_index.language.senses import Senses
+from lsa_index.language.text import Sentence
 
 
 class End(NamedTuple):
@@ -25,18 +26,18 @@ class Context:
     topic: Sequence[str]  # the concepts that "it" or "they" may stand for
     named: dict[str, str] = field(default_factory=dict)  # each concept, and how it was written
 
-    def add(self, sentence: ReadSentence, hierarchy: Hierarchy, senses: Senses) -> None:
-        for occurrence in sentence.occurrences:
-            text = sentence.text(occurrence.places)
-            self.named.update((hierarchy.concept[iri], text) for iri in occurrence.iris)
-        if first := next((o for o in sentence.occurrences if not o.is_inner), None):
+    def add(self, sentence: Sentence, hierarchy: Hierarchy, senses: Senses) -> None:
+        for mention in sentence.mentions:
+            text = sentence.words.text(mention.places)
+            self.named.update((hierarchy.concept[iri], text) for iri in mention.iris)
+        if first := next((o for o in sentence.mentions if not o.is_inner), None):
             before = sentence.words.tokens[: first.places[0]]
             if senses.roles["pronouns"].isdisjoint(before):
                 self.topic = [hierarchy.concept[iri] for iri in first.iris]
 
 
 def ends_in(
-    layout: Layout, names: Sequence[Occurrence], topic: Iterable[str], hierarchy: Hierarchy
+    layout: Layout, names: Sequence[Mention], topic: Iterable[str], hierarchy: Hierarchy
 ) -> dict[str, list[End]]:
     """By concept. A pronoun may stand for the first or the last name before it, or the topic."""
     ends: dict[str, list[End]] = defaultdict(list)
@@ -48,13 +49,14 @@ def ends_in(
                 ends[parent].append(end._replace(is_exact=False))
 
     for name in names:
-        add(name.iris, End(layout.place_of(name), layout.sentence.text(name.places)))
+        add(name.iris, End(layout.place_of(name.places[0]), layout.words.text(name.places)))
     for place in range(len(layout.tokens)):
         if _is_pronoun(layout, place):
             before = [
                 name
                 for name in names
-                if (at := layout.place_of(name)) < place and not layout.has(at - 1, "absence")
+                if (at := layout.place_of(name.places[0])) < place
+                and not layout.has(at - 1, "absence")
             ]
             is_object = layout.is_name(place - 2)  # as in "gravity reduces it"
             own = before[:-1] if is_object else before

@@ -1,14 +1,12 @@
 """Finds the relations of ontologies that a text states, denies or reverses."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache
 from itertools import groupby, product
 from typing import NamedTuple
 
-from lsa_index.core.ontology import Ontology, Relation
-from lsa_index.language.concepts.layout import Layout
-from lsa_index.language.concepts.mentions import MentionFinder
-from lsa_index.language.concepts.occurrences import ReadSentence
+from lsa_index.core.ontology import Relation
+from lsa_index.language.layout import Layout
 from lsa_index.language.relations.amounts import read_amounts
 from lsa_index.language.relations.asserting import is_guess
 from lsa_index.language.relations.ends import Context, End, ends_in
@@ -22,10 +20,10 @@ from lsa_index.language.relations.short_names import (
     proper_name,
     with_short_forms,
 )
-from lsa_index.language.relations.syntax import Syntax
 from lsa_index.language.relations.verbs import read_verbs
-from lsa_index.language.tagging import verb_odds
-from lsa_index.language.words import MEMO_WORDS
+from lsa_index.language.syntax import Syntax
+from lsa_index.language.text import Reader, Sentence
+from lsa_index.language.tokens import Span
 
 MOST_NEIGHBOURS = 200  # only this many linked classes are searched for in shorter forms
 MOST_PLACES = 4  # tried for one concept in a sentence, so that a long list takes linear time
@@ -50,32 +48,33 @@ class _Candidate(NamedTuple):
 
 
 class StatementFinder:
-    def __init__(self, ontologies: Sequence[Ontology], mentions: MentionFinder) -> None:
-        self._mentions, self._hierarchy = mentions, mentions.hierarchy
-        self.links = Links(ontologies, mentions)
-        lexicon = mentions.index.lexicon
-        labels = {entity.iri: entity.label for o in ontologies for entity in o.classes}
-        self._proper_name = cache(lambda iri: proper_name(labels[iri], lexicon))
-        self._verb_odds = lru_cache(MEMO_WORDS)(partial(verb_odds, language=lexicon.language))
-        self._grammar = lexicon.language.grammar
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self._hierarchy, self.links = reader, reader.hierarchy, Links(reader)
+        labels = {entity.iri: entity.label for o in reader.ontologies for entity in o.classes}
+        self._proper_name = cache(lambda iri: proper_name(labels[iri], reader.lexicon))
+        self._grammar = reader.language.grammar
 
-    def find(self, sentences: Iterable[ReadSentence], topic: Sequence[str] = ()) -> list[Statement]:
-        """One for each sentence and relation. At the start, a pronoun stands for the `topic`."""
+    def find(self, sentences: Iterable[Sentence], question: str = "") -> list[Statement]:
+        """One for each sentence and relation.
+
+        At the start of an answer, "it" or "they" is the first thing that the question names.
+        """
         statements: list[Statement] = []
-        topic = [self._hierarchy.concept[iri] for iri in topic]
+        asked = next((m.iris for m in self._reader.sentence(question).mentions), ())
+        topic: Sequence[str] = [self._hierarchy.concept[iri] for iri in asked]
         for _, paragraph in groupby(sentences, lambda sentence: sentence.span.paragraph):
             context = Context(topic)
             for sentence in self._with_short_forms(list(paragraph)):
                 statements += self._statements(sentence, context)
-                context.add(sentence, self._hierarchy, self._mentions.senses)
+                context.add(sentence, self._hierarchy, self._reader.senses)
             topic = context.topic
         return statements
 
-    def _concepts(self, sentences: Iterable[ReadSentence]) -> set[str]:
+    def _concepts(self, sentences: Iterable[Sentence]) -> set[str]:
         concept = self._hierarchy.concept
-        return {concept[iri] for s in sentences for o in s.occurrences for iri in o.iris}
+        return {concept[iri] for s in sentences for o in s.mentions for iri in o.iris}
 
-    def _with_short_forms(self, sentences: list[ReadSentence]) -> list[ReadSentence]:
+    def _with_short_forms(self, sentences: list[Sentence]) -> list[Sentence]:
         names: dict[str, ProperName] = {}
         longer = sentences
         while self.links.neighbours:
@@ -85,10 +84,10 @@ class StatementFinder:
             if not (more := {iri: name for iri in sorted(new) if (name := self._proper_name(iri))}):
                 break
             names |= more
-            longer = with_short_forms(sentences, names, self._mentions.index.lexicon)
+            longer = with_short_forms(sentences, names, self._reader.lexicon)
         return longer
 
-    def _statements(self, sentence: ReadSentence, context: Context) -> Iterator[Statement]:
+    def _statements(self, sentence: Sentence, context: Context) -> Iterator[Statement]:
         concept, above = self._hierarchy.concept, self._hierarchy.above
         here = self._concepts([sentence])
         relations = list(self.links.among(here | {*context.named, *context.topic})) if here else []
@@ -98,13 +97,13 @@ class StatementFinder:
         # A single word that is in none of these links may be a verb, such as "swing".
         names = [
             o
-            for o in sentence.occurrences
+            for o in sentence.mentions
             if len(o.places) > 1 or any(concept[i] in used or used & above(i) for i in o.iris)
             if not o.is_inner
         ]
-        layout = self._mentions.layout(sentence, names)
+        layout = sentence.with_names(names)
         ends = ends_in(layout, names, context.topic, self._hierarchy)
-        syntax, is_claim = Syntax(layout, self._verb_odds), self._is_claim(sentence)
+        syntax, is_claim = Syntax(layout, self._reader.names), self._is_claim(sentence)
         candidates: list[_Candidate] = []
         for relation in relations:
             subjects, objects = (ends.get(concept[iri], []) for iri in relation[::2])
@@ -112,11 +111,11 @@ class StatementFinder:
                 subjects = [End(EARLIER, text, is_named=False)]
             for pair in product(subjects[:MOST_PLACES], objects[:MOST_PLACES]):
                 candidates += self._read(syntax, relation, *pair, is_claim=is_claim)
-        yield from _as_statements(self._without_rivals(candidates), layout)
+        yield from _as_statements(self._without_rivals(candidates), layout, sentence.span)
 
-    def _is_claim(self, sentence: ReadSentence) -> bool:
+    def _is_claim(self, sentence: Sentence) -> bool:
         """A question is not a claim. Nor is a report of what others believe."""
-        text = sentence.paragraph[sentence.span.start : sentence.span.end]
+        text = sentence.text
         return not (text.endswith("?") or self._grammar.is_reported(text))
 
     def _read(
@@ -163,10 +162,12 @@ class StatementFinder:
         return bool(words), subject.place != EARLIER, words, subject.is_named, -subject.place, uses
 
 
-def _as_statements(candidates: Iterable[_Candidate], layout: Layout) -> Iterator[Statement]:
+def _as_statements(
+    candidates: Iterable[_Candidate], layout: Layout, span: Span
+) -> Iterator[Statement]:
     best: dict[Relation, _Candidate] = {}
     for each in sorted(candidates, key=lambda each: _ORDER.index(each.reading.stance)):
         best.setdefault(each.relation, each)
     for relation, (stance, words), subject, end in best.values():
         said = " ".join(map(layout.text, words))
-        yield Statement(relation, stance, layout.sentence.span, subject.text, said, end.text)
+        yield Statement(relation, stance, span, subject.text, said, end.text)

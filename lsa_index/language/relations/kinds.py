@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lsa_index.language.relations.model import Reading, Stance, readings
 from lsa_index.language.relations.predicates import Predicate
-from lsa_index.language.relations.syntax import Syntax
+from lsa_index.language.syntax import Syntax
 from lsa_index.language.tokens import OPEN, PAUSE, is_term
 
 NEAR = 3  # tokens from a class to the "such as" that belongs to it

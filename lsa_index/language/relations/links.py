@@ -1,19 +1,19 @@
 """The relations of some ontologies, by the concepts at their ends."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Set
 from functools import cache
 
-from lsa_index.core.ontology import IS_A, Ontology, Relation, local_name, merge_entities
-from lsa_index.language.concepts.mentions import MentionFinder
+from lsa_index.core.ontology import IS_A, Relation, local_name, merge_entities
 from lsa_index.language.relations.predicates import Form, Predicate, PredicateReader
+from lsa_index.language.text import Reader
 
 
 class Links:
-    def __init__(self, ontologies: Sequence[Ontology], mentions: MentionFinder) -> None:
-        self._hierarchy = mentions.hierarchy
+    def __init__(self, reader: Reader) -> None:
+        self._hierarchy, ontologies = reader.hierarchy, reader.ontologies
         self._properties = merge_entities(p for o in ontologies for p in o.properties)
-        self._reader = PredicateReader(mentions.index, mentions.senses)
+        self._reader = PredicateReader(reader.names, reader.senses)
         self._by_ends: dict[str, dict[str, list[Relation]]] = defaultdict(dict)
         self.neighbours: dict[str, set[str]] = defaultdict(set)  # by any link but "is a"
         self.uses = Counter(link.predicate for ontology in ontologies for link in ontology.links)
@@ -39,7 +39,7 @@ class Links:
     def among(self, concepts: Set[str]) -> Iterator[Relation]:
         """The relations with both ends here. A class stands for its parents, but not in "is a"."""
         wider = set(concepts)
-        for concept in concepts if self.neighbours else ():
+        for concept in concepts:
             wider.update(filter(self.neighbours.__contains__, self._hierarchy.above(concept)))
         for subject in sorted(wider & self._by_ends.keys()):
             for end in sorted(self._by_ends[subject].keys() & wider):

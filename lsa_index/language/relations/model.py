@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from lsa_index.core.ontology import Relation
-from lsa_index.language.analysis import Span
+from lsa_index.language.tokens import Span
 
 
 class Stance(StrEnum):

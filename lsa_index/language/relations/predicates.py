@@ -6,8 +6,8 @@ from enum import Enum, auto
 
 from lsa_index.language.concepts.names import NameIndex
 from lsa_index.language.lexicon import listed_tokens
-from lsa_index.language.relations.syntax import MAY_BE_VERB
 from lsa_index.language.senses import AMOUNT, CAUSE, Senses
+from lsa_index.language.syntax import MAY_BE_VERB
 from lsa_index.language.tagging import MODELS, reading_odds
 from lsa_index.language.tokens import PUNCTUATION, is_term
 from lsa_index.language.words import split_name, words
@@ -49,7 +49,7 @@ class PredicateReader:
         grammar = self._language.grammar
         causing = f"{grammar.causes} | {grammar.caused_by}"
         # Each pair has the words that mean the same, and the words for the inverse.
-        self._alike = list(self._sides([*grammar.predicates, *grammar.synonyms, causing]))
+        self._alike = list(self._sides([*grammar.predicates, causing]))
         self._alike += [(same, frozenset()) for same, _ in self._sides(grammar.opposites)]
         self._scales = list(self._sides(grammar.scales))
         self._influence = next(self._sides([grammar.influence]))
@@ -143,10 +143,12 @@ class PredicateReader:
             return False
         if tokens[0] in roles["helpers"] | roles["be"]:
             return tokens[0] in roles["having"]
-        if code not in MODELS or (len(tokens) == 1 and self._senses.of(tokens[0])):
+        if code not in MODELS or (len(tokens) == 1 and self._senses.is_listed(tokens[0])):
             return False
         first = words(label)[0]
         is_inflected = first.endswith("s") and self._language.lemma(first) != first  # "stores"
         if len(tokens) > 1 and all(map(is_term, tokens)) and not is_inflected:
             return True
-        return reading_odds(first, code, "VV") < (MAY_BE_VERB if is_inflected else OFTEN_VERB)
+        if is_inflected:
+            return reading_odds(self._language.lemma(first), code, "VV") < MAY_BE_VERB
+        return reading_odds(first, code, "VV") < OFTEN_VERB

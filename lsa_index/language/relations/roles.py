@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from lsa_index.language.relations.model import Reading, readings
 from lsa_index.language.relations.predicates import Predicate
-from lsa_index.language.relations.syntax import Syntax
+from lsa_index.language.syntax import Syntax
 
 EARLIER = -1  # the place of a subject that only an earlier sentence names
 
@@ -15,7 +15,7 @@ EARLIER = -1  # the place of a subject that only an earlier sentence names
 def read_role(syntax: Syntax, predicate: Predicate, subject: int, end: int) -> Iterator[Reading]:
     layout = syntax.layout
     roots = frozenset().union(*(wording.roots | wording.others for wording in predicate.wordings))
-    words = tuple(n for n, own in enumerate(layout.roots) if own & roots and n != subject)
+    words = tuple(n for n, own in enumerate(syntax.roots) if own & roots and n != subject)
     if subject == EARLIER:
         if (words or layout.is_particular(end)) and not syntax.is_denied(end, end, end):
             yield from readings(words, is_forwards=True, is_denied=False)
@@ -30,10 +30,10 @@ def read_role(syntax: Syntax, predicate: Predicate, subject: int, end: int) -> I
 def _is_owner(syntax: Syntax, name: int, other: int, words: tuple[int, ...]) -> bool:
     """True for France in "Paris is the capital of France" and "the capital of France is Paris"."""
     layout = syntax.layout
-    of = name - 1 - layout.has(name - 1, "articles")
+    of = name - 2 if layout.has(name - 1, "articles") else name - 1
     if not (layout.has(of, "of") and of - 1 in words):
         return False
-    before = of - 2 - layout.has(of - 2, "articles")
+    before = of - 3 if layout.has(of - 2, "articles") else of - 2
     is_before = layout.has(before, "be") and other == before - 1
     return is_before or (layout.has(name + 1, "be") and other == name + 2)
 

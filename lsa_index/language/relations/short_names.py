@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from lsa_index.language.concepts.occurrences import Occurrence, ReadSentence
+from lsa_index.language.concepts.mentions import Mention
 from lsa_index.language.lexicon import Lexicon
+from lsa_index.language.text import Sentence
 from lsa_index.language.tokens import PUNCTUATION, is_term
 from lsa_index.language.words import split_name
 
@@ -28,13 +29,13 @@ def proper_name(label: str, lexicon: Lexicon) -> ProperName | None:
     if is_joined or label.islower():
         return None
     head = label.partition(", ")[0]
-    terms, first = (frozenset(filter(is_term, lexicon.word_tokens(t))) for t in (label, head))
+    terms, first = (frozenset(filter(is_term, lexicon.words(t).tokens)) for t in (label, head))
     return ProperName(terms, first, "".join(re.findall(r"\b[A-Z]", head))) if terms else None
 
 
 def with_short_forms(
-    sentences: Sequence[ReadSentence], names: Mapping[str, ProperName], lexicon: Lexicon
-) -> list[ReadSentence]:
+    sentences: Sequence[Sentence], names: Mapping[str, ProperName], lexicon: Lexicon
+) -> list[Sentence]:
     """`names` are by IRI. Of several that fit, the one with most words in the paragraph wins."""
     tokens = {token for sentence in sentences for token in sentence.words.tokens}
     support = {iri: len(name.terms & tokens) / len(name.terms) for iri, name in names.items()}
@@ -46,21 +47,24 @@ def with_short_forms(
             if not any(set(run) < set(other) for other in runs):
                 best = max((support[iri], share) for iri, share in shares.items())
                 iris = (iri for iri, share in shares.items() if (support[iri], share) == best)
-                more.append(Occurrence(run, tuple(iris)))
-        changed.append(sentence._replace(occurrences=sorted([*sentence.occurrences, *more])))
+                more.append(Mention(run, tuple(iris)))
+        changed.append(sentence.with_mentions(sorted([*sentence.mentions, *more])))
     return changed
 
 
 def _fitting(
-    sentence: ReadSentence, names: Mapping[str, ProperName], lexicon: Lexicon
+    sentence: Sentence, names: Mapping[str, ProperName], lexicon: Lexicon
 ) -> dict[tuple[int, ...], dict[str, float]]:
     """Each run of words, and its share of each name. Words of another name are not used."""
-    taken = [set(occurrence.places) for occurrence in sentence.occurrences]
-    capitalised = lexicon.names(sentence.paragraph[sentence.span.start : sentence.span.end])
+    taken = [set(mention.places) for mention in sentence.mentions]
+    capitalised = lexicon.names(sentence.text)
     runs: dict[tuple[int, ...], dict[str, float]] = {}
     for iri, name in names.items():
         for run, share in (*_parts(sentence, name), *_initials(sentence, name)):
-            tokens, typed = {sentence.words.tokens[place] for place in run}, sentence.text(run)
+            tokens, typed = (
+                {sentence.words.tokens[place] for place in run},
+                sentence.words.text(run),
+            )
             # A capital at the start of a sentence does not show a proper name.
             is_proper = typed.isupper() or (tokens >= name.before_comma and not typed.islower())
             is_proper |= typed[0].isdigit() or not tokens.isdisjoint(capitalised)
@@ -70,7 +74,7 @@ def _fitting(
     return runs
 
 
-def _parts(sentence: ReadSentence, name: ProperName) -> Iterator[tuple[tuple[int, ...], float]]:
+def _parts(sentence: Sentence, name: ProperName) -> Iterator[tuple[tuple[int, ...], float]]:
     """The places of each run of the name's words, and its share of them."""
     tokens = sentence.words.tokens
     runs: list[dict[str, int]] = []
@@ -86,10 +90,10 @@ def _parts(sentence: ReadSentence, name: ProperName) -> Iterator[tuple[tuple[int
             yield tuple(run.values()), share
 
 
-def _initials(sentence: ReadSentence, name: ProperName) -> Iterator[tuple[tuple[int, ...], float]]:
+def _initials(sentence: Sentence, name: ProperName) -> Iterator[tuple[tuple[int, ...], float]]:
     if len(name.initials) > 1:
         pattern = re.compile(r"\b" + r"\.?".join(name.initials) + r"(\.?[A-Z])?\b")
         for match in pattern.finditer(sentence.paragraph, *sentence.span[1:]):
-            inside = sentence.places_in(*match.span())
+            inside = sentence.words.places_in(*match.span())
             if places := tuple(n for n in inside if sentence.words.tokens[n] not in PUNCTUATION):
                 yield places, 0

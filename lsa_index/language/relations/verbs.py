@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from lsa_index.language.relations.model import Reading, Stance, readings
 from lsa_index.language.relations.predicates import Form, Predicate, Wording
-from lsa_index.language.relations.syntax import Syntax
+from lsa_index.language.syntax import Syntax
 from lsa_index.language.tokens import PAUSE
 
 
@@ -19,7 +19,7 @@ class Doer(Enum):
 def read_verbs(syntax: Syntax, predicate: Predicate, subject: int, end: int) -> Iterator[Reading]:
     layout = syntax.layout
     first, last = sorted((subject, end))
-    for place, roots in enumerate(layout.roots):
+    for place, roots in enumerate(syntax.roots):
         if layout.is_name(place) or place in (first, last):
             continue
         is_amount = predicate.form is Form.AMOUNT and layout.senses.of(layout.tokens[place])
@@ -46,7 +46,7 @@ def _read(
     if wording.sign < 0:  # "B is smaller than A" states "A is larger than B"
         compares = any(layout.has(n, "than") for n in range(word, ends[1]))
         is_forwards, is_denied = (not is_forwards, False) if compares else (is_forwards, True)
-    others = (n for n, own in enumerate(layout.roots) if own & wording.others)
+    others = (n for n, own in enumerate(syntax.roots) if own & wording.others)
     words = tuple(sorted({word, *(n for n in others if not layout.is_name(n))}))
     # A link is reported as reversed only if the word order is clear.
     is_clear = ends[0] < word < ends[1] and not layout.has(word, "prepositions")
@@ -95,7 +95,7 @@ def _after_both(syntax: Syntax, word: int, first: int, last: int) -> Doer | None
     layout, between = syntax.layout, range(first + 1, last)
     if not syntax.is_subject(last, word) or syntax.is_list(first, last):
         return None
-    if layout.senses.late_negation:  # the verb may come last in such languages
+    if layout.lexicon.language.grammar.late_negation:  # the verb may come last in such languages
         return Doer.FIRST if syntax.is_subject(first, word) else None
     linking = "linking", "relatives", "determiners"  # "the leaves that koalas eat"
     is_relative = all(layout.has(n, *linking) or layout.tokens[n] == PAUSE for n in between)

@@ -9,7 +9,7 @@ from rapidfuzz.process import extract
 
 from lsa_index.core.store import Array
 from lsa_index.formats.ontology.directory import Directory
-from lsa_index.language.concepts.mentions import MentionFinder
+from lsa_index.language.text import Reader
 from lsa_index.language.tokens import is_term
 from lsa_index.lsa.space.semantic import SemanticSpace
 
@@ -24,14 +24,14 @@ class ConceptFilter:
             replace(ontology, classes=tuple(c for c in ontology.classes if c.iri in iris))
             for ontology in space.ontologies
         ]
-        self._finder = MentionFinder(parts, space.analyser)
+        self._reader = Reader(space.analyser, tuple(parts))
 
     def clues(self, terms: Sequence[str]) -> Array:
         """For each term, whether it can be part of a mention.
 
         Only paragraphs with such a term are read.
         """
-        index = self._finder.index
+        index = self._reader.names
         roots = set(index.by_roots)  # each name has one of these
         if not all(is_term(root) and root.isalpha() for root in roots):
             return np.ones(len(terms), bool)
@@ -43,4 +43,4 @@ class ConceptFilter:
         return clues
 
     def __call__(self, paragraph: str) -> bool:
-        return any(sentence.occurrences for sentence in self._finder.read([paragraph]))
+        return any(sentence.mentions for sentence in self._reader.read([paragraph]).sentences)

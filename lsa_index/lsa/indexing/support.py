@@ -14,7 +14,8 @@ from lsa_index.core.ontology import IS_A, Relation
 from lsa_index.core.records import Record
 from lsa_index.core.store import Array
 from lsa_index.language.concepts.parts import OntologyParts
-from lsa_index.language.concepts.reader import ConceptReader
+from lsa_index.language.relations.links import Links
+from lsa_index.language.text import Reader
 from lsa_index.language.tokens import is_term
 from lsa_index.language.words import MEMO_WORDS
 from lsa_index.lsa.space.counts import Counts, binary, dense, incidence
@@ -28,22 +29,21 @@ class FewRelations(Record):
     A paragraph names a class if it has all the words of one of its names, in any of their forms.
     """
 
-    reader: ConceptReader
+    reader: Reader
     relations: tuple[Relation, ...]
     questions: tuple[str, ...]  # the one that asks about each relation
 
     @classmethod
     def of(cls, space: SemanticSpace, asked: Sequence[tuple[Relation, str]]) -> "FewRelations":
         relations = tuple(relation for relation, _ in asked)
-        reader = ConceptReader(OntologyParts(space.ontologies).around(relations), space.analyser)
+        reader = Reader(space.analyser, OntologyParts(space.ontologies).around(relations))
         return cls(reader, relations, tuple(question for _, question in asked))
 
     @cached_property
     def _names(self) -> tuple[Counts, csr_array, csr_array]:
         """Three matrices: names x roots, and names x relations for subjects and for objects."""
-        mentions = self.reader.mentions
-        names = mentions.index.names
-        concept, above = mentions.hierarchy.concept, mentions.hierarchy.above
+        names = self.reader.names.names
+        concept, above = self.reader.hierarchy.concept, self.reader.hierarchy.above
         subjects, objects = [], []
         for name in names:
             own = {concept[name.iri]}
@@ -61,11 +61,11 @@ class FewRelations(Record):
     @cached_property
     def _roots(self) -> Callable[[str], list[str]]:
         """A function from a token to those of its roots that are in some name."""
-        index, wanted = self.reader.mentions.index, self._names[0].index
+        index, wanted = self.reader.names, self._names[0].index
 
         @lru_cache(MEMO_WORDS)
         def roots(token: str) -> list[str]:
-            own = map(index.roots.__getitem__, index.lexicon.word_tokens(token))
+            own = map(index.roots.__getitem__, index.lexicon.words(token).tokens)
             return [root for root in own if root in wanted]
 
         return roots
@@ -98,8 +98,12 @@ class AllRelations(Record):
     space: SemanticSpace
 
     @cached_property
-    def _reader(self) -> ConceptReader:
-        return ConceptReader(self.space.ontologies, self.space.analyser)
+    def _reader(self) -> Reader:
+        return Reader(self.space.analyser, self.space.ontologies)
+
+    @cached_property
+    def _links(self) -> Links:
+        return Links(self._reader)
 
     @cached_property
     def _places(self) -> dict[Relation, int]:
@@ -115,16 +119,13 @@ class AllRelations(Record):
 
     def __call__(self, paragraphs: Sequence[str]) -> list[tuple[list[int], list[int]]]:
         """For each paragraph, the places of the relations with both ends named, and with one."""
-        mentions = self._reader.mentions
         named: list[set[str]] = [set() for _ in paragraphs]
-        for sentence in mentions.read(paragraphs):
-            for name in sentence.occurrences:
+        for sentence in self._reader.read(paragraphs).sentences:
+            for name in sentence.mentions:
                 named[sentence.span.paragraph - 1].update(name.iris)
         supported = []
         for iris in named:
-            links = self._reader.relations.links.among(
-                {mentions.hierarchy.concept[i] for i in iris}
-            )
+            links = self._links.among({self._reader.hierarchy.concept[i] for i in iris})
             both = sorted({self._places[relation] for relation in links})
             one = {place for iri in iris for place in self._of_subject.get(iri, ())}
             supported.append((both, sorted(one.difference(both))))

@@ -1,20 +1,17 @@
 """The judges that a user can choose, and the models that each one needs."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import NamedTuple
 
 from lsa_index.core.errors import InputError, check_choice, missing_extra, notes
 from lsa_index.core.models import encoder, entailment
 from lsa_index.language.words import primary_code
-
-
-class Models(NamedTuple):
-    """The names of a judge's models. With no encoder, the judge uses only words."""
-
-    encoder: str = ""
-    entailment: str = ""
+from lsa_index.marking.judges.contract import Judge
+from lsa_index.marking.judges.meaning import MeaningJudge
+from lsa_index.marking.judges.reading import AnswerText
+from lsa_index.marking.judges.words import WordJudge
 
 
 @dataclass(frozen=True)
@@ -28,19 +25,32 @@ class JudgeChoice:
         if self.entailment and self.name != "meaning":
             raise InputError("an entailment model needs the judge meaning; add --judge meaning")
 
-    def models(self, language: str) -> Models:
-        """Finds or downloads them, so that a wrong name is refused before any work."""
-        models = JUDGES[self.name](self, language)
-        if models.encoder:
-            encoder.get_encoder(models.encoder)
-        return models
+    def resolved(self, language: str) -> "JudgeChoice":
+        """With the models that it will use. They are loaded, so that a wrong name fails early."""
+        choice = JUDGES[self.name].with_models(self, language)
+        if choice.encoder:
+            encoder.get_encoder(choice.encoder)
+        if choice.entailment:
+            entailment.get_entailment(choice.entailment)
+        return choice
+
+    def fit(self, words: WordJudge, texts: Sequence[AnswerText]) -> Judge:
+        """`words` is fitted to the same texts. Any judge may use it to find passages."""
+        return JUDGES[self.name].fit(self, words, texts)
 
 
-def _words(choice: JudgeChoice, language: str) -> Models:
-    return Models(choice.encoder or "")
+class JudgeKind(NamedTuple):
+    with_models: Callable[[JudgeChoice, str], JudgeChoice]
+    fit: Callable[[JudgeChoice, WordJudge, Sequence[AnswerText]], Judge]
 
 
-def _meaning(choice: JudgeChoice, language: str) -> Models:
+def _words_and_models(choice: JudgeChoice, words: WordJudge, texts: Sequence[AnswerText]) -> Judge:
+    if choice.encoder and words.wordings:
+        return MeaningJudge.fit(words, texts, choice.encoder, choice.entailment or "")
+    return words
+
+
+def _default_models(choice: JudgeChoice, language: str) -> JudgeChoice:
     if not find_spec("sentence_transformers"):
         raise missing_extra("meaning")
     finder = choice.encoder or (encoder.ENGLISH if language == "en" else encoder.MULTILINGUAL)
@@ -51,9 +61,11 @@ def _meaning(choice: JudgeChoice, language: str) -> Models:
             f"the entailment model {name} does not know {language!r}, so wrong claims are found "
             f"by rules alone; one that knows more languages is {entailment.MULTILINGUAL}"
         )
-        return Models(finder)
-    entailment.get_entailment(name)
-    return Models(finder, name)
+        return replace(choice, encoder=finder, entailment=None)
+    return replace(choice, encoder=finder, entailment=name)
 
 
-JUDGES: dict[str, Callable[[JudgeChoice, str], Models]] = {"words": _words, "meaning": _meaning}
+JUDGES = {
+    "words": JudgeKind(lambda choice, language: choice, _words_and_models),
+    "meaning": JudgeKind(_default_models, _words_and_models),
+}

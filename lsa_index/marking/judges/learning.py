@@ -4,11 +4,14 @@ The judge's own probability is the prior. Kernel ridge regression then models ho
 differs from it: for all essays, for passages with a similar meaning, and for nearly equal ones.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from lsa_index.core.store import Array
+from lsa_index.marking.judges.candidates import STEEPNESS
+from lsa_index.marking.judges.contract import Opinion
 
 # Prior variances of the teacher's difference from the judge, in the order above; then the noise.
 SHIFT, MEANING, TWINS, NOISE = 0.06, 0.2, 1.5, 1.0
@@ -22,15 +25,18 @@ class Passages:
     margins: Array  # how far its support is above the threshold
     vectors: Array
 
-    def __getitem__(self, rows: Array) -> "Passages":
-        return Passages(self.margins[rows], self.vectors[rows])
+    @classmethod
+    def of(cls, opinions: Sequence[Opinion]) -> "Passages":
+        probabilities = np.array([o.probability for o in opinions]).clip(1e-9, 1 - 1e-9)
+        size = max((len(o.vector) for o in opinions if o.vector is not None), default=0)
+        vectors = [np.zeros(size) if o.vector is None else o.vector for o in opinions]
+        return cls(np.log(probabilities / (1 - probabilities)) / STEEPNESS, np.array(vectors))
 
 
 @dataclass(frozen=True)
 class Lesson:
     examples: Passages
     dual: Array  # examples x the things that are predicted
-    variances: tuple[float, ...] = (SHIFT, MEANING, TWINS, TWIN_WIDTH)
 
     @classmethod
     def fit(cls, examples: Passages, errors: Array) -> tuple["Lesson", Array]:
@@ -41,10 +47,9 @@ class Lesson:
         return cls(examples, dual), errors - dual / np.diag(inverse)[:, None]
 
     def _kernel(self, passages: Passages) -> Array:
-        shift, meaning, twins, width = self.variances
         cosines = passages.vectors.astype(float) @ self.examples.vectors.astype(float).T
         apart = 1 - cosines + np.subtract.outer(passages.margins, self.examples.margins) ** 2
-        return np.asarray(shift + meaning * cosines + twins * np.exp(-apart.clip(0) / width))
+        return np.asarray(SHIFT + MEANING * cosines + TWINS * np.exp(-apart.clip(0) / TWIN_WIDTH))
 
     def __call__(self, passages: Passages) -> Array:
         return np.asarray(self._kernel(passages) @ self.dual)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lsa_index.core.store import Array
-from lsa_index.language.analysis import Sentence
+from lsa_index.marking.judges.reading import AnswerSentence
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class WordSettings:
 class Likeness:
     """The sentences of some essays, compared with the wordings of the key points."""
 
-    sentences: Sequence[Sentence]
+    sentences: Sequence[AnswerSentence]
     starts: Array  # each essay's first row, and then the number of rows
     present: Array  # sentences x terms
     overlap: Array  # sentences x wordings, like `values`

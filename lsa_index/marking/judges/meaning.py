@@ -4,22 +4,25 @@ Each model alone is worse than the judge by words. The encoder accepts wrong cla
 sentences seldom entail a rubric's wording. So the models only adjust what the words find.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
 from lsa_index.core.models.encoder import get_encoder
 from lsa_index.core.models.entailment import get_entailment
 from lsa_index.core.store import Array
-from lsa_index.language.analysis import AnalysedText
-from lsa_index.marking.judges.checking import MODEL, Check
+from lsa_index.marking.judges.candidates import Candidate
+from lsa_index.marking.judges.checking import Check
 from lsa_index.marking.judges.choosing import Candidates
+from lsa_index.marking.judges.contract import Opinion
 from lsa_index.marking.judges.feedback import Feedback, by_chance
-from lsa_index.marking.judges.findings import Candidate, Findings
 from lsa_index.marking.judges.likeness import Likeness
-from lsa_index.marking.judges.words import WordFinder
+from lsa_index.marking.judges.reading import AnswerText
+from lsa_index.marking.judges.words import WordJudge
 
+MODEL = "different meaning"  # the reason for a refusal
 LEAST_RANGE = 0.2  # between the cosines of chance and of a paraphrase
 EXACT_POWER = 8  # of the overlap, as a lowest likeness; only nearly exact words reach it
 
@@ -61,21 +64,22 @@ class _Case:
 
 
 @dataclass(frozen=True)
-class MeaningFinder:
+class MeaningJudge:
+    words: WordJudge
     encoder: str
     entailment: str  # empty for a language that the model does not know
     revisions: tuple[str, ...]
-    settings: MeaningSettings
     chance: Array  # the cosine of a sentence that is only on the topic, for each wording
     feedback: Feedback | None = None
+    settings: ClassVar[MeaningSettings] = MeaningSettings()
 
     @classmethod
     def fit(
-        cls, words: WordFinder, texts: Sequence[AnalysedText], encoder: str, entailment: str
-    ) -> "MeaningFinder":
-        finder = cls(encoder, entailment, (), MeaningSettings(), np.zeros(0))
+        cls, words: WordJudge, texts: Sequence[AnswerText], encoder: str, entailment: str
+    ) -> "MeaningJudge":
+        finder = cls(words, encoder, entailment, (), np.zeros(0))
         likeness = words.likeness(texts)
-        vectors, cosines = finder._encoded(words, likeness)
+        vectors, cosines = finder._encoded(likeness)
         chance = by_chance(cosines, likeness.starts).clip(finder.settings.unrelated)
         finder = replace(finder, revisions=finder._revisions(), chance=chance)
         seeds = words.chooser.supports(likeness, finder._blend(likeness, cosines).clip(0, 1))
@@ -92,10 +96,10 @@ class MeaningFinder:
         )
         return [f"{name} was {old[:8]} and is {new[:8]}" for name, old, new in cases if old != new]
 
-    def _encoded(self, words: WordFinder, likeness: Likeness) -> tuple[Array, Array]:
+    def _encoded(self, likeness: Likeness) -> tuple[Array, Array]:
         encode = get_encoder(self.encoder).vectors
         vectors = encode([sentence.text for sentence in likeness.sentences])
-        points = encode([wording.text for wording in words.wordings], as_query=True)
+        points = encode([wording.text for wording in self.words.wordings], as_query=True)
         return vectors, vectors @ points.T
 
     def _blend(self, likeness: Likeness, cosines: Array) -> Array:
@@ -103,9 +107,10 @@ class MeaningFinder:
         meaning = (cosines - self.chance) / (settings.paraphrase - self.chance).clip(LEAST_RANGE)
         return np.asarray(likeness.values + settings.encoder * (meaning - likeness.values))
 
-    def examine(self, words: WordFinder, texts: Sequence[AnalysedText]) -> Findings:
+    def opinions(self, texts: Sequence[AnswerText]) -> Iterator[list[Opinion]]:
+        words = self.words
         likeness = words.likeness(texts)
-        vectors, cosines = self._encoded(words, likeness)
+        vectors, cosines = self._encoded(likeness)
         values = self._blend(likeness, cosines)
         if self.feedback:
             share = self.settings.feedback * words.trust * ~words.is_wrong
@@ -119,21 +124,20 @@ class MeaningFinder:
             likeness, self.settings.rounds if self.entailment else 1
         )
         if self.entailment:
-            self._check(words, texts, likeness, cosines, candidates)
-        return words.findings(likeness, candidates)
+            self._check(texts, likeness, cosines, candidates)
+        return words.opinions_on(likeness, candidates)
 
     def _check(
         self,
-        words: WordFinder,
-        texts: Sequence[AnalysedText],
+        texts: Sequence[AnswerText],
         likeness: Likeness,
         cosines: Array,
         candidates: Candidates,
     ) -> None:
         """Changes the candidates in place. A candidate that the rules refused stays refused."""
-        settings, model = self.settings, get_entailment(self.entailment)
+        words, settings, model = self.words, self.settings, get_entailment(self.entailment)
 
-        def case(text: AnalysedText, c: Candidate) -> _Case:
+        def case(text: AnswerText, c: Candidate) -> _Case:
             own, is_wrong = cosines[c.sentence], bool(words.is_wrong[c.wording])
             is_short = len(text.sentences) <= words.settings.short_answer and not is_wrong
             is_reply = is_short and own[c.wording] >= max(own.max(), settings.reply)
@@ -172,13 +176,16 @@ class MeaningFinder:
         settings, c = self.settings, case.candidate
         contradicts = denies >= settings.denying and c.likeness >= settings.on_point
         if case.is_reply:
-            votes = (denies + denies_back) / 2 + settings.rules_vote * c.check.contradicts
+            votes = (denies + denies_back) / 2
+            if c.check.contradicts:
+                votes += settings.rules_vote
             votes -= settings.likeness_vote * min(c.likeness, 1)
             contradicts = votes >= settings.denying_reply
         if case.is_wrong:
             c.likeness = max(c.likeness * settings.not_entailed, entails) * (1 - denies)
         elif contradicts or denies >= settings.refusing or not c.check.kept:
             c.check = Check(0, contradicts, c.check.reason or MODEL)
-            c.likeness = max(c.likeness, settings.on_point * contradicts)
+            if contradicts:
+                c.likeness = max(c.likeness, settings.on_point)
         else:
             c.likeness = c.likeness * settings.not_entailed + settings.entailed * entails

@@ -4,24 +4,22 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence, Set
 
 import numpy as np
-from rapidfuzz.distance import Prefix
 
 from lsa_index.core.store import Array
 from lsa_index.core.vectors import reciprocal
-from lsa_index.language.analysis import AnalysedText, Sentence
 from lsa_index.language.senses import Senses
 from lsa_index.lsa.measures.coverage import max_product
 from lsa_index.lsa.space.counts import Counts, dense, with_data
+from lsa_index.marking.judges.reading import AnswerSentence, AnswerText
 
 ASKED_WEIGHT = 0.3  # the weight of a word that is also in the question
-# The credit for a term from a synonym, a word with the same root, and a concept that it defines.
-SYNONYM, SAME_ROOT, DEFINED = 0.9, 0.7, 0.7
-ROOT_LETTERS, ROOT_SHARE = 5, 0.7
+# The credit for a term from a word of the same scale, and from a concept that it defines.
+SAME_SCALE, DEFINED = 0.9, 0.7
 _HINT = "?"  # marks a term that comes only from a definition
 
 
 def term_weights(
-    points: Sequence[Sequence[str]], texts: Sequence[AnalysedText], asked: Set[str]
+    points: Sequence[Sequence[str]], texts: Sequence[AnswerText], asked: Set[str]
 ) -> dict[str, float]:
     """Lowers the weight of words that few students use, and of words that many points share.
 
@@ -43,10 +41,9 @@ class Overlap:
     ) -> None:
         self._weights, self._senses, self._hinted = weights, senses, hinted
         self._column = {term: column for column, term in enumerate(weights)}
-        self._by_key, self._by_root = defaultdict(list), defaultdict(list)
+        self._by_key = defaultdict(list)
         for term in weights:
             self._by_key[senses.key(term)].append(term)
-            self._by_root[term[:ROOT_LETTERS]].append(term)
 
     def shares(self, rows: Sequence[Sequence[str]]) -> Array:
         """Terms x rows: each term's share of each row's weight."""
@@ -60,20 +57,14 @@ class Overlap:
         """An opposite counts like a synonym here. The checker then tells them apart."""
         if token[0] == _HINT:
             return {token[1:]: DEFINED} if token[1:] in self._column else {}
-        credits = {
-            term: SAME_ROOT
-            for term in self._by_root.get(token[:ROOT_LETTERS], ())
-            if token.isalpha()
-            and Prefix.similarity(term, token) >= ROOT_SHARE * min(len(term), len(token))
-        }
-        credits |= dict.fromkeys(self._by_key.get(self._senses.key(token), ()), SYNONYM)
+        credits = dict.fromkeys(self._by_key.get(self._senses.key(token), ()), SAME_SCALE)
         return credits | ({token: 1.0} if token in self._column else {})
 
-    def present(self, sentences: Sequence[Sentence]) -> Array:
+    def present(self, sentences: Sequence[AnswerSentence]) -> Array:
         """Sentences x terms: how surely each sentence has each term, from 0 to 1."""
 
-        def tokens(sentence: Sentence) -> list[str]:
-            hints = (_HINT + t for m in sentence.mentions for t in self._hinted.get(m.concept, ()))
+        def tokens(sentence: AnswerSentence) -> list[str]:
+            hints = (_HINT + t for m in sentence.named for t in self._hinted.get(m.concept, ()))
             return list({*sentence.tokens, *sentence.implied, *hints})
 
         having = Counts.of(map(tokens, sentences))

@@ -8,7 +8,9 @@ from collections.abc import Iterator, Set
 from itertools import combinations, compress
 from typing import NamedTuple
 
-from lsa_index.language.claims import CONDITIONAL, Claim, Denial, Direction
+from lsa_index.language.directions import Direction
+from lsa_index.language.layout import Layout
+from lsa_index.language.negation import CONDITIONAL, Denial
 from lsa_index.language.senses import AMOUNT
 
 SAME_CLAUSE = 0.1  # the nearness of two directions that only share words of their clauses
@@ -19,25 +21,24 @@ class Flip(NamedTuple):
     kind: str
     point_clause: int
     sentence_clause: int
-    conditional: bool = False
-    scale: bool = True  # False for two opposites such as "open" and "closed"
-    head: str = ""  # the key that is denied, or replaced by its opposite
+    is_conditional: bool = False
+    is_scale: bool = True  # False for two opposites such as "open" and "closed"
 
 
-def _clause_with(claim: Claim, keys: Set[str]) -> int:
-    return max(range(len(claim.clauses)), key=lambda n: len(claim.clauses[n].keys & keys))
+def _clause_with(layout: Layout, keys: Set[str]) -> int:
+    return max(range(len(layout.clauses)), key=lambda n: len(layout.clauses[n].keys & keys))
 
 
-def _subject(claim: Claim, denial: Denial) -> frozenset[str]:
+def _subject(layout: Layout, denial: Denial) -> frozenset[str]:
     """What a negation is about. "But they do not" is about the clause before it."""
-    clauses = claim.clauses
+    clauses = layout.clauses
     if denial.reach:
         return frozenset(denial.reach)
-    alone = clauses[denial.clause - 1].keys if denial.clause else claim.key_set
+    alone = clauses[denial.clause - 1].keys if denial.clause else layout.key_set
     return clauses[denial.clause].keys or alone
 
 
-def _denies(denial: Denial, sentence: Claim, point: Claim, asked: Set[str]) -> bool:
+def _denies(denial: Denial, sentence: Layout, point: Layout, asked: Set[str]) -> bool:
     """Whether a negation is about the point.
 
     "They do not eat bamboo" is not about eating leaves.
@@ -56,18 +57,24 @@ def _denies(denial: Denial, sentence: Claim, point: Claim, asked: Set[str]) -> b
     return whole or own.issuperset(denial.reach[:2]) or len(reach & own) > len(reach - own - asked)
 
 
-def denied_keys(sentence: Claim) -> frozenset[str]:
+def denied_keys(sentence: Layout) -> frozenset[str]:
     """The keys that appear only under a negation."""
     under = {
         place
         for denial in sentence.denials
         for place in range(denial.place, sentence.clauses[denial.clause].end)
-        if sentence.keys[place] in denial.reach and not denial.conditional
+        if sentence.keys[place] in denial.reach and not denial.is_conditional
     }
     return sentence.key_set - sentence.keys_in(set(range(len(sentence.keys))) - under)
 
 
-def _negation_flips(point: Claim, sentence: Claim, asked: Set[str]) -> Iterator[Flip]:
+def _has_most(keys: Set[str], wanted: Set[str]) -> bool:
+    """All of one or two keys, and at least half of more."""
+    needed = len(wanted) if len(wanted) <= 2 else len(wanted) / 2
+    return bool(wanted) and len(keys & wanted) >= needed
+
+
+def _negation_flips(point: Layout, sentence: Layout, asked: Set[str]) -> Iterator[Flip]:
     theirs = list(sentence.denials)
     for denial in point.denials:
         clause = point.clauses[denial.clause]
@@ -75,18 +82,19 @@ def _negation_flips(point: Claim, sentence: Claim, asked: Set[str]) -> Iterator[
         same = [d for d in theirs if not reach.isdisjoint(_subject(sentence, d))]
         for matched in same:
             theirs.remove(matched)
-        said = 2 * len(reach & sentence.key_set) > len(reach) - (len(reach) > 2) > 0
-        optional = point.tokens[denial.place - 1] in point.senses.roles["alternatives"]
+        said = _has_most(sentence.key_set, reach)
+        optional = point.has(denial.place - 1, "alternatives")
         if said and not same and not optional and clause.link != "asides":
-            where, head = _clause_with(sentence, reach), "".join(denial.reach[:1])
-            yield Flip(AFFIRMED, denial.clause, where, denial.conditional, head=head)
+            yield Flip(
+                AFFIRMED, denial.clause, _clause_with(sentence, reach), denial.is_conditional
+            )
     for denial in theirs:
         if denial in _in_clauses(sentence) and _denies(denial, sentence, point, asked):
             where = _clause_with(point, _subject(sentence, denial))
-            yield Flip(NEGATED, where, denial.clause, denial.conditional)
+            yield Flip(NEGATED, where, denial.clause, denial.is_conditional)
 
 
-def _nearness(ours: Direction, theirs: Direction, point: Claim, sentence: Claim) -> float:
+def _nearness(ours: Direction, theirs: Direction, point: Layout, sentence: Layout) -> float:
     """How surely two words of direction describe the same thing."""
     shared = len(ours.about & theirs.about) / (
         len(ours.about | (theirs.about & point.key_set)) or 1
@@ -95,10 +103,10 @@ def _nearness(ours: Direction, theirs: Direction, point: Claim, sentence: Claim)
     if shared or ours.group == AMOUNT or both_sides:
         return shared
     around = point.keys_around(ours.clause) & sentence.keys_around(theirs.clause)
-    return SAME_CLAUSE * (len(around) > 1 or len(sentence.key_set) <= 2)
+    return SAME_CLAUSE if len(around) > 1 or len(sentence.key_set) <= 2 else 0
 
 
-def _direction_flips(point: Claim, sentence: Claim) -> Iterator[Flip]:
+def _direction_flips(point: Layout, sentence: Layout) -> Iterator[Flip]:
     flipped: dict[int, Direction] = {}
     for ours in point.directions:
         if point.clauses[ours.clause].link == "asides":
@@ -108,7 +116,7 @@ def _direction_flips(point: Claim, sentence: Claim) -> Iterator[Flip]:
             for theirs in sentence.directions
             if theirs.group == ours.group
         ]
-        if not near or (not ours.scale and len({d.side for *_, d in near}) > 1):
+        if not near or (not ours.is_scale and len({d.side for *_, d in near}) > 1):
             continue  # with both "first" and "last" in it, we cannot tell which is which
         nearness, agrees, theirs = max(near, key=lambda n: n[:2])
         # If the point has both directions, a word of the sentence matches only one of them.
@@ -119,85 +127,52 @@ def _direction_flips(point: Claim, sentence: Claim) -> Iterator[Flip]:
             for other in point.directions
         )
         # In "which lowers it", we cannot tell what is lowered.
-        taken |= any(
-            agrees and sentence.tokens[d.place + 1] in point.senses.roles["pronouns"]
-            for _, agrees, d in near
-        )
-        compared = point.tokens[ours.place] in point.senses.roles["than"]
+        taken |= any(agrees and sentence.has(d.place + 1, "pronouns") for _, agrees, d in near)
+        compared = point.has(ours.place, "than")
         if nearness and not agrees and not taken and not (compared and ours.clause in flipped):
             flipped[ours.clause] = ours
             conditional = sentence.clauses[theirs.clause].link in CONDITIONAL
-            yield Flip(TURNED, ours.clause, theirs.clause, conditional, ours.scale, ours.group)
+            yield Flip(TURNED, ours.clause, theirs.clause, conditional, ours.is_scale)
 
 
-def _cancel(one: Flip, other: Flip, point: Claim) -> bool:
+def _cancel(one: Flip, other: Flip, point: Layout) -> bool:
     first, last = sorted((one.point_clause, other.point_clause))
     links = {clause.link for clause in point.clauses[first : last + 1]}
     joined = first == last or not links.isdisjoint(("reasons", "results", *CONDITIONAL))
     kinds = {one.kind, other.kind}
     if kinds == {TURNED}:
         together = first == last or not links.isdisjoint(CONDITIONAL) or links == {""}
-        return one.scale and other.scale and together
+        return one.is_scale and other.is_scale and together
     if kinds == {NEGATED}:
-        return one.conditional or other.conditional
+        return one.is_conditional or other.is_conditional
     together = one.sentence_clause == other.sentence_clause
-    return together or first == last or (joined and TURNED in kinds) or one.conditional
+    return together or first == last or (joined and TURNED in kinds) or one.is_conditional
 
 
-def _has_spare_flip(flip: Flip, point: Claim, sentence: Claim) -> bool:
-    """Whether there is a second flip, on words that have no direction in the point or are not in
-    it.
-    """
-    than = point.senses.roles["than"]
-    described = {key for d in point.directions if d.clause == flip.point_clause for key in d.about}
-    near = [
-        n
-        for n, c in enumerate(sentence.clauses)
-        if c.link in CONDITIONAL or n <= flip.sentence_clause
-    ]
-    downs = [d for d in sentence.directions if d.scale and d.side < 0]
-    downs = [d for d in downs if d.clause in near or d.about & point.key_set]
-    ours = [d for d in point.directions if d.scale and point.tokens[d.place] not in than]
-    added = len({d.place for d in downs if sentence.tokens[d.place] not in than})
-    lessened = added - sum(d.side < 0 for d in ours) > 1 or any(
-        d.about & point.key_set and not d.about & described and len(ours) < 2 for d in downs
-    )
-    over = any(d.clause == flip.sentence_clause and flip.head in d.reach for d in sentence.denials)
-    if flip.kind == TURNED and over and not point.denials:
-        return True  # "not the same" for "different"
-    elsewhere = [d for d in sentence.denials if d.clause != flip.sentence_clause]
-    if flip.conditional and elsewhere and point.clauses[flip.point_clause].link not in CONDITIONAL:
-        return True  # "If the load is higher, the bridge does not hold."
-    if flip.kind == NEGATED:
-        return any(denial.conditional and denial.place for denial in elsewhere)
-    return flip.kind == TURNED and flip.scale and lessened
-
-
-def _in_clauses(claim: Claim) -> list[Denial]:
+def _in_clauses(layout: Layout) -> list[Denial]:
     """The negations, without an opening "No,". That answers the question, and denies nothing."""
-    return [d for d in claim.denials if d.clause or claim.clauses[0].keys]
+    return [d for d in layout.denials if d.clause or layout.clauses[0].keys]
 
 
-def added_negations(point: Claim, sentence: Claim) -> int:
+def added_negations(point: Layout, sentence: Layout) -> int:
     """The number of added negations, if the sentence has only the point's terms, in their order."""
     if sentence.key_set != point.key_set:
         return 0
-    ours, theirs = (list(compress(claim.tokens, claim.keys)) for claim in (point, sentence))
+    ours, theirs = (list(compress(layout.tokens, layout.keys)) for layout in (point, sentence))
     roles = point.senses.roles
     plain = (roles["negations"] | roles["non"]) - roles["without"]
     before, after = (
         sum(c.tokens[d.place] in plain for d in _in_clauses(c)) for c in (point, sentence)
     )
     has_unless = len(_in_clauses(sentence)) - after > len(_in_clauses(point)) - before
-    return max(after - before, 0) * (ours == theirs and not has_unless)
+    return max(after - before, 0) if ours == theirs and not has_unless else 0
 
 
-def flips(point: Claim, sentence: Claim, asked: Set[str]) -> list[Flip]:
+def flips(point: Layout, sentence: Layout, asked: Set[str]) -> list[Flip]:
     """The flips that no other flip cancels."""
     every = [*_negation_flips(point, sentence, asked), *_direction_flips(point, sentence)]
     undone: set[int] = set()
     for pair in combinations(range(len(every)), 2):
         if undone.isdisjoint(pair) and _cancel(every[pair[0]], every[pair[1]], point):
             undone.update(pair)
-    left = [flip for number, flip in enumerate(every) if number not in undone]
-    return [] if len(left) == 1 and _has_spare_flip(left[0], point, sentence) else left
+    return [flip for number, flip in enumerate(every) if number not in undone]

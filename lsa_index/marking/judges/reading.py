@@ -1,23 +1,26 @@
 """Reads the answers to one question: which sentences count, and what they name."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from lsa_index.core.records import Record
-from lsa_index.language.analysis import AnalysedText, Sentence, Span, sentences_of
+from lsa_index.formats.rubric.model import Kind
 from lsa_index.language.apparatus import apparatus
-from lsa_index.language.concepts.catalogue import Catalogue
-from lsa_index.language.concepts.renaming import QuestionConcepts, Renamer
-from lsa_index.language.lexicon import Lexicon
+from lsa_index.language.concepts.mentions import Mention
+from lsa_index.language.layout import Layout, Replacement
 from lsa_index.language.segments import split_sentences
-from lsa_index.language.tokens import PUNCTUATION, STOP, is_term, is_value, pairs
+from lsa_index.language.text import Reader, Sentence, Text
+from lsa_index.language.tokens import CLOSE, OPEN, PUNCTUATION, Span, is_term, pairs
 from lsa_index.language.words import Language
 from lsa_index.lsa.space.counts import document_frequency
 from lsa_index.lsa.space.texts import Texts
+from lsa_index.marking.judges.concepts import teachers_abbreviations
 from lsa_index.marking.judges.shuffling import ShuffleTest
+from lsa_index.marking.judges.task import Task
 
 RESTATING = 0.7  # a sentence with this share of the question, and nothing else, restates it
 REPEAT = 0.7  # a sentence is a repeat if this share of its word pairs came earlier
@@ -27,7 +30,38 @@ COMMON_ESSAYS = 3  # the fewest essays for that
 # word, and it has this many words.
 HANDED_SHARE, HANDED_ESSAYS, HANDED_WORDS = 0.6, 4, 12
 SHUFFLED, HANDED_OUT, QUESTION = "shuffled words", "handed out", "the question"
-_NOWHERE = Span(0, 0, 0)
+
+
+class Named(NamedTuple):
+    """A concept that a sentence names, and the places of the name in its layout."""
+
+    concept: str
+    places: range
+
+
+class AnswerSentence(NamedTuple):
+    """A sentence in which each concept has the teacher's name for it."""
+
+    span: Span
+    text: str
+    layout: Layout
+    tokens: Sequence[str]  # without punctuation, and without what repeats the question
+    terms: Sequence[str]
+    named: Sequence[Named]
+    implied: Sequence[str]  # more terms that its concepts stand for, such as a parent's name
+    is_fresh: bool = True  # False if it mostly repeats earlier sentences
+    adds: bool = True  # False if it repeats earlier sentences and has no new term
+
+
+@dataclass(frozen=True)
+class AnswerText:
+    whole: Text
+    sentences: Sequence[AnswerSentence]  # those that count
+    set_aside: Sequence[tuple[Span, str]] = ()  # passages that earn no marks, each with the reason
+
+    @property
+    def paragraphs(self) -> Sequence[str]:
+        return self.whole.paragraphs
 
 
 class Echoes:
@@ -63,7 +97,7 @@ class Repeats:
         self._seen: set[object] = set()
 
     def __call__(self, tokens: Sequence[str], terms: Sequence[str]) -> tuple[bool, bool]:
-        """Returns the sentence's `fresh` and `adds`, which `Sentence` explains."""
+        """Returns the sentence's `is_fresh` and `adds`, which `AnswerSentence` explains."""
         runs, together = set(pairwise(tokens)), frozenset(terms)
         fresh = together not in self._seen and len(runs & self._seen) < REPEAT * max(len(runs), 1)
         adds = fresh or not self._terms >= together
@@ -74,46 +108,24 @@ class Repeats:
 
 @dataclass(frozen=True)
 class EssayReader(Record):
-    question: str
-    points: tuple[str, ...]  # the wordings of the teacher's key points
-    lexicon: Lexicon
-    concepts: QuestionConcepts
+    task: Task
+    common_words: tuple[str, ...] = ()  # of the class
     handed_out: tuple[str, ...] = ()  # sentences that the whole class was given
 
     @classmethod
     def fit(
-        cls,
-        question: str,
-        points: Sequence[str],
-        others: Sequence[str],
-        sample: Sequence[Sequence[str]],
-        catalogue: Catalogue,
-        language: Language,
-    ) -> tuple["EssayReader", list[AnalysedText]]:
-        """`others` are more texts to look for, and `sample` has each essay's paragraphs."""
-        texts = [*points, question, *others]
-        concepts = catalogue.for_texts([*points, question], others)
-        plain = Lexicon(language)
-        lettered = {
-            word
-            for tokens in map(plain.tokens, texts)
-            for word, after in pairwise(tokens)
-            if is_term(word) and is_value(after) and after.isalpha()
-        }
-        spellings = _spellings([*texts, *concepts.names], sample, language)
-        reader = cls(
-            question, tuple(points), Lexicon(language, spellings, frozenset(lettered)), concepts
-        )
-        read = list(map(reader.analyse, sample))
-        if handed_out := reader._handed_out(read):
-            reader = replace(reader, handed_out=handed_out)
-            read = list(map(reader.analyse, sample))
-        return reader, read
+        cls, task: Task, sample: Sequence[Sequence[str]]
+    ) -> tuple["EssayReader", list[AnswerText]]:
+        """`sample` has each essay's paragraphs."""
+        fitted = cls(task, _common_words(sample, task.language))
+        read = list(map(fitted.read, sample))
+        if handed_out := fitted._handed_out(read):
+            fitted = replace(fitted, handed_out=handed_out)
+            read = list(map(fitted.read, sample))
+        return fitted, read
 
-    def _handed_out(self, texts: Sequence[AnalysedText]) -> tuple[str, ...]:
-        """A right answer that the class has learned by heart is not a handout, unless other text is
-        shared too.
-        """
+    def _handed_out(self, texts: Sequence[AnswerText]) -> tuple[str, ...]:
+        """An answer that the class learned by heart is no handout, unless more is shared too."""
         uses = Counter(key for text in texts for key in {tuple(s.tokens) for s in text.sentences})
         enough = max(HANDED_ESSAYS, HANDED_SHARE * len(texts))
         shared = {
@@ -126,67 +138,120 @@ class EssayReader(Record):
         other = sum(len(key) for key, s in shared.items() if not answer.issuperset(s.terms))
         return tuple(sorted(s.text for s in shared.values())) if other >= HANDED_WORDS else ()
 
+    @property
+    def language(self) -> Language:
+        return self.task.language
+
     @cached_property
-    def _mentions(self) -> Renamer:
-        return Renamer(self.concepts, self.lexicon)
+    def points(self) -> list[str]:
+        """The wordings of the claims that an essay should make."""
+        return self.task.wordings(Kind.CONTENT)
+
+    @cached_property
+    def reader(self) -> Reader:
+        task = self.task
+        ontologies = (*task.ontologies, *teachers_abbreviations(task.texts, task.language))
+        return Reader(task.language, ontologies, task.texts, self.common_words)
 
     @cached_property
     def echoes(self) -> Echoes:
-        asked = split_sentences(self.question, self.lexicon.language.code)
-        return Echoes(*([self.sentence(t).tokens for t in texts] for texts in (asked, self.points)))
+        asked = split_sentences(self.task.question, self.language.code)
+        return Echoes(
+            [self.sentence(text).tokens for text in asked],
+            [self.sentence(text).tokens for text in self.points],
+        )
 
     @cached_property
     def _handed_tokens(self) -> set[tuple[str, ...]]:
         return {tuple(self.sentence(text).tokens) for text in self.handed_out}
 
-    def sentence(self, text: str, span: Span = _NOWHERE) -> Sentence:
-        """A text, analysed as one sentence."""
-        typed = self.lexicon.tokens(text)
-        marked, mentions = self._mentions(typed)
-        implied = [t for m in mentions for t in self.concepts.implied.get(m.concept, ())]
-        if mentions:
-            implied += sorted(set(filter(is_term, typed)).difference(marked))
-        tokens = [token for token in marked if token not in PUNCTUATION]
-        terms = [token for token in tokens if token[0] != STOP]
-        return Sentence(span, text, tokens, terms, marked, mentions, implied)
-
     @cached_property
     def _is_shuffled(self) -> ShuffleTest:
-        return ShuffleTest((self.sentence(t).tokens for t in self.points), self.lexicon.language)
+        return ShuffleTest((self.sentence(text).tokens for text in self.points), self.language)
 
-    def analyse(self, paragraphs: Sequence[str]) -> AnalysedText:
-        language = self.lexicon.language
-        not_answer, repeats = apparatus(paragraphs, language), Repeats()
-        sentences: dict[tuple[str, ...], Sentence] = {}  # a sentence that is repeated counts once
+    def _names_in(self, sentence: Sentence) -> Iterator[tuple[str, Mention, list[str]]]:
+        """Each concept that it names, with the name's tokens. An unclear name has its label's."""
+        for mention in (mention for mention in sentence.mentions if not mention.is_inner):
+            tokens = sentence.words.tokens[mention.places[0] : mention.places[-1] + 1]
+            if len(sentence.runs_of(mention)) > 1:
+                tokens = [sentence.words.tokens[place] for place in mention.places]
+            concept = self.reader.hierarchy.concept[mention.iris[0]]
+            yield concept, mention, [token for token in tokens if token not in PUNCTUATION]
+
+    @cached_property
+    def _teachers_names(self) -> dict[str, list[list[str]]]:
+        """For each concept, the names that the teacher uses. An abbreviation is not one."""
+        names: dict[str, list[list[str]]] = {}
+        short = self.reader.defined_in(self.reader.topic)
+        for sentence in map(self.reader.sentence, self.reader.topic):
+            for concept, mention, tokens in self._names_in(sentence):
+                if sentence.words.text(mention.places) not in short:
+                    names.setdefault(concept, []).append(tokens)
+        return names
+
+    def _renamed(self, sentence: Sentence) -> AnswerSentence:
+        names, replacements = list(self._names_in(sentence)), {}
+        implied: list[str] = []
+        for concept, mention, tokens in names:
+            wanted = self._teachers_names.get(concept, [tokens])
+            # If the teacher has two names for a concept, they may mean two things.
+            if tokens not in wanted:
+                first, last = sentence.runs_of(mention)[0]
+                replacements[first] = Replacement(last, wanted[0])
+                implied += filter(is_term, tokens)
+            for parent in self.task.concepts.parents.get(concept, ()):
+                implied += filter(is_term, self._teachers_names.get(parent, [[]])[0])
+        for (concept, mention, _), (other, repeat, _) in pairwise(names):
+            opening, closing = mention.places[-1] + 1, repeat.places[-1] + 1
+            between = sentence.words.tokens[opening : repeat.places[0]]
+            if concept == other and list(between) == [OPEN]:  # "KE (kinetic energy)" is one name
+                is_closed = sentence.words.tokens[closing : closing + 1] == [CLOSE]
+                replacements.pop(repeat.places[0], None)
+                replacements[opening] = Replacement(closing if is_closed else closing - 1, ())
+        layout = sentence.rewritten(replacements)
+        named = [
+            Named(concept, range(layout.place_of(m.places[0]), layout.place_of(m.places[-1] + 1)))
+            for concept, m, _ in names
+        ]
+        tokens = [token for token in layout.tokens if token not in PUNCTUATION]
+        terms = list(filter(is_term, tokens))
+        return AnswerSentence(sentence.span, sentence.text, layout, tokens, terms, named, implied)
+
+    def sentence(self, text: str) -> AnswerSentence:
+        """A text, read as one sentence."""
+        return self._renamed(self.reader.sentence(text))
+
+    def read(self, paragraphs: Sequence[str]) -> AnswerText:
+        text = self.reader.read(paragraphs)
+        not_answer, repeats = apparatus(text.paragraphs, self.language), Repeats()
+        counted: dict[tuple[str, ...], AnswerSentence] = {}  # a repeated sentence counts once
         set_aside = []
-        located = sentences_of(paragraphs, language.code)
-        for number, group in groupby(located, lambda pair: pair[0].paragraph):
-            read = [self.sentence(text, span) for span, text in group]
-            why = not_answer.get(number, "")
-            if not why and self._is_shuffled([token for s in read for token in s.marked]):
+        for number, group in groupby(text.sentences, lambda sentence: sentence.span.paragraph):
+            sentences, why = list(map(self._renamed, group)), not_answer.get(number, "")
+            if not why and self._is_shuffled([t for s in sentences for t in s.layout.tokens]):
                 why = SHUFFLED
-            for s in read:
-                handed = self.handed_out and tuple(s.tokens) in self._handed_tokens
-                tokens = self.echoes.removed_from(s.tokens)
-                if reason := why or (HANDED_OUT if handed else "" if tokens else QUESTION):
-                    set_aside.append((s.span, reason))
-                    continue
-                terms = s.terms if len(tokens) == len(s.tokens) else list(filter(is_term, tokens))
-                fresh, adds = repeats(tokens, terms)
-                new = s._replace(tokens=tokens, terms=terms, fresh=fresh, adds=adds)
-                sentences.setdefault(tuple(tokens), new)
-        return AnalysedText(paragraphs, list(sentences.values()), set_aside)
+            for sentence in sentences:
+                tokens = self.echoes.removed_from(sentence.tokens)
+                if why:
+                    set_aside.append((sentence.span, why))
+                elif tuple(sentence.tokens) in self._handed_tokens:
+                    set_aside.append((sentence.span, HANDED_OUT))
+                elif not tokens:
+                    set_aside.append((sentence.span, QUESTION))
+                else:
+                    terms = list(filter(is_term, tokens))
+                    is_fresh, adds = repeats(tokens, terms)
+                    own = sentence._replace(
+                        tokens=tokens, terms=terms, is_fresh=is_fresh, adds=adds
+                    )
+                    counted.setdefault(tuple(tokens), own)
+        return AnswerText(text, list(counted.values()), set_aside)
 
 
-def _spellings(
-    texts: Sequence[str], sample: Sequence[Sequence[str]], language: Language
-) -> tuple[str, ...]:
+def _common_words(sample: Sequence[Sequence[str]], language: Language) -> tuple[str, ...]:
     counts = Texts([" ".join(essay) for essay in sample], language).words
     used = dict(zip(counts.features, document_frequency(counts.matrix).tolist(), strict=True))
-    common = [
-        word for word, n in used.items() if n >= max(COMMON_ESSAYS, COMMON_WORD * len(sample))
-    ]
-    common.sort(key=lambda word: (-used[word], word))
+    enough = max(COMMON_ESSAYS, COMMON_WORD * len(sample))
+    common = sorted((word for word in used if used[word] >= enough), key=lambda w: (-used[w], w))
     # A misspelling is still wrong if the whole class shares it.
-    known = filter(language.in_dictionary, common)
-    return tuple(dict.fromkeys([*language.content_words(" ".join(texts)), *known]))
+    return tuple(filter(language.in_dictionary, common))

@@ -1,12 +1,70 @@
 """Does a sentence swap a key point's roles: who does what to whom, or what causes what?"""
 
-from collections.abc import Set
+from collections.abc import Iterable, Iterator, Set
+from typing import NamedTuple
 
-from lsa_index.language.claims import PHRASE, Claim, Frame
+from lsa_index.language.directions import PHRASE
+from lsa_index.language.layout import Clause, Layout
 from lsa_index.language.senses import AMOUNT, CAUSE
 
-# The share of the terms that must have changed sides: around a verb, and around "when".
-SWAP, LOOSE_SWAP = 0.5, 0.8
+# The share of the terms on each side that must have changed sides. A condition needs more, as
+# "when" may only say that two things go together.
+SWAP, CONDITION_SWAP = 0.5, 0.8
+
+
+class Sides(NamedTuple):
+    """The terms on the two sides of a word that has a direction, such as a verb or "because"."""
+
+    link: str
+    source: frozenset[str]
+    target: frozenset[str]
+    is_condition: bool = False
+
+
+def _things(layout: Layout, places: Iterable[int]) -> frozenset[str]:
+    """The keys at these places. Two opposites are different things here, except more and less."""
+    things = set()
+    for place in (n for n in places if layout.keys[n] not in ("", AMOUNT, CAUSE)):
+        sense = layout.senses.of(layout.tokens[place])
+        things.add(layout.keys[place] + ("-" if sense and sense.side < 0 else ""))
+    return frozenset(things)
+
+
+def _around_verb(layout: Layout, place: int, clause: Clause) -> Iterator[Sides]:
+    ahead = range(place + 1, clause.end)
+    is_noun = layout.has(place - 1, "determiners") or layout.has(place + 1, "of")
+    if is_noun or layout.has(place, "degrees") or any(layout.has(n, "than") for n in ahead):
+        return
+    is_helped = layout.has(place - 1, "be") or layout.has(place - 2, "be")
+    is_passive = any(layout.has(n, "by") for n in (ahead if is_helped else ahead[:1]))
+    if not is_passive and layout.has(place + 1, "prepositions"):
+        return  # it has no object: "is kept in", "rises with"
+    link = CAUSE if layout.keys[place] == AMOUNT else layout.keys[place]
+    is_backwards = is_passive or layout.has(place, "caused_by")
+    terms_before = [n for n in range(clause.start, place) if layout.keys[n]]
+    terms_after = [n for n in ahead if layout.keys[n]]
+    for reach in (len(layout.keys), PHRASE):  # the whole clause, and the nearest terms
+        before, after = _things(layout, terms_before[-reach:]), _things(layout, terms_after[:reach])
+        yield Sides(link, after, before) if is_backwards else Sides(link, before, after)
+
+
+def _sides(layout: Layout, verbs: Set[str]) -> Iterator[Sides]:
+    for number, clause in enumerate(layout.clauses):
+        if clause.link in ("reasons", "results", "conditions") and len(layout.clauses) > 1:
+            other = layout.clauses[number - 1 if number else 1]
+            cause, effect = (other, clause) if clause.link == "results" else (clause, other)
+            source, target = (_things(layout, range(c.start, c.end)) for c in (cause, effect))
+            yield Sides(CAUSE, source, target, is_condition=clause.link == "conditions")
+        start, is_change = clause.start, False
+        for place in range(clause.start, clause.end):
+            if layout.has(place, "into") or (is_change and layout.has(place, "to")):
+                after_verb = _things(layout, range(start, place))
+                before = after_verb or _things(layout, range(clause.start, start - 1))
+                yield Sides("into", before, _things(layout, range(place, clause.end)))
+            elif layout.keys[place] in verbs:
+                yield from _around_verb(layout, place, clause)
+            if layout.has(place, "origin", "changes"):
+                start, is_change = place + 1, True
 
 
 def _part(ours: Set[str], theirs: Set[str]) -> float:
@@ -14,36 +72,26 @@ def _part(ours: Set[str], theirs: Set[str]) -> float:
     return len(ours & theirs) / (min(len(ours), len(theirs), PHRASE) or 1)
 
 
-def _compared(ours: Frame, theirs: Frame) -> tuple[float, float]:
-    """How much the two frames agree, and how much one is the reverse of the other."""
-    both = (ours.source & ours.target) | {AMOUNT, CAUSE}
-    source, target = ours.source - both, ours.target - both
+def _agreement(ours: Sides, theirs: Sides) -> float:
+    """Above 0 if the sides are mostly the same, and under 0 if they are exchanged."""
+    if not (theirs.source or theirs.target):
+        return 1  # "which lowers it" may well agree
+    source, target = ours.source - ours.target, ours.target - ours.source
     first, second = theirs.source - theirs.target, theirs.target - theirs.source
-    if not theirs.target and source & first:
-        return 1, 0  # "X, which does it"
     across = min(_part(source, second), _part(target, first))
     moved = len(source & second) + len(target & first)
     stayed = len(source & first) + len(target & second)
-    crossed = theirs.firm and across >= (SWAP if ours.firm else LOOSE_SWAP) and moved > 2 * stayed
-    return min(_part(source, first), _part(target, second)), across * crossed
+    enough = CONDITION_SWAP if ours.is_condition else SWAP
+    if across >= enough and moved > 2 * stayed and not theirs.is_condition:
+        return -across
+    return min(_part(source, first), _part(target, second))
 
 
-def is_swapped(point: Claim, sentence: Claim) -> bool:
-    for ours in point.frames:
-        pairs = [_compared(ours, theirs) for theirs in sentence.frames if theirs.link == ours.link]
-        if pairs and max(crossed for _, crossed in pairs) > max(same for same, _ in pairs):
+def is_swapped(point: Layout, sentence: Layout, verbs: Set[str]) -> bool:
+    """`verbs` are the keys whose subject and object cannot change places."""
+    theirs = list(_sides(sentence, verbs))
+    for ours in _sides(point, verbs):
+        found = [_agreement(ours, other) for other in theirs if other.link == ours.link]
+        if found and -min(found) > max(*found, 0):
             return True
     return False
-
-
-def has_other_doer(point: Claim, sentence: Claim) -> bool:
-    """The point's object is the sentence's subject, and the point's subject is not there."""
-    return any(
-        ours.link == theirs.link not in (CAUSE, "from")
-        and theirs.target
-        and ours.target & theirs.source
-        and not ours.target & theirs.target
-        for ours in point.frames
-        if ours.source and sentence.key_set.isdisjoint(k.rstrip("-") for k in ours.source)
-        for theirs in sentence.frames
-    )

@@ -8,10 +8,10 @@ import numpy as np
 
 from lsa_index.core.store import Array
 from lsa_index.core.vectors import unit
-from lsa_index.language.analysis import AnalysedText, Sentence
 from lsa_index.language.senses import Senses
 from lsa_index.lsa.space.counts import Counts, stacked
 from lsa_index.lsa.space.lsa import Lsa
+from lsa_index.marking.judges.reading import AnswerSentence, AnswerText
 
 # A cosine is the mean of the cosines at these ranks. Low ranks join different wordings, and high
 # ranks separate topics.
@@ -20,7 +20,7 @@ MOST_SENTENCES = 6000  # of the class; more change the space little
 MOST_NOTES = 1000  # paragraphs: those with most of the rubric's words
 
 
-def _counts(sentences: Sequence[Sentence], senses: Senses) -> Counts:
+def _counts(sentences: Sequence[AnswerSentence], senses: Senses) -> Counts:
     return Counts.of(sentence.terms for sentence in sentences).map(lambda t: [senses.key(t)])
 
 
@@ -34,16 +34,16 @@ class TopicSpace:
     @classmethod
     def fit(
         cls,
-        texts: Sequence[AnalysedText],
-        teacher: Sequence[Sentence],
+        texts: Sequence[AnswerText],
+        teacher: Sequence[AnswerSentence],
         notes: Counts,
         senses: Senses,
     ) -> "TopicSpace":
         """`teacher` has the key points, and what the ontology says about their concepts."""
         each = max(MOST_SENTENCES // max(len(texts), 1), 1)
-        sentences: list[Sentence] = []
+        sentences: list[AnswerSentence] = []
         for text in texts:
-            fresh = [sentence for sentence in text.sentences if sentence.fresh]
+            fresh = [sentence for sentence in text.sentences if sentence.is_fresh]
             sentences += fresh[:: len(fresh) // each + 1]
         taught = _counts(teacher, senses)
         notes = notes.map(lambda term: [senses.key(term)])
@@ -62,7 +62,7 @@ class TopicSpace:
         counts = Counts([counts.features[n] for n in kept], counts.matrix[:, kept])
         return cls(Lsa.fit(counts, max(RANKS), unit_rows=True), RANKS, len(counts), len(notes))
 
-    def vectors(self, sentences: Sequence[Sentence], senses: Senses) -> Array:
+    def vectors(self, sentences: Sequence[AnswerSentence], senses: Senses) -> Array:
         """The sentences' vectors, with length 1."""
         full = self.lsa.fold_in(_counts(sentences, senses))
         parts = [unit(full[:, :rank]) for rank in self.ranks]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from lsa_index.language.analysis import Span
+from lsa_index.language.tokens import Span
 
 JUDGE, TEACHER = "judge", "teacher"
 

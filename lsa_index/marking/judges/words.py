@@ -1,9 +1,10 @@
 """The default judge's search: by a key point's words, and by the words that are used with them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import dropwhile, pairwise
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,17 +12,17 @@ from lsa_index.core.records import Record
 from lsa_index.core.store import Array
 from lsa_index.core.vectors import unit
 from lsa_index.formats.rubric.model import KeyPoint, Kind
-from lsa_index.language.analysis import AnalysedText, Sentence
 from lsa_index.language.senses import Senses
 from lsa_index.language.tagging import verbs
 from lsa_index.lsa.space.counts import Counts
+from lsa_index.marking.judges.candidates import opinion_on
 from lsa_index.marking.judges.checking import Checker
 from lsa_index.marking.judges.choosing import Candidates, Chooser
+from lsa_index.marking.judges.contract import Opinion
 from lsa_index.marking.judges.feedback import Feedback, above, by_chance
-from lsa_index.marking.judges.findings import Findings
 from lsa_index.marking.judges.likeness import Likeness, WordSettings
 from lsa_index.marking.judges.overlap import Overlap, term_weights
-from lsa_index.marking.judges.reading import EssayReader
+from lsa_index.marking.judges.reading import AnswerSentence, AnswerText, EssayReader
 from lsa_index.marking.judges.topic import TopicSpace
 
 MOST_CONTEXT = 0.8  # the highest weight of a term in a neighbouring sentence
@@ -30,36 +31,27 @@ BEST_POWER = 4  # of a likeness, so that the best sentences make the passage's v
 
 
 @dataclass(frozen=True)
-class WordFinder(Record):
+class WordJudge(Record):
     reader: EssayReader
-    points: tuple[KeyPoint, ...]
-    settings: WordSettings
     weights: dict[str, float]  # of the points' terms
     verbs: frozenset[str]
     space: TopicSpace
     essays: int = 0  # the number that it learned from
     chance: Array | None = None  # of the overlap and the cosine, for each wording
     feedback: Feedback | None = None
+    settings: ClassVar[WordSettings] = WordSettings()
 
     @classmethod
-    def fit(
-        cls,
-        reader: EssayReader,
-        points: Sequence[KeyPoint],
-        texts: Sequence[AnalysedText],
-        background: Sequence[str],
-        notes: Counts,
-    ) -> "WordFinder":
-        """`background` is what the ontology says, and `notes` has the corpus's terms."""
-        language = reader.lexicon.language
+    def fit(cls, reader: EssayReader, texts: Sequence[AnswerText], notes: Counts) -> "WordJudge":
+        """`notes` has the terms of the course's notes."""
+        points, background = reader.task.rubric.points, reader.task.background
+        language = reader.language
         wordings = [reader.sentence(text) for point in points for text in point.looked_for]
         doing = " ".join(verb for wording in wordings for verb in verbs(wording.text, language))
-        senses = Senses(language, wordings, known := frozenset(reader.lexicon.terms(doing)))
+        senses, known = reader.reader.senses, frozenset(reader.reader.lexicon.terms(doing))
         teacher = [*wordings, *map(reader.sentence, background)]
         finder = cls(
             reader,
-            tuple(points),
-            WordSettings(),
             term_weights([_wanted(w, senses) for w in wordings], texts, reader.echoes.terms),
             known,
             TopicSpace.fit(texts, teacher, notes, senses),
@@ -74,8 +66,12 @@ class WordFinder(Record):
             feedback=Feedback.fit(plain.vectors, seeds, plain.starts),
         )
 
+    @property
+    def points(self) -> tuple[KeyPoint, ...]:
+        return self.reader.task.rubric.points
+
     @cached_property
-    def wordings(self) -> list[Sentence]:
+    def wordings(self) -> list[AnswerSentence]:
         return [self.reader.sentence(text) for point in self.points for text in point.looked_for]
 
     @cached_property
@@ -88,13 +84,13 @@ class WordFinder(Record):
         """True for the wordings of misconceptions."""
         return np.array([self.points[n].kind is Kind.MISCONCEPTION for n in self.owners], bool)
 
-    @cached_property
+    @property
     def _senses(self) -> Senses:
-        return Senses(self.reader.lexicon.language, self.wordings, self.verbs)
+        return self.reader.reader.senses
 
     @cached_property
     def _overlap(self) -> Overlap:
-        return Overlap(self.weights, self._senses, self.reader.concepts.hinted)
+        return Overlap(self.weights, self._senses, self.reader.task.concepts.hinted)
 
     @cached_property
     def _shares(self) -> Array:
@@ -115,7 +111,7 @@ class WordFinder(Record):
 
     @cached_property
     def chooser(self) -> Chooser:
-        checker = Checker(self.wordings, self.reader, self._senses, self.weights, self.verbs)
+        checker = Checker(self.wordings, self.reader, self.weights, self.verbs)
         return Chooser(
             checker,
             self.settings,
@@ -126,7 +122,9 @@ class WordFinder(Record):
             self._shares,
         )
 
-    def _with_context(self, present: Array, sentences: Sequence[Sentence], starts: Array) -> Array:
+    def _with_context(
+        self, present: Array, sentences: Sequence[AnswerSentence], starts: Array
+    ) -> Array:
         alone = present @ self._shares
         if not self._context.any():
             return np.asarray(alone)
@@ -138,7 +136,7 @@ class WordFinder(Record):
         # The middle sentence must have a good part of the point by itself.
         return np.asarray(alone + self._context * np.minimum(around - alone, 2 * alone))
 
-    def likeness(self, texts: Sequence[AnalysedText]) -> Likeness:
+    def likeness(self, texts: Sequence[AnswerText]) -> Likeness:
         sentences = [sentence for text in texts for sentence in text.sentences]
         starts = np.cumsum([0, *(len(text.sentences) for text in texts)])
         present = self._overlap.present(sentences)
@@ -177,21 +175,23 @@ class WordFinder(Record):
         echoes = (present @ new == 0) & new.any(axis=0)
         return np.where(echoes, values.clip(max=self.settings.only_asked), values)
 
-    def findings(self, likeness: Likeness, candidates: Candidates) -> Findings:
-        vectors = np.zeros((len(candidates), len(self.points), likeness.vectors.shape[1]))
-        for essay, (start, end) in enumerate(pairwise(likeness.starts)):
-            if end > start:
-                weights = likeness.values[start:end].clip(self.settings.weakest) ** BEST_POWER
-                np.add.at(vectors[essay], self.owners, weights.T @ likeness.vectors[start:end])
-                vectors[essay] = unit(vectors[essay])
-        return Findings.of(candidates, vectors)
+    def opinions_on(self, likeness: Likeness, candidates: Candidates) -> Iterator[list[Opinion]]:
+        for own, (start, end) in zip(candidates, pairwise(likeness.starts), strict=True):
+            vectors = np.zeros((len(self.points), likeness.vectors.shape[1]))
+            weights = likeness.values[start:end].clip(self.settings.weakest) ** BEST_POWER
+            np.add.at(vectors, self.owners, weights.T @ likeness.vectors[start:end])
+            rows = zip(self.points, own, unit(vectors).astype(np.float16), strict=True)
+            yield [
+                opinion_on(passages, vector, is_misconception=point.kind is Kind.MISCONCEPTION)
+                for point, passages, vector in rows
+            ]
 
-    def examine(self, texts: Sequence[AnalysedText]) -> Findings:
+    def opinions(self, texts: Sequence[AnswerText]) -> Iterator[list[Opinion]]:
         likeness = self.likeness(texts)
-        return self.findings(likeness, self.chooser.candidates(likeness))
+        return self.opinions_on(likeness, self.chooser.candidates(likeness))
 
 
-def _wanted(wording: Sentence, senses: Senses) -> list[str]:
+def _wanted(wording: AnswerSentence, senses: Senses) -> list[str]:
     """A wording's terms, without an opening such as "clearly explains"."""
     terms = list(filter(senses.is_content, wording.terms))
     rest = list(dropwhile(senses.roles["instructions"].__contains__, terms))

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from lsa_index.formats.essays.grades import Mark
 from lsa_index.formats.rubric.model import KeyPoint, Kind
-from lsa_index.language.analysis import Span
+from lsa_index.language.tokens import Span
 from lsa_index.marking.judges.verdicts import Status
 from lsa_index.marking.markbook.plan import PlannedQuestion
 

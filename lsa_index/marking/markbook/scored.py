@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lsa_index.formats.essays.grades import GradeKey
 from lsa_index.formats.essays.model import Essay
-from lsa_index.language.analysis import Span
+from lsa_index.language.tokens import Span
 from lsa_index.marking.judges.verdicts import TEACHER, Status, Verdict
 from lsa_index.marking.markbook.answers import SubmittedAnswer, Suggestion
 from lsa_index.marking.markbook.book import Markbook
@@ -24,14 +24,15 @@ from lsa_index.marking.markbook.entries import (
 from lsa_index.marking.markbook.markers import JointMarking, MarkerTable
 from lsa_index.marking.markbook.plan import PlannedQuestion
 from lsa_index.marking.scoring.marks import mark_of, status_of
-from lsa_index.marking.scoring.results import EssayScore, PointResult, QuestionScale
+from lsa_index.marking.scoring.question_scorer import QuestionScorer
+from lsa_index.marking.scoring.results import EssayScore, PointResult
 from lsa_index.marking.scoring.teacher import MarkedEssay
 
 
 def scored_markbook(
     results: Sequence[EssayScore],
     essays: Mapping[GradeKey, Essay],
-    scales: Sequence[QuestionScale],
+    scales: Sequence[QuestionScorer],
     marking: JointMarking,
     names: Mapping[str, str],
 ) -> Markbook:

@@ -59,16 +59,14 @@ class Assignment:
         analyser = get_language(language, stop_words) if space is None else as_space(space).analyser
         notes = as_essays(corpus)
         course = Course.of(analyser, space, (p for text in notes for p in text.paragraphs), choice)
-        return cls(AssignmentScorer.fit(batch, asked, course, Workers()))._taught(
-            batch, grades, verdicts
-        )
+        return cls(AssignmentScorer.fit(batch, asked, course))._taught(batch, grades, verdicts)
 
     def _taught(
         self, batch: Batch, grades: Grades | None, verdicts: Iterable[Correction]
     ) -> "Assignment":
-        given = {} if grades is None else grades
-        marking = marking_of(batch, self._scorer.rubrics, given, verdicts)
-        return Assignment(self._scorer.taught(batch, marking, Workers()))
+        scorer, given = self._scorer.ready_for(batch), {} if grades is None else grades
+        marking = marking_of(batch, scorer.rubrics, given, verdicts)
+        return Assignment(scorer.taught(batch, marking, Workers()))
 
     def corrected(
         self,
@@ -90,7 +88,7 @@ class Assignment:
     ) -> list[EssayScore]:
         """Score the class, or late essays. No essay changes another's score."""
         batch = batch_for(essays, self._scorer.question_ids)
-        return list(self._scorer.run(batch, Workers(workers, scheduler)))
+        return list(self._scorer.ready_for(batch).run(batch, Workers(workers, scheduler)))
 
     def save(self, path: StrPath) -> None:
         save_scorer(path, self._scorer)

@@ -11,11 +11,11 @@ from scipy.sparse import csr_array
 from lsa_index.core.records import Record
 from lsa_index.core.store import Array
 from lsa_index.core.vectors import reciprocal
-from lsa_index.language.analysis import Sentence
 from lsa_index.language.tokens import pairs
 from lsa_index.lsa.space.counts import Counts, document_frequency, with_data
 from lsa_index.lsa.space.weighting import row_norms, unit_sparse
 from lsa_index.marking.judges.overlap import ASKED_WEIGHT
+from lsa_index.marking.judges.reading import AnswerSentence
 
 STRONG = 0.7, 0.95  # a strong answer is the mean of the class between these quantiles
 # The weights of three signs of a good answer: features that many answers have, features of answers
@@ -33,7 +33,9 @@ DEPTH = 3  # a term counts again in a second and a third sentence, if the class 
 ON_TOPIC = 1 / 3  # of a sentence's terms must be the topic's
 
 
-def on_topic(sentences: Sequence[Sentence], topic: Set[str], key_terms: Set[str]) -> list[Sentence]:
+def on_topic(
+    sentences: Sequence[AnswerSentence], topic: Set[str], key_terms: Set[str]
+) -> list[AnswerSentence]:
     def counts(terms: set[str]) -> bool:
         enough = min(2, len(key_terms) or 2)
         return len(terms & topic) >= ON_TOPIC * len(terms) or len(terms & key_terms) >= enough
@@ -41,7 +43,7 @@ def on_topic(sentences: Sequence[Sentence], topic: Set[str], key_terms: Set[str]
     return [sentence for sentence in sentences if counts(set(sentence.terms))]
 
 
-def linked(sentences: Sequence[Sentence], topic: Set[str]) -> list[Sentence]:
+def linked(sentences: Sequence[AnswerSentence], topic: Set[str]) -> list[AnswerSentence]:
     """For a question without a rubric: sentences that share a term with it, or with such a
     sentence.
     """
@@ -49,10 +51,10 @@ def linked(sentences: Sequence[Sentence], topic: Set[str]) -> list[Sentence]:
     return [sentence for sentence in sentences if not near.isdisjoint(sentence.terms)]
 
 
-def features(sentences: Sequence[Sentence]) -> list[str]:
+def features(sentences: Sequence[AnswerSentence]) -> list[str]:
     """An essay's features, each once: terms, repeated terms ("mass#2"), and word pairs."""
     own = {feature for s in sentences for feature in (*s.terms, *pairs(s.tokens))}
-    uses = Counter(term for s in sentences if s.fresh for term in set(s.terms))
+    uses = Counter(term for s in sentences if s.is_fresh for term in set(s.terms))
     own.update(
         f"{term}#{n}" for term, count in uses.items() for n in range(2, min(count, DEPTH) + 1)
     )

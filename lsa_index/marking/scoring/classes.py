@@ -6,7 +6,7 @@ from statistics import median
 
 from lsa_index.formats.essays.batch import Batch, Sample
 from lsa_index.formats.essays.model import Essay
-from lsa_index.language.analysis import AnalysedText
+from lsa_index.marking.judges.reading import AnswerText
 
 SAMPLE_ESSAYS = 1000  # of each question, so that memory stays bounded
 SAMPLE_CHARACTERS = 6_000_000  # for one question
@@ -37,7 +37,7 @@ def class_samples(batch: Batch, ids: Sequence[str]) -> list[list[Essay]]:
     return [list(filter(None, chosen[name].values())) for name in ids]
 
 
-def ordinary_rows(texts: Sequence[AnalysedText], teachers_terms: Collection[str]) -> list[int]:
+def ordinary_rows(texts: Sequence[AnswerText], teachers_terms: Collection[str]) -> list[int]:
     """The rows of the texts that are not unusual."""
     sizes = [sum(len(sentence.tokens) for sentence in text.sentences) for text in texts]
     longest = ODD_LENGTH * median([size for size in sizes if size] or [0])

@@ -3,46 +3,64 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
-from lsa_index.core.workers import Workers
+from lsa_index.core.ontology import Ontology
+from lsa_index.core.store import Array
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.questions.model import Question
-from lsa_index.formats.rubric.model import Criterion, KeyPoint, Kind, Rubric
-from lsa_index.language.analysis import AnalysedText
-from lsa_index.language.concepts.catalogue import Catalogue
+from lsa_index.formats.rubric.model import Rubric
 from lsa_index.language.concepts.parts import OntologyParts
 from lsa_index.language.words import Language
 from lsa_index.lsa.measures.relations import RelationRanker
 from lsa_index.lsa.space.counts import Counts, stacked
 from lsa_index.lsa.space.semantic import SemanticSpace
 from lsa_index.lsa.space.texts import Texts
-from lsa_index.marking.judges.choice import JudgeChoice, Models
-from lsa_index.marking.judges.judge import Judge
-from lsa_index.marking.judges.meaning import MeaningFinder
-from lsa_index.marking.judges.reading import EssayReader
-from lsa_index.marking.judges.words import WordFinder
+from lsa_index.marking.judges.choice import JudgeChoice
+from lsa_index.marking.judges.combiner import Combiner, Opinions
+from lsa_index.marking.judges.concepts import Catalogue
+from lsa_index.marking.judges.reading import AnswerText, EssayReader
+from lsa_index.marking.judges.task import Task
+from lsa_index.marking.judges.words import WordJudge
 from lsa_index.marking.scoring.class_model import ClassModel, strong
 from lsa_index.marking.scoring.classes import ordinary_rows
 from lsa_index.marking.scoring.formula import ScoreFormula, on_points
+from lsa_index.marking.scoring.plan import ScoringPlan
 from lsa_index.marking.scoring.profiles import Profiler, substance, topic_terms
 from lsa_index.marking.scoring.question_scorer import QuestionScorer
 from lsa_index.marking.scoring.relation_points import (
+    RelationPoint,
     RelationScore,
-    RelationSpace,
-    candidate_finder,
+    best_relations,
     candidate_relations,
-    with_best_relations,
 )
-from lsa_index.marking.scoring.teacher import text_digest
+from lsa_index.marking.scoring.teacher import MarkedEssay, text_digest, text_fingerprint
 
 # The largest share of a score that likeness to the class can have: with a reference, and without.
 CLASS_SHARE, CLASS_SHARE_ALONE = 0.8, 1.0
 FEWEST_ESSAYS, HALF_TRUST = 4, 6  # the share is 0 up to the first number, and then grows
 LOWEST_LEVEL = 0.2  # without a reference, so that a class that states no relation is still ranked
-SECOND_PROCESS_CHARACTERS = 700_000  # with less text, starting it costs more time than it saves
+
+
+class TaskMaker:
+    """Gives each question the part of the ontologies that it needs."""
+
+    def __init__(self, ontologies: Sequence[Ontology], language: Language) -> None:
+        self._language = language
+        self._catalogue, self._parts = Catalogue(ontologies, language), OntologyParts(ontologies)
+
+    def __call__(
+        self, question: Question, rubric: Rubric, relations: Iterable[RelationPoint]
+    ) -> Task:
+        task = Task(question.question_id, question.text, rubric, self._language)
+        concepts = self._catalogue.for_texts(task.texts)
+        return replace(
+            task,
+            ontologies=self._parts.around((each.relation for each in relations), concepts.all),
+            concepts=concepts,
+            background=tuple(self._catalogue.said_of(concepts)),
+        )
 
 
 @dataclass(frozen=True)
@@ -52,7 +70,7 @@ class Course:
     language: Language
     space: SemanticSpace | None
     notes: Counts  # the terms of each paragraph
-    models: Models
+    judge: JudgeChoice
 
     @classmethod
     def of(
@@ -63,95 +81,95 @@ class Course:
         judge: JudgeChoice,
     ) -> "Course":
         """The notes that the space was built with are added to `notes`."""
-        models = judge.models(language.code)
         own = Texts(sorted(notes), language).terms
-        return cls(language, space, stacked(own, space.background) if space else own, models)
+        all_notes = stacked(own, space.background) if space else own
+        return cls(language, space, all_notes, judge.resolved(language.code))
 
     @cached_property
     def ranker(self) -> RelationRanker | None:
         return RelationRanker(self.space) if self.space else None
 
     @cached_property
-    def catalogue(self) -> Catalogue:
-        return Catalogue(self.space.ontologies if self.space else (), self.language)
+    def _task(self) -> TaskMaker:
+        return TaskMaker(self.space.ontologies if self.space else (), self.language)
 
-    @cached_property
-    def parts(self) -> OntologyParts:
-        return OntologyParts(self.space.ontologies if self.space else ())
-
-    def relation_score(self, question: Question) -> RelationScore | None:
-        if not (ranker := self.ranker):
-            return None
-        top = ranker.vectors[ranker.top_ranked(question)]
-        return RelationScore(RelationSpace(ranker.space.lsa, ranker.space.method == "paper"), top)
+    def fit(self, question: Question, rubric: Rubric, sample: Sequence[Essay]) -> QuestionScorer:
+        candidates, relation_score = [], None
+        if self.ranker:
+            candidates = candidate_relations(question, self.ranker)
+            relation_score = RelationScore.of(question, self.ranker)
+        task = self._task(question, rubric, candidates)
+        plan = ScoringPlan(task, self.judge, relation_score=relation_score)
+        return fit_question(plan, sample, self.notes, candidates)
 
 
 def fit_question(
-    question: Question, rubric: Rubric, sample: Sequence[Essay], course: Course, workers: Workers
+    plan: ScoringPlan,
+    sample: Sequence[Essay],
+    notes: Counts,
+    candidates: Sequence[RelationPoint] = (),
 ) -> QuestionScorer:
-    """`sample` has the class's distinct texts."""
-    essays = [essay.paragraphs for essay in sample]
-    candidates = candidate_relations(question, course.ranker) if course.ranker else {}
-    finder = candidate_finder(candidates, course.parts, question.text, course.language)
-    is_long = bool(candidates) and sum(map(len, chain(*essays))) > SECOND_PROCESS_CHARACTERS
-    with (workers if is_long else Workers()).beside(finder.read, essays) as relations_read:
-        reader, texts = _read_class(question, rubric, candidates.values(), essays, course)
-        rows = ordinary_rows(texts, reader.lexicon.terms(" ".join([question.text, *reader.points])))
-        ordinary = [texts[row] for row in rows]
-        background = course.catalogue.said_of(reader.concepts)
-        words = WordFinder.fit(reader, rubric.points, ordinary, background, course.notes)
-        uses_models = course.models.encoder and words.wordings
-        meaning = MeaningFinder.fit(words, ordinary, *course.models) if uses_models else None
-        judge = Judge(words, meaning, finder)
-        key_points = judge.examine_key_points(texts)
-        said = relations_read()
-    related = with_best_relations(finder, candidates, reader, ordinary, [said[n] for n in rows])
-    judge = replace(judge, relations=related)
-    findings = judge.with_relations(key_points, texts, said)
-    criteria = (*rubric.criteria, *(Criterion((p,), p.weight) for p in related.points))
-    rubric = replace(rubric, criteria=criteria)
+    """`sample` has the class's distinct texts. The best `candidates` are added to the plan."""
+    reader, texts = EssayReader.fit(plan.task, [essay.paragraphs for essay in sample])
+    terms = reader.reader.lexicon.terms
+    rows = ordinary_rows(texts, terms(" ".join([plan.task.question, *reader.points])))
+    ordinary = [texts[row] for row in rows]
+    if candidates:
+        plan = replace(plan, relations=best_relations(candidates, reader, ordinary))
+    words = WordJudge.fit(reader, ordinary, notes)
+    judge = plan.judge.fit(words, ordinary)
+    opinions = plan.opinions(judge, reader, texts)
 
-    named = reader.lexicon.terms(" ".join(name for p in related.points for name in p.relation))
+    named = terms(" ".join(name for each in plan.relations for name in each.point.relation))
     wanted = reader.echoes.terms.union(words.weights, named)
     topic = topic_terms(wanted, ordinary if len(ordinary) > FEWEST_ESSAYS else ())
-    profiler = Profiler(
-        reader, words.weights, topic, ClassModel.empty(), course.relation_score(question)
-    )
+    profiler = Profiler(reader, words.weights, topic, ClassModel.empty())
     features, formula = profiler.features(texts), ScoreFormula()
-    if (spare := len(ordinary) - FEWEST_ESSAYS) > 0:
-        usual, taught = findings[rows], bool(reader.points)
-        credits = np.array(
-            [
-                on_points(rubric, verdicts)
-                if verdicts
-                else substance(profiler.counted(text), reader.echoes.terms)
-                for text, verdicts in zip(ordinary, judge.verdicts(usual), strict=True)
-            ]
-        )
+    if len(ordinary) > FEWEST_ESSAYS:
+        credits = _credits(plan, profiler, ordinary, [opinions[row] for row in rows])
         having = Counts(features.features, features.matrix[rows]).used()
-        model = ClassModel.fit(having, credits if taught else None, reader.echoes.features)
+        model = ClassModel.fit(having, credits if reader.points else None, reader.echoes.features)
         profiler = replace(profiler, class_model=model)
-        formula = ScoreFormula(
-            spare / (spare + HALF_TRUST) * (CLASS_SHARE if taught else CLASS_SHARE_ALONE),
-            max(strong(credits), 0 if taught else LOWEST_LEVEL),
-        )
-    known = profiler(list(map(text_digest, sample)), texts, findings, features)
-    ids = tuple(essay.essay_id for essay in sample)
-    return QuestionScorer(question.question_id, rubric, judge, profiler, formula, known, ids)
-
-
-def _read_class(
-    question: Question,
-    rubric: Rubric,
-    relations: Iterable[KeyPoint],
-    essays: Sequence[Sequence[str]],
-    course: Course,
-) -> tuple[EssayReader, list[AnalysedText]]:
-    def wordings(kind: Kind) -> list[str]:
-        return [text for point in rubric.points if point.kind is kind for text in point.looked_for]
-
-    names = [name for point in relations for name in point.relation[::2]]
-    others = wordings(Kind.MISCONCEPTION) + names
-    return EssayReader.fit(
-        question.text, wordings(Kind.CONTENT), others, essays, course.catalogue, course.language
+        formula = _formula(credits, has_reference=bool(reader.points))
+    digests = list(map(text_digest, sample))
+    return QuestionScorer(
+        plan=plan,
+        judge=judge,
+        profiler=profiler,
+        formula=formula,
+        known=profiler(digests, texts, opinions, features, plan.relation_score),
+        known_ids=tuple(essay.essay_id for essay in sample),
     )
+
+
+def fitted_again(
+    plan: ScoringPlan,
+    marked: tuple[MarkedEssay, ...],
+    sample: Sequence[Essay] = (),
+    essays: Iterable[Essay] = (),
+) -> QuestionScorer:
+    """It learns from the marks of those `essays` that have not changed, and keeps all marks."""
+    scorer = replace(fit_question(plan, sample, Counts.of([])), marked=marked)
+    wanted = {(essay.essay_id, essay.fingerprint) for essay in marked}
+    own = (essay for essay in essays if essay.meets(scorer.question_id))
+    found = (essay for essay in own if (essay.essay_id, text_fingerprint(essay)) in wanted)
+    return scorer.taught([(essay, MarkedEssay.of(essay)) for essay in found])
+
+
+def _credits(
+    plan: ScoringPlan, profiler: Profiler, texts: Sequence[AnswerText], opinions: Opinions
+) -> Array:
+    """From 0 to 1: how much of what was asked for each text has."""
+    if not plan.rubric.points:
+        asked = profiler.reader.echoes.terms
+        return np.array([substance(profiler.counted(text), asked) for text in texts])
+    verdicts = Combiner(plan.rubric.points).verdicts(opinions)
+    return np.array([on_points(plan.rubric, own) for own in verdicts])
+
+
+def _formula(credits: Array, *, has_reference: bool) -> ScoreFormula:
+    spare = len(credits) - FEWEST_ESSAYS
+    trust = spare / (spare + HALF_TRUST)
+    if has_reference:
+        return ScoreFormula(trust * CLASS_SHARE, strong(credits))
+    return ScoreFormula(trust * CLASS_SHARE_ALONE, max(strong(credits), LOWEST_LEVEL))

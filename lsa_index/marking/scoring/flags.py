@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence, Set
 from itertools import pairwise
 
 from lsa_index.formats.rubric.model import KeyPoint, Kind
-from lsa_index.language.analysis import Sentence
 from lsa_index.language.tokens import is_term, pairs
+from lsa_index.marking.judges.reading import AnswerSentence
 from lsa_index.marking.judges.verdicts import TEACHER, Status, Verdict
 
 OFF_TOPIC = 0.25  # an essay is off topic if a smaller share of its terms is in sentences that count
@@ -51,11 +51,11 @@ def restates_question(terms: Sequence[str], asked: Set[str]) -> bool:
     )
 
 
-def is_off_topic(sentences: Sequence[Sentence], counted: Sequence[Sentence]) -> bool:
+def is_off_topic(sentences: Sequence[AnswerSentence], counted: Sequence[AnswerSentence]) -> bool:
     return sum(len(s.terms) for s in counted) < OFF_TOPIC * sum(len(s.terms) for s in sentences)
 
 
-def is_keyword_list(sentences: Sequence[Sentence], topic: Set[str], known: Set[str]) -> bool:
+def is_keyword_list(sentences: Sequence[AnswerSentence], topic: Set[str], known: Set[str]) -> bool:
     """The topic's words without the grammar that would relate them.
 
     `known` has the word pairs of the reference, and the terms and pairs that essays share.
@@ -100,6 +100,6 @@ def is_keyword_list(sentences: Sequence[Sentence], topic: Set[str], known: Set[s
     return False
 
 
-def _share_known(sentences: Sequence[Sentence], known: Set[str]) -> float:
+def _share_known(sentences: Sequence[AnswerSentence], known: Set[str]) -> float:
     adjacent = [pair for sentence in sentences for pair in pairs(sentence.tokens)]
     return sum(pair in known for pair in adjacent) / max(len(adjacent), 1)

@@ -10,6 +10,12 @@ from lsa_index.formats.rubric.model import Kind, Rubric
 from lsa_index.marking.judges.verdicts import Status, Verdict
 from lsa_index.marking.scoring.marks import total
 
+COMPLETE = 12  # with a higher value, an essay must cover more before only key points count
+CONTRADICTED = 0.25  # of a contradicted point's likeness is kept, as the judge may be wrong
+# An essay that states no point keeps this much of its likeness. It keeps more as its best point's
+# credit goes from the first figure to the second.
+NO_POINT, NEAR_POINT = 0.5, (0.2, 0.5)
+
 
 class Score(NamedTuple):
     value: float
@@ -22,14 +28,6 @@ class Score(NamedTuple):
 class ScoreFormula:
     class_share: float = 0.0  # of the score that may come from likeness to the class
     level: float = 0.0  # what a strong answer of the class earns on the key points
-    # With a higher value, an essay must cover more before only key points count..
-    complete: float = 12
-    # Of a contradicted point's likeness is kept, as the judge may be wrong.
-    contradicted: float = 0.25
-    # An essay that states no point keeps this much of its likeness. It keeps more as its best
-    # point's credit goes from the first figure to the second.
-    no_point: float = 0.5
-    near_point: tuple[float, ...] = (0.2, 0.5)
 
     def __call__(
         self,
@@ -45,16 +43,17 @@ class ScoreFormula:
         """
         pairs = zip(rubric.points, verdicts, strict=True)
         judged = [(p.weight, v) for p, v in pairs if v.status and p.kind is not Kind.RELATION]
-        share, cut = self.class_share * (1 - credit**self.complete), 1.0
+        share, cut = self.class_share * (1 - credit**COMPLETE), 1.0
         if whole := sum(weight for weight, _ in judged):
             undecided = sum(weight for weight, verdict in judged if verdict.is_open) / whole
             if not undecided:
                 got, possible = total(rubric, marks)
-                return Score(*[got / (possible or 1)] * 3)
+                value = got / (possible or 1)
+                return Score(value, from_verdicts=value, for_grading=value)
             wrong = sum(weight for weight, v in judged if v.status is Status.CONTRADICTED) / whole
             best = max(verdict.credit for weight, verdict in judged if weight)
-            cut = float(np.interp(best, self.near_point, (self.no_point, 1)))
-            share, likeness = share * undecided, likeness * (1 - (1 - self.contradicted) * wrong)
+            cut = float(np.interp(best, NEAR_POINT, (NO_POINT, 1)))
+            share, likeness = share * undecided, likeness * (1 - (1 - CONTRADICTED) * wrong)
         own, from_class = (1 - share) * credit, share * self.level * likeness
         value = min(1.0, own + cut * from_class)
         from_verdicts = min(value, (1 - share) * _with_relations(rubric, marks))

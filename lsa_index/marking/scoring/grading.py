@@ -1,7 +1,7 @@
 """One question's grades: the teacher's own, and those predicted for the other essays."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -57,20 +57,27 @@ class GradePredictor:
         choosing = FEWEST_GRADES < len(ids) <= MOST_GRADES
         seen = list(graded) or range(len(marked))
         chosen = most_informative(described, seen, SUGGESTIONS) if choosing else []
-        maxima = sorted({essay.out_of for essay in graded.values() if essay.out_of})
+        return cls(
+            suggested=tuple(ids[row] for row in chosen),
+            weakest=float(scores[rows].min()) if rows else 0.0,
+            calibration=Calibration.fit(described[rows], values, described) if differ else None,
+            alike=float(values[0]) if enough and not differ else None,
+        )
+
+    def with_given(self, marked: Sequence[MarkedEssay]) -> "GradePredictor":
+        """The teacher's own grades, which are handed back as they are."""
+        graded = [essay for essay in marked if essay.grade is not None]
+        maxima = sorted({essay.out_of for essay in graded if essay.out_of})
         if len(maxima) > 1:
             raise InputError(
                 f"one question's grades are out of {' and '.join(f'{most:g}' for most in maxima)}; "
                 "give them all on one scale"
             )
-        return cls(
+        return replace(
+            self,
             out_of=maxima[0] if maxima else None,
-            given={essay.essay_id: essay.grade or 0.0 for essay in graded.values()},
-            given_for={essay.essay_id: essay.fingerprint for essay in graded.values()},
-            suggested=tuple(ids[row] for row in chosen),
-            weakest=float(scores[rows].min()) if rows else 0.0,
-            calibration=Calibration.fit(described[rows], values, described) if differ else None,
-            alike=float(values[0]) if enough and not differ else None,
+            given={essay.essay_id: essay.grade or 0.0 for essay in graded},
+            given_for={essay.essay_id: essay.fingerprint for essay in graded},
         )
 
     @property
@@ -124,7 +131,7 @@ class GradePredictor:
                 grades.append(Grade(given, by="teacher"))
                 continue
             grade = Grade() if essay.problem else self._predicted(essay, score, estimate)
-            changed = ("changed-since-graded",) * (given is not None)
+            changed = () if given is None else ("changed-since-graded",)
             grades.append(grade._replace(flags=grade.flags + changed))
         return grades
 

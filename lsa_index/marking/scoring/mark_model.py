@@ -8,7 +8,7 @@ import numpy as np
 from lsa_index.core.store import Array
 from lsa_index.core.vectors import reciprocal
 from lsa_index.formats.rubric.model import KeyPoint, Rubric
-from lsa_index.marking.judges.judge import Thresholds
+from lsa_index.marking.judges.candidates import FULL, NEAR
 from lsa_index.marking.judges.verdicts import Correction
 from lsa_index.marking.scoring.agreement import pearson
 from lsa_index.marking.scoring.calibration import Calibration, EssayFeatures, Kernel
@@ -27,8 +27,9 @@ CLEARLY = 0.2  # a later mix is chosen only if it correlates this much better wi
 
 
 def _signs(profiles: Profiles, place: int) -> Array:
-    support = profiles.findings.support.clip(0, 1) * (profiles.findings.against == 0)
-    likeness = profiles.figures[:, 0].clip(0)
+    levels = [[0 if o.contradiction else o.level for o in own] for own in profiles.opinions]
+    support = (FULL * np.array(levels)).clip(0, 1)
+    likeness = np.array([signs.likeness for signs in profiles.signs]).clip(0)
     return np.column_stack([np.sqrt(likeness), np.sqrt(support.mean(axis=1)), support[:, place]])
 
 
@@ -54,9 +55,11 @@ class MarkModel:
         described = EssayFeatures(signs @ weights + offset, profiles.vectors)
         calibration = Calibration.fit(described[rows], marks, described, KERNEL, SLOPE)
         levels = {0.0, *(level.mark for level in point.levels), *marks.tolist()}
-        unseen = (signs[rows, 2] < Thresholds.near) & (marks >= PASS * point.weight)
-        steps = tuple(sorted(levels)) * bool(point.levels)
-        return cls(place, weights, offset, calibration, steps, int(unseen.sum()) < OFTEN)
+        unseen = (signs[rows, 2] < NEAR) & (marks >= PASS * point.weight)
+        steps = tuple(sorted(levels)) if point.levels else ()
+        return cls(
+            place, weights, offset, calibration, steps, needs_passage=int(unseen.sum()) < OFTEN
+        )
 
     def predict(self, profiles: Profiles) -> list[float]:
         signs = _signs(profiles, self.place)

@@ -20,7 +20,7 @@ def status_of(correction: Correction, point: KeyPoint) -> Status:
 def mark_of(correction: Correction, point: KeyPoint) -> float:
     """With only a verdict, a covered point gets all its marks."""
     if correction.mark is None:
-        return round(point.weight, 4) * (correction.verdict == Status.COVERED)
+        return round(point.weight, 4) if correction.verdict == Status.COVERED else 0.0
     return correction.mark
 
 
@@ -75,8 +75,18 @@ def corrected(
         # The judge's passage is evidence only for the judge's own verdict.
         evidence, reason, nearest = None, "", evidence or nearest
     source, confidence = (TEACHER, 1.0) if correction.confirmed else (JUDGE, verdict.confidence)
-    details = evidence, mark / point.weight if point.weight else 0, reason, nearest
-    return Verdict(verdict.point_id, status, confidence, source, *details, correction.comment), mark
+    decided = Verdict(
+        verdict.point_id,
+        status,
+        confidence,
+        source,
+        evidence=evidence,
+        credit=mark / point.weight if point.weight else 0,
+        reason=reason,
+        nearest=nearest,
+        comment=correction.comment,
+    )
+    return decided, mark
 
 
 def total(rubric: Rubric, earned: Sequence[float | None]) -> tuple[float, float]:

@@ -9,12 +9,10 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from lsa_index.core.records import Record
-from lsa_index.core.store import Array
-from lsa_index.language.analysis import AnalysedText, Sentence, Span
-from lsa_index.language.tokens import pairs
+from lsa_index.language.tokens import Span, pairs
 from lsa_index.lsa.space.counts import Counts
-from lsa_index.marking.judges.findings import Findings
-from lsa_index.marking.judges.reading import SHUFFLED, EssayReader
+from lsa_index.marking.judges.contract import Opinion
+from lsa_index.marking.judges.reading import SHUFFLED, AnswerSentence, AnswerText, EssayReader
 from lsa_index.marking.scoring import flags
 from lsa_index.marking.scoring.class_model import ClassModel, features, linked, on_topic
 from lsa_index.marking.scoring.relation_points import RelationScore, essay_means
@@ -32,6 +30,9 @@ class TextSigns:
     relevance: tuple[float, ...]  # of each paragraph
     set_aside: tuple[Span, ...]
     why_set_aside: tuple[str, ...]
+    likeness: float  # to the class's good answers
+    substance: float
+    relation_score: float | None
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,7 @@ class Profiles:
 
     digests: tuple[str, ...]
     signs: tuple[TextSigns, ...]
-    findings: Findings
-    figures: Array  # likeness to the class's good answers, substance, and the relation score
+    opinions: tuple[tuple[Opinion, ...], ...]  # one for each point
     vectors: csr_array
 
     @cached_property
@@ -51,9 +51,8 @@ class Profiles:
     def of(self, digests: Sequence[str]) -> "Profiles":
         rows = [self.rows[digest] for digest in digests]
         signs = tuple(self.signs[row] for row in rows)
-        return Profiles(
-            tuple(digests), signs, self.findings[rows], self.figures[rows], self.vectors[rows]
-        )
+        opinions = tuple(self.opinions[row] for row in rows)
+        return Profiles(tuple(digests), signs, opinions, self.vectors[rows])
 
     def compacted(self) -> "Profiles":
         """A copy with shorter vectors that have the same cosines.
@@ -67,13 +66,12 @@ class Profiles:
         return Profiles(
             self.digests + other.digests,
             self.signs + other.signs,
-            Findings.joined([self.findings, other.findings]),
-            np.concatenate([self.figures, other.figures]),
+            self.opinions + other.opinions,
             vstack([self.vectors, other.vectors], format="csr"),
         )
 
 
-def topic_terms(wanted: Set[str], texts: Sequence[AnalysedText]) -> frozenset[str]:
+def topic_terms(wanted: Set[str], texts: Sequence[AnswerText]) -> frozenset[str]:
     used = Counter(t for text in texts for t in {t for s in text.sentences for t in s.terms})
     common = (term for term, n in used.items() if n >= max(TOPIC_ESSAYS, TOPIC_SHARE * len(texts)))
     return frozenset((*wanted, *common))
@@ -85,24 +83,23 @@ class Profiler(Record):
     weights: dict[str, float]  # of the key points' terms
     topic: frozenset[str]
     class_model: ClassModel
-    relation_score: RelationScore | None
 
     @cached_property
     def _known_features(self) -> frozenset[str]:
         said = (pairs(self.reader.sentence(point).tokens) for point in self.reader.points)
         return self.reader.echoes.features.union(self.class_model.features, *said)
 
-    def counted(self, text: AnalysedText) -> list[Sentence]:
+    def counted(self, text: AnswerText) -> list[AnswerSentence]:
         """The sentences that say something new on the topic."""
         asked, new = self.reader.echoes.terms, [s for s in text.sentences if s.adds]
         if self.topic == asked:
             return linked(new, asked)
         return on_topic(new, self.topic, self.weights.keys() - asked)
 
-    def features(self, texts: Sequence[AnalysedText]) -> Counts:
+    def features(self, texts: Sequence[AnswerText]) -> Counts:
         return Counts.of(features(self.counted(text)) for text in texts)
 
-    def _signs(self, text: AnalysedText, by_relations: Array | None) -> TextSigns:
+    def _signs(self, text: AnswerText, likeness: float) -> TextSigns:
         asked, counted = self.reader.echoes.terms, self.counted(text)
         new = [sentence for sentence in text.sentences if sentence.adds]
         copied = (span.text(text.paragraphs) for span, _ in text.set_aside)
@@ -119,43 +116,43 @@ class Profiler(Record):
             len(text.paragraphs), counted, self.weights or dict.fromkeys(self.topic, 1.0)
         )
         return TextSigns(
-            tuple(flag for flag, is_raised in raised.items() if is_raised),
-            relevance if by_relations is None else tuple(by_relations.round(3).tolist()),
-            tuple(span for span, _ in text.set_aside),
-            tuple(why for _, why in text.set_aside),
+            flags=tuple(flag for flag, is_raised in raised.items() if is_raised),
+            relevance=relevance,
+            set_aside=tuple(span for span, _ in text.set_aside),
+            why_set_aside=tuple(why for _, why in text.set_aside),
+            likeness=likeness,
+            substance=substance(counted, asked),
+            relation_score=None,
         )
 
     def __call__(
         self,
         digests: Sequence[str],
-        texts: Sequence[AnalysedText],
-        findings: Findings,
+        texts: Sequence[AnswerText],
+        opinions: Sequence[tuple[Opinion, ...]],
         having: Counts,
+        relations: RelationScore | None,
     ) -> Profiles:
         """`having` is `features(texts)`."""
-        echoes = self.reader.echoes
-        figures = np.zeros((len(texts), 3))
-        figures[:, 0] = self.class_model.likeness(having, echoes.features)
-        figures[:, 1] = [substance(self.counted(text), echoes.terms) for text in texts]
-        shown: Sequence[Array | None] = [None] * len(texts)
-        if relations := self.relation_score:
-            paragraphs = [text.paragraphs for text in texts]
-            scores = relations.by_paragraph(paragraphs, self.reader.lexicon.language)
-            figures[:, 2], shown = (
-                essay_means(scores),
-                scores if relations.space.is_score else shown,
-            )
-        signs = tuple(map(self._signs, texts, shown))
-        return Profiles(tuple(digests), signs, findings, figures, self.class_model.vectors(having))
+        likeness = self.class_model.likeness(having, self.reader.echoes.features)
+        signs = list(map(self._signs, texts, likeness.tolist()))
+        if relations:
+            scores = relations.by_paragraph([t.paragraphs for t in texts], self.reader.language)
+            for row, mean in enumerate(essay_means(scores).tolist()):
+                signs[row] = replace(signs[row], relation_score=mean)
+                if relations.is_score:
+                    signs[row] = replace(signs[row], relevance=tuple(scores[row].round(3).tolist()))
+        vectors = self.class_model.vectors(having)
+        return Profiles(tuple(digests), tuple(signs), tuple(opinions), vectors)
 
 
-def substance(counted: Sequence[Sentence], asked: Set[str]) -> float:
+def substance(counted: Sequence[AnswerSentence], asked: Set[str]) -> float:
     terms = len({term for sentence in counted for term in sentence.terms} - asked)
     return terms / (terms + SUBSTANCE)
 
 
 def paragraph_relevance(
-    paragraphs: int, counted: Sequence[Sentence], weights: dict[str, float]
+    paragraphs: int, counted: Sequence[AnswerSentence], weights: dict[str, float]
 ) -> tuple[float, ...]:
     """The share of the weighted terms that each paragraph has."""
     held: list[set[str]] = [set() for _ in range(paragraphs)]

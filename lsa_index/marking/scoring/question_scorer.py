@@ -15,13 +15,15 @@ from lsa_index.formats.rubric.model import Kind, Rubric
 from lsa_index.language.words import Language
 from lsa_index.lsa.measures.ranking import rounded
 from lsa_index.marking.judges.checking import HEDGED
-from lsa_index.marking.judges.judge import Judge
-from lsa_index.marking.judges.verdicts import Correction, Status, Verdict
+from lsa_index.marking.judges.combiner import Combiner
+from lsa_index.marking.judges.contract import Judge
+from lsa_index.marking.judges.learning import Lesson
+from lsa_index.marking.judges.verdicts import TEACHER, Correction, Status, Verdict
 from lsa_index.marking.scoring.agreement import PointAgreement, quadratic_kappa
 from lsa_index.marking.scoring.calibration import EssayFeatures
 from lsa_index.marking.scoring.flags import flags_after
 from lsa_index.marking.scoring.formula import Score, ScoreFormula, on_points
-from lsa_index.marking.scoring.grading import GradePredictor
+from lsa_index.marking.scoring.grading import Grade, GradePredictor
 from lsa_index.marking.scoring.mark_model import MarkModels
 from lsa_index.marking.scoring.marks import (
     corrected,
@@ -31,9 +33,9 @@ from lsa_index.marking.scoring.marks import (
     total,
     with_mark,
 )
+from lsa_index.marking.scoring.plan import ScoringPlan
 from lsa_index.marking.scoring.profiles import Profiler, Profiles
-from lsa_index.marking.scoring.relation_points import RelationScore
-from lsa_index.marking.scoring.results import EssayScore, essay_score, sources_in_words
+from lsa_index.marking.scoring.results import EssayScore, essay_score, point_result
 from lsa_index.marking.scoring.teacher import MarkedEssay, merged, text_digest
 
 LEAST_SPREAD = 0.01  # so that a class with equal scores can still be standardised
@@ -48,9 +50,8 @@ class EssayOutcome(NamedTuple):
 
 @dataclass(frozen=True)
 class QuestionScorer(Record):
+    plan: ScoringPlan
     # Fitted to the class's texts.
-    question_id: str
-    rubric: Rubric
     judge: Judge
     profiler: Profiler
     formula: ScoreFormula
@@ -58,6 +59,7 @@ class QuestionScorer(Record):
     known_ids: tuple[str, ...]
     # Fitted to the teacher's marking, by `taught`.
     marked: tuple[MarkedEssay, ...] = ()
+    lessons: Mapping[str, Lesson] = field(default_factory=dict)  # by point id
     mark_models: MarkModels = field(default_factory=MarkModels)
     agreement: Mapping[str, PointAgreement] = field(default_factory=dict)
     # The mean of the square roots of the class's scores; `spread` is their spread.
@@ -66,44 +68,56 @@ class QuestionScorer(Record):
     grading: GradePredictor = field(default_factory=GradePredictor)
 
     @property
+    def question_id(self) -> str:
+        return self.plan.task.question_id
+
+    @property
     def question(self) -> str:
-        return self.profiler.reader.question
+        return self.plan.task.question
 
     @property
     def language(self) -> Language:
-        return self.profiler.reader.lexicon.language
+        return self.plan.task.language
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.plan.rubric
 
     @property
     def handed_out(self) -> Sequence[str]:
         return self.profiler.reader.handed_out
 
     @property
-    def uses_models(self) -> bool:
-        return bool(self.judge.meaning)
-
-    @property
-    def relation_score(self) -> RelationScore | None:
-        return self.profiler.relation_score
-
-    @property
     def _by_relations(self) -> bool:
-        return bool(self.relation_score and self.relation_score.space.is_score)
+        return bool(self.plan.relation_score and self.plan.relation_score.is_score)
 
     @property
     def sources(self) -> str:
-        ontology, others = bool(self.relation_score), bool(self.formula.class_share)
-        return sources_in_words(
-            self.rubric, ontology=ontology, others=others, paper=self._by_relations
-        )
+        """What the scores are based on, in words."""
+        if self._by_relations:
+            return "the ontology's relations alone (the paper's method)"
+        parts = {
+            "the reference": self.plan.task.rubric.points,
+            "the ontology": self.plan.relation_score,
+            "the class's answers": self.formula.class_share,
+        }
+        *first, last = [name for name, part in parts.items() if part] or ["the question alone"]
+        text = f"{', '.join(first)} and {last}" if first else last
+        if self.rubric.points:
+            return text
+        return f"{text}, with no key points to look for: only a rough guide"
 
     def profiles(self, essays: Sequence[Essay], read: Profiles | None = None) -> Profiles:
         """A row for each essay. Only the texts that are not in `read`, or known, are read."""
         read, digests = read or self.known, list(map(text_digest, essays))
         if new := {d: e for d, e in zip(digests, essays, strict=True) if d not in read.rows}:
-            texts = [self.profiler.reader.analyse(essay.paragraphs) for essay in new.values()]
-            read += self.profiler(
-                list(new), texts, self.judge.examine(texts), self.profiler.features(texts)
+            reader, plan = self.profiler.reader, self.plan
+            texts = [reader.read(essay.paragraphs) for essay in new.values()]
+            opinions, having = (
+                plan.opinions(self.judge, reader, texts),
+                self.profiler.features(texts),
             )
+            read += self.profiler(list(new), texts, opinions, having, plan.relation_score)
         return read.of(digests)
 
     def _outcomes(
@@ -112,11 +126,14 @@ class QuestionScorer(Record):
         points = self.rubric.points
         predicted = self.mark_models.predict(profiles)
         outcomes = []
-        for row, verdicts in enumerate(self.judge.verdicts(profiles.findings)):
+        for row, verdicts in enumerate(Combiner(points, self.lessons).verdicts(profiles.opinions)):
             given, marks = {c.point_id: c for c in corrections[row]}, []
             for place, point in enumerate(points):
                 verdict = verdicts[place]
-                if point.point_id in predicted and verdict.status is not Status.CONTRADICTED:
+                if point.point_id in predicted and verdict.status in (
+                    Status.COVERED,
+                    Status.MISSING,
+                ):
                     needs_passage = self.mark_models.by_point[point.point_id].needs_passage
                     mark: float | None = supported(
                         point, verdict, predicted[point.point_id][row], needs_passage=needs_passage
@@ -134,11 +151,12 @@ class QuestionScorer(Record):
     def _score(
         self, profiles: Profiles, row: int, verdicts: list[Verdict], marks: list[float | None]
     ) -> Score:
-        likeness, substance, by_relations = profiles.figures[row].tolist()
+        signs = profiles.signs[row]
         if self._by_relations:
-            return Score(value := min(max(by_relations, 0), 1), 0, value)
-        credit = on_points(self.rubric, verdicts) if verdicts else substance
-        return self.formula(self.rubric, verdicts, marks, credit, likeness)
+            value = min(max(signs.relation_score or 0, 0), 1)
+            return Score(value, from_verdicts=0, for_grading=value)
+        credit = on_points(self.rubric, verdicts) if verdicts else signs.substance
+        return self.formula(self.rubric, verdicts, marks, credit, signs.likeness)
 
     def _described(self, scores: Array, profiles: Profiles) -> EssayFeatures:
         # Uses the square root, because teachers separate weak answers more finely than strong ones.
@@ -152,31 +170,34 @@ class QuestionScorer(Record):
         known = self.known + self.profiles(new, read) if new else self.known
         known_ids = (*self.known_ids, *(essay.essay_id for essay in new))
         marked = merged(self.marked, (essay for _, essay in marking))
-        taken = {essay.digest for essay in marked}
+        # An older assignment has marks for texts that it knows nothing about.
+        usable = [essay for essay in marked if essay.digest in known.rows]
+        taken = {essay.digest for essay in usable}
         rest = [row for row, digest in enumerate(known.digests) if digest not in taken]
-        profiles = known.of([*(e.digest for e in marked), *(known.digests[row] for row in rest)])
-        ids = [*(essay.essay_id for essay in marked), *(known_ids[row] for row in rest)]
-        scorer = replace(self, known=known, known_ids=known_ids, marked=marked)._learned(profiles)
-        corrections = [*(essay.corrections for essay in marked), *[()] * len(rest)]
+        profiles = known.of([*(e.digest for e in usable), *(known.digests[row] for row in rest)])
+        ids = [*(essay.essay_id for essay in usable), *(known_ids[row] for row in rest)]
+        scorer = replace(self, known=known, known_ids=known_ids, marked=marked)
+        scorer = scorer._learned(usable, profiles)
+        corrections = [*(essay.corrections for essay in usable), *[()] * len(rest)]
         scores = _for_grading(scorer._outcomes(profiles, corrections))
         roots = np.sqrt(scores) if len(scores) else np.zeros(1)
         scorer = replace(
             scorer, centre=float(roots.mean()), spread=max(float(roots.std()), LEAST_SPREAD)
         )
-        grading = GradePredictor.fit(ids, marked, scores, scorer._described(scores, profiles))
-        return replace(scorer, grading=grading)
+        grading = GradePredictor.fit(ids, usable, scores, scorer._described(scores, profiles))
+        return replace(scorer, grading=grading.with_given(marked))
 
-    def _learned(self, profiles: Profiles) -> "QuestionScorer":
+    def _learned(self, marked: Sequence[MarkedEssay], profiles: Profiles) -> "QuestionScorer":
         """The first rows of `profiles` are those of the marked essays."""
         points = {p.point_id: p for p in self.rubric.points if p.kind is not Kind.BY_HAND}
         statuses: dict[str, dict[int, Status]] = defaultdict(dict)
         marks: dict[str, dict[int, Correction]] = defaultdict(dict)
-        for row, essay in enumerate(self.marked):
+        for row, essay in enumerate(marked):
             for c in (c for c in essay.corrections if c.point_id in points and essay.is_read):
                 if status := status_of(c, points[c.point_id]):
                     statuses[c.point_id][row] = status
                     marks[c.point_id][row] = c
-        judge, compared = self.judge.taught(profiles.findings, statuses)
+        combiner, compared = Combiner(self.rubric.points).taught(profiles.opinions, statuses)
         mark_models = MarkModels.fit(self.rubric, profiles, marks)
         agreement = {}
         for point_id, sides in compared.items():
@@ -188,7 +209,7 @@ class QuestionScorer(Record):
             agreement[point_id] = PointAgreement(
                 len(sides), float(np.mean(teachers == ours)), kappa
             )
-        return replace(self, judge=judge, mark_models=mark_models, agreement=agreement)
+        return replace(self, lessons=combiner.lessons, mark_models=mark_models, agreement=agreement)
 
     @cached_property
     def _corrections(self) -> dict[tuple[str, str], Sequence[Correction]]:
@@ -211,12 +232,21 @@ class QuestionScorer(Record):
         for row, (essay, outcome) in enumerate(zip(essays, outcomes, strict=True)):
             if essay.unreadable:
                 outcome = _only_the_teachers(outcome)
-            result = essay_score(essay, self, outcome.verdicts, outcome.marks, grades[row])
-            changed = essay.essay_id in corrected_ids and keys[row] not in self._corrections
-            if not essay.unreadable or (outcome.marks and None not in outcome.marks):
+            failure = next((v.reason for v in outcome.verdicts if v.reason and not v.status), "")
+            grade = Grade() if failure and grades[row].by != TEACHER else grades[row]
+            result = self._result(essay, outcome, grade)
+            if failure:  # a judge's failure is no score of 0
+                result = replace(result, problem=failure)
+            elif not essay.unreadable or (outcome.marks and None not in outcome.marks):
+                changed = essay.essay_id in corrected_ids and keys[row] not in self._corrections
                 result = self._scored(result, outcome, profiles, row, changed=changed)
             results.append((result, outcome.verdicts))
         return results
+
+    def _result(self, essay: Essay, outcome: EssayOutcome, grade: Grade) -> EssayScore:
+        rows = zip(self.rubric.points, outcome.verdicts, outcome.marks, strict=True)
+        points = tuple(point_result(essay, self.question_id, *row) for row in rows)
+        return essay_score(essay, self.question_id, points, grade, self.grading.suggested)
 
     def _scored(
         self,
@@ -235,14 +265,13 @@ class QuestionScorer(Record):
         if changed:
             flags.append("changed-since-graded")
         got, possible = total(self.rubric, outcome.marks)
-        has_ontology = bool(self.relation_score)
         return replace(
             result,
             score=float(value),
             from_verdicts=float(from_verdicts),
             from_likeness=round(float(value - from_verdicts), 6),
             marks=round(got, 4) if possible else None,
-            relation_score=float(profiles.figures[row, 2]) if has_ontology else None,
+            relation_score=signs.relation_score,
             flags=tuple(dict.fromkeys([*flags, *result.flags])),
             paragraph_relevance=signs.relevance,
             set_aside=tuple(zip(signs.set_aside, signs.why_set_aside, strict=True)),

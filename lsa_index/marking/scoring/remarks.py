@@ -10,7 +10,8 @@ from lsa_index.formats.rubric.model import Rubric
 from lsa_index.formats.rubric.remarks import note_rubric
 from lsa_index.marking.scoring.fitting import Course
 from lsa_index.marking.scoring.grading import FEWEST_GRADES, WEAK_KAPPA
-from lsa_index.marking.scoring.results import EssayScore, QuestionScale
+from lsa_index.marking.scoring.question_scorer import QuestionScorer
+from lsa_index.marking.scoring.results import EssayScore
 
 NAMED = 5  # verdicts that a note names
 
@@ -24,10 +25,10 @@ def note_course(course: Course, questions: Sequence[Question], rubrics: Sequence
             "point may be credited with it"
         )
     for question, rubric in zip(questions, rubrics, strict=True):
-        note_rubric(rubric, question.question_id * (len(questions) > 1))
+        note_rubric(rubric, question.question_id if len(questions) > 1 else "")
 
 
-def note_handouts(scales: Sequence[QuestionScale]) -> None:
+def note_handouts(scales: Sequence[QuestionScorer]) -> None:
     for scale in (scale for scale in scales if scale.handed_out):
         notes.warning(
             f"{scale.question_id}: most of the class has this text word for word, so it was taken "
@@ -35,16 +36,26 @@ def note_handouts(scales: Sequence[QuestionScale]) -> None:
         )
 
 
-def note_sources(scales: Sequence[QuestionScale]) -> None:
+def note_lost_class() -> None:
+    notes.warning(
+        "an older lsa-index saved this assignment, and what it learned from the class cannot be "
+        "used. The verdicts are today's, but the scores may be on another scale than the class's, "
+        "and your earlier grades predict no grade. To fit it again, with your grades and verdicts: "
+        "lsa-index score CLASS --assignment OLD --save NEW"
+    )
+
+
+def note_sources(scales: Sequence[QuestionScorer]) -> None:
     for sources, count in Counter(scale.sources for scale in scales).items():
-        notes.info(f"scored {f'{count} questions ' * (count > 1)}against {sources}")
+        what = f"{count} questions " if count > 1 else ""
+        notes.info(f"scored {what}against {sources}")
 
 
-def note_agreement(scales: Sequence[QuestionScale]) -> None:
+def note_agreement(scales: Sequence[QuestionScorer]) -> None:
     for scale in scales:
         if any(other.grading.given for other in scales):
             scale.grading.note_agreement(scale.question_id)
-        start = f"{scale.question_id}, " * (len(scales) > 1)
+        start = f"{scale.question_id}, " if len(scales) > 1 else ""
         for point_id, agreement in scale.agreement.items():
             text = f"{start}point {point_id}: cross-validated agreement: {agreement}"
             if (
@@ -57,7 +68,7 @@ def note_agreement(scales: Sequence[QuestionScale]) -> None:
                 notes.info(text)
 
 
-def note_suggestions(scales: Sequence[QuestionScale]) -> None:
+def note_suggestions(scales: Sequence[QuestionScorer]) -> None:
     suggested = [scale.grading.suggested for scale in scales if scale.grading.suggested]
     if len(suggested) == 1:
         notes.info(f"best to mark next, for --grades: {listing(suggested[0])}")
@@ -87,6 +98,9 @@ class Doubts:
 
     def note(self) -> None:
         several = len({question for _, _, question, _ in self._most}) > 1
-        names = (f"{essay}{f' {q}' * several} point {point}" for _, essay, q, point in self._most)
+        names = (
+            f"{essay} {question} point {point}" if several else f"{essay} point {point}"
+            for _, essay, question, point in self._most
+        )
         if self._count:
             notes.info(f"verdicts that need a look: {self._count}; first {listing(names)}")

@@ -1,17 +1,13 @@
 """The results of scoring. Every table, page and gradebook is made from these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
 
 from lsa_index.formats.essays.model import Essay
-from lsa_index.formats.rubric.model import KeyPoint, Kind, Rubric
-from lsa_index.language.analysis import Span
-from lsa_index.language.words import Language
+from lsa_index.formats.rubric.model import KeyPoint, Kind
+from lsa_index.language.tokens import Span
 from lsa_index.marking.judges.verdicts import JUDGE, Status, Verdict
-from lsa_index.marking.scoring.agreement import PointAgreement
-from lsa_index.marking.scoring.grading import Grade, GradePredictor
-from lsa_index.marking.scoring.relation_points import RelationScore
+from lsa_index.marking.scoring.grading import Grade
 
 DOUBTFUL = 0.7  # a judge's verdict with less confidence needs a look
 _NO_COLUMN = {"column": False}
@@ -88,48 +84,6 @@ class EssayScore:
     set_aside: tuple[tuple[Span, str], ...] = field(default=(), metadata=_NO_COLUMN)
 
 
-class QuestionScale(Protocol):
-    """What is learned about one question. It then scores each essay alone."""
-
-    @property
-    def question_id(self) -> str: ...
-    @property
-    def question(self) -> str: ...
-    @property
-    def language(self) -> Language: ...
-    @property
-    def rubric(self) -> Rubric:
-        """With the ontology's relations, if any are looked for."""
-
-    @property
-    def relation_score(self) -> RelationScore | None: ...
-    @property
-    def uses_models(self) -> bool: ...
-    @property
-    def handed_out(self) -> Sequence[str]: ...
-    @property
-    def sources(self) -> str:
-        """What the scores are based on, in words."""
-
-    @property
-    def grading(self) -> GradePredictor: ...
-    @property
-    def agreement(self) -> Mapping[str, PointAgreement]:
-        """Agreement with the teacher, for each point that has corrections."""
-
-    def results(self, essays: Sequence[Essay]) -> list[EssayScore]: ...
-
-
-def sources_in_words(rubric: Rubric, *, ontology: bool, others: bool, paper: bool) -> str:
-    if paper:
-        return "the ontology's relations alone (the paper's method)"
-    taught = any(point.kind is not Kind.RELATION for point in rubric.points)
-    used = ["the reference"] * taught + ["the ontology"] * ontology
-    used += ["the class's answers"] * others
-    text = " and ".join(filter(None, [", ".join(used[:-1]), *used[-1:]])) or "the question alone"
-    return text if rubric.points else f"{text}, with no key points to look for: only a rough guide"
-
-
 def needs_look(verdict: Verdict) -> bool:
     is_doubtful = verdict.confidence < DOUBTFUL or verdict.status is Status.CONTRADICTED
     return verdict.source == JUDGE and is_doubtful
@@ -141,18 +95,18 @@ def point_result(
     span, nearest = verdict.evidence, verdict.nearest
     levels = [level for level in point.levels if mark is not None and level.mark >= mark - 1e-9]
     return PointResult(
-        essay.essay_id,
-        question_id,
-        point.point_id,
-        point.text,
-        verdict.status.value,
-        mark,
-        round(point.weight, 4),
-        levels[-1].name if levels else "",
-        verdict.confidence if verdict.status else None,
-        verdict.source,
-        "yes" * (needs_look(verdict) or not verdict.status),
-        verdict.comment,
+        essay_id=essay.essay_id,
+        question_id=question_id,
+        point_id=point.point_id,
+        point=point.text,
+        verdict=verdict.status.value,
+        mark=mark,
+        weight=round(point.weight, 4),
+        level=levels[-1].name if levels else "",
+        confidence=verdict.confidence if verdict.status else None,
+        source=verdict.source,
+        look="yes" if needs_look(verdict) or not verdict.status else "",
+        comment=verdict.comment,
         paragraph=span.paragraph if span else None,
         start=span.start if span else None,
         end=span.end if span else None,
@@ -168,33 +122,32 @@ def point_result(
 
 def essay_score(
     essay: Essay,
-    scale: QuestionScale,
-    verdicts: Sequence[Verdict],
-    marks: Sequence[float | None],
+    question_id: str,
+    points: tuple[PointResult, ...],
     grade: Grade,
+    suggested: Sequence[str],
 ) -> EssayScore:
-    """What follows from the verdicts, the marks and the grade. The caller adds the score."""
-    rows = zip(scale.rubric.points, verdicts, marks, strict=True)
-    points = tuple(point_result(essay, scale.question_id, *row) for row in rows)
+    """What follows from the points and the grade. The caller adds the score."""
 
     def evidence(status: Status) -> tuple[Evidence, ...]:
         chosen = (point for point in points if point.verdict == status)
         return tuple(Evidence(p.point, p.paragraph or 0, p.evidence) for p in chosen)
 
-    suggested = scale.grading.suggested
     is_read = not essay.unreadable
     return EssayScore(
         essay.essay_id,
-        scale.question_id,
-        None,
-        *grade[:4],
+        question_id,
+        grade=grade.value,
+        grade_low=grade.low,
+        grade_high=grade.high,
+        graded_by=grade.by,
         covered=evidence(Status.COVERED),
         missing=tuple(
             point.point
             for point in points
             if point.verdict not in (Status.COVERED, "") and point.kind != Kind.MISCONCEPTION
         ),
-        flags=(*essay.flags, *grade.flags * is_read),
+        flags=(*essay.flags, *grade.flags) if is_read else essay.flags,
         contradicted=evidence(Status.CONTRADICTED),
         mark_next=suggested.index(essay.essay_id) + 1 if essay.essay_id in suggested else None,
         words=sum(len(paragraph.split()) for paragraph in essay.paragraphs) if is_read else None,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from lsa_index.core.errors import InputError
+from lsa_index.core.errors import InputError, notes
 from lsa_index.core.progress import with_time_left
 from lsa_index.core.runs import Run
 from lsa_index.core.workers import Workers
@@ -17,16 +17,19 @@ from lsa_index.formats.rubric.model import Rubric
 from lsa_index.marking.scoring import remarks
 from lsa_index.marking.scoring.classes import class_samples
 from lsa_index.marking.scoring.duplicates import Signatures
-from lsa_index.marking.scoring.fitting import Course, fit_question
+from lsa_index.marking.scoring.fitting import Course, fitted_again
 from lsa_index.marking.scoring.question_scorer import QuestionScorer
-from lsa_index.marking.scoring.results import EssayScore, PointResult, QuestionScale
+from lsa_index.marking.scoring.results import EssayScore, PointResult
 from lsa_index.marking.scoring.teacher import Marking, text_digest
 
 
 @dataclass(frozen=True)
 class AssignmentScorer:
-    scales: Sequence[QuestionScale]  # one for each question
+    scales: Sequence[QuestionScorer]  # one for each question
     signatures: Signatures  # of the class, so that a late essay is compared with it
+    # For an assignment that an older release saved: the ids of its class. What it learned from
+    # their texts cannot be used, so it is fitted again when they are given.
+    lost_class: frozenset[str] = frozenset()
     _signed: bytes = b""  # a digest of the essays whose signatures were added last
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -34,9 +37,7 @@ class AssignmentScorer:
         return AssignmentScorer, (self.scales, Signatures.joined([]))
 
     @classmethod
-    def fit(
-        cls, batch: Batch, questions: Sequence[Question], course: Course, workers: Workers
-    ) -> "AssignmentScorer":
+    def fit(cls, batch: Batch, questions: Sequence[Question], course: Course) -> "AssignmentScorer":
         """Fitted to the class's texts. It must be `taught` before it scores, if only nothing."""
         if not questions:
             raise InputError("scoring needs a question; give at least one")
@@ -46,12 +47,26 @@ class AssignmentScorer:
         remarks.note_course(course, questions, rubrics)
         cases = list(zip(questions, rubrics, class_samples(batch, ids), strict=True))
         sizes = [len(sample) + 1 for *_, sample in cases]
-        scales = [
-            fit_question(*case, course, workers)
-            for case in with_time_left(cases, "questions", sizes)
-        ]
+        scales = [course.fit(*case) for case in with_time_left(cases, "questions", sizes)]
         remarks.note_handouts(scales)
         return cls(scales, Signatures.joined([]))
+
+    def ready_for(self, batch: Batch) -> "AssignmentScorer":
+        """An older assignment is fitted again, if the batch has most of its class."""
+        if not self.lost_class:
+            return self
+        present = self.lost_class.intersection(essay.essay_id for essay in batch)
+        if len(present) <= len(self.lost_class) / 2:
+            remarks.note_lost_class()
+            return self
+        notes.info("an older lsa-index saved this assignment, so it is fitted to its class again")
+        samples = class_samples(batch, self.question_ids)
+        scales = [
+            fitted_again(scale.plan, scale.marked, sample, batch)
+            for scale, sample in zip(self.scales, samples, strict=True)
+        ]
+        remarks.note_agreement(scales)
+        return AssignmentScorer(scales, self.signatures)
 
     @property
     def rubrics(self) -> dict[str, Rubric]:
@@ -59,14 +74,9 @@ class AssignmentScorer:
 
     def taught(self, batch: Batch, marking: Marking, workers: Workers) -> "AssignmentScorer":
         """With more grades and corrections, for essays of this batch."""
-        scorers = [scale for scale in self.scales if isinstance(scale, QuestionScorer)]
-        if not scorers:
-            raise InputError(
-                "this assignment was saved by lsa-index 1.0, and takes no more grades or verdicts; "
-                "score the whole class again, with --save"
-            )
-        scales = [scorer.taught(marking.get(scorer.question_id, ())) for scorer in scorers]
-        remarks.note_agreement(scales)
+        scales = [scale.taught(marking.get(scale.question_id, ())) for scale in self.scales]
+        if not self.lost_class:
+            remarks.note_agreement(scales)
         return replace(self, scales=scales)._with_signatures(batch, workers)
 
     @property
@@ -85,7 +95,7 @@ class AssignmentScorer:
         return [point for result in self(essays) for point in result.points]
 
     def fitting(self, workers: Workers) -> Workers:
-        return workers.for_models() if any(s.uses_models for s in self.scales) else workers
+        return workers.for_models() if self.scales[0].plan.judge.encoder else workers
 
     def _with_signatures(self, batch: Batch, workers: Workers) -> "AssignmentScorer":
         digest = hashlib.sha256()
@@ -102,7 +112,7 @@ class AssignmentScorer:
             ]
         )
         signatures = Signatures.joined([self.signatures.without(new), new])
-        return AssignmentScorer(self.scales, signatures, digest.digest())
+        return replace(self, signatures=signatures, _signed=digest.digest())
 
     def run(self, batch: Batch, workers: Workers) -> Run[EssayScore]:
         remarks.note_sources(self.scales)

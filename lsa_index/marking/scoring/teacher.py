@@ -55,7 +55,7 @@ class MarkedEssay:
             )
         graded = self if later.grade is None else later
         return replace(
-            self, grade=graded.grade, out_of=graded.out_of, corrections=tuple(by_point.values())
+            later, grade=graded.grade, out_of=graded.out_of, corrections=tuple(by_point.values())
         )
 
 
@@ -174,9 +174,9 @@ def _checked(correction: Correction, key: GradeKey, rubric: Rubric) -> Correctio
 
 def merged(earlier: Sequence[MarkedEssay], later: Iterable[MarkedEssay]) -> tuple[MarkedEssay, ...]:
     """An essay of another year may have the same id, so the text is part of the key."""
-    by_key = {(essay.essay_id, essay.digest): essay for essay in earlier}
+    by_key = {(essay.essay_id, essay.fingerprint): essay for essay in earlier}
     for essay in later:
-        key = essay.essay_id, essay.digest
+        key = essay.essay_id, essay.fingerprint
         by_key[key] = by_key.pop(key, essay).updated(essay)
     return tuple(by_key.values())
 

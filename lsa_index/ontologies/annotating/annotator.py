@@ -9,7 +9,8 @@ from lsa_index.core.ontology import base_iri
 from lsa_index.core.records import Record
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.ontology.directory import Directory
-from lsa_index.language.concepts.reader import ConceptReader
+from lsa_index.language.relations.finder import StatementFinder
+from lsa_index.language.text import Reader
 from lsa_index.lsa.space.semantic import SemanticSpace
 from lsa_index.ontologies.annotating.results import ConceptMention, RelationMention
 from lsa_index.ontologies.annotating.senses import SenseChooser
@@ -37,8 +38,12 @@ class Annotator(Record):
     branch: frozenset[str] | None = None  # the IRIs of the classes that are wanted
 
     @cached_property
-    def _reader(self) -> ConceptReader:
-        return ConceptReader(self.space.ontologies, self.space.analyser)
+    def _reader(self) -> Reader:
+        return Reader(self.space.analyser, self.space.ontologies)
+
+    @cached_property
+    def _statements(self) -> StatementFinder:
+        return StatementFinder(self._reader)
 
     @cached_property
     def _directory(self) -> Directory:
@@ -53,17 +58,17 @@ class Annotator(Record):
         return SenseChooser(self.space)
 
     def _named(self, essay: Essay) -> Iterator[_Named]:
-        finder, branch = self._reader.mentions, self.branch
-        for sentence in finder.read(essay.paragraphs):
-            absent = finder.negated(sentence)
-            for name in sentence.occurrences:
+        branch = self.branch
+        for sentence in self._reader.read(essay.paragraphs).sentences:
+            absent = sentence.absent
+            for name in sentence.mentions:
                 if iris := [iri for iri in name.iris if branch is None or iri in branch]:
-                    offsets = sentence.offsets(name.places)
+                    offsets = sentence.words.offsets(name.places)
                     yield _Named(essay, sentence.span.paragraph, *offsets, iris, name in absent)
 
     def _shared(self, iri: str) -> str:
         """A term that is in two tables, such as a glossary and a concept map, gets one IRI."""
-        first = self._reader.mentions.hierarchy.concept[iri]
+        first = self._reader.hierarchy.concept[iri]
         is_wanted = self.branch is None or first in self.branch
         are_made_up = all(own.startswith(base_iri("")) for own in (iri, first))
         return first if is_wanted and are_made_up else iri
@@ -94,8 +99,8 @@ class Annotator(Record):
     def relations(self, essays: Sequence[Essay], question: str = "") -> list[RelationMention]:
         documents, rows = self.space.documents, []
         for essay in essays:
-            sentences = self._reader.mentions.read(essay.paragraphs)
-            for relation, stance, span, *_ in self._reader.statements(sentences, question):
+            sentences = self._reader.read(essay.paragraphs).sentences
+            for relation, stance, span, *_ in self._statements.find(sentences, question):
                 if self.branch is None or not self.branch.isdisjoint(relation):
                     subject, predicate, end = (documents.labels[iri] for iri in relation)
                     rows.append(
