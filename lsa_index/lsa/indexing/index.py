@@ -71,8 +71,7 @@ class Indexer:
         hits = HitMaker(space, [question.question_id for question in questions], best)
         if not questions:
             return cls(OpenRater(ranker, None if is_paper else AllRelations(space)), hits)
-        joining = [question.full_text for question in questions if space.is_version_1]
-        model = None if is_paper else ParagraphModel.fit(sample().texts(), space, joining)
+        model = None if is_paper else ParagraphModel.fit(sample().texts(), space)
         return cls(QuestionRater.of(ranker, questions, model), hits)
 
     def __call__(self, essays: list[Essay]) -> list[ParagraphHit]:

@@ -22,7 +22,6 @@ from lsa_index.lsa.space.bulk import bulk_texts
 from lsa_index.lsa.space.counts import Counts, dense, incidence, stacked
 from lsa_index.lsa.space.lsa import Lsa
 from lsa_index.lsa.space.semantic import SemanticSpace
-from lsa_index.lsa.space.texts import Texts
 from lsa_index.lsa.space.weighting import log_entropy, unit_sparse
 
 SAMPLE_PARAGRAPHS = 5000  # what the model learns from; more costs start-up time
@@ -48,15 +47,9 @@ class ParagraphModel(Record):
     sample: csr_array  # paragraphs x the model's terms, weighted
 
     @classmethod
-    def fit(
-        cls, paragraphs: Sequence[str], space: SemanticSpace, questions: Sequence[str] = ()
-    ) -> "ParagraphModel":
-        """`questions` join the fit only for a space of version 1, whose results must not change."""
+    def fit(cls, paragraphs: Sequence[str], space: SemanticSpace) -> "ParagraphModel":
         sample = bulk_texts(paragraphs, space.analyser).terms
-        asked = Texts(questions, space.analyser).terms
-        lsa = Lsa.fit(
-            stacked(sample, asked, _nearest_documents(space, sample)), RANK, unit_rows=True
-        )
+        lsa = Lsa.fit(stacked(sample, _nearest_documents(space, sample)), RANK, unit_rows=True)
         basis = lsa.basis * lsa.singular_values.astype(np.float32)
         lsa = replace(lsa, weights=np.maximum(lsa.weights, LEAST_WEIGHT), basis=basis)
         return cls(lsa, unit_sparse(lsa.weigh(sample)))

@@ -1,11 +1,11 @@
 """A saved index of paragraphs, which answers a new question without reading the essays again."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,15 @@ from lsa_index.lsa.indexing.hits import HitMaker, ParagraphHit
 from lsa_index.lsa.indexing.raters import QuestionRater
 from lsa_index.lsa.indexing.relevance import Cosines, against_rivals
 from lsa_index.lsa.indexing.saving import KIND, Contents, add_to_index, write_index
-from lsa_index.lsa.indexing.segments import Segment, key_of
+from lsa_index.lsa.indexing.segments import (
+    ESSAY_KEY,
+    IN_MODEL,
+    IN_SPACE,
+    IN_WORDS,
+    PARAGRAPH_COUNT,
+    Segment,
+    key_of,
+)
 from lsa_index.lsa.measures.ranking import best
 from lsa_index.lsa.measures.relations import RelationRanker
 from lsa_index.lsa.space.counts import Counts, dense, incidence
@@ -40,6 +48,15 @@ class SavedHit(ParagraphHit):
 
     text: str = ""
     answer_to: str = ""
+
+
+class _Paragraph(NamedTuple):
+    essay: Essay
+    place: int  # in the essay, from 0
+
+    @property
+    def text(self) -> str:
+        return self.essay.paragraphs[self.place]
 
 
 class SavedIndex:
@@ -109,11 +126,12 @@ class SavedIndex:
         maker = HitMaker(self._contents.space, [question.question_id for question in asked])
         hits: list[SavedHit] = []
         with as_damage(self._path, KIND):
-            scores = self._quick_scores(rater, filters) * self._in_essays(_listed(essays))[:, None]
+            scores = self._quick_scores(rater, filters)
+            scores[~self._in_essays(_listed(essays))] = 0
             paragraph_at = self._paragraph_reader()
             for column, own in enumerate(scores.T):
                 ranked = map(paragraph_at, best(own, None if filters else top + SPARE).tolist())
-                passing = (p for p in ranked if all(f(p[0].paragraphs[p[1]]) for f in filters))
+                passing = (p for p in ranked if all(mentions(p.text) for mentions in filters))
                 exact = _exact(list(islice(passing, top + SPARE)), rater, maker, column)
                 hits += sorted(exact, key=lambda hit: -(hit.relevance or 0))[:top]
         return hits
@@ -130,46 +148,58 @@ class SavedIndex:
             return np.ones(len(self), bool)
         keys = np.concatenate([segment.keys for segment in self._contents.segments])
         wanted = np.array(list(map(key_of, ids)), np.uint64)
-        known = np.isin(wanted, keys[:, 0])
+        known = np.isin(wanted, keys[:, ESSAY_KEY])
         if unknown := [name for name, is_known in zip(ids, known, strict=True) if not is_known]:
             raise InputError(f"{self._path}: it has no essay {listing(unknown)}; check the id")
-        return np.repeat(np.isin(keys[:, 0], wanted), keys[:, 2].astype(int))
+        return np.repeat(np.isin(keys[:, ESSAY_KEY], wanted), keys[:, PARAGRAPH_COUNT].astype(int))
 
     def _quick_scores(self, rater: QuestionRater, filters: Sequence["ConceptFilter"]) -> Array:
         """Paragraphs x questions. Each cosine is a sum over terms, divided by a saved length."""
         terms = self._contents.terms
         vocabulary, size = Counts(terms, incidence([], len(terms))), len(rater.top_vectors)
         means = np.array([top.sum(axis=0) / max(len(top), 1) for top in rater.top_vectors]).T
-        weights = [np.zeros((len(terms), size))] * 2 + [rater.lsa.term_shares(vocabulary, means)]
+        in_space = rater.lsa.term_shares(vocabulary, means)
+        in_words = in_model = np.zeros((len(terms), size))
         if relevance := rater.relevance:
             keywords = dense(relevance.keywords.over(vocabulary.index)).T
-            weights[0] = relevance.model.weights(vocabulary)[:, None] * keywords
-            weights[1] = relevance.model.lsa.term_shares(vocabulary, relevance.latent)
-        columns = np.column_stack([*weights, *(f.clues(terms) for f in filters)]).astype(np.float32)
+            in_words = relevance.model.weights(vocabulary)[:, None] * keywords
+            in_model = relevance.model.lsa.term_shares(vocabulary, relevance.latent)
+        # They are side by side, so that each segment's counts are read once.
+        weights = [in_words, in_model, in_space, *(f.clues(terms) for f in filters)]
+        columns = np.column_stack(weights).astype(np.float32)
 
         def scores(segment: Segment) -> Array:
-            *sums, clues = np.split(segment.products(columns), [size, 2 * size, 3 * size], axis=1)
-            scales = reciprocal(segment.lengths).T
-            cosines = Cosines(*(own * by[:, None] for own, by in zip(sums, scales, strict=True)))
-            mixed = against_rivals(relevance.mixed(cosines)) if relevance else cosines[2]
-            return np.asarray(mixed * clues.all(axis=1, keepdims=True), np.float32)
+            sums = segment.products(columns)
+            words, model, space, clues = np.split(sums, [size, 2 * size, 3 * size], axis=1)
+            scales = reciprocal(segment.lengths)
+            cosines = Cosines(
+                keywords=words * scales[:, [IN_WORDS]],
+                latent=model * scales[:, [IN_MODEL]],
+                relation_score=space * scales[:, [IN_SPACE]],
+            )
+            mixed = (
+                against_rivals(relevance.mixed(cosines)) if relevance else cosines.relation_score
+            )
+            return np.where(clues.all(axis=1, keepdims=True), mixed, 0).astype(np.float32)
 
         segments, workers = self._contents.segments, Workers(None, as_threads=True, shards_each=1)
         parts = (part for _, part in workers.run(scores, segments, len(segments)))
         return np.concatenate([np.zeros((0, size), np.float32), *parts])
 
-    def _paragraph_reader(self) -> Callable[[int], tuple[Essay, int]]:
-        """From a paragraph's row to its essay, and its place there."""
+    def _paragraph_reader(self) -> Callable[[int], _Paragraph]:
+        """A function from a row of the index to its paragraph."""
         segments = self._contents.segments
-        shards = [(segment, n) for segment in segments for n in range(len(segment.saved["sizes"]))]
-        starts = np.cumsum([0, *(segment.saved["sizes"][n] for segment, n in shards)])
+        shards = [(segment, n) for segment in segments for n in range(len(segment.shard_sizes))]
+        starts = np.cumsum([0, *(segment.shard_sizes[n] for segment, n in shards)])
 
         @lru_cache(KEPT_SHARDS)
-        def paragraphs(number: int) -> list[tuple[Essay, int]]:
+        def paragraphs(number: int) -> list[_Paragraph]:
             segment, place = shards[number]
-            return [(e, n) for e in segment.shard(place) for n in range(len(e.paragraphs))]
+            return [
+                _Paragraph(e, n) for e in segment.shard(place) for n in range(len(e.paragraphs))
+            ]
 
-        def at(row: int) -> tuple[Essay, int]:
+        def at(row: int) -> _Paragraph:
             number = int(starts.searchsorted(row, "right")) - 1
             return paragraphs(number)[row - int(starts[number])]
 
@@ -181,10 +211,13 @@ def _listed(names: str | Iterable[str]) -> list[str]:
 
 
 def _exact(
-    chosen: Sequence[tuple[Essay, int]], rater: QuestionRater, maker: HitMaker, column: int
+    chosen: Sequence[_Paragraph], rater: QuestionRater, maker: HitMaker, column: int
 ) -> Iterator[SavedHit]:
-    alone = [Essay(e.essay_id, e.paragraphs[n : n + 1], problem=e.problem) for e, n in chosen]
-    hits = list(maker(alone, rater(alone)))[column :: len(maker.question_ids)] if alone else []
-    for (essay, place), hit in zip(chosen, hits, strict=True):
-        hit.paragraph = place + 1
-        yield SavedHit(*astuple(hit), essay.paragraphs[place], essay.question_id)  # type: ignore[call-arg]
+    """The hits for the question in `column`, with the relevance that `index` gives."""
+    if not chosen:
+        return
+    alone = [Essay(p.essay.essay_id, (p.text,), problem=p.essay.problem) for p in chosen]
+    hits = list(maker(alone, rater(alone)))[column :: len(maker.question_ids)]
+    for paragraph, hit in zip(chosen, hits, strict=True):
+        hit.paragraph = paragraph.place + 1
+        yield SavedHit(**asdict(hit), text=paragraph.text, answer_to=paragraph.essay.question_id)

@@ -7,8 +7,9 @@ is then one sparse product, which needs a tenth of the disk and the time that de
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -25,9 +26,38 @@ from lsa_index.lsa.space.weighting import log_entropy, row_norms
 MOST_COUNT = 255  # of one term in a paragraph, so that it fits a byte
 _LOGS = np.log2(1 + np.arange(MOST_COUNT + 1, dtype=np.float32))
 
+# The columns of a segment's `lengths`, which has a row for each paragraph: its length in the
+# model's words, in the model's LSA, and in the space.
+IN_WORDS, IN_MODEL, IN_SPACE = 0, 1, 2
+# The columns of its `keys`, which has a row for each essay.
+ESSAY_KEY, QUESTION_KEY, PARAGRAPH_COUNT = 0, 1, 2
+
 
 def key_of(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(ascii(text).encode(), digest_size=8).digest())
+
+
+def _dump_essay(essay: Essay) -> list[Any]:
+    return [
+        essay.essay_id,
+        essay.paragraphs,
+        essay.question_id,
+        essay.name,
+        essay.problem,
+        essay.flags,
+    ]
+
+
+def _restore_essay(saved: list[Any]) -> Essay:
+    essay_id, paragraphs, question_id, name, problem, flags = saved
+    return Essay(
+        essay_id=essay_id,
+        paragraphs=tuple(paragraphs),
+        question_id=question_id,
+        name=name,
+        problem=problem,
+        flags=tuple(flags),
+    )
 
 
 @dataclass(frozen=True)
@@ -35,8 +65,8 @@ class Measured:
     """One shard, ready to be saved."""
 
     counts: Counts
-    lengths: Array  # paragraphs x (in the model's words, in the model's LSA, in the space)
-    keys: Array  # essays x (the id's key, the question id's key, the number of paragraphs)
+    lengths: Array
+    keys: Array
     texts: bytes
 
 
@@ -51,12 +81,12 @@ class Measurer:
     def __call__(self, essays: list[Essay]) -> Measured:
         counts = bulk_texts([p for essay in essays for p in essay.paragraphs], self.language).terms
         lengths = np.zeros((len(counts), 3), np.float32)
-        lengths[:, 2] = self.lsa.lengths(self.lsa.weigh(counts))
+        lengths[:, IN_SPACE] = self.lsa.lengths(self.lsa.weigh(counts))
         if model := self.model:
-            lengths[:, 0] = row_norms(log_entropy(counts.matrix, model.weights(counts)))
-            lengths[:, 1] = model.lsa.lengths(model.lsa.weigh(counts))
+            lengths[:, IN_WORDS] = row_norms(log_entropy(counts.matrix, model.weights(counts)))
+            lengths[:, IN_MODEL] = model.lsa.lengths(model.lsa.weigh(counts))
         keys = [(key_of(e.essay_id), key_of(e.question_id), len(e.paragraphs)) for e in essays]
-        texts = json.dumps([astuple(essay) for essay in essays]).encode()
+        texts = json.dumps(list(map(_dump_essay, essays))).encode()
         return Measured(counts, lengths, np.array(keys, np.uint64), texts)
 
 
@@ -68,15 +98,16 @@ def write_segment(shards: Sequence[Measured], terms: dict[str, int], writer: Wri
     ]
     parts = zip(shards, columns, strict=True)
     matrix = vstack([moved(shard.counts.matrix, own, len(terms)) for shard, own in parts], "csr")
-    return {
+    fitted = {
         "counts": writer.array(matrix.data.clip(0, MOST_COUNT).astype(np.uint8)),
         "columns": writer.array(matrix.indices.astype(np.min_scalar_type(len(terms)))),
         "starts": writer.array(matrix.indptr),
         "lengths": writer.array(np.concatenate([shard.lengths for shard in shards])),
         "keys": writer.array(np.concatenate([shard.keys for shard in shards])),
-        "texts": [writer.array(np.frombuffer(shard.texts, np.uint8)) for shard in shards],
         "sizes": [len(shard.counts) for shard in shards],
     }
+    given = {"texts": [writer.array(np.frombuffer(shard.texts, np.uint8)) for shard in shards]}
+    return given | fitted
 
 
 class Segment:
@@ -84,11 +115,13 @@ class Segment:
 
     def __init__(self, saved: Json, reader: Reader) -> None:
         self.saved, self._reader = saved, reader
-        self.size: int = sum(saved["sizes"])
+        self.shard_sizes: list[int] = saved["sizes"]  # in paragraphs
+        self.size = sum(self.shard_sizes)
 
     @property
     def files(self) -> list[str]:
-        return [*(own for own in self.saved.values() if isinstance(own, str)), *self.saved["texts"]]
+        arrays = ("counts", "columns", "starts", "lengths", "keys")
+        return [*(self.saved[name] for name in arrays), *self.saved["texts"]]
 
     def products(self, weights: Array) -> Array:
         """Paragraphs x the columns of `weights`, which has a row for each term."""
@@ -111,10 +144,7 @@ class Segment:
 
     def shard(self, number: int) -> list[Essay]:
         rows = json.loads(self._reader.array(self.saved["texts"][number]).tobytes())
-        return [
-            Essay(essay_id, tuple(texts), asked, name, problem, tuple(flags))
-            for essay_id, texts, asked, name, problem, flags in rows
-        ]
+        return list(map(_restore_essay, rows))
 
     def essays(self) -> Iterator[Essay]:
         return (essay for n in range(len(self.saved["texts"])) for essay in self.shard(n))

@@ -44,9 +44,8 @@ class Articles:
             for term in counts.features:
                 rows.setdefault(term, len(rows))
             matrix = counts.over(rows)
-            frequency = np.pad(frequency, (0, len(rows) - len(frequency))) + document_frequency(
-                matrix
-            )
+            frequency = np.pad(frequency, (0, len(rows) - len(frequency)))
+            frequency += document_frequency(matrix)
             postings.resize((len(rows), postings.shape[1]))
             added = unit_sparse(with_data(matrix, np.log2(1 + matrix.data))).T
             postings = keep_best(
@@ -60,9 +59,11 @@ class Articles:
         if not (Path(path) / "corpus.json").exists():
             return cls.index(map(" ".join, read_corpus(path, options)), language)
         with loading(path, "corpus") as (saved, reader):
-            frequency = reader.array(saved["frequency"], len(saved["terms"]))
             articles = cls(
-                restore_language(saved), saved["terms"], frequency, reader.sparse(saved["postings"])
+                language=restore_language(saved),
+                terms=saved["terms"],
+                frequency=reader.array(saved["frequency"], len(saved["terms"])),
+                postings=reader.sparse(saved["postings"]),
             )
         if articles.language.code != language.code:
             raise InputError(
@@ -72,6 +73,7 @@ class Articles:
         return articles
 
     def save(self, path: StrPath) -> None:
+        """The articles themselves are not kept. All but the language is worked out from them."""
         with saving(path, "corpus") as (content, writer):
             content.update(
                 dump_language(self.language),

@@ -78,17 +78,19 @@ class Lsa:
         return np.asarray(padded[vocabulary.columns_in(self.index)])
 
     def dump(self, writer: Writer) -> Json:
-        arrays = {
-            name: writer.array(getattr(self, name))
-            for name in ("weights", "basis", "singular_values")
+        return {
+            "terms": list(self.terms),
+            "weights": writer.array(self.weights),
+            "basis": writer.array(self.basis),
+            "singular_values": writer.array(self.singular_values),
         }
-        return {"terms": list(self.terms), **arrays}
 
     @classmethod
     def restore(cls, saved: Mapping[str, Any], reader: Reader) -> "Lsa":
         terms, values = saved["terms"], reader.array(saved["singular_values"])
         basis = reader.array(saved["basis"], len(terms), len(values))
-        return cls(terms, reader.array(saved["weights"], len(terms)), basis, values)
+        weights = reader.array(saved["weights"], len(terms))
+        return cls(terms=terms, weights=weights, basis=basis, singular_values=values)
 
 
 def default_rank(values: Array, energy: float) -> int:

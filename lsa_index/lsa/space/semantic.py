@@ -24,9 +24,11 @@ from lsa_index.lsa.space.documents import Documents, texts_of
 from lsa_index.lsa.space.lsa import Lsa
 from lsa_index.lsa.space.stored import (
     Saved,
+    dump_analysed,
     dump_counts,
     dump_language,
     dump_ontology,
+    restore_analysed,
     restore_counts,
     restore_language,
     restore_ontology,
@@ -34,8 +36,6 @@ from lsa_index.lsa.space.stored import (
 from lsa_index.lsa.space.texts import Texts
 
 METHODS = ("combined", "paper")
-# These are saved, so that a search on a saved space need not analyse every text again.
-_ANALYSED = (("names", "terms"), ("names", "pairs"), ("concept", "terms"))
 
 
 class SemanticSpace:
@@ -48,6 +48,7 @@ class SemanticSpace:
         self,
         ontologies: Sequence[Ontology],
         language: Language,
+        *,
         method: str,
         rank: int | None,
         background: Counts,
@@ -61,7 +62,6 @@ class SemanticSpace:
         self.background = background
         self._asked_rank = rank
         self.equivalences = equivalences
-        self.is_version_1 = False  # such a saved space keeps its results in `compare` and `index`
         self._texts: dict[str, Texts] = {}
         self.documents = Documents(
             ontologies, language, rich=method != "paper", equivalences=equivalences
@@ -109,18 +109,16 @@ class SemanticSpace:
                 "the mapping joins no two classes of these ontologies; check the files"
             )
         analyser = get_language(language, stop_words)
-        if any(
-            t.startswith(f"{analyser.code}:")
-            for o in given
-            for c in o.classes
-            for t in c.translations
-        ):
+        translations = (text for o in given for c in o.classes for text in c.translations)
+        if any(text.startswith(f"{analyser.code}:") for text in translations):
             notes.warning(
                 f"labels in {analyser.code!r} are unused; give read_ontology that language too"
             )
         texts = as_essays(corpus)
         background = Texts(sorted(p for text in texts for p in text.paragraphs), analyser).terms
-        return cls(given, analyser, method, rank, background, pooled)
+        return cls(
+            given, analyser, method=method, rank=rank, background=background, equivalences=pooled
+        )
 
     def rebuilt(self, method: str | None = None, rank: int | None = None) -> "SemanticSpace":
         """This space, or the same content under another method or rank."""
@@ -129,10 +127,10 @@ class SemanticSpace:
         return SemanticSpace(
             self.ontologies,
             self.analyser,
-            method or self.method,
-            rank or self._asked_rank,
-            self.background,
-            self.equivalences,
+            method=method or self.method,
+            rank=rank or self._asked_rank,
+            background=self.background,
+            equivalences=self.equivalences,
         )
 
     @property
@@ -199,33 +197,36 @@ class SemanticSpace:
         self.lsa  # noqa: B018 (a space that cannot be made must leave no folder behind)
         with saving(path, "space") as (content, writer):
             content.update(self.dump(writer))
-            content["analysed"] = [
-                [scope, view, dump_counts(getattr(self.concept_texts(scope), view), writer)]
-                for scope, view in _ANALYSED
-            ]
+            content["analysed"] = dump_analysed(self.concept_texts, writer)
 
     def dump(self, writer: Writer) -> Json:
-        return dump_language(self.analyser) | {
+        """A paragraph index holds a space in this form too."""
+        given = {
+            **dump_language(self.analyser),
             "method": self.method,
-            "is_version_1": self.is_version_1,
             "rank": self._asked_rank,
-            "lsa": self.lsa.dump(writer),
             "background": dump_counts(self.background, writer),
             "equivalences": self.equivalences,
             "ontologies": [dump_ontology(ontology) for ontology in self.ontologies],
         }
+        fitted = {"lsa": self.lsa.dump(writer)}
+        return given | fitted
+
+    @classmethod
+    def restore_given(cls, saved: Saved, reader: Reader) -> "SemanticSpace":
+        """A space from only what the user gave. It is fitted again when that is needed."""
+        return cls(
+            [restore_ontology(ontology) for ontology in saved["ontologies"]],
+            restore_language(saved),
+            method=saved["method"],
+            rank=saved["rank"],
+            background=restore_counts(saved["background"], reader),
+            equivalences=[(one, other) for one, other in saved["equivalences"]],
+        )
 
     @classmethod
     def restore(cls, saved: Saved, reader: Reader) -> "SemanticSpace":
-        space = cls(
-            [restore_ontology(ontology) for ontology in saved["ontologies"]],
-            restore_language(saved),
-            saved["method"],
-            saved["rank"],
-            restore_counts(saved["background"], reader),
-            [(one, other) for one, other in saved["equivalences"]],
-        )
-        space.is_version_1 = saved.get("is_version_1", True)
+        space = cls.restore_given(saved, reader)
         space.lsa = Lsa.restore(saved["lsa"], reader)
         return space
 
@@ -233,11 +234,7 @@ class SemanticSpace:
     def load(cls, path: StrPath) -> "SemanticSpace":
         with loading(path, "space") as (saved, reader):
             space = cls.restore(saved, reader)
-            for scope, view, entry in saved["analysed"]:
-                texts, counts = space.concept_texts(scope), restore_counts(entry, reader)
-                if (scope, view) not in _ANALYSED or len(counts) != len(texts):
-                    raise ValueError("its counts and its classes differ in number")
-                setattr(texts, view, counts)
+            restore_analysed(saved["analysed"], reader, space.concept_texts)
         return space
 
     def __repr__(self) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lsa_index.core.errors import InputError, check_positive, listing, nearest_names, notes
+from lsa_index.core.errors import InputError, check_positive, listing, nearest_names
 from lsa_index.core.ontology import Relation, local_name
 from lsa_index.core.store import Array
 from lsa_index.language.words import words
@@ -72,12 +72,7 @@ class Comparison:
         )
         self.vectors = space.lsa.project(self._weighted)
         self.items = list(self._relations() if relations else self._classes())
-        self.uses_names = space.method != "paper" and not space.is_version_1
-        if space.method != "paper" and space.is_version_1:
-            notes.warning(
-                "this space was saved by an earlier release, so it is compared by modelling alone; "
-                "build it again to let names count"
-            )
+        self.uses_names = space.method != "paper"
 
     def _classes(self) -> Iterator[Item]:
         row = {entity.iri: n for n, entity in enumerate(self.space.documents.classes)}

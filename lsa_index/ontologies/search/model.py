@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from math import isfinite
 
 from lsa_index.core.errors import InputError, check_choice
 from lsa_index.core.files import StrPath
+from lsa_index.core.schema import Schema
 from lsa_index.core.store import loading, saving
 from lsa_index.core.tables import parse_number
 from lsa_index.lsa.measures.registry import MEASURES
@@ -35,7 +36,7 @@ class SearchModel:
     """A concept's score is the weighted mean of `measures`, mixed with its ancestors' scores.
 
     To that are added `breadth`, `depth` and `synonyms`, each times the concept's trait of that
-    name in `ConceptIndex.traits`, and its entry in `prior`. Version 1 saved no field after `prior`.
+    name in `ConceptIndex.traits`, and its entry in `prior`.
     """
 
     measures: Mapping[str, float]
@@ -75,20 +76,38 @@ class SearchModel:
             blend = BLEND | (BLEND_ENCODER if encoder else {})
             weight = BLEND_ANCESTORS if ancestors is None else ancestors
             name = "blend with encoder" if encoder else "blend"
-            return cls(blend, aggregate, weight, BREADTH, {}, DEPTH, SYNONYMS, name=name)
+            return cls(
+                blend,
+                aggregate=aggregate,
+                ancestors=weight,
+                breadth=BREADTH,
+                depth=DEPTH,
+                synonyms=SYNONYMS,
+                name=name,
+            )
         if not isinstance(measures, Mapping):
             measures = dict(map(_weighted, [measures] if isinstance(measures, str) else measures))
         named = (f"{m}={weight:g}" if len(measures) > 1 else m for m, weight in measures.items())
-        return cls(dict(measures), aggregate, ancestors or 0.0, name=" ".join(named))
+        return cls(
+            dict(measures), aggregate=aggregate, ancestors=ancestors or 0.0, name=" ".join(named)
+        )
 
     def save(self, path: StrPath) -> None:
         with saving(path, "search-model") as (content, _):
-            content["model"] = asdict(self)
+            content["model"] = _SCHEMA.dump(self)
 
     @classmethod
     def load(cls, path: StrPath) -> "SearchModel":
         with loading(path, "search-model") as (saved, _):
-            return cls(**saved["model"])
+            added = _ADDED_IN_VERSION_2 if saved["version"] == 1 else {}
+            return _SCHEMA.restore(cls, added | saved["model"])
+
+
+# The user chooses the first two, and which measures there are. Training fits the numbers.
+_SCHEMA = Schema(
+    {SearchModel: "aggregate ancestors measures breadth depth synonyms prior names_first name"}
+)
+_ADDED_IN_VERSION_2 = {"depth": 0.0, "synonyms": 0.0, "names_first": True, "name": "saved model"}
 
 
 def split_measure(name: str) -> tuple[str, str]:
