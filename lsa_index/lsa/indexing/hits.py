@@ -35,6 +35,19 @@ def _excerpt(text: str) -> str:
     return text if len(text) <= EXCERPT else text[:EXCERPT].rsplit(" ", 1)[0] + "…"
 
 
+def _empty_hit(essay: Essay, question_id: str) -> ParagraphHit:
+    return ParagraphHit(
+        essay_id=essay.essay_id,
+        paragraph=None,
+        question_id=question_id,
+        relevance=None,
+        relation_score=None,
+        relations=(),
+        excerpt="",
+        problem=essay.problem or "empty",
+    )
+
+
 @dataclass(frozen=True)
 class HitMaker(Record):
     space: SemanticSpace
@@ -61,30 +74,29 @@ class HitMaker(Record):
         relations, describe = ratings.relations.transpose(1, 0, 2).tolist(), self._described
         start = 0
         for essay in essays:
-            name, paragraphs, problem = essay.essay_id, essay.paragraphs, essay.problem
-            rows = range(start, start + len(paragraphs))
-            for column, asked in enumerate(self.question_ids or [essay.question_id]):
-                if not essay.meets(asked):
+            rows = range(start, start + len(essay.paragraphs))
+            for column, question_id in enumerate(self.question_ids or [essay.question_id]):
+                if not essay.meets(question_id):
                     continue
                 if not rows:
-                    yield ParagraphHit(name, None, asked, None, None, (), "", problem or "empty")
-                own = relevance[column]
-                kept = (
-                    sorted(rows, key=own.__getitem__, reverse=True)[: self.best]
-                    if self.best
-                    else rows
-                )
+                    yield _empty_hit(essay, question_id)
+                kept: Sequence[int] = rows
+                if self.best:
+                    kept = sorted(rows, key=relevance[column].__getitem__, reverse=True)[
+                        : self.best
+                    ]
                 for row in kept:
                     labels, iris, ontologies = describe(*relations[column][row])
+                    # This runs for every row of a batch, and keywords would make it slower.
                     yield ParagraphHit(
-                        name,
+                        essay.essay_id,
                         row - start + 1,
-                        asked,
-                        own[row],
+                        question_id,
+                        relevance[column][row],
                         scores[column][row],
                         labels,
-                        _excerpt(paragraphs[row - start]),
-                        problem,
+                        _excerpt(essay.paragraphs[row - start]),
+                        essay.problem,
                         iris,
                         ontologies,
                     )

@@ -13,7 +13,7 @@ from lsa_index.language.text import Reader
 from lsa_index.language.tokens import is_term
 from lsa_index.lsa.space.semantic import SemanticSpace
 
-# A root with this many letters also matches with an ending, or with one letter changed..
+# A root with this many letters also matches with an ending, or with one letter changed.
 SHORTEST_NEAR = 4
 
 

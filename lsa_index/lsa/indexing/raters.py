@@ -34,6 +34,13 @@ def _texts(essays: list[Essay], language: Language) -> Texts:
     return bulk_texts([text for essay in essays for text in essay.paragraphs], language)
 
 
+def _nearest_listed(places: Array, cosines: Array, is_listed: Array) -> Array:
+    """For each paragraph, the places of its nearest listed relations, and then -1."""
+    distances = np.where(is_listed, -cosines, np.inf)
+    order = np.argsort(distances, axis=1, kind="stable")[:, :SHOWN_RELATIONS]
+    return np.where(np.take_along_axis(is_listed, order, axis=1), places[order], -1)
+
+
 @dataclass(frozen=True)
 class QuestionRater:
     language: Language
@@ -58,7 +65,14 @@ class QuestionRater:
                 space, [(relations[n], q.text) for top, q in tops for n in top]
             )
         vectors = [ranker.vectors[top] for top in places]
-        return cls(space.analyser, space.lsa, places, vectors, relevance, support)
+        return cls(
+            language=space.analyser,
+            lsa=space.lsa,
+            top_places=places,
+            top_vectors=vectors,
+            relevance=relevance,
+            support=support,
+        )
 
     def __call__(self, essays: list[Essay]) -> Ratings:
         texts = _texts(essays, self.language)
@@ -70,11 +84,9 @@ class QuestionRater:
         supported = np.split(self.support(texts.tokens), ends, axis=1) if self.support else None
         for column, (places, top) in enumerate(zip(self.top_places, self.top_vectors, strict=True)):
             cosines = rounded(dots(vectors, top.astype(np.float64)))
-            if supported:  # a relation whose ends are named is listed, even with a low cosine
-                cosines = np.where(supported[column], cosines + 2, -1)
-            order = np.argsort(-cosines, axis=1, kind="stable")[:, :SHOWN_RELATIONS]
-            near = np.take_along_axis(cosines, order, axis=1) > ABOUT_ZERO
-            nearest[:, column, : order.shape[1]] = np.where(near, places[order], -1)
+            # A relation whose ends are named is listed, even with a low cosine.
+            is_listed = supported[column] if supported else cosines > ABOUT_ZERO
+            nearest[:, column, : len(places)] = _nearest_listed(places, cosines, is_listed)
         if self.relevance is None:
             return Ratings(rounded(scores), rounded(scores), nearest)
         relevance = self.relevance(counts, scores)
@@ -108,8 +120,10 @@ class OpenRater:
                     scores[row] = relation_score(vectors[[row]], relations[places])
                 if supported:
                     tiers = (np.array(own, int) for own in supported[row])
-                    places = np.concatenate([own[best(cosines[own], None, -2)] for own in tiers])
+                    places = np.concatenate(
+                        [own[best(cosines[own], None, above=-np.inf)] for own in tiers]
+                    )
                 nearest[row, 0, : len(places)] = places[:SHOWN_RELATIONS]
-        return Ratings(
-            rounded(scores if space.method == "paper" else relevance), rounded(scores), nearest
-        )
+        if space.method == "paper":
+            relevance = scores
+        return Ratings(rounded(relevance), rounded(scores), nearest)

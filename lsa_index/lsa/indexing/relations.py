@@ -1,12 +1,12 @@
 """The ontology's relations that a question asks about."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from lsa_index.core.errors import check_positive
 from lsa_index.formats.questions.model import Question, as_questions
 from lsa_index.lsa.measures.ranking import rounded
-from lsa_index.lsa.measures.relations import TOP_RELATIONS, RelationRanker
+from lsa_index.lsa.measures.relations import TOP_RELATIONS, RelationRanker, RelationRanking
 from lsa_index.lsa.space.semantic import SemanticSpace
 
 
@@ -47,31 +47,44 @@ def rank_relations(
     check_positive("top", top)
     ranker, asked = RelationRanker(space), as_questions(questions)
     ranker.note_unknown_words(asked)
-    hits = []
-    for question in asked:
-        for ranking in ranker.rank(question, top):
-            start = question.question_id, str(ranking.asked)
-            unknown = tuple(
-                space.unknown_words(ranking.asked.text(with_predicate=space.method != "paper"))
-            )
-            scores = rounded(ranking.similarities).tolist()
-            for rank, (place, score) in enumerate(zip(ranking.relations, scores, strict=True), 1):
-                relation = space.documents.relations[place]
-                subject, predicate, end = (space.documents.labels[iri] for iri in relation)
-                hits.append(
-                    RelationHit(
-                        *start,
-                        rank,
-                        subject,
-                        predicate,
-                        end,
-                        score,
-                        relation.subject,
-                        relation.predicate,
-                        relation.object,
-                        unknown,
-                    )
-                )
-            if not scores:
-                hits.append(RelationHit(*start, None, "", "", "", 0.0, "", "", "", unknown))
-    return hits
+    return [
+        hit
+        for question in asked
+        for ranking in ranker.rank(question, top)
+        for hit in _hits(ranker, question, ranking)
+    ]
+
+
+def _hits(
+    ranker: RelationRanker, question: Question, ranking: RelationRanking
+) -> Iterator[RelationHit]:
+    documents = ranker.space.documents
+    unmatched = RelationHit(
+        question_id=question.question_id,
+        question_relation=str(ranking.asked),
+        rank=None,
+        subject="",
+        predicate="",
+        object="",
+        similarity=0.0,
+        subject_id="",
+        predicate_id="",
+        object_id="",
+        unknown_words=tuple(ranker.space.unknown_words(ranker.text_of(ranking.asked))),
+    )
+    scores = rounded(ranking.similarities).tolist()
+    if not scores:
+        yield unmatched
+    for rank, (place, score) in enumerate(zip(ranking.relations, scores, strict=True), 1):
+        relation = documents.relations[place]
+        yield replace(
+            unmatched,
+            rank=rank,
+            subject=documents.labels[relation.subject],
+            predicate=documents.labels[relation.predicate],
+            object=documents.labels[relation.object],
+            similarity=score,
+            subject_id=relation.subject,
+            predicate_id=relation.predicate,
+            object_id=relation.object,
+        )

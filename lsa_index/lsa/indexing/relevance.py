@@ -70,21 +70,29 @@ class ParagraphModel(Record):
         asked_vectors = lsa.project(known)
         most = min(FEEDBACK_PARAGRAPHS, len(vectors) // FEEDBACK_ONE_IN)
         first = (dense(known @ self.sample.T) + asked_vectors @ vectors.T) / 2
-        votes = np.zeros(first.shape, np.float32)
-        for row, scores in enumerate(first if most else []):
-            chosen = best(scores, most)
-            votes[row, chosen] = scores[chosen] * (1 - np.arange(len(chosen)) / most)
+        votes = _votes(first, most)
         trust = most / FEEDBACK_PARAGRAPHS
         share = FEEDBACK_SHARE * trust**0.5
         both = stacked(asked, Counts(lsa.terms, unit_sparse(csr_array(votes) @ self.sample)))
         keywords = (1 - share) * both.matrix[: len(asked)] + share * both.matrix[len(asked) :]
         latent = (1 - share) * asked_vectors + share * unit(votes @ vectors)
         return Relevance(
-            self,
-            Counts(both.features, keywords).used(),
-            latent.T.astype(np.float64),
-            RELATION_SHARE * trust + (1 - trust) / 3,
+            model=self,
+            keywords=Counts(both.features, keywords).used(),
+            latent=latent.T.astype(np.float64),
+            relation_share=RELATION_SHARE * trust + (1 - trust) / 3,
         )
+
+
+def _votes(matches: Array, most: int) -> Array:
+    """Questions x paragraphs. The `most` best paragraphs vote, each less than the one before."""
+    votes = np.zeros(matches.shape, np.float32)
+    if not most:
+        return votes
+    for row, scores in enumerate(matches):
+        chosen = best(scores, most)
+        votes[row, chosen] = scores[chosen] * (1 - np.arange(len(chosen)) / most)
+    return votes
 
 
 class Cosines(NamedTuple):

@@ -1,1 +1,1 @@
-"""Measures of similarity between texts, shared by the four jobs."""
+"""Measures of similarity between texts."""

@@ -25,7 +25,9 @@ def best(scores: Array, most: int | None, above: float = 0.0) -> Array:
     places = np.flatnonzero(scores > above)
     values = rounded(scores[places])
     order = np.argsort(-values, kind="stable")[:most]
-    return np.asarray(places[order[values[order] > 0]] if above >= 0 else places[order])
+    if above >= 0:  # a score that rounds to 0 is no match
+        order = order[values[order] > 0]
+    return np.asarray(places[order])
 
 
 def blocks(rows: int, columns: int) -> Iterator[slice]:

@@ -56,16 +56,17 @@ class RelationRanker:
 
     def similarities(self, texts: Counts) -> Array:
         latent = self._latent(texts)
-        return (
-            latent if self._paper else (1 - NAME_SHARE) * latent + NAME_SHARE * self._named(texts)
-        )
+        if self._paper:
+            return latent
+        return (1 - NAME_SHARE) * latent + NAME_SHARE * self._named(texts)
+
+    def text_of(self, asked: QuestionRelation) -> str:
+        """The words that are compared. The paper's method leaves out the predicate."""
+        return asked.text(with_predicate=not self._paper)
 
     def rank(self, question: Question, top: int = TOP_RELATIONS) -> list[RelationRanking]:
         asked = parse_question(question.text, self.space.analyser)
-        texts = Texts(
-            [relation.text(with_predicate=not self._paper) for relation in asked],
-            self.space.analyser,
-        )
+        texts = Texts(list(map(self.text_of, asked)), self.space.analyser)
         rankings = []
         for relation, scores in zip(asked, self.similarities(texts.terms), strict=True):
             places = best(scores, top, above=ABOUT_ZERO)
@@ -85,7 +86,7 @@ class RelationRanker:
         lacking = []
         for question in questions:
             asked = parse_question(question.text, self.space.analyser)
-            text = " ".join(relation.text(with_predicate=not self._paper) for relation in asked)
+            text = " ".join(map(self.text_of, asked))
             if unknown := self.space.unknown_words(text):
                 lacking.append(
                     f"{question.question_id}: these words of the question are not in the ontology: "

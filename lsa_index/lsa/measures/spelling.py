@@ -20,7 +20,8 @@ def alike_in_spelling(known: Sequence[str]) -> Callable[[Sequence[str]], csr_arr
 
     def related(words: Sequence[str]) -> csr_array:
         cosines = cosine.sparse(cosine.vectors(_spelled(words)))
-        cosines = with_data(cosines, cosines.data.clip(max=1) * (cosines.data >= ALIKE))
+        cosines = with_data(cosines, cosines.data.clip(max=1))
+        cosines.data[cosines.data < ALIKE] = 0
         cosines.eliminate_zeros()
         return cosines
 

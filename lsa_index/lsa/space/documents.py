@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from scipy.sparse import csr_array
 
@@ -31,6 +32,16 @@ def pseudo_document(
 def texts_of(entity: Entity, scope: str) -> tuple[str, ...]:
     texts = entity.names if scope == "names" else entity.names + entity.definitions + entity.linked
     return (". ".join(texts),) if scope == "concept" else texts
+
+
+class _Words(NamedTuple):
+    """The counts of `terms` in each kind of text. A row is a class, or a property."""
+
+    terms: Sequence[str]
+    names: csr_array
+    property_names: csr_array
+    synonyms: csr_array
+    definitions: csr_array
 
 
 class Documents:
@@ -89,21 +100,20 @@ class Documents:
         return f"{predicate}({subject}, {end})" if predicate else subject
 
     @cached_property
-    def _parts(self) -> tuple[Sequence[str], csr_array, csr_array, csr_array, csr_array]:
-        """The terms, and the counts of: labels, property labels, synonyms and definitions."""
-        texts = [node.label for node in self.nodes]
-        texts += ["" if p.iri in _UNSAID else p.label for p in self.properties]
-        texts += [" ".join(node.synonyms) * self._rich for node in self.nodes]
-        texts += [" ".join(node.definitions) * self._rich for node in self.nodes]
-        counts = Texts(texts, self._language).terms
-        n, start = len(self.nodes), len(self.nodes) + len(self.properties)
-        rows = counts.matrix
-        return (
-            counts.features,
-            rows[:n],
-            rows[n:start],
-            binary(rows[start : start + n]),
-            rows[start + n :],
+    def _words(self) -> _Words:
+        names = [node.label for node in self.nodes]
+        property_names = ["" if p.iri in _UNSAID else p.label for p in self.properties]
+        synonyms = [" ".join(node.synonyms) if self._rich else "" for node in self.nodes]
+        definitions = [" ".join(node.definitions) if self._rich else "" for node in self.nodes]
+        # They are counted together, so that they have the same columns.
+        counts = Texts(names + synonyms + definitions + property_names, self._language).terms
+        size = len(self.nodes)
+        return _Words(
+            terms=counts.features,
+            names=counts.matrix[:size],
+            synonyms=binary(counts.matrix[size : 2 * size]),
+            definitions=counts.matrix[2 * size : 3 * size],
+            property_names=counts.matrix[3 * size :],
         )
 
     def _pooled(self, documents: csr_array) -> csr_array:
@@ -120,19 +130,18 @@ class Documents:
 
     @cached_property
     def _node_documents(self) -> csr_array:
-        _, names, property_names, synonyms, definitions = self._parts
         above = ancestors(link_matrix(self.nodes, "parents", self.nodes))
         described = [
             node if len(node.properties) <= MOST_PROPERTIES else replace(node, properties=())
             for node in self.nodes
         ]
         applies = link_matrix(described, "properties", self.properties)
-        return self._pooled(
-            pseudo_document(names, property_names, above, applies) + synonyms + definitions
-        )
+        words = self._words
+        documents = pseudo_document(words.names, words.property_names, above, applies)
+        return self._pooled(documents + words.synonyms + words.definitions)
 
     def of_classes(self) -> Counts:
-        return Counts(self._parts[0], self._node_documents[: len(self.classes)])
+        return Counts(self._words.terms, self._node_documents[: len(self.classes)])
 
     def of_relations(self) -> Counts:
         """The sum of each relation's two classes."""
@@ -140,8 +149,7 @@ class Documents:
 
     def relation_names(self) -> Counts:
         """Only the words that name each relation and its two classes."""
-        _, names, _, synonyms, _ = self._parts
-        return self._summed(self._pooled(NAME_WEIGHT * names + synonyms))
+        return self._summed(self._pooled(NAME_WEIGHT * self._words.names + self._words.synonyms))
 
     def _summed(self, per_node: csr_array) -> Counts:
         node = {entity.iri: row for row, entity in enumerate(self.nodes)}
@@ -150,9 +158,9 @@ class Documents:
         if self._rich:
             prop = {entity.iri: row for row, entity in enumerate(self.properties)}
             predicates = ([prop[r.predicate]] if r.predicate else [] for r in self.relations)
-            matrix = matrix + incidence(predicates, len(prop)) @ self._parts[2]
+            matrix = matrix + incidence(predicates, len(prop)) @ self._words.property_names
         matrix.sort_indices()
-        return Counts(self._parts[0], matrix)
+        return Counts(self._words.terms, matrix)
 
 
 # The names of these predicates say nothing about the subject.

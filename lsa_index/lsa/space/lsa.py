@@ -94,7 +94,9 @@ class Lsa:
 
 
 def default_rank(values: Array, energy: float) -> int:
+    if not len(values):
+        return 0
     enough = int(np.searchsorted(np.cumsum(values**2), ENERGY * energy)) + 1
     rank = min(max(enough, FEWEST_RANK), len(values))
     # Equal singular values have no order, so a cut between them would be arbitrary.
-    return int((values >= values[rank - 1] * (1 - 1e-6)).sum()) if rank else 0
+    return int((values >= values[rank - 1] * (1 - 1e-6)).sum())
