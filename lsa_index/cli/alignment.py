@@ -111,8 +111,10 @@ def align(
     elif output and destination.format in RDF_FORMATS:
         write_text(output, RDF_FORMATS[destination.format](matches, ours, theirs))
     else:
-        shown = ["subject_label", *["predicate_id"] * match_options.broader, "object_label"]
-        destination.write(Match, matches, [*shown, "score", "kind", "reason"])
+        shown = ["subject_label", "predicate_id", "object_label", "score", "kind", "reason"]
+        if not match_options.broader:
+            shown.remove("predicate_id")
+        destination.write(Match, matches, shown)
     if rejected and output and destination.format not in (".html", SSSOM):
         notes.info(
             f"{output} does not list the rejected pairs, so keep your --decisions for the next run"

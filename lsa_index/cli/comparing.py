@@ -50,8 +50,7 @@ def compare(
     if not pairs:
         notes.warning("nothing is related: no pair has a score above 0")
     if output and destination.format == ".html":
-        asked = [comparison.items.index(comparison.find(own)) for own in name or ()]
-        write_compare_page(output, comparison, asked or range(len(comparison.items)), pairs)
+        write_compare_page(output, comparison, comparison.places(name or ()), pairs)
     elif matrix and destination.is_terminal:
         print_matrix(pairs)
     else:

@@ -41,6 +41,8 @@ def classes(*labels):
         ("Organisation", "Organization"),
         ("PC member", "Program Committee Member"),
         ("lumbar vertebra 2", "L2 Vertebra"),
+        ("ovarian follicle", "ovary follicle"),
+        ("collagen type II", "collagen type 2"),
     ],
 )
 def test_forms_of_one_name_match(matched, ours, theirs):
@@ -53,6 +55,7 @@ def test_forms_of_one_name_match(matched, ours, theirs):
         ("left lung", "right lung"),
         ("vitamin A", "vitamin C"),
         ("rib 1", "rib 2"),
+        ("room 12", "room 1 2"),
         ("Presenter", "Presentation"),
         ("Copper", "Cooperation"),
         ("Radiance", "Radian"),

@@ -81,17 +81,6 @@ def test_a_match_that_makes_a_class_unsatisfiable_is_dropped_with_the_reason(fil
     )
 
 
-def test_one_match_is_given_up_to_save_several(files):
-    kinds = "Novel", "Poem", "Essay"
-    ours = (
-        DISJOINT
-        + tree("Work", *(f"{kind} Work" for kind in kinds))
-        + ":Work rdfs:subClassOf :Person ."
-    )
-    theirs = tree("Person", "Document", *(f"{kind} Document" for kind in kinds))
-    assert {one for one, _ in pairs(files(ours, theirs))} > set(kinds)
-
-
 @st.composite
 def hierarchies(draw, name):
     labels = "apple brick cloud drum eagle fence".split()
@@ -213,6 +202,8 @@ def test_sssom_says_why_and_keeps_a_hyphen_but_no_formula(cli, write, tmp_path):
         ("ShipmentWithInsurance", "ShipmentWithoutInsurance"),
         ("OnPeakDelivery", "OffPeakDelivery"),
         ("RoadToRailTransfer", "RailToRoadTransfer"),
+        ("PaidSickLeaveRequestForm", "UnpaidSickLeaveRequestForm"),
+        ("LeftFrontCargoDoorHinge", "RightFrontCargoDoorHinge"),
     ],
 )
 def test_a_class_is_not_matched_to_its_opposite(files, one, other):
@@ -227,6 +218,7 @@ def test_a_class_is_not_matched_to_its_opposite(files, one, other):
         ("shippedFrom", "shippedTo", False),
         ("isPartOf", "partOf", True),
         ("hasOwner", "owner", True),
+        ("takesPartIn", "takesPart", True),
     ],
 )
 def test_a_property_is_not_matched_to_its_inverse(files, one, other, matches):

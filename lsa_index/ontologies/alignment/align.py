@@ -19,12 +19,15 @@ from lsa_index.lsa.space.semantic import METHODS
 from lsa_index.ontologies.alignment import scoring
 from lsa_index.ontologies.alignment.broader import broader_matches
 from lsa_index.ontologies.alignment.coherence import Coherence, equivalence
-from lsa_index.ontologies.alignment.decided import decided_matches, note_second_partners
+from lsa_index.ontologies.alignment.decided import (
+    decided_matches,
+    equivalences_decided,
+    note_second_partners,
+)
 from lsa_index.ontologies.alignment.meaning import nearest
 from lsa_index.ontologies.alignment.names import language_of
 from lsa_index.ontologies.alignment.pairs import Pair, Priority, one_to_one
 from lsa_index.ontologies.alignment.reasons import as_match
-from lsa_index.ontologies.alignment.repair import Selection, coherent_choice
 from lsa_index.ontologies.alignment.scoring import Candidates
 from lsa_index.ontologies.alignment.side import Side
 from lsa_index.ontologies.alignment.synonyms import Thesaurus
@@ -79,16 +82,12 @@ def align_ontologies(
     analyser = get_language(language, stop_words)
     decided = list(decided_matches(_cells(decisions), source, target))
     note_second_partners(decided)
-    verdicts = {
-        (m.subject_id, m.object_id): m.in_mapping and m.predicate_id == EXACT
-        for m in sorted(decided, key=lambda m: m.predicate_id == EXACT)
-        if m.in_mapping or m.predicate_id == EXACT
-    }
+    verdicts = equivalences_decided(decided)
     vectors = _vectors((source, target), analyser, rank, rich=method != "paper")
     if method == "paper":
         groups, coherence = [_by_lsa(source, target, analyser, vectors, verdicts)], Coherence([])
     else:
-        kinds = ["class", "property", *["individual"] * individuals]
+        kinds = ["class", "property", "individual"] if individuals else ["class", "property"]
         sides = {kind: _sides(source, target, kind, analyser) for kind in kinds}
         thesaurus = Thesaurus.of(*sides["class"], _word_pairs(synonyms))
         groups = [Candidates.find(kind, *sides[kind], thesaurus, encoder) for kind in kinds]
@@ -97,9 +96,7 @@ def align_ontologies(
     _add_decided(decided, coherence)
     matches = list(decided)
     for group in groups:
-        choice = coherent_choice(group, threshold, coherence)
-        matches += _matches(group, choice, threshold)
-        coherence = choice.coherence
+        matches += _chosen(group, threshold, coherence)
     if broader:
         matches += _broader(groups[0], matches, coherence, threshold)
     if not any(match.in_mapping for match in matches):
@@ -115,7 +112,9 @@ def _cells(decisions: StrPath | Iterable[Match | Cell]) -> Iterable[Cell]:
     if isinstance(decisions, str | PathLike):
         return read_decisions(decisions, ReadOptions())
     return (
-        Cell(m.subject_id, m.object_id, m.predicate_id, m.in_mapping) if isinstance(m, Match) else m
+        Cell(m.subject_id, m.object_id, m.predicate_id, holds=m.in_mapping)
+        if isinstance(m, Match)
+        else m
         for m in decisions
         if not isinstance(m, Match) or m.status in ("accepted", "rejected")
     )
@@ -183,19 +182,27 @@ def _add_decided(decided: Iterable[Match], coherence: Coherence) -> None:
             NARROW: [(m.object_id, m.subject_id)],
         }
         if conflict := coherence.add(edges.get(m.predicate_id, ()), force=True):
-            notes.warning(
-                f"you accepted {m.subject_label} and {m.object_label}, but {conflict.reason}"
-            )
+            notes.warning(f"you accepted {m.subject_label} and {m.object_label}, but {conflict}")
 
 
-def _matches(group: Candidates, choice: Selection, threshold: float) -> Iterator[Match]:
-    matched, dropped = choice.matched, dict(choice.dropped)
+def _chosen(group: Candidates, threshold: float, coherence: Coherence) -> Iterator[Match]:
+    """The matches, the near misses, and the pairs that would make a class unsatisfiable."""
+    dropped: dict[Pair, str] = {}
+
+    def admit(pair: Pair) -> bool:
+        if pair.priority is Priority.ACCEPTED:  # `coherence` has those already
+            return True
+        if conflict := coherence.add(equivalence(*group.iris(pair), group.kind)):
+            dropped[pair] = conflict
+        return not conflict
+
+    matched = one_to_one(group.pairs, threshold, admit)
     ours, theirs = {pair.one for pair in matched}, {pair.other for pair in matched}
     free = (p for p in group.pairs if not (p in dropped or p.one in ours or p.other in theirs))
     yield from (as_match(group, p, "match") for p in matched if p.priority is not Priority.ACCEPTED)
     yield from (as_match(group, p, "near-miss") for p in one_to_one(free, threshold - NEAR))
     for pair, conflict in dropped.items():
-        yield replace(as_match(group, pair, "dropped"), reason=conflict.reason)
+        yield replace(as_match(group, pair, "dropped"), reason=conflict)
 
 
 def _broader(

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
+from dataclasses import replace
 from typing import NamedTuple
 
 from lsa_index.formats.ontology.mappings import BROAD, NARROW, Match
 from lsa_index.ontologies.alignment.coherence import Coherence
 from lsa_index.ontologies.alignment.names import Name
 from lsa_index.ontologies.alignment.opposites import are_opposites
+from lsa_index.ontologies.alignment.reasons import LEXICAL, match_of
 from lsa_index.ontologies.alignment.side import Side
 
 # The confidence of each kind of evidence. These are estimates, because no reference alignment here
@@ -19,7 +21,7 @@ class _Proposal(NamedTuple):
     above: int
     score: float
     reason: str
-    justification: str = "semapv:LexicalMatching"
+    justification: str = LEXICAL
 
 
 class _Proposer:
@@ -48,7 +50,7 @@ class _Proposer:
         for start in range(1, len(label)):
             for above in self._named.get(label[start:], ()):
                 other = self._theirs.entities[above].label
-                if are_opposites(entity.label, other, ours.language.grammar):
+                if are_opposites(entity.label, other, ours.language):
                     continue
                 if not known or known & {above, *self._theirs.above[above]}:
                     score = BY_NAME_AND_PARENT if known else BY_NAME
@@ -67,24 +69,23 @@ def broader_matches(
 ) -> Iterator[Match]:
     """One at most for each class. `decided` has the IRIs of the pairs that a person has judged."""
     backward = {other: one for one, other in matched.items()}
-    for ours, theirs, own, step in ((source, target, matched, 1), (target, source, backward, -1)):
-        propose = _Proposer(ours, theirs, own)
+    ways = (source, target, matched, BROAD), (target, source, backward, NARROW)
+    for ours, theirs, partners, predicate in ways:
+        propose = _Proposer(ours, theirs, partners)
         for place, entity in enumerate(ours.entities):
-            for proposal in () if place in own else propose(place):
+            if place in partners:
+                continue
+            for proposal in propose(place):
                 above = theirs.entities[proposal.above]
-                subject, end = (entity, above)[::step]
-                if (subject.iri, end.iri) in decided or coherence.add([(entity.iri, above.iri)]):
+                subject, end = (entity, above) if predicate == BROAD else (above, entity)
+                if (subject.iri, end.iri) in decided:
                     continue
-                yield Match(
-                    subject.iri,
-                    subject.label,
-                    end.iri,
-                    end.label,
-                    proposal.score,
-                    "class",
-                    "match",
-                    proposal.reason,
-                    BROAD if step > 0 else NARROW,
-                    proposal.justification,
-                )
-                break
+                conflict = coherence.add([(entity.iri, above.iri)])
+                if not conflict:
+                    yield replace(
+                        match_of(subject, end, score=proposal.score, kind="class", status="match"),
+                        reason=proposal.reason,
+                        predicate_id=predicate,
+                        mapping_justification=proposal.justification,
+                    )
+                    break

@@ -6,7 +6,6 @@ ranges of properties. A property stands for two classes: its subjects, and its o
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from copy import copy
 from typing import NamedTuple
 
 from lsa_index.core.ontology import Entity, Ontology, local_name
@@ -15,9 +14,18 @@ Edge = tuple[str, str]  # a class, and a superclass of it
 SUBJECTS, OBJECTS = " subjects", " objects"  # after a property's IRI
 
 
-class Conflict(NamedTuple):
-    disjoint: tuple[str, str]
-    reason: str
+class _Bits(NamedTuple):
+    """Two sets of classes, with a bit for each class."""
+
+    above: int = 0  # a class and its superclasses
+    excluded: int = 0  # what those are disjoint with
+
+    def joined(self, other: "_Bits") -> "_Bits":
+        return _Bits(self.above | other.above, self.excluded | other.excluded)
+
+    @property
+    def is_unsatisfiable(self) -> bool:
+        return bool(self.above & self.excluded)
 
 
 def _property_edges(entity: Entity) -> Iterator[Edge]:
@@ -39,7 +47,6 @@ def equivalence(one: str, other: str, kind: str) -> list[Edge]:
 class Coherence:
     """Both ontologies as one hierarchy, to which matches are added one at a time.
 
-    Each class has two sets of bits: the classes above it, and those that they are disjoint with.
     Only classes in a disjointness axiom have a bit, so most matches cost almost nothing.
     """
 
@@ -49,38 +56,33 @@ class Coherence:
         properties = [entity for ontology in ontologies for entity in ontology.properties]
         self._labels = {entity.iri: entity.label for entity in (*classes, *properties)}
         self._disjoint = [(c.iri, other) for c in classes for other in c.disjoint]
-        self._bit = {iri: 1 << n for n, iri in enumerate({i: 0 for p in self._disjoint for i in p})}
-        self._sets: dict[str, tuple[int, int]] = {iri: (bit, 0) for iri, bit in self._bit.items()}
+        in_axioms = dict.fromkeys(iri for pair in self._disjoint for iri in pair)
+        self._bit = {iri: 1 << n for n, iri in enumerate(in_axioms)}
+        self._sets = {iri: _Bits(above=bit) for iri, bit in self._bit.items()}
         for pair in self._disjoint:
             for one, other in (pair, pair[::-1]):
-                self._sets[one] = self._sets[one][0], self._sets[one][1] | self._bit[other]
+                self._sets[one] = self._sets[one].joined(_Bits(excluded=self._bit[other]))
         self._below: dict[str, list[str]] = defaultdict(list)
         edges = [(c.iri, parent) for c in classes for parent in c.parents]
         for own in ({c.iri: c for c in ontology.classes} for ontology in ontologies):
             edges += [(iri, e) for iri, c in own.items() for e in c.equivalents if e in own]
         self.add([*edges, *(edge for p in properties for edge in _property_edges(p))], force=True)
 
-    def copy(self) -> "Coherence":
-        other = copy(self)
-        other._sets = dict(self._sets)
-        other._below = defaultdict(list, {iri: list(own) for iri, own in self._below.items()})
-        return other
-
-    def add(self, edges: Iterable[Edge], *, force: bool = False) -> Conflict | None:
-        """Returns the conflict that the edges would cause, if any. Only `force` adds them then."""
-        edges, conflict = list(edges), None
+    def add(self, edges: Iterable[Edge], *, force: bool = False) -> str:
+        """Says which conflict the edges would cause, if any. Only `force` adds them then."""
+        edges, conflict = list(edges), ""
         for below, above in edges:
             self._below[above].append(below)
-        changed: dict[str, tuple[int, int]] = {}
+        changed: dict[str, _Bits] = {}
         waiting = edges[::-1]
         while waiting and (force or not conflict):
             below, above = waiting.pop()
-            old, given = (changed.get(n) or self._sets.get(n, (0, 0)) for n in (below, above))
-            if (new := (old[0] | given[0], old[1] | given[1])) != old:
+            old, given = (changed.get(n) or self._sets.get(n, _Bits()) for n in (below, above))
+            if (new := old.joined(given)) != old:
                 changed[below] = new
                 waiting += [(child, below) for child in self._below[below]]
-                if new[0] & new[1] and not old[0] & old[1] and not conflict:
-                    conflict = self._explained(below, new[0])
+                if new.is_unsatisfiable and not old.is_unsatisfiable and not conflict:
+                    conflict = self._explained(below, new.above)
         if conflict and not force:
             for _, above in edges:
                 self._below[above].pop()
@@ -88,10 +90,9 @@ class Coherence:
             self._sets.update(changed)
         return conflict
 
-    def _explained(self, iri: str, above: int) -> Conflict:
+    def _explained(self, iri: str, above: int) -> str:
         one, other = next(p for p in self._disjoint if all(above & self._bit[i] for i in p))
         own, _, part = iri.partition(" ")
         name, first, second = (self._labels.get(i) or local_name(i) for i in (own, one, other))
         subject = f"the {part} of {name}" if part else name
-        reason = f"{subject} would be both {first} and {second}, which are disjoint"
-        return Conflict((one, other), reason)
+        return f"{subject} would be both {first} and {second}, which are disjoint"

@@ -84,9 +84,10 @@ class Comparison:
         documents = self.space.documents
         row = {relation: n for n, relation in enumerate(documents.relations)}
         for number, ontology in enumerate(self.space.ontologies):
-            for relation in sorted(set(ontology.relations)) or [
-                Relation(c.iri, "", "") for c in ontology.classes
-            ]:
+            relations = sorted(set(ontology.relations))
+            if not relations:  # in a flat list, each class counts as a relation
+                relations = [Relation(c.iri, "", "") for c in ontology.classes]
+            for relation in relations:
                 label = documents.describe(relation)
                 yield Item(" ".join(relation).strip(), label, number, row[relation])
 
@@ -114,7 +115,7 @@ class Comparison:
 
         def keys(item: Item) -> list[str]:
             file = self.space.ontologies[item.ontology].name
-            names = [item.label, *[local_name(item.id)] * (self.kind == "class")]
+            names = [item.label, local_name(item.id)] if self.kind == "class" else [item.label]
             return [
                 prefix + own
                 for own in names
@@ -163,12 +164,12 @@ class Comparison:
             for row in (self.vectors[ours[block]] @ targets).clip(-1, 1)
         )
         if not self.uses_names:
-            yield from (_Scores(row, row) for row in cosines)
+            yield from (_Scores(total=row, modelling=row) for row in cosines)
             return
         for row, names in zip(cosines, self._name_vectors.cosines(ours, theirs), strict=True):
             likeness = names.likeness()
             total = NAMES_SHARE * likeness + (1 - NAMES_SHARE) * row.clip(0)
-            yield _Scores(total, row, likeness, names)
+            yield _Scores(total=total, modelling=row, likeness=likeness, names=names)
 
     def _pair(self, subject: Item, other: Item, scores: _Scores, place: int) -> Neighbour:
         likeness = 0 if scores.likeness is None else scores.likeness[place]
@@ -185,19 +186,20 @@ class Comparison:
         if score > 0 and 1 - from_names >= LEAST_REASON:
             reasons.append("modelling")
             terms += self._terms(subject.row, other.row)
+        shown = tuple(self._spelled.get(term, term) for term in dict.fromkeys(terms))
         return Neighbour(
-            subject.id,
-            subject.label,
-            other.id,
-            other.label,
-            score,
-            tuple(self._spelled.get(term, term) for term in dict.fromkeys(terms))[:SHOWN_TERMS],
-            self.space.ontologies[subject.ontology].name,
-            self.space.ontologies[other.ontology].name,
-            " and ".join(reasons),
-            tuple(closest),
-            likeness if self.uses_names else None,
-            modelling,
+            subject_id=subject.id,
+            subject_label=subject.label,
+            object_id=other.id,
+            object_label=other.label,
+            score=score,
+            terms=shown[:SHOWN_TERMS],
+            subject_ontology=self.space.ontologies[subject.ontology].name,
+            object_ontology=self.space.ontologies[other.ontology].name,
+            reason=" and ".join(reasons),
+            closest_names=tuple(closest),
+            name_score=likeness if self.uses_names else None,
+            modelling_score=modelling,
         )
 
     def _terms(self, one: int, other: int) -> list[str]:
@@ -230,6 +232,10 @@ class Comparison:
             language.stem(word): word
             for word in sorted(vocabulary, key=lambda w: (len(w), w), reverse=True)
         }
+
+    def places(self, names: Sequence[str]) -> Sequence[int]:
+        """The places of the named items, or of all items if none is named."""
+        return [self.items.index(self.find(name)) for name in names] or range(len(self.items))
 
     def neighbours(self, names: Iterable[str], top: int, matrix: bool) -> list[Neighbour]:
         chosen = [self.find(name) for name in ([names] if isinstance(names, str) else names)]

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.ontology import Entity, Ontology
 from lsa_index.formats.ontology.mappings import BROAD, EXACT, MANUAL, NARROW, Cell, Match
 from lsa_index.language.words import name_key
+from lsa_index.ontologies.alignment.reasons import match_of
 
 NOTED_DECISIONS = 20
 _TURNED = {BROAD: NARROW, NARROW: BROAD}
@@ -59,9 +61,12 @@ def decided_matches(cells: Iterable[Cell], source: Ontology, target: Ontology) -
                 )
             continue
         known[key] = cell.holds
-        names = one.iri, one.label, other.iri, other.label
-        reason = cell.comment or f"a person {status} it"
-        yield Match(*names, 1.0, kind, status, reason, predicate or EXACT, MANUAL)
+        yield replace(
+            match_of(one, other, score=1.0, kind=kind, status=status),
+            reason=cell.comment or f"a person {status} it",
+            predicate_id=predicate or EXACT,
+            mapping_justification=MANUAL,
+        )
     if unknown and not known:
         raise InputError(
             f"none of the decisions is about {source.name} and {target.name}; check the file"
@@ -74,9 +79,21 @@ def decided_matches(cells: Iterable[Cell], source: Ontology, target: Ontology) -
         notes.warning(f"left out {len(unknown) - NOTED_DECISIONS:,} more such decisions")
 
 
+def equivalences_decided(decided: Iterable[Match]) -> dict[tuple[str, str], bool]:
+    """Whether each decided pair is equivalent. It is not, if one was accepted as broader."""
+    verdicts = {}
+    for match in decided:
+        pair = match.subject_id, match.object_id
+        if match.predicate_id == EXACT:
+            verdicts[pair] = match.in_mapping
+        elif match.in_mapping:
+            verdicts.setdefault(pair, False)
+    return verdicts
+
+
 def note_second_partners(decided: Iterable[Match]) -> None:
     accepted = [m for m in decided if m.in_mapping and m.predicate_id == EXACT]
-    ends = Counter((0, m.subject_id, m.subject_label) for m in accepted)
-    ends.update((1, m.object_id, m.object_label) for m in accepted)
+    ends = Counter(("source", m.subject_id, m.subject_label) for m in accepted)
+    ends.update(("target", m.object_id, m.object_label) for m in accepted)
     if labels := [label for (*_, label), count in ends.items() if count > 1]:
         notes.warning(f"you accepted more than one equivalent of {listing(labels)}; all are kept")

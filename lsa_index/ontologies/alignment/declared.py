@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from lsa_index.core.ontology import local_name
+from lsa_index.ontologies.alignment.names import ID
 from lsa_index.ontologies.alignment.pairs import DeclaredLink
-from lsa_index.ontologies.alignment.side import Side
+from lsa_index.ontologies.alignment.side import Ends, Side
 
-ID, EQUIVALENT, XREF = "sssom:subject_id", "skos:exactMatch", "oboInOwl:hasDbXref"
+EQUIVALENT, XREF = "skos:exactMatch", "oboInOwl:hasDbXref"
 # An xref may point to a class that is only similar. The same is true of a shared xref.
 STATED_TRUST, XREF_TRUST, SHARED_TRUST = 1.0, 0.9, 0.75
 _NOT_A_CLASS = re.compile(r"(?i)(pmid|doi|isbn|issn|url|orcid|goc|https?):")
@@ -21,39 +22,51 @@ def _key(identifier: str) -> str:
     return name.replace("_", ":", 1).casefold() if is_obo else identifier
 
 
-def _ids(side: Side) -> dict[str, list[tuple[int, str, str]]]:
-    """For each id, the entities that have it, with the field and the id as it is written."""
+class _Id(NamedTuple):
+    """An id that an entity has, or points to."""
+
+    place: int  # of the entity
+    field: str
+    text: str  # as it is written
+
+
+def _ids(side: Side) -> dict[str, _Id]:
+    """An id that several entities share is left out."""
     holders = defaultdict(list)
     for place, entity in enumerate(side.entities):
         fields = (ID, [entity.iri]), (EQUIVALENT, entity.equivalents), (XREF, entity.xrefs)
         for name, texts in fields:
             for text in texts:
                 if name == ID or text not in side.place:
-                    holders[_key(text)].append((place, name, text))
-    return holders
+                    holders[_key(text)].append(_Id(place, name, text))
+    return {key: ids[0] for key, ids in holders.items() if ids[0].place == ids[-1].place}
 
 
-def declared_links(source: Side, target: Side) -> Iterator[tuple[int, int, DeclaredLink]]:
-    """An id that several entities of one file share is not used."""
-    ours, theirs = _ids(source), _ids(target)
-    for key in sorted(ours.keys() & theirs.keys()):
-        (one, our_field, text), (other, their_field, their_text) = ours[key][0], theirs[key][0]
-        if any(len({entry[0] for entry in side[key]}) > 1 for side in (ours, theirs)):
+def _trust(ours: _Id, theirs: _Id) -> float:
+    fields = {ours.field, theirs.field}
+    if fields == {ID} and ours.text != theirs.text:  # two files may both number from C_1
+        return 0
+    if XREF not in fields:
+        return STATED_TRUST
+    if ID in fields:
+        return XREF_TRUST
+    names_a_class = ":" in ours.text and not _NOT_A_CLASS.match(ours.text)
+    return SHARED_TRUST if names_a_class else 0
+
+
+def declared_links(source: Side, target: Side) -> dict[Ends, DeclaredLink]:
+    """For each pair that is linked, its most trusted link."""
+    our_ids, their_ids = _ids(source), _ids(target)
+    links: dict[Ends, DeclaredLink] = {}
+    for key in sorted(our_ids.keys() & their_ids.keys()):
+        ours, theirs = our_ids[key], their_ids[key]
+        ends, trust = (ours.place, theirs.place), _trust(ours, theirs)
+        if not trust or (ends in links and links[ends].trust > trust):
             continue
-        fields = {our_field, their_field}
-        if fields == {ID} and text != their_text:  # two files may both number from C_1
-            continue
-        if XREF not in fields:
-            trust = STATED_TRUST
-        elif ID in fields:
-            trust = XREF_TRUST
-        else:
-            trust = 0 if _NOT_A_CLASS.match(text) or ":" not in text else SHARED_TRUST
-        if trust:
-            yield (
-                one,
-                other,
-                DeclaredLink(
-                    our_field, their_field, their_text if our_field == ID else text, trust
-                ),
-            )
+        links[ends] = DeclaredLink(
+            subject_field=ours.field,
+            object_field=theirs.field,
+            text=theirs.text if ours.field == ID else ours.text,
+            trust=trust,
+        )
+    return links

@@ -31,7 +31,8 @@ def heat_map(
     first = items[rows[0]].ontology if rows else 0
     if not is_matrix and any(items[n].ontology != first for n in rows):
         every = sorted({*rows, *columns})
-        rows, columns = ([n for n in every if (items[n].ontology == first) == s] for s in (1, 0))
+        rows = [n for n in every if items[n].ontology == first]
+        columns = [n for n in every if items[n].ontology != first]
     row_groups, column_groups = (
         _clustered(own, comparison.vectors[[items[n].row for n in own]]) for own in (rows, columns)
     )

@@ -31,6 +31,14 @@ class NameLikeness(NamedTuple):
     is_given: bool = False  # the user's table has the two names as synonyms
 
 
+class _Partners(NamedTuple):
+    """Words of two names that can replace each other."""
+
+    value: float
+    ours: Name
+    theirs: Name
+
+
 def phrases(name: Name) -> Iterator[Name]:
     """Each run of its words, the longest first."""
     for size in range(min(len(name), LONGEST_SYNONYM), 0, -1):
@@ -46,7 +54,7 @@ class Lexical:
             for names in source.names + target.names
         )
         weights = np.sqrt(Weights.idf(counts).values)
-        self._weight = dict(zip(counts.features, weights.tolist(), strict=True))
+        self._weight: dict[str, float] = dict(zip(counts.features, weights.tolist(), strict=True))
 
     def likeness(self, one: int, other: int) -> NameLikeness:
         ours, theirs = self.source.names[one], self.target.names[other]
@@ -66,7 +74,7 @@ class Lexical:
 
     def are_opposed(self, one: int, other: int) -> bool:
         labels = self.source.entities[one].label, self.target.entities[other].label
-        return are_opposites(*labels, self.source.language.grammar)
+        return are_opposites(*labels, self.source.language)
 
     def _compared(
         self,
@@ -77,12 +85,10 @@ class Lexical:
         their_context: frozenset[str],
     ) -> NameLikeness:
         """The weighted share of both names' words that have a partner, each partner used once."""
-        if _run_together(our_name, their_name):
-            return NameLikeness(trust, our_name, their_name)
         if self.thesaurus.synonyms.get(our_name, {}).get(their_name) == GIVEN:
             return NameLikeness(trust, our_name, their_name, is_given=True)
         ours, theirs = _expanded(our_name, their_name), _expanded(their_name, our_name)
-        weight, optional = self._weight, self.thesaurus.optional
+        weight = self._weight
         left, right = [w for w in ours if w not in theirs], [w for w in theirs if w not in ours]
         if not left and not right:
             return NameLikeness(trust * REORDERED, our_name, their_name)
@@ -97,12 +103,17 @@ class Lexical:
             trust *= DIFFERENT
         else:
             context = their_context if left else our_context
-            for word in left + right:
-                missed += (
-                    weight[word] * (1 - IMPLIED * (word in context)) * (1 - optional.get(word, 0))
-                )
+            missed += sum(self._cost_of_extra(word, context) for word in left + right)
         value = trust * matched / (matched + missed)
-        return NameLikeness(value, our_name, their_name, tuple(left), tuple(right))
+        return NameLikeness(
+            value, our_name, their_name, only_ours=tuple(left), only_theirs=tuple(right)
+        )
+
+    def _cost_of_extra(self, word: str, other_context: frozenset[str]) -> float:
+        cost = self._weight[word]
+        if word in other_context:
+            cost *= 1 - IMPLIED
+        return cost * (1 - self.thesaurus.optional.get(word, 0))
 
     def _partners(
         self, ours: Name, theirs: Name, left: list[str], right: list[str]
@@ -112,45 +123,44 @@ class Lexical:
             return
         synonyms, likeness = self.thesaurus.synonyms, self.words.likeness
         partners = [
-            (value, run, other)
+            _Partners(value, run, other)
             for run in phrases(tuple(left))
             if run in synonyms
             for other in phrases(tuple(right))
             if (value := synonyms[run].get(other))
         ]
         partners += [
-            (value, (a,), (b,))
+            _Partners(value, (a,), (b,))
             for a in left
             for b in right
-            if (value := likeness(a, b, a == ours[-1] and b == theirs[-1]))
+            if (value := likeness(a, b, are_heads=a == ours[-1] and b == theirs[-1]))
         ]
-        for value, run, other in sorted(partners, key=lambda f: (-f[0], -len(f[1] + f[2]))):
+        # The surest come first, and of those the longest.
+        partners.sort(key=lambda partner: (-partner.value, -len(partner.ours + partner.theirs)))
+        for value, run, other in partners:
             if set(run).issubset(left) and set(other).issubset(right):
                 left[:] = [word for word in left if word not in run]
                 right[:] = [word for word in right if word not in other]
                 yield value, run + other
 
 
-def _run_together(ours: Name, theirs: Name) -> bool:
-    """True for "hind brain" and "hindbrain", but not for "1 2" and "12"."""
-    return "".join(ours) == "".join(theirs) and [*filter(str.isdigit, ours)] == [
-        *filter(str.isdigit, theirs)
-    ]
-
-
 def _expanded(name: Name, other: Name) -> Name:
     """The name, with an acronym or two joined words written out as in the other name."""
     for place, word in enumerate(name):
-        if word in other:
+        if word in other or word.isdigit():  # "12" is not "1 2"
             continue
+        # By themselves, two letters could stand for too many names.
+        can_be_acronym = len(word) > 2 or (len(word) == 2 and len(name) > 1)
         for start in range(len(other) - 1):
             run = other[start : start + len(word)]
-            if not (
-                len(word) == len(run) > 1
-                and word == "".join(w[0] for w in run)
-                and (len(word) > 2 or len(name) > 1)
-            ):
-                run = other[start : start + 2] if word == other[start] + other[start + 1] else ()
-            if run and set(run).isdisjoint(name):
+            if not (can_be_acronym and word == initials(run)):
+                run = other[start : start + 2]
+                if word != "".join(run):
+                    continue
+            if set(run).isdisjoint(name):
                 return (*name[:place], *run, *name[place + 1 :])
     return name
+
+
+def initials(name: Name) -> str:
+    return "".join(word[0] for word in name)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from statistics import fmean
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -12,9 +13,7 @@ from lsa_index.core.vectors import unit
 from lsa_index.language.words import split_name
 from lsa_index.lsa.measures.ranking import best, blocks
 from lsa_index.ontologies.alignment.names import without_accents
-from lsa_index.ontologies.alignment.side import Side
-
-Ends = tuple[int, int]  # places in the source and in the target
+from lsa_index.ontologies.alignment.side import Ends, Side
 
 NEAREST = 3  # candidates for each entity
 UNLIKE = 0.5  # a cosine that counts as no likeness; a lower one accepts related names
@@ -107,13 +106,15 @@ def translations(source: Side, target: Side, encoder: str) -> dict[Ends, float]:
 
 def _with_leads(values: Mapping[Ends, float]) -> dict[Ends, float]:
     """Keeps the pairs that are best for both ends, and adds their lead over the next best."""
-    ranked: dict[Ends, list[float]] = defaultdict(list)
-    for ends, value in sorted(values.items(), key=lambda item: -item[1]):
-        for key in enumerate(ends):
-            ranked[key].append(value)
+    of_ours, of_theirs = defaultdict(list), defaultdict(list)  # each entity's values, best first
+    for (one, other), value in sorted(values.items(), key=lambda item: -item[1]):
+        of_ours[one].append(value)
+        of_theirs[other].append(value)
     led = {}
-    for ends, value in values.items():
-        rivals = [[*ranked[key], 0][:2] for key in enumerate(ends)]
-        if all(value == first for first, _ in rivals):
-            led[ends] = min(2 * value - sum(second for _, second in rivals) / 2, 1)
+    for (one, other), value in values.items():
+        rivals = of_ours[one], of_theirs[other]
+        if all(value == own[0] for own in rivals):
+            next_best = fmean(own[1] if len(own) > 1 else 0 for own in rivals)
+            lead = value - next_best
+            led[one, other] = min(value + lead, 1)
     return led

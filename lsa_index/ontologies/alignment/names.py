@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from lsa_index.core.ontology import Entity, local_name
@@ -12,13 +12,12 @@ from lsa_index.language.words import MEMO_WORDS, Language, get_language, words
 Name = tuple[str, ...]  # its words in their dictionary forms, with the head noun last
 
 LABEL, SYNONYM, RELATED = "rdfs:label", "skos:altLabel", "oboInOwl:hasRelatedSynonym"
-OWN_ID = "sssom:subject_id"
+ID = "sssom:subject_id"
 # How much a match through such a name is trusted. A label has 1.
 EXACT_TRUST = 0.96
-LOOSE_TRUST = 0.8  # a related synonym or an abbreviation; two of these are not a match
-LONGEST_SHORT_WORD = 3  # letters; one in capitals may be twice as long
+LOOSE_TRUST = 0.8  # a related synonym; two of these are not a match
+LONGEST_SHORT_WORD = 3  # letters; the dictionary would take an abbreviation for another word
 PER = "/"  # marks a word of the denominator, such as "second" in "metre per second"
-_NEGATIONS = frozenset({"no", "not"})
 _ROMAN = {n: str(i) for i, n in enumerate("i ii iii iv v vi vii viii ix x xi xii".split(), 1)}
 _PARTS = re.compile(r"\d+(?:\.\d+)*|\D+")
 _SIGNS = re.compile(r"(?<=\w)(\++|[-−])(?=[\s)\]]|$)|%")
@@ -39,7 +38,8 @@ def without_accents(text: str) -> str:
 
 
 def _sign(match: re.Match[str]) -> str:
-    return {"%": " percent ", "+": " positive "}.get(match[0][0], " negative ") * len(match[0])
+    word = {"%": " percent ", "+": " positive "}.get(match[0][0], " negative ")
+    return word * len(match[0])  # "Ca++" is not "Ca+"
 
 
 def parts_of(text: str) -> list[str]:
@@ -60,22 +60,36 @@ def name_terms(text: str, language: Language) -> Name:
     "Phalanx of the foot" is turned to "foot phalanx", so that the head noun comes last.
     """
     parts, of = parts_of(text), language.grammar.of.split()
-    last = len(parts) - 1
-    kept = [
-        _ROMAN.get(part, part) if place and (len(part) > 1 or place == last) else part
-        for place, part in enumerate(parts)
-        if part not in language.stop_words
-        or part in _NEGATIONS
-        or (len(part) == 1 and place == last)
-        or (part in of and 0 < place < last)
-    ]
+    kept = list(_main_parts(parts, language))
     if cut := next((place for place, part in enumerate(kept) if part in of), 0):
         kept = kept[cut + 1 :] + kept[:cut]
-    terms = [_term(part, language) for part in [p for p in kept if p not in of] or parts]
+    kept = [part for part in kept if part not in of]
+    terms = [_term(part, language) for part in kept or parts]
     if "per" in terms[:-1]:
         cut = terms.index("per")
         terms = terms[:cut] + [PER + term for term in terms[cut + 1 :] if term != "per"]
     return tuple(terms)
+
+
+def _main_parts(parts: list[str], language: Language) -> Iterator[str]:
+    """The parts that are compared, and any "of" between them. Roman numbers become digits."""
+    of = language.grammar.of.split()
+    for place, part in enumerate(parts):
+        is_first, is_last = place == 0, place == len(parts) - 1
+        is_final_letter = is_last and len(part) == 1
+        is_inner_of = part in of and not (is_first or is_last)
+        is_main = part not in language.stop_words or part in negations(language)
+        if is_main or is_final_letter or is_inner_of:
+            can_be_number = not is_first and (is_last or len(part) > 1)
+            yield _ROMAN.get(part, part) if can_be_number else part
+
+
+@cache
+def negations(language: Language) -> frozenset[str]:
+    """The words that deny a name. A prefix may be written apart, as in "non-toxic"."""
+    grammar = language.grammar
+    prefixes = set(grammar.negative_prefixes.split()) - language.stop_words  # "in" is both
+    return frozenset({*grammar.negations.split(), *prefixes})
 
 
 def written_names(entity: Entity, *, has_scopes: bool) -> Iterator[Written]:
@@ -84,17 +98,12 @@ def written_names(entity: Entity, *, has_scopes: bool) -> Iterator[Written]:
     If a file calls all its synonyms related, they are treated as ordinary synonyms.
     """
     if re.fullmatch(r"[^\W\d]{4,}", own := local_name(entity.iri)):
-        yield Written(own, OWN_ID, EXACT_TRUST)
+        yield Written(own, ID, EXACT_TRUST)
     for text in entity.related_synonyms:
-        yield Written(text, RELATED, LOOSE_TRUST if has_scopes else _trust(text))
+        yield Written(text, RELATED, LOOSE_TRUST if has_scopes else EXACT_TRUST)
     for text in (*(t.partition(":")[2] for t in entity.translations), *entity.exact_names[1:]):
-        yield Written(text, SYNONYM, _trust(text))
+        yield Written(text, SYNONYM, EXACT_TRUST)
     yield Written(entity.label, LABEL, 1.0)
-
-
-def _trust(synonym: str) -> float:
-    is_short = len(synonym) <= LONGEST_SHORT_WORD * (1 + synonym.isupper())
-    return LOOSE_TRUST if is_short and synonym.isascii() else EXACT_TRUST
 
 
 def language_of(labels: Iterable[str], chosen: Language) -> Language:

@@ -44,24 +44,12 @@ class Pair:
 
 
 def one_to_one(
-    pairs: Iterable[Pair],
-    floor: float,
-    admit: Callable[[Pair], bool] = lambda _: True,
-    first: Iterable[Pair] = (),
+    pairs: Iterable[Pair], floor: float, admit: Callable[[Pair], bool] = lambda _: True
 ) -> list[Pair]:
-    """Chooses pairs greedily, best first. `admit` is asked about each pair whose ends are free.
-
-    The `first` pairs come before all others, except those that a person accepted.
-    """
-    early = set(first)
-
-    def order(pair: Pair) -> tuple[float, ...]:
-        is_accepted = pair.priority is Priority.ACCEPTED
-        return not is_accepted, pair not in early, pair.priority, -round(pair.score, DIGITS)
-
+    """Chooses pairs greedily, best first. `admit` is asked about each pair whose ends are free."""
     chosen, ours, theirs = [], set[int](), set[int]()
     passing = (pair for pair in pairs if round(pair.score, DIGITS) >= floor)
-    for pair in sorted(passing, key=order):
+    for pair in sorted(passing, key=lambda pair: (pair.priority, -round(pair.score, DIGITS))):
         is_free = pair.one not in ours and pair.other not in theirs
         if (is_free or pair.priority is Priority.ACCEPTED) and admit(pair):
             chosen.append(pair)

@@ -20,7 +20,15 @@ class MappingQuality:
         """An equivalence is the same in either direction."""
         ours, theirs = set(map(frozenset, proposed)), set(map(frozenset, expected))
         right = len(ours & theirs)
-        shares = (
-            right / (size or 1) for size in (len(ours), len(theirs), (len(ours) + len(theirs)) / 2)
+
+        def share(size: float) -> float:
+            return round(right / size, 4) if size else 0.0
+
+        return cls(
+            found=len(ours),
+            expected=len(theirs),
+            right=right,
+            precision=share(len(ours)),
+            recall=share(len(theirs)),
+            f1=share((len(ours) + len(theirs)) / 2),
         )
-        return cls(len(ours), len(theirs), right, *(round(share, 4) for share in shares))

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from lsa_index.core.ontology import Entity
 from lsa_index.formats.ontology.mappings import Match
 from lsa_index.lsa.measures.ranking import DIGITS
-from lsa_index.ontologies.alignment.declared import ID, XREF
-from lsa_index.ontologies.alignment.names import LABEL, PER, Name, parts_of
+from lsa_index.ontologies.alignment.declared import XREF
+from lsa_index.ontologies.alignment.names import ID, LABEL, PER, Name, parts_of
 from lsa_index.ontologies.alignment.pairs import DeclaredLink, Pair
 from lsa_index.ontologies.alignment.scoring import Candidates
 from lsa_index.ontologies.alignment.side import Side
@@ -19,10 +20,22 @@ _AROUND = {
 }
 
 
+def match_of(one: Entity, other: Entity, *, score: float, kind: str, status: str) -> Match:
+    return Match(
+        subject_id=one.iri,
+        subject_label=one.label,
+        object_id=other.iri,
+        object_label=other.label,
+        score=score,
+        kind=kind,
+        status=status,
+    )
+
+
 def as_match(candidates: Candidates, pair: Pair, status: str) -> Match:
     ours, theirs = candidates.source.entities[pair.one], candidates.target.entities[pair.other]
     score = round(min(max(pair.score, 0.0), 1.0), DIGITS)
-    match = Match(ours.iri, ours.label, theirs.iri, theirs.label, score, candidates.kind, status)
+    match = match_of(ours, theirs, score=score, kind=candidates.kind, status=status)
     if pair.link:
         match = _declared(match, pair.link)
     elif pair.meaning > pair.names.value:
@@ -67,7 +80,8 @@ def _named(match: Match, candidates: Candidates, pair: Pair) -> Match:
     names = pair.names
     ours = candidates.source.names[pair.one][names.ours]
     theirs = candidates.target.names[pair.other][names.theirs]
-    are_labels, are_equal = ours.field == theirs.field == LABEL, names.ours == names.theirs
+    are_labels = {ours.field, theirs.field} == {LABEL}
+    are_equal = names.ours == names.theirs
     subject = "the labels" if are_labels else f"the names “{ours.text}” and “{theirs.text}”"
     if are_equal:
         is_same = parts_of(ours.text) == parts_of(theirs.text)

@@ -26,8 +26,9 @@ RIVAL = 0.15  # a pair this close to the best one for a name is its rival
 GENERAL = 0.93  # of a name's likeness to a longer name is kept, if that has rivals
 FOREIGN_DOUBT = 0.05  # is subtracted across languages; less accepts more related pairs
 SAME_NAME = 0.9  # the likeness from which two names count as having the same head noun
-CLASH = 0.06  # is subtracted; it is small, as real ontologies do disagree about true matches
-PLAUSIBLE = 0.5  # from this confidence, a pair is checked for a clash and used for properties
+PLAUSIBLE = (
+    0.5  # from this confidence, a pair of classes is evidence for properties and individuals
+)
 ENDS = 0.55  # of a property pair's confidence depends on its domain and range
 KINDS = 0.4  # of the confidence of two individuals depends on their classes
 
@@ -52,12 +53,14 @@ class Candidates:
         is_translated = bool(encoder) and are_foreign(source, target)
         by_meaning = translations if is_translated else alike_in_meaning
         meaning = by_meaning(source, target, encoder) if encoder else {}
-        links = declared_links(source, target)
-        declared = {(a, b): link for a, b, link in sorted(links, key=lambda f: f[2].trust)}
+        declared = declared_links(source, target)
         pairs = []
         for ends in sorted({*candidates(lexical), *meaning, *declared}):
             pair = Pair(
-                *ends, lexical.likeness(*ends), meaning.get(ends, 0), link=declared.get(ends)
+                *ends,
+                names=lexical.likeness(*ends),
+                meaning=meaning.get(ends, 0),
+                link=declared.get(ends),
             )
             if source.spelled[pair.one] == target.spelled[pair.other]:
                 pair.priority = Priority.NAMESAKE
@@ -66,7 +69,7 @@ class Candidates:
         _doubt_general_names(pairs)
         for pair in pairs:
             pair.score = pair.likeness
-        return cls(kind, source, target, pairs, is_translated)
+        return cls(kind, source, target, pairs, is_translated=is_translated)
 
     def iris(self, pair: Pair) -> tuple[str, str]:
         return self.source.entities[pair.one].iri, self.target.entities[pair.other].iri
@@ -96,16 +99,13 @@ class Candidates:
 
 
 def _doubt_general_names(pairs: Sequence[Pair]) -> None:
-    """ "Serosa" does not match "stomach serosa", if it could equally be "ureter serosa"."""
-
-    def shorter(pair: Pair) -> tuple[int, int] | None:
-        longer = bool(pair.names.only_ours), bool(pair.names.only_theirs)
-        return {(True, False): (1, pair.other), (False, True): (0, pair.one)}.get(longer)
-
+    """Doubts "serosa" and "stomach serosa", if there is "ureter serosa" too."""
     rivals = defaultdict(list)
     for pair in pairs:
-        if key := shorter(pair):
-            rivals[key].append(pair)
+        if pair.names.only_ours and not pair.names.only_theirs:
+            rivals["target", pair.other].append(pair)
+        elif pair.names.only_theirs and not pair.names.only_ours:
+            rivals["source", pair.one].append(pair)
     for own in rivals.values():
         values = sorted((pair.names.value for pair in own), reverse=True)
         if len(own) > 1 and values[1] > values[0] - RIVAL:
@@ -137,11 +137,10 @@ def score_classes(classes: Candidates, latent: Sequence[float]) -> None:
         has_one_head = ours.labels[pair.one][-1:] == theirs.labels[pair.other][-1:]
         pair.neighbours = agreement / (ABOVE + BELOW)
         pair.score = NAMES * pair.likeness + agreement + LATENT * cosine
-        pair.score += HEAD * (has_one_head or pair.likeness >= SAME_NAME)
+        if has_one_head or pair.likeness >= SAME_NAME:
+            pair.score += HEAD
         if classes.is_translated:  # that likeness already includes the neighbours
             pair.score = max(pair.score, pair.meaning + agreement - FOREIGN_DOUBT)
-        if pair.score > PLAUSIBLE and anchors.clashes(pair.one, pair.other):
-            pair.score -= CLASH
     classes.settle()
 
 

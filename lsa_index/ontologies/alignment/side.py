@@ -12,6 +12,8 @@ from lsa_index.lsa.space.counts import binary, incidence
 from lsa_index.lsa.space.hierarchy import ancestors, link_matrix
 from lsa_index.ontologies.alignment.names import Name, Written, name_terms, parts_of, written_names
 
+Ends = tuple[int, int]  # a place in the source, and one in the target
+
 
 def rows_of(matrix: csr_array) -> list[frozenset[int]]:
     indices, starts = matrix.indices.tolist(), matrix.indptr.tolist()
@@ -63,19 +65,10 @@ class Side:
         near = self.outward + self.outward @ self.outward + csr_array(self._linked.T)
         own = [{word for name in names for word in name} for names in self.names]
         classes = {c.iri: c.label for c in self.ontology.classes}
-        for implied, entity in zip(
-            own, self.entities, strict=True
-        ):  # a property's domain and range
-            for iri in entity.domains + entity.ranges:
+        for implied, entity in zip(own, self.entities, strict=True):
+            for iri in entity.domains + entity.ranges:  # of a property
                 implied.update(self.terms(classes.get(iri, "")))
         return [
             frozenset(own[n].union(*(self.labels[m] for m in row)))
             for n, row in enumerate(rows_of(near))
         ]
-
-    @cached_property
-    def excluded(self) -> list[frozenset[int]]:
-        """For each class, the classes that it or an ancestor is disjoint with."""
-        declared = link_matrix(self.entities, "disjoint", self.entities)
-        declared = declared + csr_array(declared.T)
-        return rows_of(declared + ancestors(self.parents) @ declared)

@@ -33,22 +33,6 @@ class Anchors:
         sizes = row_sums(mapped) * (theirs @ self._matrix.sum(axis=0))
         return np.asarray(row_sums(mapped.multiply(theirs)) * reciprocal(np.sqrt(sizes)))
 
-    def clashes(self, one: int, other: int) -> bool:
-        """Whether a match would put a class under a disjoint one, or reverse the hierarchy."""
-        ways = (
-            (self._source, self._target, self._forward, one, other),
-            (self._target, self._source, self._backward, other, one),
-        )
-        for ours, theirs, mapping, own, match in ways:
-            if any(mapping.get(n) in theirs.above[match] for n in ours.excluded[own]):
-                return True
-            raised = (
-                mapping[n] for n in ours.above[own] if n in mapping and own not in ours.above[n]
-            )
-            if any(match in theirs.above[n] for n in raised):
-                return True
-        return False
-
     def ends_agreement(self, ours: Entity, theirs: Entity) -> float:
         """How well two properties' domains and ranges agree. The worse of the two counts more."""
         both = (
@@ -66,11 +50,14 @@ class Anchors:
         own = {source.place[iri] for iri in ours if iri in source.place}
         other = {target.place[iri] for iri in theirs if iri in target.place}
         if not own or not other:
-            return NESTED_END * all(
-                iri.startswith(XSD) or iri.endswith("#Literal") for iri in (*ours, *theirs)
-            )
+            are_values = all(map(_is_datatype, (*ours, *theirs)))
+            return NESTED_END if are_values else 0.0
         if any(self._forward.get(n) in other for n in own):
             return SAME_END
         under = any(self._forward.get(above) in other for n in own for above in source.above[n])
         over = any(self._backward.get(above) in own for n in other for above in target.above[n])
-        return NESTED_END * (under or over)
+        return NESTED_END if under or over else 0.0
+
+
+def _is_datatype(iri: str) -> bool:
+    return iri.startswith(XSD) or iri.endswith("#Literal")
