@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,6 +35,7 @@ _MEASURES = (
     "tfidf-corpus, lsa, bm25, trigram, coverage, query-coverage, phrase, esa, esa-jaccard, "
     "encoder, and gvsm- or mihalcea- with zero-one, synonym or overlap. Default: a fixed blend."
 )
+USUAL_TOP = 10
 _SHOWN = "query_id rank curie label confidence score match matched_text note".split()
 
 
@@ -139,19 +139,12 @@ def search(
     """
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination
-    from lsa_index.cli.progress import progress
     from lsa_index.core.errors import InputError
     from lsa_index.core.workers import Workers
     from lsa_index.lsa.measures.registry import Resources
-    from lsa_index.ontologies.search.concepts import ConceptIndex
-    from lsa_index.ontologies.search.model import SearchModel
     from lsa_index.ontologies.search.parts import query_parts
-    from lsa_index.ontologies.search.quality import GRID, GridPoint, grid_search
     from lsa_index.ontologies.search.queries import Query, read_queries
-    from lsa_index.ontologies.search.ranking import Ranker
-    from lsa_index.ontologies.search.train import known_examples
-    from lsa_index.ontologies.search.train import train as learn
-    from lsa_index.reports.curve import write_curve
+    from lsa_index.ontologies.search.search import ranker_for
 
     given = (
         text,
@@ -171,8 +164,8 @@ def search(
     )
     if hit_options.keep_columns and destination.format == SSSOM:
         raise InputError("SSSOM has its own columns; for --keep-columns, write .tsv or .csv")
-    asked = (text is not None) + bool(queries)
-    if asked > 1 or not (asked or train or save):
+    has_text = text is not None
+    if (has_text and queries) or not (has_text or queries or train or save):
         raise InputError("give either a TEXT to search for, or --queries TABLE")
     if grid and not queries:
         raise InputError("--grid needs --queries, with the right concepts in a column `relevant`")
@@ -181,42 +174,26 @@ def search(
             "--model holds the measures; leave out --measure, --aggregate and --ancestors"
         )
     options, space = inputs.read_options(common), inputs.space(source, common)
-    concepts = ConceptIndex(space, Resources(**vars(resource_options), options=options))
-    if model:
-        chosen = SearchModel.load(model)
-    else:
-        chosen = SearchModel.chosen(
-            measure_options.measure or (),
-            measure_options.aggregate or "max",
-            measure_options.ancestors,
-            encoder=bool(resource_options.encoder),
-            paper=space.method == "paper",
-        )
-    if train:
-        chosen = learn(
-            concepts,
-            chosen,
-            list(read_queries(train, options, labelled=True)),
-            extend=not measure_options.measure,
-        )
+    ranker = ranker_for(
+        space,
+        Resources(**vars(resource_options), options=options),
+        branches=branch or (),
+        measures=measure_options.measure or (),
+        aggregate=measure_options.aggregate or "max",
+        ancestors=measure_options.ancestors,
+        saved_model=model,
+        examples=list(read_queries(train, options, labelled=True)) if train else (),
+    )
     if save:
-        chosen.save(save)
-    ranker = Ranker(concepts, chosen, branch or (), as_typed=space.method == "paper")
+        ranker.model.save(save)
     if grid and queries:
-        labelled = known_examples(list(read_queries(queries, options, labelled=True)), concepts)
-        points = list(
-            progress(grid_search(ranker, labelled, grid), "searching the grid", len(GRID))
-        )
-        if output and destination.format == ".svg":
-            write_curve(output, points)
-        else:
-            destination.write(GridPoint, points)
+        _write_grid(list(read_queries(queries, options, labelled=True)), ranker, grid, destination)
     elif batch_options.parts:
         if not queries or hit_options.keep_columns:
             raise InputError("--parts needs --queries, and cannot be used with --keep-columns")
         workers = Workers(common.workers, batch_options.scheduler)
         _search_in_parts(query_parts(queries, options), ranker, hit_options, destination, workers)
-    elif asked:
+    elif has_text or queries:
         texts: Iterable[Query] = [Query("q1", text or "")]
         if queries:
             texts = read_queries(queries, options, with_others=hit_options.keep_columns)
@@ -224,13 +201,30 @@ def search(
         _write_hits(texts, ranker, hit_options, destination, workers)
 
 
-def _finder(ranker: "Ranker", hit_options: HitOptions, usual_top: int = 10) -> "HitFinder":
+def _write_grid(
+    labelled: "list[Query]", ranker: "Ranker", parameter: str, destination: "Destination"
+) -> None:
+    from lsa_index.cli.progress import progress
+    from lsa_index.ontologies.search.quality import GRID, GridPoint, grid_search
+    from lsa_index.reports.curve import write_curve
+
+    points = list(
+        progress(grid_search(ranker, labelled, parameter), "searching the grid", len(GRID))
+    )
+    if destination.path and destination.format == ".svg":
+        write_curve(destination.path, points)
+    else:
+        destination.write(GridPoint, points)
+
+
+def _finder(ranker: "Ranker", hit_options: HitOptions, usual_top: int = USUAL_TOP) -> "HitFinder":
     from lsa_index.ontologies.search.hits import HitFinder
     from lsa_index.ontologies.search.ranking import Cut
 
     is_cut = hit_options.threshold is not None or hit_options.min_confidence is not None
     top = hit_options.top or (None if is_cut else usual_top)
-    return HitFinder(ranker, Cut(top, hit_options.threshold, hit_options.min_confidence))
+    cut = Cut(top=top, threshold=hit_options.threshold, min_confidence=hit_options.min_confidence)
+    return HitFinder(ranker, cut)
 
 
 def _search_in_parts(
@@ -263,10 +257,9 @@ def _write_hits(
     from lsa_index.reports.term_mappings import literal_sssom, with_input_columns
 
     as_sssom = destination.format == SSSOM
-    finder = _finder(ranker, hit_options, 1) if as_sssom else _finder(ranker, hit_options)
-    held = (
-        list(queries) if as_sssom or hit_options.keep_columns else []
-    )  # otherwise they are streamed
+    finder = _finder(ranker, hit_options, usual_top=1 if as_sssom else USUAL_TOP)
+    # These two outputs need the queries again. For any other, the queries are streamed.
+    held = list(queries) if as_sssom or hit_options.keep_columns else []
     run = search_batch(held or queries, finder, workers, keep_unmatched=hit_options.keep_unmatched)
     if as_sssom and destination.path:
         texts = {query.query_id: query.text for query in held}
@@ -274,7 +267,8 @@ def _write_hits(
         write_text(destination.path, mapping)
     elif hit_options.keep_columns:
         columns, rows = with_input_columns(run, held)
-        theirs = list(takewhile("rank".__ne__, columns))
+        names = list(columns)
+        theirs = names[: names.index("rank")]
         destination.write(columns, rows, [*theirs, *_SHOWN[1:]])
     else:
         destination.write(ConceptHit, run, _SHOWN)

@@ -119,7 +119,9 @@ class ConceptIndex:
     def knows(self, terms: list[str]) -> bool:
         """Whether any concept has one of the terms, or one that is spelled alike."""
         known = self.context.concepts.terms.index
-        return any(term in known for term in terms) or bool(terms and self._alike(terms).nnz)
+        if any(term in known for term in terms):
+            return True
+        return bool(terms) and self._alike(terms).nnz > 0
 
     @cached_property
     def _alike(self) -> Callable[[Sequence[str]], csr_array]:
@@ -177,7 +179,8 @@ class ConceptIndex:
         # These two lower a score by half at most, so that they cannot remove a hit.
         shift = (self.traits[:, 1:] @ (model.depth, model.synonyms)).astype(np.float32)
         shift = np.maximum(shift, measured / -2)
-        return np.asarray(measured + (bonus.astype(np.float32) + shift) * (measured > 0))
+        priors = bonus.astype(np.float32) + shift
+        return np.where(measured > 0, measured + priors, measured)
 
 
 class Queries:

@@ -34,7 +34,8 @@ OUTRANKED = 0.2  # of a confidence is kept if the query names another concept mo
 def features(evidence: Array, scores: Array, length: int) -> Array:
     """A row for each hit, from the best down. `length` is the number of the query's terms."""
     top, second = np.append(scores[:2], [0, 0])[:2]
-    rivals = np.where(np.arange(len(scores)), top, second)
+    rivals = np.full(len(scores), top)
+    rivals[:1] = second  # the best hit's rival is the next one
     columns = [
         np.ones(len(scores)),
         evidence[:, 0],
@@ -52,9 +53,17 @@ def of_similar(rows: Array) -> Array:
 
 def of_named(named: Sequence[Naming], homes: Array) -> list[float]:
     """Concepts of one ontology that share a name share its confidence. The best match is first."""
-    keys = [(homes[n.place], n.match, n.text if n.match in ("id", "xref") else "") for n in named]
-    sharing, surest = Counter(keys), {home: match for home, match, _ in reversed(keys)}
-    return [
-        NAMED[match] / sharing[home, match, text] * (1 if match == surest[home] else OUTRANKED)
-        for home, match, text in keys
-    ]
+    surest: dict[int, str] = {}  # for each ontology, its best match
+    keys = []
+    for naming in named:
+        home = homes[naming.place]
+        surest.setdefault(home, naming.match)
+        # A query may have several ids, and those are not rivals.
+        own_id = naming.text if naming.match in ("id", "xref") else ""
+        keys.append((home, naming.match, own_id))
+    sharing = Counter(keys)
+    chances = []
+    for home, match, own_id in keys:
+        chance = NAMED[match] / sharing[home, match, own_id]
+        chances.append(chance if match == surest[home] else chance * OUTRANKED)
+    return chances

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from lsa_index.core.errors import listing, notes
@@ -77,28 +77,39 @@ class HitFinder:
             concept, naming = concepts.classes[place], ranking.named.get(place)
             texts = [naming.text] if naming else texts_of(concept, "texts")
             pairs = ((text, part) for text in texts for part in parts[1:] or parts)
+            matched_text, sentence = max(pairs, key=closeness)
             yield ConceptHit(
-                query.query_id,
-                rank,
-                concept.iri,
-                concept.label,
-                score,
-                *max(pairs, key=closeness),
-                concepts.directory.curies[concept.iri],
-                confidence,
-                naming.match if naming else SIMILAR,
-                self.ranker.model.name,
-                note,
+                query_id=query.query_id,
+                rank=rank,
+                iri=concept.iri,
+                label=concept.label,
+                score=score,
+                matched_text=matched_text,
+                sentence=sentence,
+                curie=concepts.directory.curies[concept.iri],
+                confidence=confidence,
+                match=naming.match if naming else SIMILAR,
+                measure=self.ranker.model.name,
+                note=note,
             )
 
     def _unmatched(self, ranking: Ranking) -> ConceptHit:
-        query, measure = ranking.query, self.ranker.model.name
-        empty = ConceptHit(query.query_id, None, "", "", None, "", query.text)
-        return replace(empty, match=NO_MATCH, measure=measure, note=self._why_not(ranking))
+        return ConceptHit(
+            query_id=ranking.query.query_id,
+            rank=None,
+            iri="",
+            label="",
+            score=None,
+            matched_text="",
+            sentence=ranking.query.text,
+            match=NO_MATCH,
+            measure=self.ranker.model.name,
+            note=self._why_not(ranking),
+        )
 
     def _why_not(self, ranking: Ranking) -> str:
         text, reading, concepts = ranking.query.text, ranking.reading, self.ranker.concepts
-        scope = " in the branch" * bool(self.ranker.branches)
+        scope = " in the branch" if self.ranker.branches else ""
         terms = concepts.language.terms(reading.wanted)
         if not text.strip():
             return "it is empty"

@@ -4,18 +4,21 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import TypeVar
 
 from lsa_index.core.errors import InputError, listing
 from lsa_index.core.files import StrPath
 from lsa_index.core.tables import Column, ReadOptions, read_table, unescaped
-from lsa_index.ontologies.search.queries import Query, read_queries
+from lsa_index.ontologies.search.queries import Query, known_examples, read_queries
 from lsa_index.ontologies.search.ranking import Cut, Ranker
 
 DEPTH = 100  # ranks past this count as not found
 GRID = [step / 20 for step in range(21)]
 
+Concept = TypeVar("Concept", str, int)  # its IRI, or its place
 
-def reciprocal_ranks(ranks: Mapping[str, int], relevant: Collection[str]) -> float:
+
+def reciprocal_ranks(ranks: Mapping[Concept, int], relevant: Collection[Concept]) -> float:
     """Mirylenka et al.'s metric: the sum of 1 / rank of the relevant, over the best possible."""
     total = sum(1 / ranks[iri] for iri in relevant if iri in ranks)
     return total / sum(1 / rank for rank in range(1, len(relevant) + 1))
@@ -87,7 +90,7 @@ class GridPoint:
 
 def grid_search(ranker: Ranker, labelled: Sequence[Query], parameter: str) -> Iterator[GridPoint]:
     """Vary "ancestors", or one measure's share of the weight, from 0 to 1."""
-    model = ranker.model
+    model, labelled = ranker.model, known_examples(labelled, ranker.concepts.place)
     others = {name: weight for name, weight in model.measures.items() if name != parameter}
     total = sum(map(abs, others.values()))
     if parameter != "ancestors" and not (total and parameter in model.measures):

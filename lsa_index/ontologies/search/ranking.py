@@ -140,14 +140,17 @@ class Ranker:
     ) -> Ranking:
         """`rows` are those of the reading's wanted and whole text, in the block's matrices."""
         wanted, whole = rows
-        scores = block_scores[wanted] * (self.allowed & self._is_known(reading.wanted))
+        scores = np.where(self.allowed, block_scores[wanted], 0)
+        if not self._is_known(reading.wanted):
+            scores[:] = 0
         row_of = np.full(len(scores), wanted)
         if reading.excluded:
-            unread = block_scores[whole] * self.allowed
+            unread = np.where(self.allowed, block_scores[whole], 0)
             ruled_out, agreeing = self._denials(reading, unread)
             scores[ruled_out] = 0
             scores[agreeing], row_of[agreeing] = unread[agreeing], whole
-        named = self._named(query.text, reading, evidence[1][:, whole])
+        coverage = evidence[confidence.EVIDENCE.index("coverage@names")][:, whole]
+        named = self._named(query.text, reading, coverage)
         for naming in named:
             if naming.match in ("id", "xref") or scores[naming.place] <= 0:
                 scores[naming.place] = 1  # the measures cannot score an id, or a name of stop words
@@ -156,7 +159,7 @@ class Ranker:
 
         # One more than is asked for, because a hit's confidence depends on the next hit.
         most = confidence.DEEPEST if cut.min_confidence else cut.top
-        similar = best(scores, most and most + len(named) + 1)
+        similar = best(scores, most + len(named) + 1 if most else None)
         features = confidence.features(
             np.column_stack([measured[similar, row_of[similar]] for measured in evidence]),
             rounded(scores[similar]),
@@ -173,19 +176,21 @@ class Ranker:
         passes = (values >= (cut.threshold or 0)) & (chances >= (cut.min_confidence or 0))
         kept = np.flatnonzero(passes)[: cut.top]
         return Ranking(
-            query,
-            reading,
-            places[kept].tolist(),
-            values[kept].tolist(),
-            chances[kept].tolist(),
-            {naming.place: naming for naming in named},
-            features,
+            query=query,
+            reading=reading,
+            places=places[kept].tolist(),
+            scores=values[kept].tolist(),
+            confidences=chances[kept].tolist(),
+            named={naming.place: naming for naming in named},
+            features=features,
         )
 
     def _named(self, text: str, reading: QueryReading, coverage: Array) -> list[Naming]:
         """`coverage` is the share of each concept's best name that the query has."""
-        if self.as_typed or not self.model.names_first:
-            return [] if self.as_typed else self._allowed(self.names.by_id(text))
+        if self.as_typed:
+            return []
+        if not self.model.names_first:
+            return self._allowed(self.names.by_id(text))
         named = self.names.by_name(text)
         if self.reader.is_placeholder(text):  # "NA" is seldom meant as sodium
             named = [naming for naming in named if naming.match == "label"]

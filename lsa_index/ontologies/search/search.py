@@ -1,6 +1,6 @@
 """Ranks an ontology's concepts for free text."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from lsa_index.core.files import StrPath
 from lsa_index.core.given import GivenTexts, texts_by_id
@@ -14,6 +14,7 @@ from lsa_index.ontologies.search.hits import ConceptHit, HitFinder, without_unma
 from lsa_index.ontologies.search.model import SearchModel
 from lsa_index.ontologies.search.queries import Query
 from lsa_index.ontologies.search.ranking import Cut, Ranker
+from lsa_index.ontologies.search.train import train
 
 SHARD_QUERIES = 200
 
@@ -50,16 +51,15 @@ class ConceptSearcher:
         wordnet: StrPath | None = None,
         encoder: str | None = None,
     ) -> None:
-        concepts = ConceptIndex(space, Resources(articles, wordnet, encoder))
-        paper = space.method == "paper"
-        if model:
-            chosen = SearchModel.load(model)
-        else:
-            chosen = SearchModel.chosen(
-                measures, aggregate, ancestors, encoder=bool(encoder), paper=paper
-            )
-        roots = [branch] if isinstance(branch, str) else list(branch)
-        self._ranker = Ranker(concepts, chosen, roots, as_typed=paper)
+        self._ranker = ranker_for(
+            space,
+            Resources(articles=articles, wordnet=wordnet, encoder=encoder),
+            branches=[branch] if isinstance(branch, str) else list(branch),
+            measures=measures,
+            aggregate=aggregate,
+            ancestors=ancestors,
+            saved_model=model,
+        )
 
     def search(
         self,
@@ -77,7 +77,9 @@ class ConceptSearcher:
         With `keep_unmatched`, a text with no concept has one hit whose `match` is "none".
         """
         queries = (Query(*pair) for pair in texts_by_id(texts).items())
-        finder = HitFinder(self._ranker, Cut(top, threshold, min_confidence))
+        finder = HitFinder(
+            self._ranker, Cut(top=top, threshold=threshold, min_confidence=min_confidence)
+        )
         return list(search_batch(queries, finder, Workers(), keep_unmatched=keep_unmatched))
 
 
@@ -117,6 +119,31 @@ def search_concepts(
         min_confidence=min_confidence,
         keep_unmatched=keep_unmatched,
     )
+
+
+def ranker_for(
+    space: SemanticSpace,
+    resources: Resources,
+    *,
+    branches: Sequence[str],
+    measures: str | Iterable[str] | Mapping[str, float],
+    aggregate: str,
+    ancestors: float | None,
+    saved_model: StrPath | None,
+    examples: Sequence[Query] = (),
+) -> Ranker:
+    """Starts from the saved model, or else from the measures, and learns from any `examples`."""
+    concepts = ConceptIndex(space, resources)
+    is_paper = space.method == "paper"
+    if saved_model:
+        model = SearchModel.load(saved_model)
+    else:
+        model = SearchModel.chosen(
+            measures, aggregate, ancestors, encoder=bool(resources.encoder), paper=is_paper
+        )
+    if examples:
+        model = train(concepts, model, examples, extend=not measures)
+    return Ranker(concepts, model, branches, as_typed=is_paper)
 
 
 def search_batch(

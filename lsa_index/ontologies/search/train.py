@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lsa_index.core.errors import InputError, listing, notes
+from lsa_index.core.errors import InputError, notes
 from lsa_index.core.store import Array
 from lsa_index.lsa.measures.ranking import best
 from lsa_index.ontologies.search.concepts import ConceptIndex, Queries
 from lsa_index.ontologies.search.model import SearchModel
 from lsa_index.ontologies.search.quality import quality, reciprocal_ranks
-from lsa_index.ontologies.search.queries import Query
+from lsa_index.ontologies.search.queries import Query, known_examples
 from lsa_index.ontologies.search.ranking import Ranker, query_blocks
 
 # Training adds these to the fixed blend, each starting from a weight of 0.
@@ -33,35 +33,18 @@ class _Example:
     relevant: frozenset[int]
 
 
-def known_examples(labelled: Sequence[Query], concepts: ConceptIndex) -> list[Query]:
-    """The labelled queries, without the IRIs that the ontology lacks. A warning names those."""
-    unknown = [
-        f"{q.query_id} ({iri})" for q in labelled for iri in q.relevant if iri not in concepts.place
-    ]
-    if unknown:
-        notes.warning(
-            f"labelled rows with IRIs that the ontology lacks, left out: {listing(unknown)}"
-        )
-    kept = (
-        replace(q, relevant=tuple(filter(concepts.place.__contains__, q.relevant)))
-        for q in labelled
-    )
-    return sorted(
-        (query for query in kept if query.relevant), key=lambda query: (query.text, query.relevant)
-    )
-
-
 def train(
     concepts: ConceptIndex, start: SearchModel, labelled: Sequence[Query], *, extend: bool
 ) -> SearchModel:
     """Logistic regression with an intercept for each query, as only its own order matters."""
-    queries = known_examples(labelled, concepts)
+    queries = known_examples(labelled, concepts.place)
     if len(queries) < FEWEST_QUERIES:
         raise InputError(
             f"training needs {FEWEST_QUERIES} labelled queries or more, and {len(queries)} are "
             "usable"
         )
-    weights = dict.fromkeys(EXTRA_MEASURES * extend, 0.0) | dict(start.measures)
+    weights = dict.fromkeys(EXTRA_MEASURES, 0.0) if extend else {}
+    weights.update(start.measures)
     total = sum(map(abs, weights.values()))
     traits = start.breadth, start.depth, start.synonyms
     origin = np.array([*(weight / total for weight in weights.values()), *traits, 0])
@@ -89,6 +72,12 @@ def train(
             for place, n in sorted(chosen.items())
         },
     )
+    return _names_first_if_right(concepts, model, queries)
+
+
+def _names_first_if_right(
+    concepts: ConceptIndex, model: SearchModel, queries: Sequence[Query]
+) -> SearchModel:
     unnamed = replace(model, names_first=False)
     first, plain = (
         quality(Ranker(concepts, m), queries).reciprocal_ranks for m in (model, unnamed)
@@ -120,14 +109,10 @@ def _examples(
             features = np.column_stack(
                 [*(column[:, number] for column in columns), concepts.traits]
             )
-            places = best((features @ origin) * features[:, : len(names)].any(axis=1), CANDIDATES)
-            examples.append(
-                _Example(
-                    places,
-                    features[places],
-                    frozenset(map(concepts.place.__getitem__, query.relevant)),
-                )
-            )
+            is_found = features[:, : len(names)].any(axis=1)
+            places = best(np.where(is_found, features @ origin, 0), CANDIDATES)
+            relevant = frozenset(concepts.place[iri] for iri in query.relevant)
+            examples.append(_Example(places, features[places], relevant))
     return examples
 
 
@@ -138,7 +123,8 @@ def _choices(examples: Sequence[_Example]) -> Counter[int]:
 
 def _features(example: _Example, chosen: Counter[int], *, own: bool) -> Array:
     """With `own`, the example is among those counted, so its own count is subtracted."""
-    counts = [max(chosen[p] - (own and p in example.relevant), 0) for p in example.places.tolist()]
+    others = chosen - Counter(example.relevant) if own else chosen
+    counts = [others[place] for place in example.places.tolist()]
     return np.column_stack([example.features, np.log1p(counts)])
 
 
@@ -173,11 +159,10 @@ def _fit(examples: Sequence[_Example], origin: Array, pull: float, chosen: Count
 def _quality(examples: Sequence[_Example], weights: Array, chosen: Counter[int]) -> float:
     figures = []
     for example in examples:
-        order = example.places[
-            np.argsort(-_features(example, chosen, own=False) @ weights, kind="stable")
-        ]
-        ranks = {str(place): rank for rank, place in enumerate(order, 1)}
-        figures.append(reciprocal_ranks(ranks, list(map(str, example.relevant))))
+        scores = _features(example, chosen, own=False) @ weights
+        order = example.places[np.argsort(-scores, kind="stable")].tolist()
+        ranks = {place: rank for rank, place in enumerate(order, 1)}
+        figures.append(reciprocal_ranks(ranks, example.relevant))
     return float(np.mean(figures))
 
 
