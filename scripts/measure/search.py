@@ -81,9 +81,7 @@ def search(arguments: Namespace) -> Table:
     yield ["Reciprocal ranks (recall at 10)", *SETS]
     for name, model in models(bool(arguments.encoder)):
         yield [name, *(figure(concepts, model, queries) for concepts, queries in sets)]
-    learned = (
-        train(c, SearchModel.chosen(), queries[:TRAINING], extend=True) for c, queries in sets
-    )
+    learned = (train(c, SearchModel.chosen(), queries[:TRAINING]) for c, queries in sets)
     yield [
         f"`--train`, {TRAINING} queries",
         *(figure(c, m, q) for (c, q), m in zip(sets, learned, strict=True)),

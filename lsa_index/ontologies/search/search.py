@@ -142,7 +142,7 @@ def ranker_for(
             measures, aggregate, ancestors, encoder=bool(resources.encoder), paper=is_paper
         )
     if examples:
-        model = train(concepts, model, examples, extend=not measures)
+        model = train(concepts, model, examples)
     return Ranker(concepts, model, branches, as_typed=is_paper)
 
 

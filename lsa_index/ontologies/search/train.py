@@ -15,12 +15,10 @@ from lsa_index.ontologies.search.quality import quality, reciprocal_ranks
 from lsa_index.ontologies.search.queries import Query, known_examples
 from lsa_index.ontologies.search.ranking import Ranker, query_blocks
 
-# Training adds these to the fixed blend, each starting from a weight of 0.
-EXTRA_MEASURES = ("tfidf@texts", "query-coverage@names", "trigram@names", "tfidf@concept")
 CANDIDATES = 200  # for each query; the rest are so easy to separate that they teach nothing
 FEWEST_QUERIES = 5
 FOLDS = 10
-PULLS = (0.3, 0.1, 0.03)  # strengths of the pull towards the starting weights; validation picks one
+PULL = 0.1  # the strength of the pull towards the starting weights
 FREE_SCALE = 0.99  # of the pull on the overall scale is removed; with 1 it could grow for ever
 START_SCALE = 20  # log odds for one unit of score; fitting usually finds about this
 NAMES_LOSS = 0.01  # exact names come first, unless that loses more than this on the examples
@@ -33,9 +31,7 @@ class _Example:
     relevant: frozenset[int]
 
 
-def train(
-    concepts: ConceptIndex, start: SearchModel, labelled: Sequence[Query], *, extend: bool
-) -> SearchModel:
+def train(concepts: ConceptIndex, start: SearchModel, labelled: Sequence[Query]) -> SearchModel:
     """Logistic regression with an intercept for each query, as only its own order matters."""
     queries = known_examples(labelled, concepts.place)
     if len(queries) < FEWEST_QUERIES:
@@ -43,21 +39,19 @@ def train(
             f"training needs {FEWEST_QUERIES} labelled queries or more, and {len(queries)} are "
             "usable"
         )
-    weights = dict.fromkeys(EXTRA_MEASURES, 0.0) if extend else {}
-    weights.update(start.measures)
+    weights = start.measures
     total = sum(map(abs, weights.values()))
     traits = start.breadth, start.depth, start.synonyms
     origin = np.array([*(weight / total for weight in weights.values()), *traits, 0])
     examples = _examples(concepts, start, list(weights), origin[:-1], queries)
 
-    tried = {pull: _validated(examples, origin, pull) for pull in PULLS}
-    pull, before = max(tried, key=tried.__getitem__), _quality(examples, origin, Counter())
+    after, before = _validated(examples, origin), _quality(examples, origin, Counter())
     notes.info(
-        f"trained on {len(queries)} queries: cross-validated quality {tried[pull]:.3f}, "
+        f"trained on {len(queries)} queries: cross-validated quality {after:.3f}, "
         f"untrained {before:.3f}"
     )
     chosen = _choices(examples)
-    learned = _fit(examples, origin, pull, chosen)
+    learned = _fit(examples, origin, chosen)
     scaled = learned / np.abs(learned[: len(weights)]).sum()
     *measures, breadth, depth, synonyms, prior = scaled.tolist()
     model = replace(
@@ -123,12 +117,13 @@ def _choices(examples: Sequence[_Example]) -> Counter[int]:
 
 def _features(example: _Example, chosen: Counter[int], *, own: bool) -> Array:
     """With `own`, the example is among those counted, so its own count is subtracted."""
-    others = chosen - Counter(example.relevant) if own else chosen
-    counts = [others[place] for place in example.places.tolist()]
+    counts = np.array([chosen[place] for place in example.places.tolist()])
+    if own:
+        counts[np.isin(example.places, list(example.relevant))] -= 1
     return np.column_stack([example.features, np.log1p(counts)])
 
 
-def _fit(examples: Sequence[_Example], origin: Array, pull: float, chosen: Counter[int]) -> Array:
+def _fit(examples: Sequence[_Example], origin: Array, chosen: Counter[int]) -> Array:
     """Newton's method on the conditional likelihood. The overall scale is not pulled."""
     from scipy.optimize import minimize  # slow to import
     from scipy.special import softmax
@@ -138,7 +133,7 @@ def _fit(examples: Sequence[_Example], origin: Array, pull: float, chosen: Count
         if (hits := np.isin(example.places, list(example.relevant))).any():
             cases.append((_features(example, chosen, own=True), hits / hits.sum()))
     direction = origin / np.linalg.norm(origin)
-    penalty = pull * (np.eye(len(origin)) - FREE_SCALE * np.outer(direction, direction))
+    penalty = PULL * (np.eye(len(origin)) - FREE_SCALE * np.outer(direction, direction))
     centre = START_SCALE * origin
 
     def loss(w: Array) -> tuple[float, Array]:
@@ -166,10 +161,10 @@ def _quality(examples: Sequence[_Example], weights: Array, chosen: Counter[int])
     return float(np.mean(figures))
 
 
-def _validated(examples: list[_Example], origin: Array, pull: float) -> float:
+def _validated(examples: list[_Example], origin: Array) -> float:
     folds, total = min(FOLDS, len(examples)), 0.0
     for fold in range(folds):
         held, rest = examples[fold::folds], [e for n, e in enumerate(examples) if n % folds != fold]
         chosen = _choices(rest)
-        total += len(held) * _quality(held, _fit(rest, origin, pull, chosen), chosen)
+        total += len(held) * _quality(held, _fit(rest, origin, chosen), chosen)
     return total / len(examples)
