@@ -3,6 +3,7 @@
 import io
 import os
 import zipfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,10 @@ ENTAILMENT = os.environ.get("LSA_INDEX_TEST_ENTAILMENT")
 
 needs_data = pytest.mark.skipif(
     not DATA.is_dir(), reason="the public data is not in ../shared/data"
+)
+HAS_GENSIM = find_spec("gensim") is not None
+needs_gensim = pytest.mark.skipif(
+    not HAS_GENSIM, reason="gensim is not installed: it has no version for Python 3.14"
 )
 needs_encoder = pytest.mark.skipif(not ENCODER, reason="LSA_INDEX_TEST_ENCODER names no model")
 needs_meaning = pytest.mark.skipif(

@@ -3,6 +3,7 @@
 import difflib
 import logging
 from collections.abc import Iterable, Iterator, Mapping
+from importlib.util import find_spec
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -54,6 +55,14 @@ def each_of(values: object, kind: type[Item], maker: str) -> Iterator[Item]:
     if not isinstance(values, Iterable) or isinstance(values, Mapping):
         return iter([expect(values, kind, maker)])
     return (expect(value, kind, maker) for value in values)
+
+
+def check_gensim(purpose: str) -> None:
+    if not find_spec("gensim"):
+        raise InputError(
+            f"{purpose} needs gensim, which is not installed; "
+            "it has no version for Python 3.14, so install lsa-index on Python 3.11 to 3.13"
+        )
 
 
 def missing_extra(extra: str) -> InputError:

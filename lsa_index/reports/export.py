@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lsa_index.core.errors import check_gensim
 from lsa_index.core.files import atomic_folder, is_plain_file
 from lsa_index.lsa.space.semantic import SemanticSpace
 
@@ -27,6 +28,7 @@ def _is_exported(entry: Path) -> bool:
 
 
 def export_gensim(space: SemanticSpace, path: Path) -> None:
+    check_gensim("export")
     from gensim.corpora import Dictionary
     from gensim.models import KeyedVectors, LogEntropyModel, LsiModel
 

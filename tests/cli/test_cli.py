@@ -110,3 +110,10 @@ def test_an_output_among_the_essays_replaces_only_an_earlier_one(cli, write):
 def test_help_shows_no_python_types(cli, command):
     shown = cli(*command, "--help").out
     assert "--help" in shown and not re.search(r"<[a-z]+[>\[]", shown)
+
+
+def test_without_gensim_the_commands_that_need_it_say_so(cli, write, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    assert "export needs gensim" in cli("export", "--ontology", KOALA, "-o", "out").error
+    dump = write("wiki.xml", "<mediawiki/>")
+    assert "dump needs gensim" in cli("articles", dump, "-o", "out").error

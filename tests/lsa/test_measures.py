@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
-from support import ENCODER, needs_encoder
+from support import ENCODER, needs_encoder, needs_gensim
 
 from lsa_index import InputError
 from lsa_index.core.models.encoder import Encoder
@@ -114,6 +114,7 @@ def test_max_product_equals_the_dense_one(seed):
     assert max_product(csr_array(left), csr_array(right)).toarray() == pytest.approx(expected)
 
 
+@needs_gensim
 def test_a_wikipedia_dump_is_indexed_without_markup_or_redirects(write):
     pages = [
         ("Koala", 0, "A '''[[marsupial]]'''{{cite}}"),

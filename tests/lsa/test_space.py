@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.sparse import csr_array, eye_array, random_array
-from support import KOALA, NEWSPAPER, UNIVERSITY, essays_of, turtle
+from support import KOALA, NEWSPAPER, UNIVERSITY, essays_of, needs_gensim, turtle
 
 from lsa_index import InputError, SemanticSpace, read_ontology
 from lsa_index.lsa.space import svd
@@ -163,6 +163,7 @@ def test_saving_never_replaces_a_folder_of_other_things(space, write, tmp_path, 
     assert list(tmp_path.iterdir()) == [thesis]
 
 
+@needs_gensim
 def test_the_export_has_the_same_cosines_in_gensim(cli, space):
     from gensim.corpora import Dictionary
     from gensim.matutils import cossim

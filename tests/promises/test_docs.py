@@ -5,7 +5,7 @@ import shlex
 import shutil
 
 import pytest
-from support import ROOT
+from support import HAS_GENSIM, ROOT
 
 from lsa_index.cli.main import COMMANDS
 
@@ -18,12 +18,19 @@ def blocks(page):
     )
 
 
+def can_run(example):
+    """On Python 3.14, the examples that need gensim are left out, and the others still run."""
+    return HAS_GENSIM or "gensim" not in example
+
+
 @pytest.fixture
 def run_line(cli, tmp_path):
     for folder in ("essays", "ontologies"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
 
     def run(line):
+        if not can_run(line):
+            return
         program, *arguments = shlex.split(line)
         if program != "scripts/test" and arguments != ["app"]:  # test_app.py starts the app
             assert program in ("lsa-index", "scripts/run")
@@ -39,7 +46,8 @@ def run_line(cli, tmp_path):
 def test_a_pages_examples_run_in_order(page, run_line):
     for kind, code in blocks(page):
         if kind == "python":
-            exec(code, {})
+            if can_run(code):
+                exec(code, {})
         else:
             for line in code.splitlines():
                 run_line(line)

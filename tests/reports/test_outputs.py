@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ESSAYS, GRADES, KOALA, QUESTIONS
+from support import ESSAYS, GRADES, KOALA, QUESTIONS, needs_gensim
 
 from lsa_index import Assignment, InputError, SemanticSpace
 from lsa_index.core.files import write_text
@@ -60,6 +60,7 @@ def test_control_characters_reach_neither_a_pipe_nor_a_message(cli, write):
 @pytest.mark.parametrize(
     "name", ["lsi.model.backup", "lsi.model_old/results.csv", "terms.kv.vectors.npy/notes.txt"]
 )
+@needs_gensim
 def test_an_export_replaces_an_earlier_one_but_nothing_else(cli, write, name):
     export = "export", "--ontology", KOALA, "-o", "out"
     assert [cli(*export).status for _ in range(2)] == [0, 0]
@@ -68,6 +69,7 @@ def test_an_export_replaces_an_earlier_one_but_nothing_else(cli, write, name):
     assert own.read_text() == "mine"
 
 
+@needs_gensim
 def test_an_export_keeps_the_users_own_model_of_the_same_name(cli, write):
     own = write("out/lsi.model", "mine")
     assert "other things" in cli("export", "--ontology", KOALA, "-o", "out").error

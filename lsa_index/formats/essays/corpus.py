@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lsa_index.core.errors import InputError, notes
+from lsa_index.core.errors import InputError, check_gensim, notes
 from lsa_index.core.files import StrPath, open_binary
 from lsa_index.core.grids import TABLE_SUFFIXES
 from lsa_index.core.sources import find_sources
@@ -49,6 +49,7 @@ def _article(title: str, text: str) -> list[str]:
 
 
 def _dump(path: Path) -> Iterator[list[str]]:
+    check_gensim(f"{path}: reading a Wikipedia dump")
     from gensim.corpora.wikicorpus import extract_pages, filter_wiki
 
     with open_binary(path) as file:
