@@ -1,7 +1,8 @@
 """The command that lists the concepts and relations in essays."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from lsa_index.cli.options import (
     BatchOptions,
@@ -12,6 +13,9 @@ from lsa_index.cli.options import (
     option,
     output_option,
 )
+
+_SHOWN_CONCEPTS = "essay_id paragraph text label curie negated".split()
+_SHOWN_RELATIONS = "essay_id paragraph status subject predicate object sentence".split()
 
 
 def annotate(
@@ -46,28 +50,16 @@ def annotate(
     destination = Destination(output, given, batch_options=batch_options, more_tables=RDF_FORMATS)
     space = inputs.space(source, common)
     annotator = annotator_for(space, branch or ())
-    others, workers = (
-        paths_in(output, source, common),
-        Workers(common.workers, batch_options.scheduler),
-    )
+    others = paths_in(output, source, common)
+    workers = Workers(common.workers, batch_options.scheduler)
+    kind = RelationMention if relations else ConceptMention
+    job: Callable[..., list[Any]] = annotator.relations if relations else annotator.mentions
     if batch_options.parts:
         from lsa_index.cli.in_parts import EssaysInParts
 
-        parts = EssaysInParts(essays, common, others)
-        if relations:
-            parts.run(annotator.relations, RelationMention, destination, workers)
-        else:
-            parts.run(annotator.mentions, ConceptMention, destination, workers)
+        EssaysInParts(essays, common, others).run(job, kind, destination, workers)
         return
     reader = inputs.EssayInput(essays, common, others)
-    batch = reader.batch(split=False)
-    if relations:
-        stated = annotate_batch(batch, space, annotator.relations, workers)
-        shown = "essay_id paragraph status subject predicate object sentence".split()
-        destination.write(RelationMention, stated, shown)
-    else:
-        named = annotate_batch(batch, space, annotator.mentions, workers)
-        destination.write(
-            ConceptMention, named, "essay_id paragraph text label curie negated".split()
-        )
+    found = annotate_batch(reader.batch(split=False), space, job, workers)
+    destination.write(kind, found, _SHOWN_RELATIONS if relations else _SHOWN_CONCEPTS)
     reader.finish()

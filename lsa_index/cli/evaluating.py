@@ -25,31 +25,21 @@ def evaluate(
     """
     from lsa_index.cli.inputs import read_options
     from lsa_index.cli.output import Destination
-    from lsa_index.core.errors import InputError, notes
-    from lsa_index.formats.ontology.mapping_files import read_mapping
+    from lsa_index.core.errors import InputError
+    from lsa_index.formats.ontology.mapping_files import read_with_reference
     from lsa_index.marking.scoring.agreement import Agreement
     from lsa_index.marking.scoring.evaluate import evaluate_scores
     from lsa_index.ontologies.alignment.quality import MappingQuality
     from lsa_index.ontologies.search.quality import SearchQuality, evaluate_search
 
-    destination, options = (
-        Destination(output, (results, grades, mapping, queries)),
-        read_options(common),
-    )
-    if sum(map(bool, (grades, mapping, queries))) != 1:
+    destination = Destination(output, (results, grades, mapping, queries))
+    options = read_options(common)
+    if len([path for path in (grades, mapping, queries) if path]) != 1:
         raise InputError("give the right answers with one of --grades, --mapping and --queries")
     if grades:
         destination.write(Agreement, evaluate_scores(results, grades, options))
     elif mapping:
-        proposed, expected = (read_mapping(path, options) for path in (results, mapping))
-        if not expected:
-            raise InputError(f"{mapping}: it has no equivalence to compare with; check the file")
-        if proposed and {iri for pair in proposed for iri in pair}.isdisjoint(
-            iri for pair in expected for iri in pair
-        ):
-            notes.warning(
-                f"{results} and {mapping} share no IRI; are they for the same ontologies?"
-            )
+        proposed, expected = read_with_reference(results, mapping, options)
         destination.write(MappingQuality, [MappingQuality.of(proposed, expected)])
     elif queries:
         destination.write(SearchQuality, [evaluate_search(results, queries, options)])

@@ -49,7 +49,8 @@ class CheckedCommand(TyperCommand):
             option.multiple = True
         given, _, _ = collector.make_parser(ctx).parse_args(list(args))
         for option in single:
-            if len(values := list(dict.fromkeys(given.get(option.name or "", ())))) > 1:
+            values = list(dict.fromkeys(given.get(option.name or "", ())))
+            if len(values) > 1:
                 ctx.fail(
                     f"{' / '.join(option.opts)} takes one value, but was given "
                     f"{' and '.join(map(quoted, values))}; keep one."
@@ -59,8 +60,9 @@ class CheckedCommand(TyperCommand):
     def invoke(self, ctx: Any) -> Any:
         # The locks are held to the end, so that all the outputs come from the same run.
         with ExitStack() as locks:
-            for path in filter(None, map(ctx.params.get, OUTPUT_OPTIONS)):
-                locks.enter_context(sole_writer(Path(path)))
+            for name in OUTPUT_OPTIONS:
+                if path := ctx.params.get(name):
+                    locks.enter_context(sole_writer(Path(path)))
             return super().invoke(ctx)
 
 
@@ -76,16 +78,14 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def flat(**values: Any) -> None:
         for name, members in groups.items():
-            values[name] = own[name].annotation(
-                **{member: values.pop(member) for member in members}
-            )
+            fields = {member: values.pop(member) for member in members}
+            values[name] = own[name].annotation(**fields)
         command(**values)
 
-    parameters = [
-        member.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-        for name, parameter in own.items()
-        for member in (groups[name].values() if name in groups else [parameter])
-    ]
+    parameters = []
+    for name, parameter in own.items():
+        members = groups[name].values() if name in groups else [parameter]
+        parameters += [member.replace(kind=inspect.Parameter.KEYWORD_ONLY) for member in members]
     flat.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     flat.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return flat

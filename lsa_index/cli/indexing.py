@@ -20,16 +20,6 @@ from lsa_index.cli.options import (
 _SHOWN = "essay_id", "paragraph", "question_id", "relevance"
 
 
-@dataclass(frozen=True)
-class _Paragraph:
-    essay_id: str
-    paragraph: int | None
-    text: str
-    question_id: str
-    name: str
-    problem: str
-
-
 def paragraphs(
     essays: Essays,
     *,
@@ -46,30 +36,13 @@ def paragraphs(
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, paths_in
     from lsa_index.core.runs import Run
-    from lsa_index.formats.essays.model import Essay
-
-    def rows(shard: list[Essay]) -> list[_Paragraph]:
-        return [
-            _Paragraph(
-                e.essay_id,
-                number if text else None,
-                text,
-                e.question_id,
-                e.name,
-                e.problem or "empty" * (not text),
-            )
-            for e in shard
-            for number, text in enumerate(e.paragraphs or [""], 1)
-        ]
+    from lsa_index.reports.listings import ParagraphRow, paragraph_rows
 
     destination = Destination(output, (essays, questions, common))
     reader = inputs.EssayInput(essays, common, paths_in(output, questions))
-    batch = reader.batch(
-        inputs.questions(QuestionOptions(questions=questions), common, required=False)
-    )
-    destination.write(
-        _Paragraph, Run(batch.shard_count, lambda start: map(rows, batch.shards(start)))
-    )
+    asked = inputs.questions(QuestionOptions(questions=questions), common, required=False)
+    batch = reader.batch(asked)
+    destination.write(ParagraphRow, Run(batch.shard_count, batch.shards).map(paragraph_rows))
     reader.finish()
 
 
@@ -125,54 +98,49 @@ def index(
 
     Example: lsa-index index essays/koalas --ontology ontologies/koala.ttl --question "Koala diet?"
     """
-    from concurrent.futures import ThreadPoolExecutor
-
     from lsa_index.cli import inputs
-    from lsa_index.cli.output import Destination, check_distinct, paths_in
+    from lsa_index.cli.output import Destination, check_distinct, paths_in, with_progress
     from lsa_index.core.errors import InputError, notes
-    from lsa_index.core.workers import Workers
+    from lsa_index.core.workers import Workers, meanwhile
     from lsa_index.lsa.indexing.hits import ParagraphHit
     from lsa_index.lsa.indexing.index import Indexer, index_batch
     from lsa_index.lsa.indexing.saving import Contents, add_to_index, write_index
 
+    save, add = save_options.save, save_options.add
     given = (essays, source, question_options, best, replace(common, workers=None))
     destination = Destination(output, given, [".html"], batch_options=batch_options)
-    check_distinct(output, save_options.save)
+    check_distinct(output, save)
     workers = Workers(common.workers, batch_options.scheduler)
     others = list(paths_in(output, source, question_options, common, save_options))
     reader = inputs.EssayInput(essays, common, others)
-    if batch_options.parts and save_options != SaveOptions():
+    if batch_options.parts and (save or add):
         raise InputError("--parts cannot be used with --save or --add")
-    if save_options.add:
-        if (
-            output
-            or save_options.save
-            or (source, question_options) != (SpaceOptions(), QuestionOptions())
-        ):
+    if add:
+        if output or save or source != SpaceOptions() or question_options != QuestionOptions():
             raise InputError("--add takes only essays; then use `ask` for a question")
-        add_to_index(save_options.add, reader.batch(split=False), workers)
-        notes.info(f"{save_options.add}: the essays were added")
-        return reader.finish()
+        add_to_index(add, reader.batch(split=False), workers)
+        notes.info(f"{add}: the essays were added")
+        reader.finish()
+        return
     questions = inputs.questions(question_options, common, required=False)
     space = inputs.space(source, common)
     if batch_options.parts:
         from lsa_index.cli.in_parts import EssaysInParts
+        from lsa_index.lsa.indexing.part_sample import sample_of_parts
 
-        parts = EssaysInParts(essays, common, others, questions)
-        indexer = Indexer.fit(space, questions, best, partial(parts.sample, workers))
-        return parts.run(indexer, ParagraphHit, destination, workers)
+        divided = EssaysInParts(essays, common, others, questions)
+        sample = partial(sample_of_parts, divided.parts, workers)
+        divided.run(Indexer.fit(space, questions, best, sample), ParagraphHit, destination, workers)
+        return
     # The SVD runs outside Python, so it can run while the essays are read.
-    with ThreadPoolExecutor(1) as aside:
-        reduced = aside.submit(lambda: space.lsa)
+    with meanwhile(lambda: space.lsa):
         batch = reader.batch(questions, split=False)
-        reduced.result()
-    if save_options.save:
-        write_index(save_options.save, batch, Contents.fit(batch, space), workers)
-        notes.info(f"{save_options.save}: saved. It holds the students' text")
-    if questions or output or not save_options.save:
+    if save:
+        write_index(save, batch, Contents.fit(batch, space), workers)
+        notes.info(f"{save}: saved. It holds the students' text")
+    if questions or output or not save:
         run = index_batch(batch, space, questions, best, workers)
         if output and destination.format == ".html":
-            from lsa_index.cli.output import with_progress
             from lsa_index.reports.index_page import write_index_page
             from lsa_index.reports.pages import page_essays
 
@@ -181,7 +149,7 @@ def index(
         else:
             last = "excerpt" if questions else "relations"
             destination.write(ParagraphHit, run, [*_SHOWN, last, "problem"])
-    return reader.finish()
+    reader.finish()
 
 
 def ask(

@@ -1,6 +1,6 @@
 """Turns a command's options into the library's objects."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,20 +9,20 @@ import typer
 from lsa_index.cli.options import BuildOptions, CommonOptions, QuestionOptions, SpaceOptions
 from lsa_index.cli.progress import progress, say
 from lsa_index.core.errors import InputError, check_choice, listing, notes
-from lsa_index.core.files import UNFINISHED, decode, read_bytes
-from lsa_index.core.limits import DOCUMENT_BYTES
+from lsa_index.core.files import UNFINISHED
 from lsa_index.core.tables import ReadOptions
-from lsa_index.formats.documents.model import OCR
 from lsa_index.formats.essays.batch import Batch
 from lsa_index.formats.essays.corpus import read_corpus
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.essays.read import asked_of, essays_in
+from lsa_index.formats.essays.reading_log import ReadingLog
 from lsa_index.formats.ontology.mapping_files import read_mapping
 from lsa_index.formats.ontology.read import OntologyFiles
 from lsa_index.formats.questions.asking import batch_for
 from lsa_index.formats.questions.model import Question, as_questions
 from lsa_index.formats.questions.read import read_questions
 from lsa_index.formats.rubric.read import rubric_in
+from lsa_index.formats.stop_words import read_stop_words
 from lsa_index.language.words import Language, get_language, primary_code
 from lsa_index.lsa.space.semantic import SemanticSpace
 
@@ -44,17 +44,9 @@ def read_options(common: CommonOptions) -> ReadOptions:
     return ReadOptions(common.encoding, columns, common.ocr, common.language or "en")
 
 
-def stop_words(common: CommonOptions) -> list[str] | None:
-    if not (path := common.stop_words):
-        return None
-    lines = decode(read_bytes(path, DOCUMENT_BYTES), str(path), common.encoding).splitlines()
-    return [
-        line.partition("|")[0].partition("#")[0] for line in lines
-    ]  # Snowball's lists have comments
-
-
 def language(common: CommonOptions) -> Language:
-    return get_language(common.language or "en", stop_words(common))
+    stop_words = read_stop_words(common.stop_words, common.encoding) if common.stop_words else None
+    return get_language(common.language or "en", stop_words)
 
 
 def ontology_files(paths: Sequence[Path], common: CommonOptions) -> OntologyFiles:
@@ -129,21 +121,18 @@ def questions(
     required: bool,
 ) -> list[Question]:
     options = read_options(common)
-    if (question_options.question and question_options.questions) or (
-        required and not (question_options.question or question_options.questions)
-    ):
+    texts, table = question_options.question or [], question_options.questions
+    if (texts and table) or (required and not texts and not table):
         raise InputError("give either --question TEXT or --questions TABLE")
-    if question_options.reference and len(question_options.question or ()) != 1:
-        raise InputError(
-            "--reference goes with one --question; for several, use a table with a reference column"
-        )
-    if question_options.questions:
-        return read_questions(question_options.questions, options)
-    if question_options.reference and question_options.question:
-        [text] = question_options.question
-        rubric = rubric_in(question_options.reference, analyser or language(common), options, text)
-        return as_questions(Question(text, reference=rubric))
-    return as_questions(question_options.question or ())
+    if reference := question_options.reference:
+        if len(texts) != 1:
+            raise InputError(
+                "--reference goes with one --question; "
+                "for several, use a table with a reference column"
+            )
+        rubric = rubric_in(reference, analyser or language(common), options, texts[0])
+        return as_questions(Question(texts[0], reference=rubric))
+    return read_questions(table, options) if table else as_questions(texts)
 
 
 class EssayInput:
@@ -152,33 +141,24 @@ class EssayInput:
     def __init__(self, paths: list[Path], common: CommonOptions, others: Iterable[Path]) -> None:
         """`others` are the command's other files. They are never read as essays."""
         self._essays = partial(essays_in, paths, read_options(common), skip=skipped(others))
-        self._problems: dict[str, None] = {}
-        self._by_ocr: dict[str, None] = {}
-
-    def _read(self, essays: Iterable[Essay]) -> Iterator[Essay]:
-        for essay in progress(essays, "reading essays"):
-            if essay.problem:
-                self._problems[f"{essay.essay_id}: {essay.problem}"] = None
-            if OCR in essay.flags:
-                self._by_ocr[essay.essay_id] = None
-            yield essay
+        self._log = ReadingLog()
 
     def batch(self, asked: Sequence[Question] = (), *, split: bool = True) -> Batch:
-        essays = self._essays(asked=asked_of(asked), split=split)
-        return batch_for(self._read(essays), [question.question_id for question in asked])
+        essays = progress(self._essays(asked=asked_of(asked), split=split), "reading essays")
+        return batch_for(self._log.watched(essays), [question.question_id for question in asked])
 
     def finish(self) -> None:
-        report_reading(self._problems, self._by_ocr)
+        report_reading(self._log)
 
 
 def skipped(others: Iterable[Path]) -> set[Path]:
     return {Path(f"{path.resolve()}{end}") for path in others for end in ("", *UNFINISHED)}
 
 
-def report_reading(problems: Collection[str], by_ocr: Collection[str]) -> None:
-    if by_ocr:
-        notes.warning(f"read by OCR, which makes mistakes: {listing(by_ocr)}")
-    for problem in problems:
+def report_reading(log: ReadingLog) -> None:
+    if log.by_ocr:
+        notes.warning(f"read by OCR, which makes mistakes: {listing(dict.fromkeys(log.by_ocr))}")
+    for problem in dict.fromkeys(log.problems):
         say(f"not read: {problem}")
-    if problems:
+    if log.problems:
         raise typer.Exit(UNREADABLE)

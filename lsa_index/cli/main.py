@@ -24,7 +24,7 @@ from lsa_index.cli import (
     spaces,
 )
 from lsa_index.cli.groups import CheckedCommand, Program, with_groups
-from lsa_index.cli.progress import say, show_notes
+from lsa_index.cli.progress import clear_line, say, show_notes
 from lsa_index.core.errors import InputError
 from lsa_index.core.workers import collect_rarely
 
@@ -101,9 +101,8 @@ def run(arguments: list[str]) -> int:
         say("interrupted")
         return 130
     except BrokenPipeError:
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # otherwise Python reports an error when it exits
+        # Without this, Python reports an error when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         say(
             f"error: {error.filename or 'writing'}: {error.strerror or error}; "
@@ -113,6 +112,8 @@ def run(arguments: list[str]) -> int:
     except MemoryError:
         say("error: out of memory; try --workers 1, a lower --rank or a smaller input")
         return 1
+    finally:
+        clear_line()
     return 0
 
 

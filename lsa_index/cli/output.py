@@ -1,13 +1,11 @@
 """Sends results where the user asked: a file, a terminal or a pipe."""
 
-import hashlib
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from lsa_index import __version__
 from lsa_index.cli.options import BatchOptions
 from lsa_index.cli.progress import clear_line, progress
 from lsa_index.core.errors import InputError, listing
@@ -15,6 +13,7 @@ from lsa_index.core.files import atomic_file, check_writable, is_our_page
 from lsa_index.core.runs import Run
 from lsa_index.reports.cells import columns_of
 from lsa_index.reports.part_files import PartFiles
+from lsa_index.reports.resuming import job_digest
 from lsa_index.reports.stream import write_file, write_stream
 from lsa_index.reports.tables import FORMATS, Format
 from lsa_index.reports.terminal import print_table
@@ -32,6 +31,13 @@ def paths_in(*values: Any) -> Iterator[Path]:
             yield from paths_in(*value)
         elif hasattr(value, "__dataclass_fields__"):
             yield from paths_in(*vars(value).values())
+
+
+def _format_of(path: Path, endings: Sequence[str]) -> str:
+    for ending in endings:
+        if path.name.lower().endswith(ending):
+            return ending
+    raise InputError(f"{path}: its extension picks the format; use {listing(endings, 20)}")
 
 
 class Destination:
@@ -53,14 +59,9 @@ class Destination:
         batch_options = batch_options or BatchOptions()
         self.path, self._inputs, self.resume = path, inputs, batch_options.resume
         known = [*other_formats, *self._tables, ".xlsx", PARQUET]
-        self.format = next((end for end in known if path and path.name.lower().endswith(end)), "")
-        if path:
-            if not self.format:
-                raise InputError(
-                    f"{path}: its extension picks the format; use {listing(known, 20)}"
-                )
-            if not batch_options.parts:
-                check_new(path, inputs)
+        self.format = _format_of(path, known) if path else ""
+        if path and not batch_options.parts:
+            check_new(path, inputs)
         if batch_options.parts:
             if self.format not in (formats := [PARQUET, *self._tables]):
                 raise InputError(f"--parts needs -o with a name that ends in {listing(formats)}")
@@ -75,25 +76,7 @@ class Destination:
         return PartFiles(Path(self.path or "").resolve(), self.format, columns_of(kind))
 
     def digest(self, *, by_content: bool = True) -> str:
-        """A hash of the options and the input files.
-
-        Unless `by_content`, a file counts by its size and its time of change.
-        """
-        digest = hashlib.sha256(repr((__version__, self._inputs)).encode(errors="replace"))
-        own = self.path.resolve() if self.path else None
-        for path in paths_in(*self._inputs):
-            for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-                real = file.resolve()
-                is_ours = own in (real, real.with_suffix(""), real.parent) or file.name[0] == "."
-                if is_ours or not file.is_file():
-                    continue
-                digest.update(ascii(file).encode())
-                if by_content:
-                    with file.open("rb") as content:
-                        digest.update(hashlib.file_digest(content, "sha256").digest())
-                else:
-                    digest.update(f"{(stat := file.stat()).st_size} {stat.st_mtime_ns}".encode())
-        return digest.hexdigest()
+        return job_digest(self._inputs, paths_in(*self._inputs), self.path, by_content=by_content)
 
     def write(self, kind: Any, results: Iterable[Any], shown: Sequence[str] = ()) -> None:
         """Writes the results.

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from lsa_index.core.progress import PROGRESS
+from lsa_index.core.progress import PROGRESS, counted
 
 Item = TypeVar("Item")
 
@@ -19,36 +19,39 @@ def _one_line(text: str) -> str:
     return "".join(char if char.isprintable() else " " for char in text)
 
 
+def clear_line() -> None:
+    """Removes the line of progress from a terminal."""
+    if sys.stderr.isatty():
+        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
 def say(text: str) -> None:
-    print("\r\x1b[K" * sys.stderr.isatty() + _one_line(text), file=sys.stderr)
-
-
-class _Line:
-    """The one line that shows progress."""
-
-    def __init__(self) -> None:
-        self.live = sys.stderr.isatty()
-        self._due = time.monotonic() + (QUIET_SECONDS if self.live else LOG_SECONDS)
-
-    def is_due(self) -> bool:
-        return time.monotonic() > self._due
-
-    def show(self, text: str) -> None:
-        print(f"\r\x1b[K{text}" if self.live else f"{text}\n", end="", file=sys.stderr, flush=True)
-        self._due = time.monotonic() + (REDRAW_SECONDS if self.live else LOG_SECONDS)
+    clear_line()
+    print(_one_line(text), file=sys.stderr)
 
 
 class _Notes(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
-        self._line = _Line()
+        self._is_terminal = sys.stderr.isatty()
+        self._due = time.monotonic() + (QUIET_SECONDS if self._is_terminal else LOG_SECONDS)
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.levelno > PROGRESS:
-            kind = "warning" if record.levelno >= logging.WARNING else "note"
-            say(f"{kind}: {record.getMessage()}")
-        elif self._line.is_due():
-            self._line.show(_one_line(record.getMessage()))
+        if record.levelno >= logging.WARNING:
+            say(f"warning: {record.getMessage()}")
+        elif record.levelno > PROGRESS:
+            say(f"note: {record.getMessage()}")
+        elif time.monotonic() > self._due:
+            self._show_progress(record.getMessage())
+
+    def _show_progress(self, text: str) -> None:
+        if self._is_terminal:
+            clear_line()
+            print(_one_line(text), end="", file=sys.stderr, flush=True)
+            self._due = time.monotonic() + REDRAW_SECONDS
+        else:
+            say(text)
+            self._due = time.monotonic() + LOG_SECONDS
 
 
 def show_notes() -> None:
@@ -57,17 +60,9 @@ def show_notes() -> None:
     logger.setLevel(PROGRESS)
 
 
-def clear_line() -> None:
-    if sys.stderr.isatty():
-        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
-
-
 def progress(items: Iterable[Item], doing: str, total: int = 0, done: int = 0) -> Iterator[Item]:
-    line = _Line()
+    """Like `counted`, but it leaves no line behind, so results can be printed after it."""
     try:
-        for count, item in enumerate(items, done + 1):
-            if line.is_due():
-                line.show(f"{doing}: {count / total:.0%}" if total else f"{doing}: {count:,}")
-            yield item
+        yield from counted(items, doing, total, done)
     finally:
         clear_line()

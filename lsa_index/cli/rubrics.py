@@ -1,25 +1,11 @@
 """The `rubric` command."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from lsa_index.cli.options import CommonOptions, Output, argument, option
 
 SHOWN = "question_id point_id kind weight point choice levels source".split()
-
-
-@dataclass(frozen=True)
-class RubricRow:
-    question_id: str
-    point_id: str
-    kind: str
-    weight: float | None
-    point: str
-    source: str
-    choice: str = ""
-    wordings: tuple[str, ...] = ()
-    levels: tuple[str, ...] = ()
 
 
 def rubric(
@@ -41,6 +27,7 @@ def rubric(
     from lsa_index.formats.questions.read import read_questions
     from lsa_index.formats.rubric.read import rubric_in
     from lsa_index.formats.rubric.remarks import note_rubric
+    from lsa_index.reports.listings import RubricRow, rubric_rows
 
     destination = Destination(output, (file, questions))
     language, options = inputs.language(common), inputs.read_options(common)
@@ -51,25 +38,7 @@ def rubric(
     else:
         raise InputError("give either a rubric's file or --questions TABLE")
     rows = []
-    for name, parsed in rubrics.items():
-        note_rubric(parsed, name * (len(rubrics) > 1))
-        rows += [
-            RubricRow(
-                name,
-                point.point_id,
-                point.kind.value,
-                round(point.weight, 4),
-                point.text,
-                criterion.source,
-                criterion.title and f"{criterion.title} {criterion.weight:g} at most",
-                point.looked_for,
-                tuple(map(str, point.levels)),
-            )
-            for criterion in parsed.criteria
-            for point in criterion.points
-        ]
-        rows += [
-            RubricRow(name, "", f"left out: {part.reason}", None, part.text, part.source)
-            for part in parsed.left_out
-        ]
+    for question_id, parsed in rubrics.items():
+        note_rubric(parsed, question_id if len(rubrics) > 1 else "")
+        rows += rubric_rows(question_id, parsed)
     destination.write(RubricRow, rows, SHOWN)

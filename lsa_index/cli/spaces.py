@@ -1,6 +1,5 @@
 """The commands that make and describe spaces."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -35,15 +34,6 @@ def build(
     notes.info(f"{output}: {sizes}, rank {space.rank}")
 
 
-@dataclass(frozen=True)
-class _Summary:
-    ontology: str
-    classes: int
-    relations: int
-    is_a_relations: int
-    properties: int
-
-
 def info(
     ontologies: Annotated[list[Path], argument("ONTOLOGY...", "Ontologies, or one saved space.")],
     *,
@@ -58,6 +48,7 @@ def info(
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination
     from lsa_index.core.errors import notes
+    from lsa_index.reports.listings import OntologyRow, ontology_row
 
     destination = Destination(output, ontologies)
     if ontologies[0].is_dir() or tuning != BuildOptions():
@@ -69,14 +60,7 @@ def info(
         loaded = list(space.ontologies)
     else:
         loaded = inputs.ontology_files(ontologies, common).each()
-    counts = ((o, len(o.relations)) for o in loaded)
-    destination.write(
-        _Summary,
-        [
-            _Summary(o.name, len(o.classes), n, n - len(o.links), len(o.properties))
-            for o, n in counts
-        ],
-    )
+    destination.write(OntologyRow, map(ontology_row, loaded))
 
 
 def export(output: Folder, source: SpaceOptions, common: CommonOptions) -> None:
@@ -107,9 +91,7 @@ def articles(
     from lsa_index.formats.essays.corpus import read_corpus
     from lsa_index.lsa.measures.articles import Articles
 
-    texts = map(
-        " ".join, progress(read_corpus(corpus, inputs.read_options(common)), "indexing articles")
-    )
-    index = Articles.index(texts, inputs.language(common))
+    read = progress(read_corpus(corpus, inputs.read_options(common)), "indexing articles")
+    index = Articles.index(map(" ".join, read), inputs.language(common))
     index.save(output)
     notes.info(f"{output}: {index.postings.shape[1]:,} articles, {len(index.terms):,} terms")

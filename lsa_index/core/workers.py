@@ -47,12 +47,17 @@ class Workers:
 
         The task is sent to each worker once.
         """
-        count = min(self.count or min(_cores(), total // self.shards_each), total, MOST_PROCESSES)
+        wanted = self.count or min(_cores(), total // self.shards_each)
+        count = min(wanted, total, MOST_PROCESSES)
         if not self.scheduler and count < 2:
             yield from ((shard, task(shard)) for shard in shards)
             return
-        local = _threads if self.as_threads else _processes
-        pool = _cluster(task, self.scheduler) if self.scheduler else local(task, count)
+        if self.scheduler:
+            pool = _cluster(task, self.scheduler)
+        elif self.as_threads:
+            pool = _threads(task, count)
+        else:
+            pool = _processes(task, count)
         with pool as (executor, handle, size):
             waiting: deque[tuple[Shard, Future[Result]]] = deque()
             for shard in shards:
@@ -61,6 +66,15 @@ class Workers:
                     done, future = waiting.popleft()
                     yield done, future.result()
             yield from ((shard, future.result()) for shard, future in waiting)
+
+
+@contextmanager
+def meanwhile(task: Callable[[], object]) -> Iterator[None]:
+    """Runs the task in a thread, and waits for it at the end of the block."""
+    with ThreadPoolExecutor(1) as executor:
+        future = executor.submit(task)
+        yield
+        future.result()
 
 
 def _cores() -> int:
@@ -72,7 +86,9 @@ _process_task: Any = None
 
 
 def _run_shard(task: Any, shard: Any) -> Any:
-    return (_process_task if task is None else task)(shard)
+    if task is None:  # a process got its task when it started
+        task = _process_task
+    return task(shard)
 
 
 def collect_rarely() -> None:

@@ -6,7 +6,7 @@ be resumed, and says whether the job is finished.
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,6 +36,9 @@ class PartFiles:
         """The file with what the client must know about a finished part."""
         return self.folder / f"_part-{number + 1:06}.json"
 
+    def is_done(self, number: int) -> bool:
+        return self.path(number).exists() and self.receipt(number).exists()
+
     def write(self, number: int, shards: Iterable[list[Any]]) -> None:
         with atomic_file(self.path(number)) as file:
             if self.format == ".parquet":
@@ -47,8 +50,8 @@ class PartFiles:
                 write_stream(Run(1, lambda _: iter(shards)), form, file)
 
     @contextmanager
-    def writing(self, digest: str, *, resume: bool) -> Iterator[Callable[[int], bool]]:
-        """Yields a function that says whether a part is already done."""
+    def writing(self, digest: str, *, resume: bool) -> Iterator[None]:
+        """Prepares the folder, and at the end records that the job is finished."""
         with sole_writer(self.folder):
             if self.folder.is_file():
                 raise InputError(f"{self.folder}: it is a file, and --parts writes a folder")
@@ -62,9 +65,10 @@ class PartFiles:
                 if not resume or drafted_name(entry.name):
                     entry.unlink(missing_ok=True)
             write_text(self.folder / RECORD, json.dumps({"digest": digest, "finished": False}))
-            yield lambda number: self.path(number).exists() and self.receipt(number).exists()
-            for entry in (entry for entry in self._entries() if drafted_name(entry.name)):
-                entry.unlink(missing_ok=True)  # of a worker that was killed
+            yield
+            for entry in self._entries():
+                if drafted_name(entry.name):  # of a worker that was killed
+                    entry.unlink(missing_ok=True)
             write_text(self.folder / RECORD, json.dumps({"digest": digest, "finished": True}))
 
     def _entries(self) -> Sequence[Path]:

@@ -25,7 +25,9 @@ class Repeater:
     """Calls `action` in a thread of its own, once after each `wake`."""
 
     def __init__(self, action: Callable[[], None]) -> None:
-        self._action, self._woken, self.is_closed = action, threading.Event(), False
+        self._action = action
+        self._woken = threading.Event()
+        self.is_closed = False
         self._thread = threading.Thread(target=self._repeat, daemon=True)
         self._thread.start()
 
@@ -95,12 +97,12 @@ class Background:
         self.progress = ""
         if outcome is None:
             return
-        try:
-            error = outcome.error
-            if not error:
+        error = outcome.error
+        if not error:
+            try:
                 task.finish(outcome)
-        except Exception as failure:  # such as a full disk: the page must say so
-            error = str(failure)
+            except Exception as failure:  # such as a full disk: the page must say so
+                error = str(failure)
         if error:
             self._failed = [*self._failed, (task, f"{task.label}: {error}")]
 

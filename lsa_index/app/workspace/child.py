@@ -37,20 +37,25 @@ class _Relay(logging.Handler):
             self._pipe.send(record.getMessage())
 
 
+def _outcome(work: Callable[[], Any], pipe: Connection) -> Outcome:
+    relay = _Relay(pipe)
+    notes.handlers = [relay]
+    value, error = None, ""
+    try:
+        value = work()
+    except InputError as refusal:
+        error = str(refusal)
+    remarks = tuple(record.getMessage() for record in relay.records)
+    warnings = tuple(r.getMessage() for r in relay.records if r.levelno >= logging.WARNING)
+    return Outcome(value=value, error=error, remarks=remarks, warnings=warnings)
+
+
 def _serve(pipe: Connection) -> None:
     serve_parent()
     notes.setLevel(PROGRESS)
     notes.propagate = False
     while True:
-        work, relay, value, error = pipe.recv(), _Relay(pipe), None, ""
-        notes.handlers = [relay]
-        try:
-            value = work()
-        except InputError as refusal:
-            error = str(refusal)
-        remarks = tuple(record.getMessage() for record in relay.records)
-        warnings = tuple(r.getMessage() for r in relay.records if r.levelno >= logging.WARNING)
-        pipe.send(Outcome(value, error, remarks, warnings))
+        pipe.send(_outcome(pipe.recv(), pipe))
 
 
 class Child:
@@ -70,7 +75,7 @@ class Child:
             process.start()
             theirs.close()
             self._running = process, ours
-        pipe = self._running[1]
+        _, pipe = self._running
         try:
             pipe.send(work)
             while is_wanted():
@@ -86,7 +91,8 @@ class Child:
 
     def stop(self) -> None:
         if self._running:
-            (process, pipe), self._running = self._running, None
+            process, pipe = self._running
+            self._running = None
             process.kill()
             process.join()
             pipe.close()

@@ -8,9 +8,11 @@ from pathlib import Path
 from lsa_index.core import parts
 from lsa_index.core.sources import Source, find_sources
 from lsa_index.core.tables import ReadOptions
+from lsa_index.formats.course_systems.model import Submission
 from lsa_index.formats.essays.labels import AskedQuestions
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.essays.read import Plan, no_essay, planned_essays
+from lsa_index.formats.questions.asking import batch_for
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,18 @@ class EssayPart:
         read = planned_essays(self.plan, self.options, self.asked, split=self.split)
         return (each.essay for each in read)
 
+    def shards(self) -> Iterator[list[Essay]]:
+        # Another part may answer the questions that this one does not.
+        return batch_for(self.essays(), self.asked.ids, warn=False).shards()
+
+
+def _file_size(source: Source) -> int:
+    return source.size + parts.FILE_BYTES
+
+
+def _submission_size(submission: Submission) -> int:
+    return sum(map(_file_size, submission.sources))
+
 
 def essay_parts(
     paths: Sequence[Path],
@@ -42,13 +56,10 @@ def essay_parts(
     sources = (s for path in paths for s in find_sources(Path(os.path.abspath(path)), skip))
     whole = Plan.of([piece for source in sources for piece in parts.pieces(source, room)])
 
-    def size(entry: object) -> int:
-        return sum(source.size + parts.FILE_BYTES for source in getattr(entry, "sources", [entry]))
-
     plans = [
-        *(Plan(submitted=run) for run in parts.packed(whole.submitted, size, room)),
-        *(Plan(loose=run) for run in parts.packed(whole.loose, size, room)),
-        *(Plan(tables=run) for run in parts.packed(whole.tables, size, room)),
+        *(Plan(submitted=run) for run in parts.packed(whole.submitted, _submission_size, room)),
+        *(Plan(loose=run) for run in parts.packed(whole.loose, _submission_size, room)),
+        *(Plan(tables=run) for run in parts.packed(whole.tables, _file_size, room)),
     ]
     if not plans:
         raise no_essay(paths)

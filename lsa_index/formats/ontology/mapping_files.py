@@ -63,6 +63,20 @@ def read_mapping(path: StrPath, options: ReadOptions) -> set[tuple[str, str]]:
     return {(c.subject, c.object) for c in cells if c.holds and c.predicate == EXACT}
 
 
+def read_with_reference(
+    path: StrPath, reference: StrPath, options: ReadOptions
+) -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:
+    """The equivalences of a mapping, and those of the reference that it is measured against."""
+    proposed, expected = read_mapping(path, options), read_mapping(reference, options)
+    if not expected:
+        raise InputError(f"{reference}: it has no equivalence to compare with; check the file")
+    proposed_iris = {iri for pair in proposed for iri in pair}
+    expected_iris = {iri for pair in expected for iri in pair}
+    if proposed and proposed_iris.isdisjoint(expected_iris):
+        notes.warning(f"{path} and {reference} share no IRI; are they for the same ontologies?")
+    return proposed, expected
+
+
 def read_decisions(path: StrPath, options: ReadOptions) -> list[Cell]:
     """The rows that a person accepted or rejected. A row that a program made is not a decision."""
     cells = list(_cells(Path(path), options, by_hand=True))
