@@ -8,7 +8,7 @@ from typing import Any
 
 from lsa_index.cli.options import BatchOptions
 from lsa_index.cli.progress import clear_line, progress
-from lsa_index.core.errors import InputError, listing
+from lsa_index.core.errors import InputError, listing, repeated
 from lsa_index.core.files import atomic_file, check_writable, is_our_page
 from lsa_index.core.runs import Run
 from lsa_index.reports.cells import columns_of
@@ -128,8 +128,7 @@ def _is_result(path: Path) -> bool:
 
 
 def check_distinct(*outputs: Path | None) -> None:
-    resolved = [path.resolve() for path in outputs if path]
-    if twice := [path for path in resolved if resolved.count(path) > 1]:
+    if twice := repeated(path.resolve() for path in outputs if path):
         raise InputError(f"{twice[0]}: two outputs would be written there; give each its own name")
 
 

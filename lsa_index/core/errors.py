@@ -2,6 +2,7 @@
 
 import difflib
 import logging
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.util import find_spec
 from typing import TypeVar
@@ -20,6 +21,11 @@ def listing(items: Iterable[object], most: int = 10) -> str:
     names = [str(item) for item in items]
     rest = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
+
+
+def repeated(items: Iterable[Item]) -> list[Item]:
+    """Those that occur more than once, such as ids that should be unique."""
+    return [item for item, count in Counter(items).items() if count > 1]
 
 
 def quoted(text: str, most: int = 60) -> str:

@@ -74,6 +74,11 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         raise not_text(name, encoding) from error
 
 
+def valid_unicode(text: str) -> str:
+    """Replaces broken characters, such as half of an emoji, which JSON and Python allow."""
+    return text.encode(errors="replace").decode()
+
+
 def is_zip(data: bytes) -> bool:
     """Checks the first bytes. Word, Excel and OpenDocument files are zips too."""
     return data.startswith(b"PK\x03\x04")

@@ -1,11 +1,11 @@
 """Accepts texts as a program may give them: one string, a list, a dict or a pandas Series."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from numbers import Number
 from typing import Any
 
-from lsa_index.core.errors import InputError, expect, listing
+from lsa_index.core.errors import InputError, expect, listing, repeated
+from lsa_index.core.files import valid_unicode
 
 # A pandas Series is an Iterable.
 GivenTexts = str | Iterable[str | None] | Mapping[Any, str | None]
@@ -25,8 +25,9 @@ def keyed(values: Any) -> list[tuple[Any, Any]]:
         )
     if has_ids(values):
         return list(values.items())
-    is_one = isinstance(values, str | bytes) or not isinstance(values, Iterable)
-    return [(None, value) for value in ([values] if is_one else values)]
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        return [(None, values)]
+    return [(None, value) for value in values]
 
 
 def as_text(cell: object) -> str:
@@ -34,9 +35,10 @@ def as_text(cell: object) -> str:
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(cell, Number):
-        return str(cell) if cell == cell else ""
+        is_nan = cell != cell
+        return "" if is_nan else str(cell)
     text = expect(cell, str, "strings, or a mapping from id to string")
-    return text.encode(errors="replace").decode()  # replaces broken characters
+    return valid_unicode(text)
 
 
 def texts_by_id(texts: GivenTexts, prefix: str = "q") -> dict[str, str]:
@@ -49,7 +51,7 @@ def texts_by_id(texts: GivenTexts, prefix: str = "q") -> dict[str, str]:
         (str(key) if has_ids(texts) else f"{prefix}{number}", as_text(cell))
         for number, (key, cell) in enumerate(keyed(texts), 1)
     ]
-    if twice := [key for key, count in Counter(key for key, _ in pairs).items() if count > 1]:
+    if twice := repeated(key for key, _ in pairs):
         raise InputError(
             f"duplicate ids: {listing(twice)}; give each text its own, or give a list of the texts"
         )

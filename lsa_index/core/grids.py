@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from lsa_index.core import parquet
 from lsa_index.core.errors import InputError
-from lsa_index.core.files import find_encoding, is_old_office, is_zip, not_text
+from lsa_index.core.files import find_encoding, is_old_office, is_zip, not_text, valid_unicode
 from lsa_index.core.limits import DOCUMENT_BYTES, ESSAY_CHARACTERS, MB, check_size
 from lsa_index.core.sheets import Sheet, visible_sheets
 
@@ -57,7 +57,8 @@ def grids(
     encoding = encoding or find_encoding(head)
     lines = partial(_lines, file, name, encoding)
     if PurePath(name).suffix.lower() in (".jsonl", ".ndjson", ".json"):
-        if not next(filter(str.strip, lines()), "").lstrip().startswith("["):
+        first_line = next((line for line in lines() if line.strip()), "")
+        if not first_line.lstrip().startswith("["):
             return [_json_grid(partial(_json_lines, lines, name))]
         check_size(name, file.seek(0, io.SEEK_END), DOCUMENT_BYTES)  # an array is read whole
         records = list(_json_array("".join(lines()), name))
@@ -132,21 +133,26 @@ def _json_array(text: str, name: str) -> Records:
 
 
 def _cell(key: str, value: Any) -> str:
-    if isinstance(value, list):  # paragraphs, or a list of names
-        value = ("\n\n" if key == "text" else "|").join(map(str, value))
+    if value is None:
+        return ""
     if isinstance(value, float):  # pandas stores whole numbers as floats when a value is missing
-        value = None if math.isnan(value) else int(value) if value.is_integer() else value
+        if math.isnan(value):
+            return ""
+        return str(int(value) if value.is_integer() else value)
     if isinstance(value, bytes):
-        value = value.decode(errors="replace")
-    # JSON can hold a broken character, such as half of an emoji.
-    return "" if value is None else str(value).encode(errors="replace").decode()
+        return value.decode(errors="replace")
+    if isinstance(value, list):  # paragraphs, or a list of names
+        separator = "\n\n" if key == "text" else "|"
+        value = separator.join(map(str, value))
+    return valid_unicode(str(value))
 
 
 def _parquet_grid(read: Callable[[], Iterator[tuple[int, list[Any]]]]) -> Grid:
     def rows(_: bool) -> Rows:
         keys: list[str] = []
         for number, values in read():
-            keys = keys or [name.casefold() for name in values]
+            if not keys:  # the first row has the names
+                keys = [name.casefold() for name in values]
             yield number, list(map(_cell, keys, values))
 
     return Grid(rows)

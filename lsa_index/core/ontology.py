@@ -122,13 +122,19 @@ def merge_entities(entities: Iterable[Entity]) -> dict[str, Entity]:
     """Entities by IRI, with what several files say about one of them put together."""
     merged: dict[str, Entity] = {}
     for entity in entities:
-        if (first := merged.setdefault(entity.iri, entity)) is not entity and first != entity:
-            label = entity.label if first.label == local_name(first.iri) else first.label
-            both = {f: distinct(getattr(first, f) + getattr(entity, f)) for f in ENTITY_FIELDS[2:]}
-            for field in SCOPES.values():
-                both[field] = distinct(both[field], *first.exact_names, *entity.exact_names)
-            merged[entity.iri] = Entity(entity.iri, label, **both)
+        first = merged.setdefault(entity.iri, entity)
+        if first is not entity and first != entity:
+            merged[entity.iri] = _merged(first, entity)
     return merged
+
+
+def _merged(first: Entity, second: Entity) -> Entity:
+    has_own_label = first.label != local_name(first.iri)
+    lists = [field for field in ENTITY_FIELDS if field not in ("iri", "label")]
+    both = {field: distinct(getattr(first, field) + getattr(second, field)) for field in lists}
+    for field in SCOPES.values():
+        both[field] = distinct(both[field], *first.exact_names, *second.exact_names)
+    return Entity(first.iri, first.label if has_own_label else second.label, **both)
 
 
 def combined(ontologies: list[Ontology]) -> Ontology:

@@ -38,4 +38,5 @@ def parquet_rows(
         for group in groups:
             for batch in table.iter_batches(BATCH_ROWS, [group], use_threads=False):
                 for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-                    yield (number := number + 1), list(row)
+                    number += 1
+                    yield number, list(row)

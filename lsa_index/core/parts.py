@@ -22,7 +22,8 @@ def packed(items: Iterable[Item], size: Callable[[Item], int], room: int) -> Ite
     used = 0
     for item in items:
         run.append(item)
-        if (used := used + size(item)) >= room:
+        used += size(item)
+        if used >= room:
             yield run
             run, used = [], 0
     if run:

@@ -25,7 +25,13 @@ class Run(Generic[Item]):
 
     @classmethod
     def of(cls, items: Iterable[Item]) -> "Run[Item]":
-        return cls(1, lambda start: iter([list(items)][start:]))
+        """A run with one shard."""
+
+        def shards(start: int) -> Iterator[list[Item]]:
+            if start == 0:
+                yield list(items)
+
+        return cls(1, shards)
 
 
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

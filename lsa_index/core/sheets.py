@@ -115,12 +115,15 @@ def _formulas(row: Any) -> Iterator[tuple[int, str | None]]:
     """The column of each formula, and its stored value. Only a text may be stored as empty."""
     from openpyxl.utils import coordinate_to_tuple
 
+    if row.find("{*}c/{*}f") is None:
+        return
     column = 0
-    for cell in row.iterfind("{*}c") if row.find("{*}c/{*}f") is not None else ():
+    for cell in row.iterfind("{*}c"):
         column = coordinate_to_tuple(cell.get("r"))[1] if cell.get("r") else column + 1
         if cell.find("{*}f") is not None and cell.find("{*}is") is None:
             value = cell.findtext("{*}v")
-            yield column, value if value or cell.get("t") == "str" else None
+            is_stored = value or cell.get("t") == "str"
+            yield column, (value if is_stored else None)
 
 
 def _with_merges(cells: list[str], number: int, merges: dict[_Merge, str]) -> list[str]:
@@ -156,9 +159,10 @@ def _shown_number(value: float, number_format: str) -> str:
         decimals = len(re.findall("[0#?]", form.partition(".")[2]))
         with localcontext(rounding=ROUND_HALF_UP):
             return f"{Decimal(digits):.{decimals}%}"
-    if value == int(value):
-        return str(int(value)).zfill(len(number_format) if set(number_format) == {"0"} else 0)
-    return digits
+    if value != int(value):
+        return digits
+    width = len(number_format) if set(number_format) == {"0"} else 0
+    return str(int(value)).zfill(width)
 
 
 def _damaged(name: str) -> InputError:

@@ -44,6 +44,11 @@ class Source:
         return "/".join(self.parts[min(self.depth, len(self.parts)) - 1 :])
 
     @property
+    def is_given(self) -> bool:
+        """Whether the user named this very file, and not a folder or a zip that holds it."""
+        return self.depth == len(self.parts)
+
+    @property
     def suffix(self) -> str:
         return PurePosixPath(self.parts[-1]).suffix.lower()
 
@@ -78,10 +83,16 @@ def _entry_parts(entry: zipfile.ZipInfo) -> tuple[str, ...]:
 
 def _files(folder: Path, skip: Collection[Path], above: tuple[Path, ...] = ()) -> Iterator[Path]:
     """The files under a folder. Links are followed, unless they form a loop."""
-    if (own := folder.resolve()) not in above:
-        for path in sorted(folder.iterdir()):
-            if not _is_litter(path.name) and path.resolve() not in skip:
-                yield from _files(path, skip, (*above, own)) if path.is_dir() else [path]
+    own = folder.resolve()
+    if own in above:
+        return
+    for path in sorted(folder.iterdir()):
+        if _is_litter(path.name) or path.resolve() in skip:
+            continue
+        if path.is_dir():
+            yield from _files(path, skip, (*above, own))
+        else:
+            yield path
 
 
 def _refuse(error: InputError) -> IO[bytes]:
@@ -95,19 +106,17 @@ def find_sources(path: Path, skip: Collection[Path] = ()) -> list[Source]:
     opened = lru_cache(limits.ARCHIVE_DEPTH + 1)(_open_archive)
     if not path.is_dir():
         with open_binary(path) as file:
-            source = Source(
-                root, len(root), os.fstat(file.fileno()).st_size, partial(open_binary, path)
-            )
-        return (
-            list(_Archives(opened).unpack(source, path, 1)) if source.suffix == ".zip" else [source]
-        )
+            size = os.fstat(file.fileno()).st_size
+        source = Source(root, depth=len(root), size=size, open=partial(open_binary, path))
+        if source.suffix == ".zip":
+            return list(_Archives(opened).unpack(source, path, level=1))
+        return [source]
     sources: list[Source] = []
     for inner in _files(path, skip):
         size = inner.stat().st_size if inner.exists() else 0
-        source = Source(
-            root + _parts(inner.relative_to(path)), len(root), size, partial(open_binary, inner)
-        )
-        sources += _Archives(opened).expand(source, inner, 1)
+        parts = root + _parts(inner.relative_to(path))
+        source = Source(parts, depth=len(root), size=size, open=partial(open_binary, inner))
+        sources += _Archives(opened).expand(source, inner, level=1)
     return sources
 
 
@@ -139,7 +148,7 @@ class _Archives:
 
     @staticmethod
     def _bad(source: Source, error: InputError) -> Source:
-        return Source(source.parts, source.depth, 0, partial(_refuse, error))
+        return Source(source.parts, source.depth, size=0, open=partial(_refuse, error))
 
     def _open(self, archive: Source, path: Path | None, entry: zipfile.ZipInfo) -> IO[bytes]:
         return self._opened(archive, path).open(entry)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
-from typing import IO
+from typing import IO, NamedTuple
 from unicodedata import normalize
 
 from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.files import StrPath, open_binary
-from lsa_index.core.grids import Grid, grids
+from lsa_index.core.grids import Grid, Rows, grids
 from lsa_index.core.sheets import MergedDown, Uncalculated
 
 HEADER_ROWS = 30  # a header may be this far down, under titles and empty rows
@@ -30,6 +30,10 @@ class ReadOptions:
     @classmethod
     def of(cls, encoding: str | None, columns: Mapping[str, str] | None) -> "ReadOptions":
         return cls(encoding, dict(columns or {}))
+
+    def chosen(self, column: str) -> str:
+        """The header that the user gave for a column, in lower case, or ""."""
+        return self.columns.get(column, "").strip().casefold()
 
 
 @dataclass(frozen=True)
@@ -62,23 +66,28 @@ def header_key(header: str) -> str:
 
 
 def _candidates(column: Column, header: Sequence[str], options: ReadOptions) -> list[int]:
-    chosen = options.columns.get(column.name, "").strip().casefold()
-    if chosen and (
-        named := [n for n, cell in enumerate(header) if cell.strip().casefold() == chosen]
-    ):
-        return named
+    """The places in the header that could be this column."""
+    groups = [column.name]
+    if chosen := options.chosen(column.name):
+        if named := [n for n, cell in enumerate(header) if cell.strip().casefold() == chosen]:
+            return named
+    else:
+        groups += column.headers
     keys = [header_key(cell[:200]) for cell in header]
-    for group in (column.name, *(() if chosen else column.headers)):
+    for group in groups:
         wanted = set(map(header_key, group.split("|")))
         if places := [place for place, key in enumerate(keys) if key in wanted]:
             return places
     return []
 
 
-def _find_header(
-    grid: Grid, columns: Sequence[Column], options: ReadOptions
-) -> tuple[int, list[str]] | None:
-    """The number of the header's last row, and its cells. Merged cells make a taller header."""
+class _Header(NamedTuple):
+    grid: Grid
+    last_row: int  # merged cells make a taller header
+    cells: list[str]
+
+
+def _find_header(grid: Grid, columns: Sequence[Column], options: ReadOptions) -> _Header | None:
     required = [column for column in columns if column.required]
     rows = islice(grid.rows(lenient=True), HEADER_ROWS)
     lone = None  # a row with one cell, such as "Rubric", is a title if a wider header follows
@@ -86,17 +95,25 @@ def _find_header(
         places = [_candidates(column, cells, options) for column in required]
         if not all(places):
             continue
-        if sum(bool(cell.strip()) for cell in cells) == 1 and (grid.sheet or len(cells) > 1):
-            lone = lone or (number, cells)
+        header = _Header(grid, number, cells)
+        filled = [cell for cell in cells if cell.strip()]
+        if len(filled) == 1 and (grid.sheet or len(cells) > 1):
+            lone = lone or header
             continue
-        last, header = number, cells
-        for lower_number, lower in rows if grid.sheet else ():
-            if not any(isinstance(cell, MergedDown) for n, *_ in places for cell in lower[n:][:1]):
-                break
-            last, header = lower_number, _stacked(header, lower)
-        if all(_candidates(column, header, options) for column in required):
-            return last, header
+        if grid.sheet:
+            header = _with_merged_rows(header, rows, [own[0] for own in places])
+        if all(_candidates(column, header.cells, options) for column in required):
+            return header
     return lone
+
+
+def _with_merged_rows(header: _Header, rows: Rows, places: Sequence[int]) -> _Header:
+    """Adds the next rows to the header, while one of its cells at `places` reaches into them."""
+    for number, cells in rows:
+        if not any(isinstance(cells[n], MergedDown) for n in places if n < len(cells)):
+            break
+        header = _Header(header.grid, number, _stacked(header.cells, cells))
+    return header
 
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:
@@ -172,18 +189,20 @@ class Table:
     def __init__(
         self, choices: Sequence[Grid], name: str, columns: Sequence[Column], options: ReadOptions
     ) -> None:
-        headed = [(g, header) for g in choices if (header := _find_header(g, columns, options))]
-        if not headed:
-            for grid in (grid for grid in choices if grid.sheet):  # a header may be a formula
-                first = (cells for _, cells in grid.rows(lenient=True) if any(cells))
-                check_calculated(next(first, ()))
+        headers = [header for grid in choices if (header := _find_header(grid, columns, options))]
+        if not headers:
+            for grid in choices:
+                if grid.sheet:  # a header may be a formula
+                    filled = (cells for _, cells in grid.rows(lenient=True) if any(cells))
+                    check_calculated(next(filled, ()))
             raise _no_header(name, choices, columns, options)
-        if len(sheets := [grid.sheet for grid, _ in headed if grid.sheet]) > 1:
+        sheets = [header.grid.sheet for header in headers if header.grid.sheet]
+        if len(sheets) > 1:
             raise InputError(
                 f"{name}: the sheets {listing(sheets)} all have the needed columns; "
                 "keep only one of them in the file"
             )
-        self._grid, (self._top, self.header) = max(headed, key=lambda choice: len(choice[1][1]))
+        self._grid, self._top, self.header = max(headers, key=lambda header: len(header.cells))
         check_calculated(self.header)
         self._name, self._places = name, _places(name, self.header, columns, options)
 
@@ -197,14 +216,16 @@ class Table:
         grid, header, places = self._grid, self.header, self._places
         width = max(place for place, cell in enumerate(header, 1) if cell.strip())
         rest = [n for n in range(width) if with_others and n not in places.values()]
+        read = [*places.values(), *rest]
+        checked = read if check_others else list(places.values())
         for number, cells in rows_under(grid, self._top, header, self._name):
             merged: frozenset[str] = frozenset()
             if grid.sheet:
-                check_calculated(cells[n] for n in (*places.values(), *rest * check_others))
+                check_calculated(cells[n] for n in checked)
                 merged = frozenset(c for c, n in places.items() if isinstance(cells[n], MergedDown))
                 if not any(map(str.strip, cells)):
                     continue
-                own = (cells[n] for n in (*places.values(), *rest))
+                own = (cells[n] for n in read)
                 if merged and all(isinstance(cell, MergedDown) or not cell.strip() for cell in own):
                     continue  # it differs from the row above only in a column that we do not read
             yield Row(

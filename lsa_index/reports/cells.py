@@ -34,8 +34,7 @@ def inert(value: Any) -> Any:
 
 
 def printable(text: str) -> str:
-    """Replaces with a space each character that controls a terminal, ends a row, or is not valid
-    XML.
+    """Puts a space for each character that controls a terminal, ends a row or is not valid XML.
 
     Offsets into the text stay right. Tabs and line feeds are kept, because a table quotes them.
     """

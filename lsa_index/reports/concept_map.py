@@ -12,6 +12,7 @@ from lsa_index.core.store import Array
 MOST_DRAWN = 25  # links: more cannot be read
 STEP = (290, 115)  # the length of a link, across and down: labels are wide
 LETTER, BOX_HEIGHT, MARGIN = 7.6, 28, 110
+BEND = 44  # between two links that join the same concepts
 WIDEST = 1100
 ROUNDS = 200
 
@@ -82,6 +83,13 @@ def _edge(box: Box, towards: Array) -> Array:
     return np.asarray(centre + way * min(share, 1))
 
 
+def _bend(a: int, b: int, earlier: Sequence[tuple[int, int]]) -> int:
+    """Links between the same two concepts bend to each side in turn: 0, -1, 1, -2, 2."""
+    before = sum({a, b} == set(pair) for pair in earlier)
+    bend = before // 2 if before % 2 == 0 else -(before + 1) // 2
+    return bend + 2 if a == b else bend  # a loop must be clear of its own box
+
+
 @lru_cache(16)
 def drawn(links: tuple[tuple[str, str], ...]) -> Drawing:
     """An arrow for each (subject, object)."""
@@ -95,13 +103,11 @@ def drawn(links: tuple[tuple[str, str], ...]) -> Drawing:
     ]
     arrows = []
     for place, (a, b) in enumerate(pairs):
-        earlier = sum({a, b} == set(pair) for pair in pairs[:place])
-        way = places[max(a, b)] - places[min(a, b)] if a != b else np.array([1.0, 0])
-        bend = (earlier + 1) // 2 * (-1) ** earlier + 2 * (a == b)
-        middle = (places[a] + places[b]) / 2 + bend * 44 * way[::-1] * (1, -1) / np.hypot(*way)
+        way = np.array([1.0, 0]) if a == b else places[max(a, b)] - places[min(a, b)]
+        sideways = way[::-1] * (1, -1) / np.hypot(*way)
+        middle = (places[a] + places[b]) / 2 + _bend(a, b, pairs[:place]) * BEND * sideways
         start, end = _edge(boxes[a], middle), _edge(boxes[b], middle)
         path = "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*start, *middle, *end)
         arrows.append(Arrow(path, *((start + end) / 4 + middle / 2).round(1).tolist()))
-    return Drawing(
-        boxes, arrows, *(places.max(axis=0) + np.array([MARGIN, BOX_HEIGHT * 2])).tolist()
-    )
+    width, height = (places.max(axis=0) + np.array([MARGIN, BOX_HEIGHT * 2])).tolist()
+    return Drawing(boxes, arrows, width, height)

@@ -63,9 +63,8 @@ def write_index_page(
         links = _links(annotator, [row["essay"] for row in rows], texts.get(question_id, ""))
         ends = tuple((link.subject, link.object) for link in links[:MOST_DRAWN])
         title = texts.get(question_id, f"Concepts and relations {question_id}".strip())
-        sheets.append(
-            {"title": title, "rows": rows, "links": links, "drawing": ends and drawn(ends)}
-        )
+        drawing = drawn(ends) if ends else None
+        sheets.append({"title": title, "rows": rows, "links": links, "drawing": drawing})
     write_page(
         path,
         "index.html",
@@ -112,8 +111,9 @@ def _links(annotator: Annotator, essays: Sequence[Essay], question: str) -> list
         return links.setdefault(relation, _Link(subject, predicate.lower(), end))
 
     whole = [relation for relation in documents.relations if relation.predicate]
-    for relation in whole if len(whole) <= MOST_DRAWN else ():
-        link(relation)
+    if len(whole) <= MOST_DRAWN:
+        for relation in whole:
+            link(relation)
     for number, essay in enumerate(essays, 1):
         for mention in annotator.relations([essay], question):
             if mention.status in COUNTED:

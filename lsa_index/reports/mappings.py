@@ -21,9 +21,8 @@ _RELATIONS = {EXACT: "=", BROAD: "&lt;", NARROW: "&gt;"}
 _COLUMNS = """subject_id subject_label predicate_id predicate_modifier object_id object_label
     mapping_justification confidence subject_match_field object_match_field match_string
     comment""".split()
-_HYPHENATED = re.compile(
-    r"-(?!.*(?:[|!=]|[^\W\d]\s*\()).*"
-)  # with no function call and no reference to another sheet
+# A label that starts with a hyphen, with no function call and no reference to another sheet.
+_HYPHENATED = re.compile(r"-(?!.*(?:[|!=]|[^\W\d]\s*\()).*")
 
 
 def _ontology_iri(ontology: Ontology) -> str:
@@ -60,28 +59,32 @@ class SssomTable:
         with_modifier: bool,
     ) -> None:
         self._metadata = metadata
-        self._source, self._target, self._with_modifier = source, target, with_modifier
+        self._source, self._target = source, target
+        self._columns = [c for c in _COLUMNS if with_modifier or c != "predicate_modifier"]
         self._curie = Curies()
         self._curie.prefixes = {name: BUILT_IN_PREFIXES[name] for name in ("semapv", "skos")}
 
     def line(self, m: Match) -> str:
         if "oboInOwl:" in m.subject_match_field + m.object_match_field:
             self._curie.prefixes["oboInOwl"] = OBO_IN_OWL
-        ours = self._curie(m.subject_id, self._source), m.subject_label
-        theirs = self._curie(m.object_id, self._target), m.object_label
-        modifier = ["Not" * (m.status == "rejected")] * self._with_modifier
-        fields = m.subject_match_field, m.object_match_field, m.match_string.replace("|", " ")
-        why = m.mapping_justification, m.score, *fields, m.reason
-        return sssom_line([*ours, m.predicate_id, *modifier, *theirs, *why])
+        cells = {
+            **vars(m),  # most of its fields have SSSOM's names
+            "subject_id": self._curie(m.subject_id, self._source),
+            "object_id": self._curie(m.object_id, self._target),
+            "predicate_modifier": "Not" if m.status == "rejected" else "",
+            "confidence": m.score,
+            "match_string": m.match_string.replace("|", " "),
+            "comment": m.reason,
+        }
+        return sssom_line(cells[column] for column in self._columns)
 
     def text(self, lines: Iterable[str]) -> str:
-        columns = [c for c in _COLUMNS if self._with_modifier or c != "predicate_modifier"]
-        table = "".join([sssom_line(columns), *lines])
+        table = "".join([sssom_line(self._columns), *lines])
         kept = {key: value for key, value in self._metadata.items() if not _is_ours(key, value)}
         earlier, values = self._metadata.get("curie_map", {}), json.dumps(kept)
         prefixes = {name: iri for name, iri in earlier.items() if f'"{name}:' in values}
-        names = self._source.name, self._target.name
-        return with_sssom_header(table, prefixes | self._curie.prefixes, *names, kept)
+        prefixes |= self._curie.prefixes
+        return with_sssom_header(table, prefixes, self._source.name, self._target.name, kept)
 
 
 def _is_ours(key: str, value: object) -> bool:

@@ -47,7 +47,7 @@ def write_page(path: Path, template: str, **values: Any) -> None:
 
 def page_essays(essays: Batch, questions: int) -> dict[tuple[str, str], Essay]:
     """The essays by id and question id, if they are few enough for a page."""
-    if sum(1 if essay.question_id else questions or 1 for essay in essays) > MOST_ESSAYS:
+    if sum(essay.answer_count(questions) for essay in essays) > MOST_ESSAYS:
         raise InputError(
             f"a page holds {MOST_ESSAYS:,} essays at most; write .csv, or split the class"
         )
@@ -77,7 +77,9 @@ class Paragraph:
 
 
 def shade(relevance: float, highest: float) -> int:
-    return max(0, min(SHADES, round(SHADES * relevance / highest))) if highest > 0 else 0
+    if highest <= 0:
+        return 0
+    return max(0, min(SHADES, round(SHADES * relevance / highest)))
 
 
 def passages(text: str, marks: Iterable[tuple[int, int, str, bool]]) -> list[Passage]:
@@ -86,9 +88,12 @@ def passages(text: str, marks: Iterable[tuple[int, int, str, bool]]) -> list[Pas
     cuts = sorted({0, len(text), *(offset for mark in marks for offset in mark[:2])})
     parts = []
     for start, end in pairwise(cuts):
-        over = [(name, denies) for first, last, name, denies in marks if first <= start < last]
-        sides = ([name for name, denies in over if denies == side] for side in (False, True))
-        parts.append(Passage(text[start:end], *sides))
+        over = [
+            (name, is_denial) for first, last, name, is_denial in marks if first <= start < last
+        ]
+        covers = [name for name, is_denial in over if not is_denial]
+        denies = [name for name, is_denial in over if is_denial]
+        parts.append(Passage(text[start:end], covers, denies))
     return parts
 
 

@@ -6,17 +6,20 @@ from typing import IO, Any, get_args, get_origin
 import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
+from lsa_index.core.files import valid_unicode
+
 _TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64()}
 
 
 def _type(hint: Any) -> Any:
     if get_origin(hint) is tuple:
         return pa.list_(pa.string())
-    return _TYPES.get((get_args(hint) or [hint])[0], pa.string())
+    kind, *_ = get_args(hint) or [hint]  # `int | None` is stored as `int`
+    return _TYPES.get(kind, pa.string())
 
 
 def _text(value: object) -> str:
-    return str(value).encode(errors="replace").decode()  # replaces broken characters
+    return valid_unicode(str(value))
 
 
 def _column(values: list[Any], kind: Any) -> Any:

@@ -29,8 +29,8 @@ def _cards(ontology: Ontology, wanted: set[str]) -> dict[str, dict[str, Any]]:
             children[parent].append(entity.iri)
 
     def listed(texts: Sequence[str]) -> str:
-        rest = len(texts) - MOST_LISTED
-        return ", ".join(texts[:MOST_LISTED]) + f", and {rest:,} more" * (rest > 0)
+        shown, rest = ", ".join(texts[:MOST_LISTED]), len(texts) - MOST_LISTED
+        return f"{shown}, and {rest:,} more" if rest > 0 else shown
 
     def labels(iris: Sequence[str]) -> str:
         return listed([entities[i].label if i in entities else local_name(i) for i in iris])
@@ -68,10 +68,15 @@ def write_review_page(
         if m.status in lines:  # an earlier decision keeps its comment
             lines[m.status] = table.line(m)
         lines["match"] = table.line(m) if m.status == "match" else ""
-        ends = [m.subject_id, m.object_id]
         pairs.append(
-            {"ends": ends, "predicate": m.predicate_id, "status": m.status, "lines": lines}
-            | {"score": round(m.score, 2), "reason": m.reason}
+            {
+                "ends": [m.subject_id, m.object_id],
+                "predicate": m.predicate_id,
+                "status": m.status,
+                "lines": lines,
+                "score": round(m.score, 2),
+                "reason": m.reason,
+            }
         )
     names = " ".join([*source.iris, source.name, *target.iris, target.name])
     # Other decisions give another key, so that older ones in the browser do not hide them.

@@ -70,8 +70,13 @@ def _row(result: EssayScore, essay: Essay, scale: QuestionScorer) -> _Row:
     return _Row(result, paragraphs, _key(essay.essay_id, essay.name, essay.paragraphs), old_key)
 
 
+def _best_first(result: EssayScore) -> tuple[float, str]:
+    score = -1 if result.score is None else result.score
+    return -score, result.essay_id
+
+
 def _sheet(own: Sequence[EssayScore], essays: Essays, scale: QuestionScorer) -> _Sheet:
-    ranked = sorted(own, key=lambda r: (-(-1 if r.score is None else r.score), r.essay_id))
+    ranked = sorted(own, key=_best_first)
     read = [result for result in own if result.score is not None]
     bins = Counter(min(int((result.score or 0) * BINS), BINS - 1) for result in read)
     shares = []

@@ -31,7 +31,8 @@ def _write(
     start = "" if at.shards else form.start
     for results in run.shards(at.shards):
         rows = form.rows(results)
-        file.writelines([utf8(start + form.between * bool(results and at.rows)), rows])
+        between = form.between if results and at.rows else ""
+        file.writelines([utf8(start + between), rows])
         start = ""
         at.shards += 1
         at.rows += len(results)

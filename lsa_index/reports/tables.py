@@ -50,7 +50,10 @@ def _records(columns: Sequence[str], results: Sequence[Any]) -> list[bytes]:
 
 
 def _json(columns: Sequence[str]) -> Format:
-    return Format("[\n", lambda results: b",\n".join(_records(columns, results)), ",\n", "\n]\n")
+    def rows(results: Sequence[Any]) -> bytes:
+        return b",\n".join(_records(columns, results))
+
+    return Format(start="[\n", rows=rows, between=",\n", end="\n]\n")
 
 
 def _json_lines(columns: Sequence[str]) -> Format:

@@ -63,7 +63,7 @@ def literal_sssom(
             hit.label,
             "semapv:LexicalMatching" if is_named else "semapv:CompositeMatching",
             hit.confidence,
-            hit.score and min(hit.score, 1),
+            None if hit.score is None else min(hit.score, 1),
             hit.measure,
             "; ".join(filter(None, (f"query {hit.query_id}", f"match: {hit.match}", hit.note))),
         )

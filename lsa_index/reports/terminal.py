@@ -8,10 +8,11 @@ from lsa_index.core.errors import notes
 from lsa_index.reports.cells import joined, printable
 
 MOST_ROWS = 500  # nobody scrolls further, and layout would be slow
+_COUNTED = ("covered", "missing")  # lists, of which only the length is shown
 
 
 def _shown(column: str, value: Any) -> str:
-    if column in ("covered", "missing"):
+    if column in _COUNTED:
         return str(len(value))
     if isinstance(value, float):
         return f"{value:g}" if column.startswith("grade") else f"{value:.3f}"
@@ -40,29 +41,26 @@ def print_rows(
     Console().print(table)
 
 
+def _is_informative(column: str, values: Sequence[Any]) -> bool:
+    if column in ("question_id", "query_id") and len(set(values)) == 1:
+        return False
+    return any(value not in (None, "", ()) for value in values)
+
+
+def _is_numeric(column: str, values: Sequence[Any]) -> bool:
+    return column in _COUNTED or any(isinstance(value, int | float) for value in values)
+
+
 def print_table(results: Iterable[Any], columns: Sequence[str]) -> None:
     """Columns that are completely empty are left out. So is the id of a single question."""
     iterator = iter(results)
     first = list(islice(iterator, MOST_ROWS))
     rest = sum(1 for _ in iterator)
     values = {name: [getattr(result, name) for result in first] for name in columns}
-    kept = [
-        name
-        for name, cells in values.items()
-        if any(value not in (None, "", ()) for value in cells)
-        and (name not in ("question_id", "query_id") or len(set(cells)) > 1)
-    ]
+    kept = [name for name in values if _is_informative(name, values[name])]
     if first:
         rows = [[_shown(name, getattr(result, name)) for name in kept] for result in first]
-        print_rows(
-            kept,
-            rows,
-            [
-                any(isinstance(v, int | float) for v in values[name])
-                or name in ("covered", "missing")
-                for name in kept
-            ],
-        )
+        print_rows(kept, rows, [_is_numeric(name, values[name]) for name in kept])
     if rest:
         notes.warning(f"{rest:,} more rows are not shown; give -o FILE for them all")
 

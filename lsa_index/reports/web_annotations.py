@@ -78,10 +78,8 @@ def _add_relation(graph: Graph, row: RelationMention) -> None:
     annotation = _annotation(graph, _target(graph, row, row.sentence), body, OA.describing)
     graph.add((annotation, LSA.status, Literal(row.status)))
     graph.add((body, RDF.type, RDF.Statement))
-    roles, labels = (
-        (RDF.subject, RDF.predicate, RDF.object),
-        (row.subject, row.predicate, row.object),
-    )
+    roles = RDF.subject, RDF.predicate, RDF.object
+    labels = row.subject, row.predicate, row.object
     for role, iri, label in zip(roles, map(_iri, iris), labels, strict=True):
         graph.add((body, role, iri))
         graph.add((iri, RDFS.label, Literal(label)))
@@ -110,4 +108,5 @@ def json_ld() -> Format:
         return b",\n".join(utf8(json.dumps(n, ensure_ascii=False, sort_keys=True)) for n in ordered)
 
     # The context is in the file, so a reader fetches nothing.
-    return Format(f'{{"@context": {json.dumps(_CONTEXT)},\n"@graph": [\n', nodes, ",\n", "\n]}\n")
+    start = f'{{"@context": {json.dumps(_CONTEXT)},\n"@graph": [\n'
+    return Format(start=start, rows=nodes, between=",\n", end="\n]}\n")

@@ -15,7 +15,8 @@ def windows(text: str, most: int, count: Callable[[str], int]) -> list[str]:
     """Overlapping parts that cover a text. Each has `most` tokens or fewer."""
     if len(text.encode(errors="replace")) < most or count(text) <= most:
         return [text]
-    parts, joint = (text.split(" "), " ") if text.count(" ") > 3 else (list(text), "")
+    joint = " " if text.count(" ") > 3 else ""  # some languages have no spaces
+    parts = text.split(" ") if joint else list(text)
     middle, overlap = len(parts) // 2, min(len(parts), most) // 8
     halves = parts[: middle + overlap], parts[middle:]
     return [window for half in halves for window in windows(joint.join(half), most, count)]

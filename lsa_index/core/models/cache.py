@@ -67,11 +67,13 @@ def cached(model: str, items: Sequence[Item], work: Batches[Item]) -> list[Array
     with closing(database):
         results = dict(_known(database, keys))
         new = [item for item in keys if item not in results]
-        for batch, rows in work(new) if new else ():
-            results.update(zip(batch, rows.astype("<f4"), strict=True))
-            with suppress(sqlite3.Error), database:  # a full disk only makes the next run slower
-                values = ((keys[item], results[item].tobytes()) for item in batch)
-                database.executemany("REPLACE INTO results VALUES (?, ?)", values)
+        if new:  # `work` loads the model
+            for batch, rows in work(new):
+                results.update(zip(batch, rows.astype("<f4"), strict=True))
+                # A full disk only makes the next run slower.
+                with suppress(sqlite3.Error), database:
+                    values = ((keys[item], results[item].tobytes()) for item in batch)
+                    database.executemany("REPLACE INTO results VALUES (?, ?)", values)
     return [results[item] for item in items]
 
 

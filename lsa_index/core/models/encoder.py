@@ -87,8 +87,8 @@ class Encoder:
     @cached_property
     def _backend(self) -> _Backend:
         try:
-            backend = (_Onnx if self._files.is_onnx else _Torch)(self._files)
-            backend.encode(["A test."], False)
+            backend = _Onnx(self._files) if self._files.is_onnx else _Torch(self._files)
+            backend.encode(["A test."], as_query=False)
         except MemoryError:
             raise
         except Exception as error:  # the libraries raise many kinds for a bad file
@@ -114,6 +114,7 @@ class Encoder:
     def vectors(self, texts: Sequence[str], *, as_query: bool = False) -> Array:
         """At unit length; zeros for an empty text. Some models treat a query differently."""
         model = f"encoder {self.revision} {self._files.weights.name} {as_query}"
+        # With one more text, the array has the right width even if `texts` is empty.
         rows = cached(model, [*texts, "."], partial(self._encoded, as_query))
         vectors = np.array(rows)[:-1]
         vectors[[not text.strip() for text in texts]] = 0

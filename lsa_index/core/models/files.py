@@ -98,9 +98,8 @@ def model_files(name: str, kinds: tuple[str, ...], extra: str, example: str) -> 
     """With the model in the cache, this opens no connection."""
     folder = Path(name).expanduser()
     # A mistyped path must not turn into a download.
-    if not folder.is_dir() and (
-        not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name) or folder.parent.is_dir()
-    ):
+    is_hub_name = re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name) and not folder.parent.is_dir()
+    if not (folder.is_dir() or is_hub_name):
         raise InputError(f"{name}: no such folder; give one, or a hub name such as {example}")
     readable = _readable(kinds, extra)
     if folder.is_dir():
@@ -130,15 +129,15 @@ def _downloaded(name: str, kinds: Sequence[str], readable: Sequence[str]) -> Mod
     names = [file.rfilename for file in info.siblings or ()]
     if not (weights := next((kind for kind in readable if kind in names), "")):
         raise _no_weights(name, kinds, names)
-    shards = [
-        n for n in names if weights.endswith(".json") and re.match(r"model-.*\.safetensors", n)
-    ]
-    others = [*(n for n in names if _SMALL.fullmatch(n) and n != weights), *shards]
+    others = [n for n in names if _SMALL.fullmatch(n) and n != weights]
+    if weights.endswith(".json"):  # an index of weights that are in several files
+        others += [n for n in names if re.match(r"model-.*\.safetensors", n)]
     planned = snapshot_download(name, allow_patterns=[*others, weights], dry_run=True)
     size = sum(file.file_size or 0 for file in planned) / MB
-    licence = (info.card_data and info.card_data.get("license")) or "not stated"
+    licence = info.card_data.get("license") if info.card_data else None
     notes.warning(
-        f"downloading {name} from huggingface.co, once: {size:,.0f} MB, licence {licence}"
+        f"downloading {name} from huggingface.co, once: {size:,.0f} MB, "
+        f"licence {licence or 'not stated'}"
     )
     folder = Path(snapshot_download(name, allow_patterns=others))
     # The weights come last, so a folder that has them is complete.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lsa_index.core.errors import InputError, each_of, expect
+from lsa_index.core.files import valid_unicode
 from lsa_index.core.given import has_ids, keyed, texts_by_id
 from lsa_index.formats.documents.model import Document
 from lsa_index.language.segments import split_paragraphs
@@ -33,17 +34,20 @@ class Essay:
     def from_text(cls, essay_id: str, text: str, *, question_id: str = "") -> "Essay":
         """Split plain text into paragraphs."""
         expect(text, str, 'a string, such as "" for an empty cell')
-        whole = text.encode(errors="replace").decode()  # replaces broken characters
-        return cls(str(essay_id), tuple(split_paragraphs(whole)), question_id)
+        return cls(str(essay_id), tuple(split_paragraphs(valid_unicode(text))), question_id)
 
     @classmethod
     def of(cls, essay_id: str, name: str, document: Document) -> "Essay":
         problem = " | ".join(document.unread)
-        return cls(essay_id, document.paragraphs, "", name, problem, document.flags)
+        return cls(essay_id, document.paragraphs, name=name, problem=problem, flags=document.flags)
 
     @property
     def unreadable(self) -> bool:
         return bool(self.problem) and not self.paragraphs
+
+    def answer_count(self, questions: int) -> int:
+        """How many times it is read, if this many questions are asked."""
+        return 1 if self.question_id else max(questions, 1)
 
     def meets(self, question_id: str) -> bool:
         return self.question_id in ("", question_id)
