@@ -20,8 +20,14 @@ TINY = 3.5  # points; a higher value finds more hidden text, but also labels of 
 FAINT = 32
 SQUEEZED = 20  # per cent of the letters' usual width, below which nobody can read them
 STYLE_DEPTH = 30  # styles based on styles; this also ends a loop of them
+# How many paragraphs may lie over a picture that is behind the text. A higher value keeps the white
+# text of cover pages, but misses more hidden text.
+OVER_PICTURE = 12
 
-_POINTS = {"pt": 1.0, "px": 0.75, "in": 72.0, "cm": 28.35, "mm": 2.835, "pc": 12.0, "": 0.75}
+_POINTS = {
+    "pt": 1.0, "px": 0.75, "": 0.75, "in": 72.0, "cm": 28.35, "mm": 2.835, "pc": 12.0,
+    "rem": 12.0, "vw": 6.0, "vh": 6.0,
+}  # fmt: skip
 _RELATIVE = {"%": 0.01, "em": 1.0, "ex": 0.5}
 _LENGTH = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*([a-z%]*)")
 _POWER = re.compile(r"[-−–\d]")
@@ -87,8 +93,7 @@ def points(length: str | None, relative_to: float = 12.0) -> float | None:
     value, unit = float(match[1]), match[2]
     if unit in _RELATIVE:
         return value * _RELATIVE[unit] * relative_to
-    scale = 12.0 if unit == "rem" else 6.0 if unit in ("vw", "vh") else _POINTS.get(unit)
-    return None if scale is None else value * scale
+    return value * _POINTS[unit] if unit in _POINTS else None
 
 
 def integer(value: str | None, default: int = 0) -> int:

@@ -28,6 +28,11 @@ class Picture:
     share: float | None  # of a page's area, if the file says how large it is shown
 
 
+def page_share(width: float | None, height: float | None) -> float | None:
+    """The share of a page that a picture covers, if its size in points is known."""
+    return width * height / PAGE_AREA if width and height else None
+
+
 @dataclass
 class Collector:
     """The content of one file. Files inside it share it, so the limits apply to them together."""
@@ -86,7 +91,7 @@ class Collector:
         finally:
             self._depth -= 1
 
-    def count_unpacked(self, size: int, tags: int) -> None:
+    def count_unpacked(self, *, size: int = 0, tags: int = 0) -> None:
         self._bytes += size
         self._tags += tags
         limits.check_size(f"{self.name}, unpacked", self._bytes, limits.DOCUMENT_BYTES)

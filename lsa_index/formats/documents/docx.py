@@ -8,7 +8,14 @@ from functools import cached_property
 from lsa_index.core.errors import InputError
 from lsa_index.core.xml import Element, local_tag
 from lsa_index.formats.documents import drawings
-from lsa_index.formats.documents.appearance import WHITE, Appearance, Format, hex_colour, write
+from lsa_index.formats.documents.appearance import (
+    OVER_PICTURE,
+    WHITE,
+    Appearance,
+    Format,
+    hex_colour,
+    write,
+)
 from lsa_index.formats.documents.collector import Collector
 from lsa_index.formats.documents.docx_lists import Lists
 from lsa_index.formats.documents.docx_shapes import behind_text, box_ground, shown_share
@@ -22,10 +29,6 @@ from lsa_index.formats.documents.docx_styles import (
 from lsa_index.formats.documents.equations import omml_text
 from lsa_index.formats.documents.package import Package, attribute, flat, link_id
 from lsa_index.formats.documents.symbols import symbol
-
-# How many paragraphs may lie over a picture that is behind the text. A higher value keeps the white
-# text of cover pages, but misses more hidden text.
-OVER_PICTURE = 12
 
 _PARTS = re.compile(r"word/(document\d*|footnotes|endnotes)\.xml")
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "sectPr", "tcPr", "rt"}
@@ -93,7 +96,8 @@ class _Reader:
                 self._collector.add(omml_text(element))
             elif tag == "tr" and self._rows is not None:
                 if element.find("{*}trPr/{*}del") is None:
-                    self._rows.append(row := [])
+                    row: list[str] = []
+                    self._rows.append(row)  # before the rows of any table inside it
                     row += [self._cell(cell, around) for cell in _cells(element)]
             elif not _unseen(element, tag):
                 self._blocks(element, around)
@@ -158,7 +162,8 @@ class _Reader:
             elif tag in ("oMath", "oMathPara"):
                 self._equation(element, formatting)
             elif tag in _FLOATING:
-                floating += [] if shown.hidden else [element]
+                if not shown.hidden:
+                    floating.append(element)
             elif not _unseen(element, tag):
                 self._inline(element, formatting, shown, floating)
 
@@ -191,9 +196,8 @@ class _Reader:
             case "textpath":  # WordArt
                 collector.add(attribute(element, "string"))
             case "object" if (embedded := element.find("{*}OLEObject")) is not None:
-                target = package.target(part, link_id(embedded))
                 program = attribute(embedded, "ProgID")
-                drawings.read_object(program, package.file(target), target, collector)
+                drawings.read_linked_object(package, part, embedded, program, collector)
             case _:
                 for child in element:
                     self._floating(child, around)
@@ -201,9 +205,11 @@ class _Reader:
 
 def _cells(holder: Element) -> list[Element]:
     """A content control may lie between a row and its cell."""
-    return [
-        cell
-        for child in holder
-        if not _unseen(child, local_tag(child))
-        for cell in ([child] if local_tag(child) == "tc" else _cells(child))
-    ]
+    cells = []
+    for child in holder:
+        tag = local_tag(child)
+        if tag == "tc":
+            cells.append(child)
+        elif not _unseen(child, tag):
+            cells += _cells(child)
+    return cells

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from lsa_index.core.xml import Element
 from lsa_index.formats.documents.appearance import integer
@@ -26,18 +27,24 @@ class _Level:
     all_digits: bool
 
 
+class _List(NamedTuple):
+    definition: str  # its id
+    levels: dict[int, _Level]
+    restarts: dict[int, int]  # by depth: the number of the next item, where the list gives one
+
+
 def _levels(holder: Element) -> dict[int, _Level]:
     def setting(level: Element, name: str) -> str:
         return attribute(level.find(f".//{{*}}{name}"))
 
     return {
         integer(attribute(level, "ilvl")): _Level(
-            integer(setting(level, "start")),
-            setting(level, "numFmt"),
-            setting(level, "lvlText")[:_LONGEST_LABEL],
-            setting(level, "pStyle"),
-            integer(setting(level, "lvlRestart"), _LEVELS),
-            level.find("{*}isLgl") is not None,
+            start=integer(setting(level, "start")),
+            format=setting(level, "numFmt"),
+            text=setting(level, "lvlText")[:_LONGEST_LABEL],
+            style=setting(level, "pStyle"),
+            restart_after=integer(setting(level, "lvlRestart"), _LEVELS),
+            all_digits=level.find("{*}isLgl") is not None,
         )
         for level in holder.iter("{*}lvl")
     }
@@ -55,10 +62,10 @@ class Lists:
             attribute(link): attribute(link.getparent(), "abstractNumId")
             for link in root.iterfind("{*}abstractNum/{*}styleLink")
         }
-        self._started: dict[str, tuple[str, dict[int, _Level], dict[int, int]]] = {}
+        self._started: dict[str, _List] = {}
         self._counts: dict[str, dict[int, int]] = {}
 
-    def _start(self, own: Element) -> tuple[str, dict[int, _Level], dict[int, int]]:
+    def _start(self, own: Element) -> _List:
         key, levels = attribute(own.find("{*}abstractNumId")), {}
         if key in self._definitions:
             link = attribute(self._definitions[key].find("{*}numStyleLink"))
@@ -68,7 +75,7 @@ class Lists:
             integer(attribute(start.getparent(), "ilvl")): integer(attribute(start))
             for start in own.iterfind("{*}lvlOverride/{*}startOverride")
         }
-        return key, levels | _levels(own), restarts
+        return _List(key, levels | _levels(own), restarts)
 
     def next_label(self, list_id: str, level_id: str | None, style: str) -> str:
         if list_id not in self._lists:

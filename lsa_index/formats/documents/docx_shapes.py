@@ -11,7 +11,7 @@ from lsa_index.formats.documents.appearance import (
     integer,
     points,
 )
-from lsa_index.formats.documents.collector import PAGE_AREA
+from lsa_index.formats.documents.collector import PAGE_AREA, page_share
 from lsa_index.formats.documents.drawings import EMU, fill_colour
 from lsa_index.formats.documents.package import attribute
 
@@ -30,8 +30,8 @@ def shown_share(image: Element) -> float | None:
         if (extent := holder.find("{*}extent")) is not None:
             return integer(extent.get("cx")) * integer(extent.get("cy")) / EMU**2 / PAGE_AREA
         style = _old_style(holder)
-        if (width := points(style.get("width"))) and (height := points(style.get("height"))):
-            return width * height / PAGE_AREA
+        if share := page_share(points(style.get("width")), points(style.get("height"))):
+            return share
     return None
 
 

@@ -38,8 +38,10 @@ def shading(element: Element | None) -> Format:
 
 
 def run_format(properties: Element | None) -> Format:
+    if properties is None:
+        return {}
     own: Format = {}
-    for child in () if properties is None else properties:
+    for child in properties:
         match local_tag(child):
             case "rFonts" if font := attribute(child, "ascii"):
                 own["font"] = font
@@ -72,8 +74,10 @@ def _is_clear(fill: Element) -> bool:
 
 
 def paragraph_format(properties: Element | None) -> Format:
+    if properties is None:
+        return {}
     own: Format = {}
-    for child in () if properties is None else properties:
+    for child in properties:
         match local_tag(child):
             case "pStyle":
                 own["style"] = attribute(child)
@@ -107,7 +111,8 @@ class Styles:
         self._formats: dict[str, Format] = {"": {}}
         space = root.tag.removesuffix(local_tag(root))
         for style in root.iterchildren("{*}style"):
-            self._elements[key := style.get(f"{space}styleId", "")] = style
+            key = style.get(f"{space}styleId", "")
+            self._elements[key] = style
             is_default = style.get(f"{space}default") in ("1", "true")
             if is_default and attribute(style, "type") == "paragraph":
                 self.default_paragraph = key

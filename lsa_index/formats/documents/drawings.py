@@ -20,7 +20,9 @@ def fill_colour(
     properties: Element | None, unfilled: Colour | None, scheme: dict[str, Colour | None]
 ) -> Colour | None:
     """None if it is not one plain colour."""
-    for fill in () if properties is None else properties:
+    if properties is None:
+        return unfilled
+    for fill in properties:
         if local_tag(fill) in _FILLS:
             if local_tag(fill) != "solidFill" or len(fill) != 1 or len(fill[0]):
                 return None
@@ -76,6 +78,13 @@ def count_strokes(package: Package, part: str, ink: Element) -> int:
 def report_ink(strokes: int, collector: Collector) -> None:
     if strokes >= INK_STROKES:
         collector.report("it has writing made with a pen, which is not read; mark it by hand")
+
+
+def read_linked_object(
+    package: Package, part: str, embedded: Element, program: str, collector: Collector
+) -> None:
+    target = package.target(part, link_id(embedded))
+    read_object(program, package.file(target), target, collector)
 
 
 def read_object(program: str, data: bytes, name: str, collector: Collector) -> None:

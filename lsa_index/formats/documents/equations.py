@@ -17,11 +17,15 @@ def _finished(text: str) -> str:
 
 
 def _in_brackets(text: str) -> bool:
+    """Whether its first character is a bracket that its last one closes."""
     depth = 0
     for place, character in enumerate(text):
-        depth += (character in "([") - (character in ")]")
-        if not depth:
-            return 0 < place == len(text) - 1
+        if character in "([":
+            depth += 1
+        elif character in ")]":
+            depth -= 1
+        if depth == 0:
+            return place > 0 and place == len(text) - 1
     return False
 
 
@@ -146,4 +150,6 @@ def _mathml(element: Element) -> str:
         case "mtext":
             return f"{_EDGE}{element.text or ''}{_EDGE}"
     text = (element.text or "").strip()
-    return (f"{_EDGE}{text}{_EDGE}" if tag == "mi" and len(text) > 1 else text) + "".join(parts)
+    if tag == "mi" and len(text) > 1:  # a name such as sin
+        text = f"{_EDGE}{text}{_EDGE}"
+    return text + "".join(parts)

@@ -83,7 +83,9 @@ def _has_page_number(line: Line, number: int, pages: list[list[Line]]) -> bool:
     if str(number) not in numbers or number == 1:
         return False
     before = [other.y for other in pages[number - 2]]
-    return bool(before) and not min(before) - line.height < line.y < max(before) + line.height
+    if not before:
+        return False
+    return line.y <= min(before) - line.height or line.y >= max(before) + line.height
 
 
 def _without_interruptions(pages: list[list[Line]], step: float) -> list[list[Line]]:
@@ -92,7 +94,7 @@ def _without_interruptions(pages: list[list[Line]], step: float) -> list[list[Li
         if len(before) < 2 or len(page) < 2:
             continue
         top = max(page, key=lambda line: line.y)
-        following = page[page[0] is top]
+        following = page[1] if page[0] is top else page[0]
         if (
             not (top.whole or top.text[0].islower() or ANSWER.match(top.text))
             and not ends_sentence(split_footnotes(before)[0][-1].text)

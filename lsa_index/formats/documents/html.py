@@ -12,8 +12,14 @@ from lsa_index.core.errors import InputError
 from lsa_index.core.files import decode
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.documents.appearance import BLACK, Appearance, integer, points, write
-from lsa_index.formats.documents.collector import PAGE_AREA, TYPE_IT_IN, Collector, Picture
-from lsa_index.formats.documents.css import Node, StyleSheet, styled
+from lsa_index.formats.documents.collector import (
+    TYPE_IT_IN,
+    Collector,
+    Picture,
+    page_share,
+)
+from lsa_index.formats.documents.css import styled
+from lsa_index.formats.documents.css_rules import Node, StyleSheet
 from lsa_index.formats.documents.equations import mathml_text
 from lsa_index.formats.documents.links import link_error
 from lsa_index.formats.documents.numerals import numeral
@@ -73,17 +79,18 @@ class _Reader:
             self._unseen += 1
             return
         if self._equation or tag == "math":
-            self._collector.count_unpacked(0, 1)
+            self._collector.count_unpacked(tags=1)
             known = {k: v for k, v in attributes.items() if k == "accent" and v.isalpha()}
             element = etree.Element(tag if re.fullmatch("[a-z][a-z-]*", tag) else "mrow", known)
-            for parent in self._equation[-1:]:
-                parent.append(element)
+            if self._equation:
+                self._equation[-1].append(element)
             self._equation.append(element)
             return
         self._path.append((tag, attributes))
         style = _BY_TAG.get(tag, {}) | _presentation(attributes)
         style |= self._sheet.declarations(self._path[-DEEPEST:])
-        self._open.append(own := _Open(styled(self._open[-1].shown, style)))
+        own = _Open(styled(self._open[-1].shown, style))
+        self._open.append(own)
         if tag in ("ol", "ul"):
             kind = style.get("list-style-type") or style.get("list-style", "")
             if tag == "ol":
@@ -106,8 +113,8 @@ class _Reader:
             self._collector.add("", typed or f"{numeral(owner.count, owner.numeral)}.")
         elif tag == "img":
             width, height = (points(attributes.get(side), 450) for side in ("width", "height"))
-            share = width * height / PAGE_AREA if width and height else None
-            self._pictures.append(Picture(partial(self._load, attributes.get("src", "")), share))
+            load = partial(self._load, attributes.get("src", ""))
+            self._pictures.append(Picture(load, page_share(width, height)))
         elif tag == "meta" and attributes.get("http-equiv", "").lower() == "refresh":
             self.is_redirect = "url" in attributes.get("content", "").lower()
         elif tag in _EMBEDDED:
@@ -180,7 +187,7 @@ def _parse(text: str, collector: Collector, files: Mapping[str, bytes]) -> _Read
 
 def read_html(text: str, collector: Collector, files: Mapping[str, bytes] | None = None) -> None:
     start = len(collector.items)
-    collector.count_unpacked(0, text.count("<"))
+    collector.count_unpacked(tags=text.count("<"))
     page = _parse(text, collector, files or {})
     if page.is_redirect:
         raise link_error(collector.name)

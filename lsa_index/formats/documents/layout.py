@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from math import inf
 from statistics import median
+from typing import NamedTuple
 
 from lsa_index.formats.documents.collector import Paragraph
 from lsa_index.formats.documents.furniture import ANSWER, split_footnotes, without_furniture
@@ -34,39 +35,51 @@ def page_paragraphs(pages: list[list[Line]]) -> list[Paragraph]:
     ]
 
 
+class _Margins(NamedTuple):
+    left: float
+    right: float
+
+
 def _group(pages: list[list[Line]]) -> list[list[Line]]:
     step = _usual_step(pages)
     margins = [
-        (min(line.left for line in page), max(line.right for line in page)) for page in pages
+        _Margins(min(line.left for line in page), max(line.right for line in page))
+        for page in pages
     ]
-    width = max(right - left for left, right in margins)
-    placed = [(line, n) for n, page in enumerate(pages) for line in page]
-    paragraphs = [[placed[0][0]]]
-    for (above, page), (line, next_page) in pairwise(placed):
-        turned = page != next_page or line.y > above.y + above.height  # a new page or column
-        shift = (line.left - margins[next_page][0]) - (above.left - margins[page][0])
-        first_word = (len(line.text.split()[0]) + 2) * (line.right - line.left) / len(line.text)
-        room = margins[page][0] + width - above.right
+    width = max(own.right - own.left for own in margins)
+
+    def starts_paragraph(above: Line, page: int, line: Line, next_page: int) -> bool:
         ended = ends_sentence(above.text)
         runs_on = not ended and line.text[0].islower()
         if above.whole or line.whole:
-            if not (runs_on and page != next_page):
-                paragraphs.append([])
-        elif (
-            (not turned and above.y - line.y > GAP * step)
-            or (ended and shift > INDENT * line.height and not BULLET.match(above.text))
-            or (
-                room > 1.5 * first_word + 0.03 * width
-                and not runs_on
-                and _has_room(above, pages[page], ended)
-            )
-            or (turned and not runs_on and ANSWER.match(line.text) and len(line.text.split()) < 4)
-            or (turned and ended and ANSWER.match(line.text))
-            or (BULLET.match(line.text) and (ended or not line.text[0].isalnum()))
-        ):
+            return not (runs_on and page != next_page)
+        turned = page != next_page or line.y > above.y + above.height  # a new page or column
+        if not turned and above.y - line.y > GAP * step:
+            return True
+        indent = (line.left - margins[next_page].left) - (above.left - margins[page].left)
+        if ended and indent > INDENT * line.height and not BULLET.match(above.text):
+            return True
+        room = margins[page].left + width - above.right
+        had_room = room > 1.5 * _first_word_width(line) + 0.03 * width
+        if had_room and not runs_on and _has_room(above, pages[page], ended):
+            return True
+        is_label = not runs_on and len(line.text.split()) < 4
+        if turned and ANSWER.match(line.text) and (ended or is_label):
+            return True
+        return bool(BULLET.match(line.text)) and (ended or not line.text[0].isalnum())
+
+    placed = [(line, n) for n, page in enumerate(pages) for line in page]
+    paragraphs = [[pages[0][0]]]
+    for (above, page), (line, next_page) in pairwise(placed):
+        if starts_paragraph(above, page, line, next_page):
             paragraphs.append([])
         paragraphs[-1].append(line)
     return paragraphs
+
+
+def _first_word_width(line: Line) -> float:
+    letters = len(line.text.split()[0]) + 2  # with a space on each side
+    return letters * (line.right - line.left) / len(line.text)
 
 
 def _has_room(line: Line, page: list[Line], ended: bool) -> bool:
@@ -74,8 +87,10 @@ def _has_room(line: Line, page: list[Line], ended: bool) -> bool:
     column = [
         other.right for other in page if other.left < line.right and other.right - other.left > 0
     ]
-    usual = sorted(column)[int(0.8 * (len(column) - 1))] if column else line.right
-    return len(column) < 5 or usual - line.right > (3 if ended else 6) * line.height
+    if len(column) < 5:
+        return True
+    usual = sorted(column)[int(0.8 * (len(column) - 1))]
+    return usual - line.right > (3 if ended else 6) * line.height
 
 
 def _usual_step(pages: list[list[Line]]) -> float:
@@ -97,8 +112,7 @@ def join_lines(lines: list[str], whole_words: set[str]) -> str:
         if not (head and tail):
             parts.append(line + " ")
             continue
-        compound = f"{head[1]}-{tail[0]}".lower() in whole_words or not (
-            head[1].isalpha() and tail[0].islower()
-        )
-        parts.append(line if compound else line[:-1])
+        is_cut_word = head[1].isalpha() and tail[0].islower()
+        is_compound = f"{head[1]}-{tail[0]}".lower() in whole_words
+        parts.append(line[:-1] if is_cut_word and not is_compound else line)
     return tidy("".join([*parts, lines[-1]]))

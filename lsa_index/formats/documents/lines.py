@@ -31,7 +31,12 @@ class Box(NamedTuple):
 
     def within(self, other: "Box") -> "Box":
         """The part of this box that lies in the other. It has no area if there is none."""
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+        return Box(
+            left=max(self.left, other.left),
+            bottom=max(self.bottom, other.bottom),
+            right=min(self.right, other.right),
+            top=min(self.top, other.top),
+        )
 
     def widened(self, margin: float) -> "Box":
         return Box(self.left - margin, self.bottom - margin, self.right + margin, self.top + margin)

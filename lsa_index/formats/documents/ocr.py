@@ -60,7 +60,8 @@ def check_ocr(language: str) -> None:
 def recognise(image: "Image", language: str) -> list[str]:
     """The paragraphs in a picture, or none if Tesseract is not sure of them."""
     check_ocr(language)
-    scale = min(max(max(image.size), SHORTEST_SIDE), LONGEST_SIDE) / max(image.size)
+    side = max(image.size)
+    scale = min(max(side, SHORTEST_SIDE), LONGEST_SIDE) / side
     size = (max(1, round(image.width * scale)), max(1, round(image.height * scale)))
     image = evenly_lit(image.convert("L").resize(size))
     words = _words(image, _LANGUAGES.get(language, language))
@@ -102,7 +103,8 @@ def _paragraphs(words: list[dict[str, str]]) -> list[str]:
         for place, (_, line) in enumerate(groupby(own, lambda word: word["line_num"])):
             text = " ".join(word["text"] for word in line)
             ended = not paragraphs or ends_sentence(paragraphs[-1][-1])
-            if (ended and BULLET.match(text)) or (not place and (ended or not text[0].islower())):
+            runs_on = not ended and text[0].islower()
+            if (ended and BULLET.match(text)) or (place == 0 and not runs_on):
                 paragraphs.append([])
             paragraphs[-1].append(text)
     texts = [join_lines(lines, set()) for lines in paragraphs]

@@ -7,9 +7,8 @@ from functools import partial
 from lsa_index.core import limits
 from lsa_index.core.errors import InputError
 from lsa_index.core.xml import Element, local_tag
-from lsa_index.formats.documents.appearance import Appearance, integer, points, write
-from lsa_index.formats.documents.collector import PAGE_AREA, Collector, Picture
-from lsa_index.formats.documents.docx import OVER_PICTURE
+from lsa_index.formats.documents.appearance import OVER_PICTURE, Appearance, integer, points, write
+from lsa_index.formats.documents.collector import Collector, Picture, page_share
 from lsa_index.formats.documents.drawings import read_object
 from lsa_index.formats.documents.equations import mathml_text
 from lsa_index.formats.documents.odt_styles import Styles, next_label
@@ -76,7 +75,8 @@ class _Reader:
                 self.blocks(element, self._styled("table", element, around), None)
                 self._rows = outer
             case "table-row" if self._rows is not None:
-                self._rows.append(row := [])
+                row: list[str] = []
+                self._rows.append(row)  # before the rows of any table inside it
                 around = self._styled("table-row", element, around)
                 for cell in element.iterchildren("{*}table-cell"):
                     start = len(self._collector.items)
@@ -96,9 +96,11 @@ class _Reader:
         if within:
             own = _List(style, within.counts, within.depth + 1)
         else:
-            continues = attribute(element, "continue-numbering") == "true"
-            earlier = attribute(element, "continue-list") or (f"style {style}" if continues else "")
-            own = _List(style, self._counts.get(earlier, {}) if earlier else {}, 1)
+            earlier = attribute(element, "continue-list")
+            if not earlier and attribute(element, "continue-numbering") == "true":
+                earlier = f"style {style}"
+            counts = self._counts.get(earlier, {}) if earlier else {}
+            own = _List(style, counts, depth=1)
             self._counts[attribute(element, "id")] = self._counts[f"style {style}"] = own.counts
         levels = self._styles.lists.get(style, {})
         for item in element:
@@ -132,9 +134,8 @@ class _Reader:
         heading = heading or "heading" in self._styles.settings("paragraph", style)
         self._collector.add("".join(parts), label or "", heading)
         for element in floating:  # a text box or a note comes after the paragraph that holds it
-            self._block(
-                element, self._styles.page if local_tag(element) == "note" else around, None
-            )
+            shown = self._styles.page if local_tag(element) == "note" else around
+            self._block(element, shown, None)
 
     def _inline(
         self, holder: Element, shown: Appearance, parts: list[str], floating: list[Element]
@@ -182,9 +183,8 @@ class _Reader:
         else:
             if images := shape.findall("{*}image"):  # the last is the one in pixels
                 width, height = (points(attribute(shape, side)) for side in ("width", "height"))
-                share = width * height / PAGE_AREA if width and height else None
                 load = partial(self._package.picture, self._target(images[-1]))
-                self._collector.items.append(Picture(load, share))
+                self._collector.items.append(Picture(load, page_share(width, height)))
             if local_tag(shape) != "frame":  # its fill may come from the program's defaults
                 around = replace(around, ground=None)
             self.blocks(shape, self._styled("graphic", shape, around), None)

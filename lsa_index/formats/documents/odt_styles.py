@@ -24,10 +24,11 @@ def _settings(style: Element) -> Format:
         values = {key.rpartition("}")[2]: value for key, value in properties.items()}
         if ground := hex_colour(values.get("background-color")):
             own["ground"] = ground
-        if values.get("fill", "none") != "none":
-            own["ground"] = (
-                hex_colour(values.get("fill-color")) if values["fill"] == "solid" else None
-            )
+        fill = values.get("fill", "none")
+        if fill == "solid":
+            own["ground"] = hex_colour(values.get("fill-color"))
+        elif fill != "none":
+            own["ground"] = None
         if local_tag(properties) == "text-properties":
             own |= _text_settings(values)
         elif values.get("run-through") == "background":
@@ -90,7 +91,8 @@ class Styles:
         if key == "paragraph Title":
             own["heading"] = True
         parent = attribute(style, "parent-style-name")
-        return own, parent and f"{attribute(style, 'family')} {parent}"
+        parent_key = f"{attribute(style, 'family')} {parent}" if parent else ""
+        return own, parent_key
 
     def apply(self, family: str, name: str, around: Appearance) -> Appearance:
         key = (f"{family} {name}", around)

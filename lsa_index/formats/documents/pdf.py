@@ -91,14 +91,15 @@ def _read(document: Any, collector: Collector) -> None:
         document.init_forms()
     start = len(collector.items)
     pages = [_read_page(document, index, collector) for index in range(len(document))]
-    attached, collector.items[start:] = collector.items[start:], []
+    attached = collector.items[start:]  # the pages' attached files, which belong after the text
+    del collector.items[start:]
     paragraphs = page_paragraphs([page.lines for page in pages])
     unread: dict[str, list[int]] = defaultdict(list)
     if any(page.regions for page in pages):
         words = sum(len(paragraph.text.split()) for paragraph in paragraphs)
         setting = Setting(words, is_bare(paragraphs), captioned=False)
         for index, page in enumerate(pages):
-            for kind in _read_regions(document, index, page, setting, collector):
+            if kind := _read_regions(document, index, page, setting, collector):
                 unread[kind].append(index + 1)
         if collector.options.ocr:
             paragraphs = page_paragraphs([page.lines for page in pages])
@@ -142,12 +143,12 @@ def _read_page(document: Any, index: int, collector: Collector) -> _Page:
 
 def _read_regions(
     document: Any, index: int, own: _Page, setting: Setting, collector: Collector
-) -> list[str]:
-    """Add what OCR reads to the page's lines, and give the kinds of what stays unread."""
+) -> str | None:
+    """Add what OCR reads to the page's lines, and give the kind of what stays unread, if any."""
     frame = own.frame
     doubtful = [r for r in own.regions if pdf_pictures.is_in_doubt(r, frame, own.lines, setting)]
     if not doubtful:
-        return []
+        return None
     with _opened(document, index) as (page, rotation):
         if doubtful[0].kind != "garbled":
             switch(page_contents(page).pieces, on=False)  # or typed text would count twice
@@ -156,11 +157,13 @@ def _read_regions(
             for region in doubtful
             if pdf_pictures.has_writing(page, frame, region, own.lines, own.layer, setting)
         ]
-        if not (written and collector.options.ocr):
-            return [region.kind for region in written[:1]]
+        if not written:
+            return None
+        if not collector.options.ocr:
+            return written[0].kind
         box = around(region.box for region in written).widened(10).within(frame)
         image = render(page, frame, box, min(OCR_SIDE, int(OCR_DOTS * max(box.width, box.height))))
     if not (paragraphs := read_picture(image.rotate(-rotation, expand=True), collector)):
-        return [written[0].kind]
+        return written[0].kind
     own.lines = with_inserted(own.lines, whole_lines(paragraphs, box))
-    return []
+    return None

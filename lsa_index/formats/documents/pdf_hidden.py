@@ -1,12 +1,18 @@
 """Text in a PDF that no reader sees. The page is drawn only if some text is in doubt."""
 
-import ctypes
 from collections.abc import Sequence
 from typing import Any
 
 from lsa_index.formats.documents.appearance import FAINT, WHITE, alike
 from lsa_index.formats.documents.lines import Box
-from lsa_index.formats.documents.pdf_objects import PageObjects, Patch, Piece, render, without
+from lsa_index.formats.documents.pdf_objects import (
+    PageObjects,
+    Patch,
+    Piece,
+    render,
+    string_from,
+    without,
+)
 
 SIDE = 1400  # pixels along the page. More tells thin, pale letters from none, and is slower.
 MOST_PAIRS = 50_000  # of a piece and a patch; with more, it is quicker to draw the page
@@ -31,7 +37,9 @@ def unseen_pieces(page: Any, contents: PageObjects) -> list[Piece]:
             unseen.append(piece)
         elif crowded or alike(piece.colour, WHITE) or (patches and _may_be_lost(piece, patches)):
             doubtful.append(piece)
-    return unseen + _leaving_no_trace(page, frame, doubtful) if doubtful else unseen
+    if doubtful:
+        unseen += _leaving_no_trace(page, frame, doubtful)
+    return unseen
 
 
 def _may_be_lost(piece: Piece, patches: Sequence[Patch]) -> bool:
@@ -68,9 +76,6 @@ def text_of(page: Any, pieces: list[Piece]) -> str:
 
     text_page, texts = page.get_textpage(), []
     for piece in sorted(pieces, key=lambda piece: piece.order)[:MOST_PIECES]:
-        size = raw.FPDFTextObj_GetText(piece.handle, text_page.raw, None, 0)
-        buffer = (ctypes.c_ushort * (size // 2 + 1))()
-        raw.FPDFTextObj_GetText(piece.handle, text_page.raw, buffer, size)
-        texts.append(bytes(buffer).decode("utf-16-le", errors="replace").rstrip("\0"))
+        texts.append(string_from(raw.FPDFTextObj_GetText, piece.handle, text_page.raw))
     text_page.close()
     return "".join(texts)

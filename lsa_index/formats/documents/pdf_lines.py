@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from lsa_index.formats.documents.lines import Box, Line
 from lsa_index.formats.documents.pdf_objects import PageObjects
@@ -53,29 +53,39 @@ def _spelt_out(text: str) -> str:
     return text.strip()
 
 
-def _spans(page: PageText, fractions: set[int]) -> list[tuple[int, int, Box, Box]]:
-    """Each line's offsets, and the boxes of its first and last characters."""
-    spans: list[tuple[int, int, Box, Box]] = []
+class _Span(NamedTuple):
+    """A line's offsets, and the boxes of its first and last characters."""
+
+    start: int
+    end: int
+    first: Box
+    last: Box
+
+
+def _spans(page: PageText, fractions: set[int]) -> list[_Span]:
+    spans: list[_Span] = []
     for line in _LINE.finditer(page.text):
         shown = range(*line.span())
         start = next((n for n in shown if page.is_shown(n) or n in fractions), None)
         if start is None:
             continue
         end = next(n for n in reversed(shown) if page.is_shown(n) or n in fractions) + 1
-        first = page.box(start)
+        span = _Span(start, end, page.box(start), page.box(end - 1))
+        after_fraction = start - 1 in fractions
         # PDFium may end a line at a raised or lowered character, though the line goes on.
-        if spans and (start - 1 in fractions or _goes_on(spans[-1][3], first)):
-            if start - 1 not in fractions and page.are_apart(spans[-1][1] - 1, start):
+        if spans and (after_fraction or _goes_on(spans[-1].last, span.first)):
+            before = spans.pop()
+            if not after_fraction and page.are_apart(before.end - 1, start):
                 page.changes[start - 1] = " "
-            start, _, first, _ = spans.pop()
-        spans.append((start, end, first, page.box(end - 1)))
+            span = _Span(before.start, end, before.first, span.last)
+        spans.append(span)
     return spans
 
 
 def _goes_on(before: Box, after: Box) -> bool:
     height = max(before.height, after.height)
     overlap = min(before.top, after.top) - max(before.bottom, after.bottom)
-    return -0.6 * height < after.left - before.right < 0.6 * height and overlap > 0.25 * height
+    return abs(after.left - before.right) < 0.6 * height and overlap > 0.25 * height
 
 
 def _struck(
@@ -105,7 +115,9 @@ def _take_marks(page: PageText, start: int, end: int) -> tuple[str, ...]:
     marks, text = [], page.text
     for digits in _NUMBER.finditer(text, start + 1, end):
         for place in range(digits.start(), min(digits.end(), digits.start() + 6)):
-            before = place - 1 - 2 * (text[place - 1] == "\n")
+            before = place - 1
+            if text[before] == "\n":  # PDFium ends a line with two characters
+                before -= 2
             if text[before] == " " and text[before - 1] in ".,;:”":
                 before -= 1
             raised = text[before] != " " and _MAYBE_RAISED.match(text, place)

@@ -1,8 +1,6 @@
 """What was added on top of a PDF's page: form fields, typed-on boxes, ink and attached files."""
 
-import ctypes
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +8,7 @@ from lsa_index.formats.documents.appearance import FAINT, TINY
 from lsa_index.formats.documents.collector import Collector
 from lsa_index.formats.documents.html import html_paragraphs
 from lsa_index.formats.documents.lines import Box, Line
-from lsa_index.formats.documents.pdf_objects import render
+from lsa_index.formats.documents.pdf_objects import render, string_from
 from lsa_index.language.segments import split_paragraphs
 
 _LINE_HEIGHT = 10.0  # points; only the order of such lines matters
@@ -27,13 +25,6 @@ class Notes:
     strokes: int = 0
 
 
-def _string(get: Callable[..., int], *arguments: Any) -> str:
-    size = get(*arguments, None, 0)
-    buffer = (ctypes.c_ushort * (size // 2 + 1))()
-    get(*arguments, buffer, size)
-    return bytes(buffer).decode("utf-16-le", errors="replace").rstrip("\0")
-
-
 def page_notes(page: Any, form: Any, frame: Box, collector: Collector) -> Notes:
     """Comments in the margin are left out, as they are in Word."""
     from pypdfium2 import PdfAttachment, raw
@@ -44,8 +35,9 @@ def page_notes(page: Any, form: Any, frame: Box, collector: Collector) -> Notes:
         try:
             kind, place = raw.FPDFAnnot_GetSubtype(note), raw.FS_RECTF()
             raw.FPDFAnnot_GetRect(note, place)
-            across, up = sorted((place.left, place.right)), sorted((place.bottom, place.top))
-            box = Box(across[0], up[0], across[1], up[1]).within(frame)
+            left, right = sorted((place.left, place.right))
+            bottom, top = sorted((place.bottom, place.top))
+            box = Box(left, bottom, right, top).within(frame)
             hiding = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
             shown = box.area > TINY**2 and not raw.FPDFAnnot_GetFlags(note) & hiding
             if text := _typed(note, kind, form):
@@ -78,22 +70,26 @@ def _typed(note: Any, kind: int, form: Any) -> str:
     from pypdfium2 import raw
 
     if kind == raw.FPDF_ANNOT_FREETEXT:
-        plain, rich = (_string(raw.FPDFAnnot_GetStringValue, note, k) for k in (b"Contents", b"RC"))
+        plain, rich = (
+            string_from(raw.FPDFAnnot_GetStringValue, note, k) for k in (b"Contents", b"RC")
+        )
         return plain or "\n\n".join(html_paragraphs(rich))
     if kind != raw.FPDF_ANNOT_WIDGET:
         return ""
     field_type = raw.FPDFAnnot_GetFormFieldType(form.raw, note) if form else -1
     if field_type < 0:  # a program that merges PDFs may keep the fields but lose the form
-        is_text = _string(raw.FPDFAnnot_GetStringValue, note, b"FT") in ("Tx", "Ch")
-        return _string(raw.FPDFAnnot_GetStringValue, note, b"V") if is_text else ""
+        is_text = string_from(raw.FPDFAnnot_GetStringValue, note, b"FT") in ("Tx", "Ch")
+        return string_from(raw.FPDFAnnot_GetStringValue, note, b"V") if is_text else ""
     typed = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
-    return _string(raw.FPDFAnnot_GetFormFieldValue, form.raw, note) if field_type in typed else ""
+    return (
+        string_from(raw.FPDFAnnot_GetFormFieldValue, form.raw, note) if field_type in typed else ""
+    )
 
 
 def _is_legible(page: Any, frame: Box, box: Box, note: Any) -> bool:
     from pypdfium2 import raw
 
-    style = _string(raw.FPDFAnnot_GetStringValue, note, b"DA")
+    style = string_from(raw.FPDFAnnot_GetStringValue, note, b"DA")
     size, colours = _FONT_SIZE.search(style), _COLOUR.findall(style)
     if size and 0 < float(size[1]) < TINY:  # 0 fits the text to its box
         return False
@@ -126,7 +122,7 @@ def read_attachment(attachment: Any, collector: Collector) -> None:
         data = bytes(attachment.get_data())
     except PdfiumError:
         data = b""
-    collector.count_unpacked(len(data), 0)
+    collector.count_unpacked(size=len(data))
     collector.embed(data, name)
 
 

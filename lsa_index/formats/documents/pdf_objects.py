@@ -2,7 +2,7 @@
 
 import ctypes
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -67,10 +67,10 @@ def page_contents(page: Any) -> PageObjects:
             box = Box(*outer.on_rect(*box))
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             mode = raw.FPDFTextObj_GetTextRenderMode(handle)
-            hollow = mode == raw.FPDF_TEXTRENDERMODE_STROKE
-            (raw.FPDFPageObj_GetStrokeColor if hollow else raw.FPDFPageObj_GetFillColor)(
-                handle, *paint
-            )
+            if mode == raw.FPDF_TEXTRENDERMODE_STROKE:
+                raw.FPDFPageObj_GetStrokeColor(handle, *paint)
+            else:
+                raw.FPDFPageObj_GetFillColor(handle, *paint)
             clear = alpha.value < CLEAR or mode in (
                 raw.FPDF_TEXTRENDERMODE_INVISIBLE,
                 raw.FPDF_TEXTRENDERMODE_CLIP,
@@ -85,7 +85,7 @@ def page_contents(page: Any) -> PageObjects:
             segments = raw.FPDFPath_CountSegments(handle)
             if segments >= CURVED:
                 contents.curves.append((box, segments))
-            if box.height <= THIN < box.width:
+            if box.height <= THIN and box.width > THIN:
                 contents.rules.append(box)
             elif box.width > THIN and raw.FPDFPath_GetDrawMode(handle, filled, stroked) and filled:
                 raw.FPDFPageObj_GetFillColor(handle, *paint)
@@ -126,6 +126,14 @@ def _font_size(handle: Any, outer: Any) -> float:
     size, matrix = ctypes.c_float(), _matrix(handle, outer)
     raw.FPDFTextObj_GetFontSize(handle, size)
     return abs(size.value) * math.hypot(matrix.c, matrix.d)
+
+
+def string_from(get: Callable[..., int], *arguments: Any) -> str:
+    """Calls a function of PDFium twice: for the size of a text, and then for the text."""
+    size = get(*arguments, None, 0)
+    buffer = (ctypes.c_ushort * (size // 2 + 1))()
+    get(*arguments, buffer, size)
+    return bytes(buffer).decode("utf-16-le", errors="replace").rstrip("\0")
 
 
 def switch(pieces: Sequence[Piece], on: bool) -> None:

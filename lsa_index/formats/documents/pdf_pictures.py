@@ -80,8 +80,9 @@ def _lie_on_ink(page: Any, contents: PageObjects, box: Box, pieces: list[Piece])
         part = piece.box.widened(3).within(box)
         left, top = (part.left - box.left) * scale, (box.top - part.top) * scale
         crop = grey.crop((left, top, left + part.width * scale + 1, top + part.height * scale + 1))
-        inked += crop.entropy() > 0.5
-    return 2 * inked >= len(pieces)
+        if crop.entropy() > 0.5:
+            inked += 1
+    return inked >= len(pieces) / 2
 
 
 def setting_of(region: Region, lines: list[Line], document: Setting) -> Setting:

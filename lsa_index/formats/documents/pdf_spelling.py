@@ -91,13 +91,15 @@ def join_fractions(page: PageText, rules: Sequence[Box], pieces: Sequence[Box]) 
 def _bars(rules: Sequence[Box], pieces: Sequence[Box]) -> Iterator[tuple[Box, Box, Box]]:
     """A fraction's bar is as wide as the wider of its two parts, and both are centred on it."""
     short = [rule for rule in rules if rule.width < WIDEST_BAR]
-    for bar in short if len(short) <= MOST_BARS else ():
+    if len(short) > MOST_BARS:
+        return
+    for bar in short:
         left, right, middle = bar.left - 1, bar.right + 1, (bar.left + bar.right) / 2
         inside = [box for box in pieces if left <= box.left and box.right <= right and box.area]
         above = [box for box in inside if bar.bottom - 1 < box.bottom < bar.top + NEAR]
         below = [box for box in inside if bar.bottom - NEAR < box.top < bar.top + 1]
         if above and below:
-            parts = around(above), around(below)
-            centred = all(abs((part.left + part.right) / 2 - middle) < 2 for part in parts)
-            if centred and bar.width - max(part.width for part in parts) < NEAR * 0.7:
-                yield bar, parts[0].widened(0.5), parts[1].widened(0.5)
+            upper, lower = around(above), around(below)
+            centred = all(abs((part.left + part.right) / 2 - middle) < 2 for part in (upper, lower))
+            if centred and bar.width - max(upper.width, lower.width) < NEAR * 0.7:
+                yield bar, upper.widened(0.5), lower.widened(0.5)

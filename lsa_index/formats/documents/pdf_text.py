@@ -23,7 +23,7 @@ class PageText:
 
     def changed(self, start: int, end: int) -> str:
         text = self.text[start:end]
-        if self.changes.keys().isdisjoint(range(start, end) if self.changes else ()):
+        if not self.changes or self.changes.keys().isdisjoint(range(start, end)):
             return text
         return "".join(self.changes.get(n, each) for n, each in enumerate(text, start))
 

@@ -1,10 +1,11 @@
 """Whether a picture shows lines of writing, judged from its pixels without reading it."""
 
 import io
+import math
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lsa_index.core import limits
 
@@ -43,7 +44,8 @@ def pages_of(data: bytes) -> Iterator["Image | None"]:
         # About size, for which we have our own limit.
         with warnings.catch_warnings(action="ignore"):
             file = Image.open(io.BytesIO(data), formats=_FORMATS)
-        for page in range(getattr(file, "n_frames", 1) if file.format == "TIFF" else 1):
+        pages = getattr(file, "n_frames", 1) if file.format == "TIFF" else 1
+        for page in range(pages):
             file.seek(page)
             if file.width * file.height > limits.PICTURE_PIXELS or page >= limits.PDF_PAGES:
                 yield None
@@ -101,7 +103,9 @@ def _ink(small: "Image") -> _Ink:
     has_shapes = (np.abs(sample - usual) > STRONG).mean() > 0.05 or ink.mean() > 0.002
     if usual > 250:  # drawn by a program, so a dark area is part of a chart, not a shadow
         ink |= grey < usual - STRONG
-    return _Ink(ink, kept[marks], even, int(kept.sum()), bool(has_shapes))
+    return _Ink(
+        all=ink, strokes=kept[marks], even=even, marks=int(kept.sum()), has_shapes=bool(has_shapes)
+    )
 
 
 def look_at(image: "Image") -> Look:
@@ -112,9 +116,10 @@ def look_at(image: "Image") -> Look:
     colourful = bool((np.ptp(colours, axis=2) > STRONG).mean() > COLOURFUL)
     ink = _ink(small)
     if ink.marks < FEWEST_MARKS:
-        return Look(not ink.has_shapes, 0, 0.0, colourful)
+        return Look(blank=not ink.has_shapes, lines=0, letters=0.0, colourful=colourful)
     lines, words = _writing(ink)
-    return Look(False, lines, float(words.sum() / ink.all.sum()), colourful)
+    letters = float(words.sum() / ink.all.sum())
+    return Look(blank=False, lines=lines, letters=letters, colourful=colourful)
 
 
 def evenly_lit(grey: "Image") -> "Image":
@@ -144,11 +149,14 @@ def share_of_writing_in(image: "Image", boxes: list[list[int]]) -> float:
 
 def _writing(ink: _Ink) -> tuple[int, Any]:
     """The page may lie on its side."""
-    upright = [_passage(ink.strokes, ink.even, level) for level in DENSE]
-    turned_lines, turned_words = _passage(ink.strokes.T, ink.even.T, DENSE[0])
-    lines = max(turned_lines, *(count for count, _ in upright))
-    words = upright[0][1] | upright[1][1]
-    return lines, words if words.sum() >= turned_words.sum() else turned_words.T
+    low, high = DENSE
+    low_lines, low_words = _passage(ink.strokes, ink.even, low)
+    high_lines, high_words = _passage(ink.strokes, ink.even, high)
+    turned_lines, turned_words = _passage(ink.strokes.T, ink.even.T, low)
+    words = low_words | high_words
+    if turned_words.sum() > words.sum():
+        words = turned_words.T
+    return max(low_lines, high_lines, turned_lines), words
 
 
 def _runs(ink: Any, shape: tuple[int, int]) -> Any:
@@ -181,16 +189,29 @@ def _passage(strokes: Any, even: Any, level: float) -> tuple[int, Any]:
         # A pen crosses a line of text about once for each letter; a curve crosses its band seldom.
         if 4 <= height < width / 4 and crossings > 0.7 * width / height and around > PAPER:
             in_words[rows, across] |= own
-            lines.append(((rows.start + rows.stop) / 2, height, width))
-    rows_of_text: list[list[float]] = []  # a wide gap between words may cut a line in pieces
-    for middle, height, width in sorted(lines):
-        if rows_of_text and middle - rows_of_text[-1][0] < height:
-            rows_of_text[-1][2] += width
+            lines.append(_Band(middle=(rows.start + rows.stop) / 2, height=height, width=width))
+    return _longest_passage(lines, LINE_WIDTH * widest), in_words
+
+
+class _Band(NamedTuple):
+    middle: float
+    height: float
+    width: float
+
+
+def _longest_passage(bands: list[_Band], least_width: float) -> int:
+    """The most wide lines that follow each other closely."""
+    lines: list[_Band] = []
+    for band in sorted(bands):
+        # A wide gap between words may cut a line in pieces.
+        if lines and band.middle - lines[-1].middle < band.height:
+            lines[-1] = lines[-1]._replace(width=lines[-1].width + band.width)
         else:
-            rows_of_text.append([middle, height, width])
-    longest, run, last = 0, 0, -np.inf
-    for middle, height, width in rows_of_text:
-        if width > LINE_WIDTH * widest:
-            run = run + 1 if middle - last < LINE_SPACING * height else 1
-            longest, last = max(longest, run), middle
-    return longest, in_words
+            lines.append(band)
+    longest, run, last = 0, 0, -math.inf
+    for line in lines:
+        if line.width > least_width:
+            is_close = line.middle - last < LINE_SPACING * line.height
+            run = run + 1 if is_close else 1
+            longest, last = max(longest, run), line.middle
+    return longest

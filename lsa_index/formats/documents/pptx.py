@@ -53,12 +53,8 @@ def _is_drawn(shape: Element) -> bool:
 class _Reader:
     def __init__(self, package: Package, collector: Collector, width: int, height: int) -> None:
         self.strokes = 0
-        self._package, self._collector, self._width, self._height = (
-            package,
-            collector,
-            width,
-            height,
-        )
+        self._package, self._collector = package, collector
+        self._width, self._height = width, height
         self._templates: dict[str, Element] = {}
         self._scheme: dict[str, Colour | None] = {}
 
@@ -121,10 +117,8 @@ class _Reader:
         elif (links := shape.find(".//{*}relIds")) is not None:
             drawings.read_smart_art(package, part, links, collector)
         elif (embedded := shape.find(".//{*}oleObj")) is not None:
-            target = package.target(part, link_id(embedded))
-            drawings.read_object(
-                embedded.get("progId", ""), package.file(target), target, collector
-            )
+            program = embedded.get("progId", "")
+            drawings.read_linked_object(package, part, embedded, program, collector)
 
 
 def _next_label(paragraph: Element, counts: dict[str, int]) -> str:
@@ -137,4 +131,6 @@ def _next_label(paragraph: Element, counts: dict[str, int]) -> str:
     kind = automatic.get("type", "")
     counts[level] = counts.get(level, integer(automatic.get("startAt"), 1) - 1) + 1
     number = numeral(counts[level], _NUMERALS.get(kind[:7], "1"))
-    return f"({number})" if "Both" in kind else f"{number})" if "Paren" in kind else f"{number}."
+    if "Both" in kind:
+        return f"({number})"
+    return f"{number})" if "Paren" in kind else f"{number}."

@@ -119,11 +119,11 @@ def read_document(data: bytes, name: str, options: ReadOptions) -> Document:
     if is_only_links(collector.texts()):
         raise link_error(name)
     return Document(
-        tuple(paragraph.text for paragraph in paragraphs),
-        tuple(collector.unread),
-        tuple(sorted(collector.flags)),
-        {place: each.number for place, each in enumerate(paragraphs) if each.number},
-        frozenset(place for place, each in enumerate(paragraphs) if each.heading),
+        paragraphs=tuple(paragraph.text for paragraph in paragraphs),
+        unread=tuple(collector.unread),
+        flags=tuple(sorted(collector.flags)),
+        numbers={place: each.number for place, each in enumerate(paragraphs) if each.number},
+        headings=frozenset(place for place, each in enumerate(paragraphs) if each.heading),
     )
 
 

@@ -7,10 +7,10 @@ from functools import partial
 from lsa_index.core.errors import InputError
 from lsa_index.formats.documents import rtf_tokens
 from lsa_index.formats.documents.appearance import WHITE, Appearance, Colour, write
-from lsa_index.formats.documents.collector import PAGE_AREA, Collector, Picture
+from lsa_index.formats.documents.collector import Collector, Picture, page_share
 from lsa_index.formats.documents.drawings import read_object
 from lsa_index.formats.documents.equations import omml_text
-from lsa_index.formats.documents.rtf_tokens import Group, Word, groups, name_of, plain, values
+from lsa_index.formats.documents.rtf_tokens import Font, Group, Word, groups, name_of, plain, values
 from lsa_index.formats.documents.symbols import is_symbol_font
 
 TWIPS = 20  # in a point
@@ -69,7 +69,8 @@ class _Reader:
     def _finish(self) -> None:
         text = "".join(self._parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         self._collector.add(text, self._number, self._heading)
-        floating, self._parts, self._floating = self._floating, [], []
+        floating = self._floating
+        self._parts, self._floating = [], []
         self._number, self._heading = "", False
         for group, state in floating:  # each comes after the paragraph that holds it
             if name_of(group) == "pict":
@@ -95,10 +96,9 @@ class _Reader:
             if not state.run.get("deleted"):
                 self._floating.append((group, _State({}, {}, state.fallback, ground)))
         elif name == "sp":  # a property of a shape, of which only its picture matters
-            for picture in (
-                each for value in groups(group, "sv") for each in groups(value, "pict")
-            ):
-                self._group(picture, state)
+            for value in groups(group, "sv"):
+                for picture in groups(value, "pict"):
+                    self._group(picture, state)
         elif name == "moMath":
             equation = rtf_tokens.as_omml(group, partial(self._text_of, state=state))
             self._parts.append(omml_text(equation))
@@ -117,9 +117,7 @@ class _Reader:
                 pending, skip = pending + item[skip:], max(0, skip - len(item))
                 continue
             if pending:
-                font, code_page = self._fonts.get(state.run.get("f", -1), ("", None))
-                encoding = "latin-1" if is_symbol_font(font) else code_page or self._code_page
-                self._write(pending.decode(encoding, "replace"), state)
+                self._write(pending.decode(self._encoding(state), "replace"), state)
             skip, pending = 0, b""
             if isinstance(item, list):
                 self._group(item, state)
@@ -129,8 +127,18 @@ class _Reader:
             else:
                 state = self._word(item, state)
 
+    def _font(self, state: _State) -> Font:
+        return self._fonts.get(state.run.get("f", -1), Font())
+
+    def _encoding(self, state: _State) -> str:
+        font = self._font(state)
+        if is_symbol_font(font.name):
+            return "latin-1"
+        return font.code_page or self._code_page
+
     def _word(self, word: Word, state: _State) -> _State:
-        name, value = word.name, 1 if word.value is None else word.value
+        name = word.name
+        value = 1 if word.value is None else word.value
         if name in _RUN_WORDS:
             return replace(state, run=state.run | {name: value})
         if name in _PARAGRAPH_WORDS:
@@ -177,7 +185,7 @@ class _Reader:
             hidden=bool(run.get("v")),
             struck=bool(run.get("strike") or run.get("striked")),
             raised=bool(run.get("super")),
-            font=self._fonts.get(run.get("f", -1), ("", None))[0],
+            font=self._font(state).name,
         )
         self._heading = paragraph.get("outlinelevel", 9) < 9 or paragraph.get("s") in self._headings
         write(self._parts, text, shown, self._collector)
@@ -191,4 +199,4 @@ def _picture(group: Group) -> Picture:
     own = values(group)
     width = own.get("picwgoal", 0) * own.get("picscalex", 100) / 100 / TWIPS
     height = own.get("pichgoal", 0) * own.get("picscaley", 100) / 100 / TWIPS
-    return Picture(load, width * height / PAGE_AREA or None)
+    return Picture(load, page_share(width, height))

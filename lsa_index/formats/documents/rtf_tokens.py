@@ -33,7 +33,7 @@ _CODE_PAGES = {
 
 def parse_rtf(data: bytes, collector: Collector) -> tuple[Group, bool]:
     """The file's outer group, and whether it was closed."""
-    collector.count_unpacked(0, data.count(b"\\") + data.count(b"{"))
+    collector.count_unpacked(tags=data.count(b"\\") + data.count(b"{"))
     open_groups: list[Group] = [[]]
     place = 1
     while token := _TOKEN.match(data, place):
@@ -89,19 +89,26 @@ def code_page(header: Group) -> str:
 def _entries(table: Group) -> Iterator[Group]:
     """Each ends with a semicolon, and may or may not have a group of its own."""
     entry: Group = []
-    for item in (x for part in table for x in (part if isinstance(part, list) else [part])):
-        entry.append(item)
-        for _ in range(item.count(b";") if isinstance(item, bytes) else 0):
-            yield entry
-            entry = []
+    for part in table:
+        items = part if isinstance(part, list) else [part]
+        for item in items:
+            entry.append(item)
+            if isinstance(item, bytes):
+                for _ in range(item.count(b";")):
+                    yield entry
+                    entry = []
 
 
-def fonts(header: Group) -> dict[int, tuple[str, str | None]]:
-    """The name and the code page of each font."""
+class Font(NamedTuple):
+    name: str = ""
+    code_page: str | None = None
+
+
+def fonts(header: Group) -> dict[int, Font]:
     return {
-        values(entry).get("f", -1): (
-            plain(entry).decode("latin-1").strip("; "),
-            _CODE_PAGES.get(values(entry).get("fcharset", 0)),
+        values(entry).get("f", -1): Font(
+            name=plain(entry).decode("latin-1").strip("; "),
+            code_page=_CODE_PAGES.get(values(entry).get("fcharset", 0)),
         )
         for table in groups(header, "fonttbl")
         for entry in _entries(table)

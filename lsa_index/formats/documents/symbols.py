@@ -2,30 +2,32 @@
 
 import re
 
-_SYMBOL = {
-    code: character
-    for start, characters in {
+
+def _by_code(runs: dict[int, str]) -> dict[int, str]:
+    """`runs` has the characters that follow each other from a code on."""
+    return {code: each for start, run in runs.items() for code, each in enumerate(run, start)}
+
+
+_SYMBOL = _by_code(
+    {
         0x20: " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_",
         0x60: "‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼",
         0xA0: "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓",
         0xE0: "◊⟨®©™∑(((" + "[[[{{{|",
         0xF1: "⟩∫∫∫∫)))]]]}}}",
-    }.items()
-    for code, character in enumerate(characters, start)
-}
+    }
+)
 # Those that carry meaning in an essay. The other dingbats serve as bullets.
-_WINGDINGS = {
-    code: character
-    for start, characters in {
+_WINGDINGS = _by_code(
+    {
         0x20: " ",
         0x4A: "☺😐☹",
         0x6F: "☐",
         0xA8: "☐",
         0xDF: "←→↑↓↖↗↙↘←→↑↓↖↗↙↘⇐⇒⇑⇓⇔⇕",
         0xFB: "✗✓☒☑",
-    }.items()
-    for code, character in enumerate(characters, start)
-}
+    }
+)
 _USUAL_DINGBATS = b"\xa7\xa8\xd8\xdf\xe0\xe7\xe8\xf0\xfb\xfc"  # rare in Symbol
 _PRIVATE_START = 0xF000  # Windows keeps a symbol font's characters here
 PRIVATE = re.compile("[\uf020-\uf0ff]")

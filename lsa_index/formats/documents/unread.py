@@ -89,14 +89,15 @@ def remedy(collector: Collector) -> str:
 
 def numbered(noun: str, numbers: Sequence[int]) -> str:
     """Such as "page 2" or "pages 2-4, 7"."""
-    spans: list[list[int]] = []
+    spans: list[range] = []
     for number in sorted(set(numbers)):
-        if spans and spans[-1][-1] == number - 1:
-            spans[-1][1:] = [number]
+        if spans and spans[-1].stop == number:
+            spans[-1] = range(spans[-1].start, number + 1)
         else:
-            spans.append([number])
+            spans.append(range(number, number + 1))
+    texts = [f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans]
     plural = "s" if len(set(numbers)) > 1 else ""
-    return f"{noun}{plural} {', '.join('-'.join(map(str, span)) for span in spans)}"
+    return f"{noun}{plural} {', '.join(texts)}"
 
 
 def settle_pictures(collector: Collector) -> None:
@@ -132,8 +133,10 @@ def settle_pictures(collector: Collector) -> None:
                 paragraphs = read_picture(image, collector)
                 for text in paragraphs:
                     collector.add(text)
-                if not paragraphs:
-                    (unread if image else closed).append(numbers[place])
+                if image is None:
+                    closed.append(numbers[place])
+                elif not paragraphs:
+                    unread.append(numbers[place])
     if not (words or collector.items or unread or closed):
         unread = list(numbers.values())  # they seem blank, but nothing else was handed in
     if unread:
