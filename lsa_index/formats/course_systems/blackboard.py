@@ -3,9 +3,9 @@
 import io
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import takewhile
 
 from lsa_index.core.errors import InputError
 from lsa_index.core.files import decode
@@ -19,6 +19,7 @@ from lsa_index.formats.course_systems.model import (
     Rows,
     Submission,
     cells,
+    first_match,
     last_attempts,
     places,
 )
@@ -61,9 +62,16 @@ def _typed(receipt: str, has_files: bool) -> str:
     return "" if is_stock or _NOTHING_TYPED.fullmatch(text) else text
 
 
-def _attempt(username: str, files: list[Source], receipts: list[Source]) -> Submission:
-    submission = Submission(username, "", list(files))
-    for source in receipts:
+@dataclass
+class _AttemptFiles:
+    handed_in: list[Source] = field(default_factory=list)
+    receipts: list[Source] = field(default_factory=list)
+
+
+def _attempt(username: str, attempt: _AttemptFiles) -> Submission:
+    files = attempt.handed_in
+    submission = Submission(username, sources=list(files))
+    for source in attempt.receipts:
         try:
             text = decode(source.read(), source.shown).replace("\r\n", "\n")
         except InputError as error:
@@ -71,7 +79,7 @@ def _attempt(username: str, files: list[Source], receipts: list[Source]) -> Subm
             continue
         if submitter := _SUBMITTER.match(text):
             submission.essay_id, submission.name = submitter["user"], submitter["name"]
-        if typed := _typed(text, bool(files)).encode():
+        if typed := _typed(text, has_files=bool(files)).encode():
             suffix = ".html" if re.search(rb"</\w+>|<br", typed) else ".txt"
             parts = (*source.parts[:-1], source.parts[-1].removesuffix(".txt") + suffix)
             submission.sources.append(
@@ -86,22 +94,32 @@ def _attempt(username: str, files: list[Source], receipts: list[Source]) -> Subm
     return submission
 
 
+def _assignment_length(stems: Iterable[str]) -> int:
+    """The length of the words that all the names start with. The username follows them."""
+    length = 0
+    for words in zip(*(stem.split("_")[:-1] for stem in stems), strict=False):
+        if len(set(words)) > 1:
+            break
+        length += len(words[0]) + 1
+    return length
+
+
 def download(sources: Sequence[Source]) -> Download:
-    # By the start of the name, and then by time: the student's files, and the receipt.
-    by_stem: dict[str, dict[str, tuple[list[Source], list[Source]]]] = defaultdict(dict)
+    # By the start of the name, and then by time.
+    by_stem: dict[str, dict[str, _AttemptFiles]] = defaultdict(dict)
     others = []
     for source in sources:
-        parts = source.parts[source.depth - 1 :]
-        if named := next(filter(None, map(_FILE.fullmatch, parts)), None):
-            attempt = by_stem[named["stem"]].setdefault(named["time"], ([], []))
-            attempt[bool(named["receipt"])].append(source)
+        if named := first_match(_FILE.fullmatch, source.parts[source.depth - 1 :]):
+            files = by_stem[named["stem"]].setdefault(named["time"], _AttemptFiles())
+            if named["receipt"]:
+                files.receipts.append(source)
+            else:
+                files.handed_in.append(source)
         else:
             others.append(source)
-    # With no receipt, the username is what follows the words that all the names start with.
-    columns = zip(*(stem.split("_")[:-1] for stem in by_stem), strict=False)
-    assignment = sum(len(words[0]) + 1 for words in takewhile(lambda w: len(set(w)) == 1, columns))
+    start = _assignment_length(by_stem)
     attempts = [
-        [(parse_time(time), _attempt(stem[assignment:], *files)) for time, files in own.items()]
+        [(parse_time(time), _attempt(stem[start:], files)) for time, files in own.items()]
         for stem, own in by_stem.items()
     ]
     return Download(last_attempts(attempts), others)
@@ -120,11 +138,11 @@ def layout(
     def students(grade: int) -> list[GradebookRow]:
         return [
             GradebookRow(
-                place,
-                tuple(row[n] for n in ids),
-                cells(row, names),
-                "" if _UNMARKED.fullmatch(row[grade]) else row[grade],
-                _THOUSANDS.sub("", columns[grade]["maximum"]) if grade in columns else "",
+                row=place,
+                ids=tuple(row[n] for n in ids),
+                name=cells(row, names),
+                grade="" if _UNMARKED.fullmatch(row[grade]) else row[grade],
+                maximum=_THOUSANDS.sub("", columns[grade]["maximum"]) if grade in columns else "",
             )
             for place, row in enumerate(rows)
             if row[ids[0]]
@@ -133,5 +151,10 @@ def layout(
     comments = places(header, ["feedback to learner"]) if len(columns) == 1 else []
     kinds = {n: _KINDS.get(match["kind"].casefold(), match["kind"]) for n, match in columns.items()}
     return GradebookLayout(
-        NAME, list(columns), ids, students, next(iter(comments), None), grade_kinds=kinds
+        system=NAME,
+        grade_columns=list(columns),
+        id_columns=ids,
+        students=students,
+        comment_column=comments[0] if comments else None,
+        grade_kinds=kinds,
     )

@@ -12,6 +12,7 @@ from lsa_index.formats.course_systems.model import (
     Rows,
     Submission,
     cells,
+    first_match,
     last_attempts,
     named_parts,
     places,
@@ -33,7 +34,7 @@ def download(sources: Sequence[Source]) -> Download:
     by_student: dict[tuple[str, str], dict[str, Submission]] = defaultdict(dict)
     others, roots = [], set()
     for source in sources:
-        if named := next(filter(None, map(_SUBMISSION.fullmatch, named_parts(source))), None):
+        if named := first_match(_SUBMISSION.fullmatch, named_parts(source)):
             attempts = by_student[named["user"], named["folder"]]
             new = Submission(named["user"], named["name"])
             attempts.setdefault(named["time"], new).sources.append(source)
@@ -56,13 +57,14 @@ def layout(
         return None
 
     def students(grade: int) -> list[GradebookRow]:
+        maximum = columns[grade]["maximum"] if grade in columns else None
         return [
             GradebookRow(
-                place,
-                tuple(row[n].removeprefix("#") for n in ids),
-                cells(row, names),
-                row[grade],
-                columns[grade]["maximum"] or "" if grade in columns else "",
+                row=place,
+                ids=tuple(row[n].removeprefix("#") for n in ids),
+                name=cells(row, names),
+                grade=row[grade],
+                maximum=maximum or "",
             )
             for place, row in enumerate(rows)
         ]

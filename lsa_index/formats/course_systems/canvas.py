@@ -14,6 +14,7 @@ from lsa_index.formats.course_systems.model import (
     Rows,
     Submission,
     cells,
+    given_grade,
     places,
 )
 
@@ -60,12 +61,16 @@ def _readings(part: str) -> Iterator[_Named]:
             yield _Named(part[:end], match["id"], match["attachment"] or "", match["file"] or "")
 
 
+def _readings_of_path(source: Source) -> list[_Named]:
+    for part in source.parts[source.depth - 1 :]:
+        if readings := list(_readings(part)):
+            return readings
+    return []
+
+
 def _named(sources: Sequence[Source]) -> list[_Named | None]:
     """The ids of one site have about the same length. That decides a name with two readings."""
-    readings = [
-        next(filter(None, (list(_readings(p)) for p in source.parts[source.depth - 1 :])), [])
-        for source in sources
-    ]
+    readings = list(map(_readings_of_path, sources))
     shapes = Counter(shape for own in readings for shape in {named.shape for named in own})
 
     def likelihood(named: _Named) -> tuple[int, bool, int]:
@@ -75,9 +80,7 @@ def _named(sources: Sequence[Source]) -> list[_Named | None]:
 
 
 def _is_export(named: Sequence[_Named], files: int) -> bool:
-    """Whether half of the files have such names, with one name per user and one file per
-    attachment.
-    """
+    """Whether half the files have such names, with one name a user and one file an attachment."""
     users = {(each.user, each.name) for each in named}
     attachments = {(each.attachment, each.file) for each in named if each.attachment}
     years = sum(bool(_YEAR.fullmatch(attachment)) for attachment, _ in attachments)
@@ -85,10 +88,10 @@ def _is_export(named: Sequence[_Named], files: int) -> bool:
     is_series = len({name for _, name in users}) == 1 and all(len(user) < 2 for user, _ in users)
     return (
         not is_series
-        and 0 < files <= 2 * len(named)
-        and len(users) == len(dict(users))
-        and len(attachments) == len(dict(attachments))
-        and 2 * years <= len(attachments)
+        and len(named) >= files / 2
+        and len(users) == len({user for user, _ in users})
+        and len(attachments) == len({attachment for attachment, _ in attachments})
+        and years <= len(attachments) / 2
     )
 
 
@@ -119,11 +122,11 @@ def layout(
     def students(grade: int) -> list[GradebookRow]:
         return [
             GradebookRow(
-                place,
-                tuple(row[n] for n in ids),
-                cells(row, names),
-                row[grade].strip("-") and row[grade],
-                possible[0][grade] if possible else "",
+                row=place,
+                ids=tuple(row[n] for n in ids),
+                name=cells(row, names),
+                grade=given_grade(row[grade]),
+                maximum=possible[0][grade] if possible else "",
             )
             for place, row in enumerate(rows)
             if row[ids[0]]

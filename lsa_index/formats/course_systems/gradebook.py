@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from lsa_index.core.errors import InputError, listing, notes, quoted
 from lsa_index.core.files import is_old_office, is_zip
@@ -44,14 +45,32 @@ class WhichColumnError(InputError):
         self.headers = headers
 
 
-def headed_tables(rows: Rows) -> Iterator[tuple[Sequence[str], Rows, list[int]]]:
-    """Each row that could be the header, the rows under it, and their positions."""
+class HeadedTable(NamedTuple):
+    header: Sequence[str]
+    rows: Rows  # those under the header that are not empty
+    places: list[int]  # of those rows in the file
+
+
+def headed_tables(rows: Rows) -> Iterator[HeadedTable]:
+    """One for each row that could be the header."""
     places = [place for place, row in enumerate(rows) if any(row)]
     width = max((len(rows[place]) for place in places[:HEADER_ROWS]), default=0)
     filled = [[*rows[place], *[""] * (width - len(rows[place]))] for place in places]
     for top, place in enumerate(places[:-1][:HEADER_ROWS], 1):
-        if sum(map(bool, rows[place])) > 1:
-            yield rows[place], filled[top:], places[top:]
+        if len([cell for cell in rows[place] if cell]) > 1:
+            yield HeadedTable(rows[place], filled[top:], places[top:])
+
+
+def _readings(
+    data: bytes, name: str, encoding: str | None
+) -> list[tuple[EditableTable | None, Rows]]:
+    """Each way to read the file. A workbook can be read, but not filled in."""
+    if is_zip(data) or is_old_office(data):
+        return [
+            (None, [list(map(tidied, row)) for _, row in sheet.rows(lenient=False)])
+            for sheet in grids(io.BytesIO(data), name, encoding)
+        ]
+    return [(sheet, sheet.rows) for sheet in EditableTable.readings(data, name, encoding)]
 
 
 class Gradebook:
@@ -70,34 +89,28 @@ class Gradebook:
         plain: bool = True,
     ) -> None:
         self.name, self._essays = name, essays
-        if is_zip(data) or is_old_office(data):
-            sheets = grids(io.BytesIO(data), name, options.encoding)
-            readings: list[tuple[EditableTable | None, Rows]] = [
-                (None, [list(map(tidied, row)) for _, row in sheet.rows(lenient=False)])
-                for sheet in sheets
-            ]
-        else:
-            readings = [(s, s.rows) for s in EditableTable.readings(data, name, options.encoding)]
+        readings = _readings(data, name, options.encoding)
         submitters = list(essays.values()) if essays else []
         finders: list[Callable[[Sequence[str], Rows], GradebookLayout | None]] = [
-            lambda header, rows: system_layout(header, rows, name, submitters),
-            *[plain_layout] * plain,
+            lambda header, rows: system_layout(header, rows, name, submitters)
         ]
+        if plain:
+            finders.append(plain_layout)
         layouts = (
             (sheet, table, layout)
             for find in finders
             for sheet, rows in readings
             for table in headed_tables(rows)
-            if (layout := find(*table[:2]))
+            if (layout := find(table.header, table.rows))
         )
-        try:
-            self._sheet, (self._header, self._rows, self._places), self.layout = next(layouts)
-        except StopIteration:
+        if not (found := next(layouts, None)):
             raise HeaderNotFoundError(
                 f"{name}: no students with ids were found; export Moodle's grading worksheet, or "
                 "the gradebook of Canvas, Blackboard or Brightspace"
-            ) from None
-        self._grade = self._grade_column(options.columns.get("gradebook", "").strip().casefold())
+            )
+        self._sheet, table, self.layout = found
+        self._header, self._rows, self._places = table
+        self._grade = self._grade_column(options.chosen("gradebook"))
         self.column = self._header[self._grade]
         self.students = self._students(options.columns.get("gradebook_id"))
 
@@ -107,9 +120,9 @@ class Gradebook:
         if chosen:
             headers = [header.casefold() for header in self._header]
             starts = tuple(chosen + end for end in (" (", " [", " points grade"))
-            columns = [n for n, header in enumerate(headers) if header == chosen] or [
-                n for n, header in enumerate(headers) if header.startswith(starts)
-            ]
+            columns = [n for n, header in enumerate(headers) if header == chosen]
+            if not columns:
+                columns = [n for n, header in enumerate(headers) if header.startswith(starts)]
         if len(columns) != 1:
             offered = columns or self.layout.grade_columns or range(len(self._header))
             raise WhichColumnError(self.name, [self._header[n] for n in offered])
@@ -154,7 +167,9 @@ class Gradebook:
         check_calculated(row[self._grade] for row in self._rows)
         matches, left = self.matches, defaultdict(list)
         given: dict[str, set[float]] = defaultdict(set)
-        for student in (student for student in self.students if student.grade):
+        for student in self.students:
+            if not student.grade:
+                continue
             if (grade := parse_number(student.grade)) is None:
                 left["not a number"].append(f"{student}: {student.grade}")
             elif student in matches:

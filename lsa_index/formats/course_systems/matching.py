@@ -65,9 +65,9 @@ def match_students(
     rest = {essay_id: essays[essay_id] for essay_id in essays.keys() - by_group.values()}
     tries = _by_ids(students, rest, layout)
     by_id = max(tries, key=len)
-    if len(set(by_id.values())) < len(by_id) or any(
-        len(other) == len(by_id) and other != by_id for other in tries
-    ):
+    is_shared = len(set(by_id.values())) < len(by_id)
+    has_rival = any(len(other) == len(by_id) and other != by_id for other in tries)
+    if is_shared or has_rival:
         raise InputError(
             f"{name}: the essays' ids fit its students in more than one way; "
             "name the column of unique ids with --column gradebook_id=HEADER"

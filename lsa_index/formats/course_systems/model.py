@@ -84,6 +84,18 @@ def cells(row: Sequence[str], columns: Sequence[int]) -> str:
     return " ".join(row[column] for column in columns).strip()
 
 
+def given_grade(cell: str) -> str:
+    """A dash means that there is no grade yet."""
+    return cell if cell.strip("-") else ""
+
+
+def first_match(
+    match: Callable[[str], re.Match[str] | None], parts: Sequence[str]
+) -> re.Match[str] | None:
+    """For the first of a path's parts that fits a system's pattern."""
+    return next(filter(None, map(match, parts)), None)
+
+
 def name_words(name: str) -> tuple[str, ...]:
     """A name without its case, accents and punctuation. A download drops some of those."""
     letters = unicodedata.normalize("NFKD", name.casefold())
@@ -100,12 +112,13 @@ def last_attempts(attempts: Sequence[Sequence[tuple[Time | None, Submission]]]) 
     """Each student's last attempt. `attempts` has a list for each student."""
     last = []
     for own in attempts:
-        *before, submission = (each for _, each in sorted(own, key=lambda pair: pair[0] or ()))
-        submission.earlier = before[-1] if before else None
+        in_order = [each for _, each in sorted(own, key=lambda pair: pair[0] or ())]
+        submission = in_order[-1]
+        submission.earlier = in_order[-2] if len(own) > 1 else None
         if len(own) > 1 and any(time is None for time, _ in own):
             submission.problem = "it cannot be told which attempt is the last; remove the others"
         last.append(submission)
-    if again := [own[0][1].essay_id for own in attempts if len(own) > 1]:
+    if again := [submission.essay_id for submission in last if submission.earlier]:
         notes.info(f"only the last attempt is read for {listing(again)}")
     return last
 

@@ -17,6 +17,8 @@ from lsa_index.formats.course_systems.model import (
     Rows,
     Submission,
     cells,
+    first_match,
+    given_grade,
     name_words,
     named_parts,
     no_scales,
@@ -67,7 +69,7 @@ def download(sources: Sequence[Source]) -> Download:
     by_id: dict[str, Submission] = {}
     others = []
     for source in sources:
-        if named := next(filter(None, map(_FOLDER.match, named_parts(source))), None):
+        if named := first_match(_FOLDER.match, named_parts(source)):
             essay_id = named["id"] or named["name"]
             name = "" if _PARTICIPANT.fullmatch(named["name"]) else named["name"]
             by_id.setdefault(essay_id, Submission(essay_id, name)).sources.append(source)
@@ -109,11 +111,11 @@ class Worksheet:
         """The last column with the same number in every row, after one that could hold grades."""
 
         def fits(place: int) -> bool:
-            values = {row[place] for row in self.rows}
+            value = self.rows[0][place]
             grades = (row[place - 1] for row in self.rows)
             return (
-                len(values) == 1
-                and bool(_MAXIMUM.fullmatch(value := values.pop()))
+                all(row[place] == value for row in self.rows)
+                and bool(_MAXIMUM.fullmatch(value))
                 and (not value.isdigit() or place - 1 in places(self.header, GRADES))
                 and all(not grade or parse_number(grade) is not None for grade in grades)
             )
@@ -145,7 +147,7 @@ class Worksheet:
         if known or header_key(self.header[0]) == "identifier" or places(self.header[1:2], _GROUPS):
             return known
         names = {row[1] for row in self.rows} - {""}
-        is_name = 2 * len(names) > len(self.rows) and self.maximum != [2]
+        is_name = len(names) > len(self.rows) / 2 and self.maximum != [2]
         return [1] if is_name and self.online_text != [1] else []
 
     def groups(self, grade: int, submitters: Sequence[str]) -> list[int]:
@@ -173,11 +175,11 @@ def layout(
         names, groups = sheet.names, sheet.groups(grade, submitters)
         return [
             GradebookRow(
-                place,
-                (sheet.number(row), *(row[n] for n in ids)),
-                cells(row, names),
-                row[grade].strip("-") and row[grade],
-                cells(row, maximum),
+                row=place,
+                ids=(sheet.number(row), *(row[n] for n in ids)),
+                name=cells(row, names),
+                grade=given_grade(row[grade]),
+                maximum=cells(row, maximum),
                 shown_id=row[0],
                 group=cells(row, groups),
                 # "Grade can be changed" follows the maximum, and perhaps a workflow state.
@@ -189,5 +191,5 @@ def layout(
 
     grades = places(header, GRADES)[:1] or [n - 1 for n in maximum]
     return GradebookLayout(
-        NAME, grades, ids, students, sheet.comments, skips_zeros=True, advice=ADVICE
+        NAME, grades, ids, students, comment_column=sheet.comments, skips_zeros=True, advice=ADVICE
     )

@@ -43,7 +43,8 @@ class EditableTable:
     def rows(self) -> list[list[str]]:
         def value(start: int, end: int) -> str:
             raw = self.text[start:end].strip()
-            return raw[1:-1].replace('""', '"').strip() if raw[:1] == raw[-1:] == '"' else raw
+            is_quoted = raw.startswith('"') and raw.endswith('"')
+            return raw[1:-1].replace('""', '"').strip() if is_quoted else raw
 
         return [[value(*span) for span in row] for row in self._spans]
 
@@ -52,7 +53,8 @@ class EditableTable:
         filled_to: dict[int, int] = {}
         for (row, column), value in sorted(values.items()):
             spans = self._spans[row]
-            start, end = spans[column] if column < len(spans) else (spans[-1][1],) * 2
+            _, row_end = spans[-1]
+            start, end = spans[column] if column < len(spans) else (row_end, row_end)
             # A spreadsheet may have left out the empty cells at the end of a row.
             padding = self.delimiter * (column - filled_to.get(row, len(spans) - 1))
             filled_to[row] = max(column, len(spans) - 1)

@@ -11,6 +11,7 @@ from lsa_index.formats.course_systems.model import (
     GradebookRow,
     Rows,
     cells,
+    given_grade,
     places,
 )
 
@@ -54,11 +55,11 @@ def plain_layout(header: Sequence[str], rows: Rows) -> GradebookLayout | None:
     def students(grade: int) -> list[GradebookRow]:
         return [
             GradebookRow(
-                place,
-                tuple(moodle.participant_id(row[n]) for n in ids),
-                cells(row, names[:1]),
-                row[grade].strip("-") and row[grade],
-                cells(row, maximum[:1]),
+                row=place,
+                ids=tuple(moodle.participant_id(row[n]) for n in ids),
+                name=cells(row, names[:1]),
+                grade=given_grade(row[grade]),
+                maximum=cells(row, maximum[:1]),
                 shown_id=row[ids[0]],
             )
             for place, row in enumerate(rows)

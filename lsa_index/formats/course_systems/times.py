@@ -32,15 +32,16 @@ _FORMS = (
 
 def parse_time(text: str) -> Time | None:
     """None if it cannot be read. 01/02/2026 is not read: its month depends on the country."""
-    match = next(
-        filter(None, (form.search(" ".join(text.lower().split())) for form in _FORMS)), None
-    )
+    text = " ".join(text.lower().split())
+    match = next(filter(None, (form.search(text) for form in _FORMS)), None)
     if not match:
         return None
     named = (n for n, starts in enumerate(_MONTHS, 1) if re.match(starts, match["month"]))
     month = int(match["month"]) if match["month"].isdigit() else next(named, 0)
     hour = int(match["hour"])
     if match["half"]:
-        hour = hour % 12 + 12 * (match["half"] == "p")
+        hour %= 12
+    if match["half"] == "p":
+        hour += 12
     clock = hour, int(match["minute"]), int(match["second"] or 0)
     return (int(match["year"]), month, int(match["day"]), *clock) if month else None

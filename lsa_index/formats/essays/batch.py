@@ -79,12 +79,12 @@ class Batch:
             if question_ids and essay.question_id and essay.question_id not in question_ids:
                 strays[essay.question_id].append(essay.essay_id)
             shard.append(essay)
-            if unanswered:
-                unanswered = unanswered - {essay.question_id} if essay.question_id else set()
+            if essay.question_id:
+                unanswered.discard(essay.question_id)
+            else:
+                unanswered.clear()
             characters += sum(map(len, essay.paragraphs))
-            rows += (len(essay.paragraphs) or 1) * (
-                1 if essay.question_id else len(question_ids) or 1
-            )
+            rows += max(len(essay.paragraphs), 1) * essay.answer_count(len(question_ids))
             if characters >= SHARD_CHARACTERS or rows >= SHARD_ROWS:
                 self._spool.add(shard)
                 shard, characters, rows = [], 0, 0

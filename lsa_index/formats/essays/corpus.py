@@ -20,7 +20,8 @@ def read_corpus(path: StrPath, options: ReadOptions) -> Iterator[list[str]]:
     """The paragraphs of each article, streamed."""
     is_dump = re.search(r"\.xml(-p\w+)?(\.bz2)?$", Path(path).name.lower())
     has_text = False
-    for article in _dump(Path(path)) if is_dump else _files(Path(path), options):
+    articles = _dump(Path(path)) if is_dump else _files(Path(path), options)
+    for article in articles:
         if article:
             has_text = True
             yield article
@@ -38,7 +39,7 @@ def _files(path: Path, options: ReadOptions) -> Iterator[list[str]]:
             else:
                 yield document_paragraphs(source.read(), source.shown, options.encoding)
         except InputError as error:
-            if source.depth == len(source.parts):
+            if source.is_given:
                 raise
             notes.warning(f"left out of the corpus: {error}")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from lsa_index.core.errors import InputError, listing, quoted
 from lsa_index.core.tables import header_key, parse_number
@@ -43,6 +44,12 @@ class AnswerColumn:
     text_place: int | None = None  # Moodle gives the text in each row, as questions may be random
 
 
+class ColumnMatch(NamedTuple):
+    column: AnswerColumn
+    how: str  # for a note to the teacher
+    is_by_text: bool = False
+
+
 def is_quiz(header: Sequence[str]) -> bool:
     """Whether it has columns such as "Response 1"."""
     return any(map(_ANSWER.fullmatch, header))
@@ -66,8 +73,8 @@ def answer_columns(header: Sequence[str]) -> list[AnswerColumn]:
         elif match := _NUMBERED_TEXT.fullmatch(cell):
             columns.append(AnswerColumn(place, cell, label_key(match[1] or match[2]), match[3]))
         elif parse_number(cell) is None:
-            is_number = bool(re.fullmatch(NUMBER, cell))
-            columns.append(AnswerColumn(place, cell, label_key(cell) * is_number, cell))
+            number = label_key(cell) if re.fullmatch(NUMBER, cell) else ""
+            columns.append(AnswerColumn(place, cell, number, cell))
         elif not _NUMBERED_TEXT.fullmatch(header[place - 1]):  # Canvas's points follow the answer
             columns.append(AnswerColumn(place, cell, label_key(cell), ""))
     return [column for column in columns if column.number] if answered else columns
@@ -83,17 +90,17 @@ def _text_differs(
     return not own or any(asked.overlap(place, other.text) > own for other in others)
 
 
-def match_columns(
+def _match_by_text(
     columns: Sequence[AnswerColumn], asked: AskedQuestions
-) -> dict[int, tuple[AnswerColumn, str]]:
-    """By each question's place: its column, and how it was matched."""
+) -> dict[int, ColumnMatch]:
+    """The most alike come first. Where two fit equally well, neither is matched."""
     pairs = [
         (max(asked.likeness(place, c.text), asked.likeness(place, c.header)), place, c)
         for place in range(len(asked))
         for c in columns
         if c.text
     ]
-    matched: dict[int, tuple[AnswerColumn, str]] = {}
+    matched: dict[int, ColumnMatch] = {}
     free = list(columns)
     for likeness, place, column in sorted(pairs, key=lambda pair: -pair[0]):
         rivals = [
@@ -103,23 +110,39 @@ def match_columns(
             if other == place or own == column
         ]
         if likeness and rivals == [(place, column)]:
-            matched[place] = column, "its text" if likeness == 1 else "nearly the same text"
+            how = "its text" if likeness == 1 else "nearly the same text"
+            matched[place] = ColumnMatch(column, how, is_by_text=True)
             free.remove(column)
-    # Numbers are used only if they agree with the matches by text.
-    agree = all(asked.by_label.get(c.number, place) == place for place, (c, _) in matched.items())
-    all_given = len([column for column in columns if column.number]) == len(asked)
-    own_ids = {label_key(question_id): place for place, question_id in enumerate(asked.ids)}
-    labels = own_ids if not (asked.has_numbers or all_given) else asked.by_label
-    keys = [column.number or label_key(column.header) for column in free]
+    return matched
+
+
+def _labels(columns: Sequence[AnswerColumn], asked: AskedQuestions) -> dict[str, int]:
+    """The question's place for each number or id that a column may have."""
     numbers = [column.number for column in columns if column.number]
-    if all_given and labels.keys().isdisjoint(numbers) and numbers[:1] == ["1"]:
-        labels = {**labels, **{number: place for place, number in enumerate(numbers)}}
+    all_given = len(numbers) == len(asked)
+    if not (asked.has_numbers or all_given):
+        return {label_key(question_id): place for place, question_id in enumerate(asked.ids)}
+    if all_given and numbers[:1] == ["1"] and asked.by_label.keys().isdisjoint(numbers):
+        return asked.by_label | {number: place for place, number in enumerate(numbers)}
+    return asked.by_label
+
+
+def match_columns(columns: Sequence[AnswerColumn], asked: AskedQuestions) -> dict[int, ColumnMatch]:
+    """By each question's place."""
+    matched = _match_by_text(columns, asked)
+    used = [match.column for match in matched.values()]
+    free = [column for column in columns if column not in used]
+    # Numbers are used only if they agree with the matches by text.
+    agree = all(asked.by_label.get(m.column.number, place) == place for place, m in matched.items())
+    labels = _labels(columns, asked)
+    keys = [column.number or label_key(column.header) for column in free]
     for column, key in zip(free, keys, strict=True):
-        is_usable = keys.count(key) == 1 and (agree or not column.number)
-        if is_usable and key in labels and labels[key] not in matched:
-            if _text_differs(column, free, labels[key], asked):
-                continue
-            matched[labels[key]] = column, "its number" if column.number else "its id"
+        if keys.count(key) > 1 or (column.number and not agree):
+            continue
+        place = labels.get(key)
+        if place is None or place in matched or _text_differs(column, free, place, asked):
+            continue
+        matched[place] = ColumnMatch(column, "its number" if column.number else "its id")
     return dict(sorted(matched.items()))
 
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.tables import ReadOptions, parse_number
@@ -36,6 +37,28 @@ class ExamStudent:
     is_finished: bool = True
 
 
+class _Attempt(NamedTuple):
+    """The fields are in the order that decides which of a student's attempts counts."""
+
+    is_finished: bool
+    number: float
+    time: Time
+    row: int
+
+
+class _Identity(NamedTuple):
+    """What a row says about its student, apart from the id."""
+
+    row: int
+    name: set[str]  # its words
+    emails: set[str]
+
+    def contradicts(self, other: "_Identity") -> bool:
+        if self.emails and other.emails and self.emails.isdisjoint(other.emails):
+            return True
+        return not (self.name <= other.name or other.name <= self.name)
+
+
 def _name_columns(header: Sequence[str], rows: Rows) -> list[int]:
     """An anonymous form has an empty column Name, and may ask for the name in another."""
     first, last = places(header, _FIRST)[:1], places(header, _LAST)[:1]
@@ -47,7 +70,7 @@ def _id_column(
     header: Sequence[str], rows: Rows, free: Sequence[int], name: str, options: ReadOptions
 ) -> int | None:
     """The most reliable column that is filled in every row."""
-    if chosen := options.columns.get("essay_id", "").strip().casefold():
+    if chosen := options.chosen("essay_id"):
         if chosen not in (folded := [cell.casefold() for cell in header]):
             raise InputError(f"{name}: no column {chosen!r} (headers: {listing(header, 30)})")
         return folded.index(chosen)
@@ -59,7 +82,8 @@ def _id_column(
         emails = {n: seen for n, seen in emails.items() if _EMAIL.fullmatch(row[n])}
         for place, seen in emails.items():
             seen.add(row[place].casefold())
-        is_counter = is_counter or all(_CLOCK.search(cell) for cell in [*row[1:3], ""][:2])
+        if len(row) > 2 and _CLOCK.search(row[1]) and _CLOCK.search(row[2]):
+            is_counter = True
     ids = [n for n in places(header, _IDS) if not (is_counter and header[n].casefold() == "id")]
     by_variety = sorted(emails, key=lambda n: -len(emails[n]))  # a tutor's address is repeated
     return next((n for n in (*ids, *by_variety, *places(header, _LOGINS)) if n in filled), None)
@@ -82,47 +106,55 @@ def exam_students(
         }
         return _by_names(by_row, name)
     notes.info(f"{name}: the students' ids are in the column {header[column]!r}")
-    attempt, times = places(header, ["attempt"]), places(header, _TIMES)[:1]
-    attempts: dict[str, list[tuple[tuple[bool, float, Time, int], ExamStudent]]] = defaultdict(list)
-    signs: dict[str, tuple[int, set[str], set[str]]] = {}
+    attempt_column, time_column = places(header, ["attempt"]), places(header, _TIMES)[:1]
+    students: dict[int, ExamStudent] = {}
+    attempts: dict[str, list[_Attempt]] = defaultdict(list)
+    identities: dict[str, _Identity] = {}
     for number, row in rows():
         if not (essay_id := row[column]):
             raise InputError(f"{name}: row {number} has no {header[column]}; fill it in")
-        key, own = essay_id.casefold() if "@" in essay_id else essay_id, cells(row, names)
+        key = essay_id.casefold() if "@" in essay_id else essay_id
+        own_name = cells(row, names)
         emails = {row[n].casefold() for n in free if n != column and _EMAIL.fullmatch(row[n])}
-        first, words, addresses = signs.setdefault(key, (number, set(name_words(own)), emails))
-        is_other = not (words >= set(name_words(own)) or words <= set(name_words(own)))
-        if is_other or (addresses and emails and addresses.isdisjoint(emails)):
+        identity = _Identity(number, set(name_words(own_name)), emails)
+        first = identities.setdefault(key, identity)
+        if first.contradicts(identity):
             raise InputError(
-                f"{name}: rows {first} and {number} have the same {header[column]}, but seem to be "
-                "two students; correct one, or give --column essay_id=HEADER"
+                f"{name}: rows {first.row} and {number} have the same {header[column]}, but seem "
+                "to be two students; correct one, or give --column essay_id=HEADER"
             )
-        sitter = ExamStudent(essay_id, own * (own != essay_id), _is_finished(row, free))
-        time = parse_time(cells(row, times)) or ()
-        order = sitter.is_finished, parse_number(cells(row, attempt)) or 0, time, number
-        attempts[key].append((order, sitter))
-    last = {key: max(own, key=lambda each: each[0]) for key, own in attempts.items()}
-    if again := [last[key] for key, own in attempts.items() if len(own) > 1]:
-        used = (f"{sitter.essay_id} (row {order[-1]})" for order, sitter in again)
+        is_finished = _is_finished(row, free)
+        students[number] = ExamStudent(
+            essay_id, "" if own_name == essay_id else own_name, is_finished
+        )
+        attempts[key].append(
+            _Attempt(
+                is_finished=is_finished,
+                number=parse_number(cells(row, attempt_column)) or 0,
+                time=parse_time(cells(row, time_column)) or (),
+                row=number,
+            )
+        )
+    if again := [max(own).row for own in attempts.values() if len(own) > 1]:
+        used = (f"{students[number].essay_id} (row {number})" for number in again)
         notes.warning(f"{name}: only the last finished attempt is read for {listing(used)}")
-    return {order[-1]: sitter for order, sitter in last.values()}
+    last_rows = [max(own).row for own in attempts.values()]
+    return {number: students[number] for number in last_rows}
 
 
 def _by_names(by_row: dict[int, ExamStudent], table: str) -> dict[int, ExamStudent]:
     """Two rows with one name may be two students, so both are kept."""
-    names = {number: sitter.name for number, sitter in by_row.items()}
-    counts = Counter(names.values())
-    unclear = [number for number, name in names.items() if not name or counts[name] > 1]
+    counts = Counter(student.name for student in by_row.values())
+    students, unclear = {}, []
+    for number, student in by_row.items():
+        essay_id = student.name
+        if not student.name or counts[student.name] > 1:
+            essay_id = f"{student.name} row {number}".strip()
+            unclear.append(number)
+        students[number] = ExamStudent(essay_id, name="", is_finished=student.is_finished)
     if unclear:
         notes.warning(
             f"{table}: no id, email or name of its own for row {listing(unclear)}, so the row's "
             "number is used; to name a column, give --column essay_id=HEADER"
         )
-    return {
-        number: ExamStudent(
-            name if name and counts[name] == 1 else f"{name} row {number}".strip(),
-            "",
-            by_row[number].is_finished,
-        )
-        for number, name in names.items()
-    }
+    return students

@@ -13,6 +13,7 @@ from lsa_index.formats.documents.html import html_paragraphs
 from lsa_index.formats.documents.model import Document
 from lsa_index.formats.essays.exam_columns import (
     AnswerColumn,
+    ColumnMatch,
     answer_columns,
     is_quiz,
     match_columns,
@@ -38,10 +39,24 @@ def _answer(cell: str, name: str) -> Document:
     if cell.endswith(")") and (attached := _ATTACHED.search(cell, max(len(cell) - 2000, 0))):
         unread.append(f"{name}: the table does not have the files {attached[1]}; mark it by hand")
         cell = cell[: attached.start()]
-    paragraphs = html_paragraphs(cell) if is_html else split_paragraphs(cell * (cell != "-"))
-    return with_links_checked(
-        Document(tuple(paragraphs), tuple(unread)), name, cell * bool(is_html)
-    )
+    if is_html:
+        paragraphs = html_paragraphs(cell)
+    elif cell == "-":  # Moodle's sign for no answer
+        paragraphs = []
+    else:
+        paragraphs = split_paragraphs(cell)
+    document = Document(tuple(paragraphs), tuple(unread))
+    return with_links_checked(document, name, html=cell if is_html else "")
+
+
+def _wide_header(grid: Grid) -> tuple[int, list[str]] | None:
+    """The first row that is nearly as wide as the widest. A title is narrower."""
+    top = [(n, list(map(tidied, row))) for n, row in islice(grid.rows(lenient=True), HEADER_ROWS)]
+    widths = [len(set(row) - {""}) for _, row in top]
+    for numbered, width in zip(top, widths, strict=True):
+        if width >= max(2, max(widths) * 2 / 3):
+            return numbered
+    return None
 
 
 class Exam:
@@ -61,19 +76,14 @@ class Exam:
         """Finds the widest header that names a question, or that belongs to a known export."""
         exams = []
         for grid in choices:
-            top = [
-                (n, list(map(tidied, row)))
-                for n, row in islice(grid.rows(lenient=True), HEADER_ROWS)
-            ]
-            widest = max((len(set(row) - {""}) for _, row in top), default=0)
-            # A title is narrower than the header.
-            wide = (each for each in top if len(set(each[1]) - {""}) >= max(2, widest * 2 / 3))
-            for number, header in islice(wide, 1):
-                columns = answer_columns(header)
-                is_named = match_columns(columns, asked) or any(c.text_place for c in columns)
-                is_quiz = sum(bool(c.number and not c.text) for c in columns) > 1
-                if columns and (is_named or is_quiz or places(header, _EXPORTS)):
-                    exams.append(cls(grid, number, header, name, asked))
+            if not (found := _wide_header(grid)):
+                continue
+            number, header = found
+            columns = answer_columns(header)
+            is_named = match_columns(columns, asked) or any(c.text_place for c in columns)
+            only_numbered = [c for c in columns if c.number and not c.text]
+            if columns and (is_named or len(only_numbered) > 1 or places(header, _EXPORTS)):
+                exams.append(cls(grid, number, header, name, asked))
         if len({exam._grid.sheet for exam in exams}) > 1:
             raise InputError(f"{name}: several sheets have answers; keep one in the file")
         return max(exams, key=lambda exam: len(exam.header), default=None)
@@ -106,24 +116,24 @@ class Exam:
     ) -> dict[str, AnswerColumn]:
         asked, matched = self._asked, match_columns(columns, self._asked)
         if not matched and len(asked) == len(columns) == 1:
-            matched = {0: (columns[0], "being the only one")}
+            matched = {0: ColumnMatch(columns[0], "being the only one")}
         if self._are_drawn(columns):  # then numbers cannot be used, and a question may be absent
-            return {asked.ids[n]: c for n, (c, how) in matched.items() if how.endswith("text")}
-        used = [column for column, _ in matched.values()]
+            return {asked.ids[n]: match.column for n, match in matched.items() if match.is_by_text}
+        used = [match.column for match in matched.values()]
         left = [column.header for column in columns if column not in used]
         absent = [text for place, text in enumerate(asked.texts) if place not in matched]
         if absent:
             raise unmatched_error(self._name, absent, left)
-        for place, (column, how) in matched.items() if is_first else ():
-            notes.info(
-                f"{self._name}: question {asked.ids[place]} is the column "
-                f"{quoted(column.header)}, found by {how}"
-            )
-        if left and is_first:
-            notes.info(
-                f"{self._name}: columns that are not answers: {', '.join(map(quoted, left))}"
-            )
-        return {asked.ids[place]: column for place, (column, _) in matched.items()}
+        if is_first:
+            for place, match in matched.items():
+                notes.info(
+                    f"{self._name}: question {asked.ids[place]} is the column "
+                    f"{quoted(match.column.header)}, found by {match.how}"
+                )
+            if left:
+                headers = ", ".join(map(quoted, left))
+                notes.info(f"{self._name}: columns that are not answers: {headers}")
+        return {asked.ids[place]: match.column for place, match in matched.items()}
 
     def _are_drawn(self, columns: Sequence[AnswerColumn]) -> bool:
         """Whether students got different questions under one number."""
@@ -139,10 +149,11 @@ class Exam:
 
     def essays(self, options: ReadOptions) -> Iterator[tuple[Essay, str]]:
         """Each answer, and where it came from."""
-        if chosen := options.columns.get("text", "").strip().casefold():
+        if chosen := options.chosen("text"):
             self._chosen = [c for c in self._columns if c.header.casefold() == chosen]
         answers = sorted({c.place for _, row in self._rows() for c in self._match(row).values()})
-        answers += [column.place for column in self._columns if self._is_quiz]
+        if self._is_quiz:
+            answers += [column.place for column in self._columns]
         students = exam_students(self.header, self._rows, answers, self._name, options)
         for number, row in self._rows():
             if student := students.get(number):
@@ -153,5 +164,6 @@ class Exam:
                         unfinished = f"{where}: the attempt was not finished; mark it by hand"
                         answer = replace(answer, unread=(*answer.unread, unfinished))
                     essay = Essay.of(student.essay_id, student.name, answer)
-                    # One question needs no id, and may have none.
-                    yield replace(essay, question_id=question_id * (len(self._asked) != 1)), where
+                    if len(self._asked) != 1:  # one question needs no id, and may have none
+                        essay = replace(essay, question_id=question_id)
+                    yield essay, where

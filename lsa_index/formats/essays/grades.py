@@ -71,20 +71,23 @@ def _from_table(path: StrPath, options: ReadOptions) -> dict[GradeKey, Mark]:
             "to make one your own, empty its cell under graded_by or status"
         )
     is_percent = all(row["grade"].endswith("%") for row in filled)
-    for row in (row for row in filled if not _is_suggested(row)):
-        key = participant_id(unescaped(row["essay_id"])), unescaped(row["question_id"])
+    for row in filled:
+        if _is_suggested(row):
+            continue
+        essay_id = participant_id(unescaped(row["essay_id"]))
         grade = parse_number(row["grade"].removesuffix("%") if is_percent else row["grade"])
         most = None if is_percent else parse_number(row["maximum"])
-        if grade is None or not key[0]:
-            bad.append(f"row {row.number} ({key[0] or 'no id'}: {row['grade']!r})")
+        if grade is None or not essay_id:
+            bad.append(f"row {row.number} ({essay_id or 'no id'}: {row['grade']!r})")
             continue
         if most is not None and grade > most:
             raise InputError(
                 f"{path}: row {row.number} has {grade:g}, above the maximum of {most:g}; correct it"
             )
-        mark = Mark(grade, 100.0 if is_percent else most or None)
-        if grades.setdefault(key, mark).value != grade:
-            twice.append(f"row {row.number} ({key[0]})")
+        out_of = 100.0 if is_percent else most
+        mark = Mark(grade, out_of or None)  # a maximum of 0 is no scale
+        if grades.setdefault((essay_id, unescaped(row["question_id"])), mark).value != grade:
+            twice.append(f"row {row.number} ({essay_id})")
     if bad:
         raise InputError(
             f"{path}: each grade must be a number up to {LARGEST_NUMBER:,.0f}, with an id: "

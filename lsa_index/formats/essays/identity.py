@@ -9,8 +9,7 @@ from lsa_index.formats.course_systems.model import Submission
 
 
 def by_path(sources: Sequence[Source]) -> list[Submission]:
-    """The id is the name without its extension, with as many folders as are needed to make it
-    unique.
+    """The id is the name without its extension, with enough folders to make it unique.
 
     Files that differ only in their extension are one essay.
     """

@@ -61,16 +61,19 @@ def _joined(documents: Sequence[Document]) -> Document:
         paragraphs += document.paragraphs
     unread = tuple(message for document in documents for message in document.unread)
     flags = tuple(dict.fromkeys(flag for document in documents for flag in document.flags))
-    return Document(tuple(paragraphs), unread, flags, numbers, frozenset(headings))
+    return Document(
+        tuple(paragraphs), unread=unread, flags=flags, numbers=numbers, headings=frozenset(headings)
+    )
 
 
 def read_submission(submission: Submission, options: ReadOptions, *, is_one_file: bool) -> Document:
     """With `is_one_file`, several files are copies in other formats, and must say the same."""
     read: dict[str, Document] = {}
-    failed = [submission.problem] * bool(submission.problem)
+    failed = [submission.problem] if submission.problem else []
     for source in submission.sources:
         try:
-            document = read_document(data := source.read(), source.shown, options)
+            data = source.read()
+            document = read_document(data, source.shown, options)
         except InputError as error:
             failed.append(str(error))
             continue
@@ -84,7 +87,8 @@ def read_submission(submission: Submission, options: ReadOptions, *, is_one_file
             document = replace(document, paragraphs=(), numbers={}, headings=frozenset())
         html = data.decode("latin-1") if source.suffix in (".html", ".htm") else ""
         read[source.shown] = with_links_checked(document, source.shown, html)
-    if is_one_file and len(differing := [n for n in read if read[n].paragraphs]) > 1:
+    differing = [name for name in read if read[name].paragraphs]
+    if is_one_file and len(differing) > 1:
         cause = "have one name but different texts; remove or rename one"
         return Document((), (f"{listing(differing)} {cause}",))
     if submission.earlier:

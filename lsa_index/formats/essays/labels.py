@@ -53,7 +53,9 @@ class AskedQuestions:
     @cached_property
     def by_label(self) -> dict[str, int]:
         own = {label_key(question_id): place for place, question_id in enumerate(self.ids)}
-        return own if self.has_numbers else {str(n + 1): n for n in range(len(self))} | own
+        if self.has_numbers:
+            return own
+        return {str(place + 1): place for place in range(len(self))} | own
 
     @cached_property
     def _letters(self) -> list[str]:
@@ -69,8 +71,9 @@ class AskedQuestions:
         shorter, longer = sorted((ours, theirs), key=len)
         if len(shorter) >= SHORTEST_PART and shorter in longer:
             return NEARLY_EQUAL * (1 + len(shorter) / len(longer)) / 2
-        same_numbers = re.findall(r"\d+", ours) == re.findall(r"\d+", theirs)
-        return same_numbers * ratio(ours, theirs, score_cutoff=100 * NEARLY_EQUAL) / 100
+        if re.findall(r"\d+", ours) != re.findall(r"\d+", theirs):
+            return 0
+        return ratio(ours, theirs, score_cutoff=100 * NEARLY_EQUAL) / 100
 
     def overlap(self, place: int, text: str) -> int:
         """How many of the question's words a text has, whatever their endings."""

@@ -70,8 +70,10 @@ def iter_essays(
     ocr: str | None = None,
 ) -> Iterator[Essay]:
     """Like `read_essays`, but one essay at a time. Duplicate ids raise an error at the end."""
-    given = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    options = ReadOptions(encoding, dict(columns or {}), bool(ocr), ocr or "en")
+    if isinstance(paths, str | os.PathLike):
+        paths = [paths]
+    given = [Path(path) for path in paths]
+    options = ReadOptions(encoding, dict(columns or {}), ocr=bool(ocr), language=ocr or "en")
     return essays_in(given, options, asked_of(questions))
 
 
@@ -114,8 +116,7 @@ class Plan:
     @classmethod
     def of(cls, sources: Sequence[Source]) -> "Plan":
         def is_table(source: Source) -> bool:
-            is_given = source.depth == len(source.parts)
-            return source.suffix in TABLE_SUFFIXES and (is_given or not is_submitted(source))
+            return source.suffix in TABLE_SUFFIXES and (source.is_given or not is_submitted(source))
 
         download = read_download([s for s in sources if not (is_table(s) or _is_our_page(s))])
         return cls(download.submissions, by_path(download.others), list(filter(is_table, sources)))
@@ -149,7 +150,7 @@ def _whole(plan: Plan, options: ReadOptions, asked: AskedQuestions) -> Iterator[
             yield from table_essays(source, options, asked)
         except InputError as error:
             # One bad table among a class's files does not stop the class.
-            if source.depth == len(source.parts):
+            if source.is_given:
                 raise
             stem = PurePosixPath(source.parts[-1]).stem
             essay = Essay(source.shown if stem in taken else stem, (), problem=str(error))

@@ -64,23 +64,37 @@ def _start(place: int, paragraph: Paragraph, asked: AskedQuestions) -> Start | N
     if _DATE.fullmatch(line):
         return None
     named = _NAMED.match(line)
-    match = named or _BARE.match(line) or (paragraph.is_heading and _IN_HEADING.match(line))
-    label, rest = (label_key(match["label"]), line[match.end() :]) if match else ("", line)
-    label = str(_COUNTS.index(label) + 1) if label in _COUNTS else label
+    match = named or _BARE.match(line)
+    if not match and paragraph.is_heading:
+        match = _IN_HEADING.match(line)
+    label = label_key(match["label"]) if match else ""
+    rest = line[match.end() :] if match else line
+    if label in _COUNTS:
+        label = str(_COUNTS.index(label) + 1)
     if repeated := asked.starting(rest):
-        return Start(place, label, *repeated, BY_TEXT)
+        repeated_question, after = repeated
+        return Start(place, label, repeated_question, rest=after, style=BY_TEXT)
     if not match:
         is_id = len(line) < 60 and not line.isdigit()  # a lone number may be a table's cell
         question = asked.by_label.get(label_key(line)) if is_id else None
-        return None if question is None else Start(place, "", question, "", HEADING)
+        return None if question is None else _heading(place, question)
     # Without a question 1a, the answers 1a and 1b are parts of answer 1.
     question = asked.by_label.get(label, asked.by_label.get(label.partition(".")[0]))
     if question is None and not label[0].isdigit():
         return None
-    if named or paragraph.is_heading:
-        return Start(place, label, question, rest, named["word"][0].lower() if named else HEADING)
-    style = f"{bool(paragraph.number)} {line[0] == '('} {match['end']}"
+    if named:
+        return Start(place, label, question, rest, style=named["word"][0].lower())
+    if paragraph.is_heading:
+        return Start(place, label, question, rest, style=HEADING)
+    drawn_or_typed = "drawn" if paragraph.number else "typed"
+    bracket = "(" if line.startswith("(") else ""
+    style = f"{drawn_or_typed} {bracket}1{match['end']}"
     return Start(place, label, question, rest, style, is_bare=True)
+
+
+def _heading(place: int, question: int) -> Start:
+    """A paragraph that only names a question."""
+    return Start(place, label="", question=question, rest="", style=HEADING)
 
 
 def _by_topic(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> list[Start]:
@@ -90,17 +104,18 @@ def _by_topic(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> list[St
         if paragraph.is_heading:
             shared = [asked.overlap(n, paragraph.text) for n in range(len(asked))]
             if max(shared) and shared.count(max(shared)) == 1:
-                starts.append(Start(place, "", shared.index(max(shared)), "", HEADING))
+                starts.append(_heading(place, shared.index(max(shared))))
     return starts if sorted(s.question or 0 for s in starts) == list(range(len(asked))) else []
 
 
 def starts_in(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> list[Start]:
-    starts = list(filter(None, (_start(n, each, asked) for n, each in enumerate(paragraphs))))
+    starts = [start for n, each in enumerate(paragraphs) if (start := _start(n, each, asked))]
     if any(start.style == HEADING and _SECTION.fullmatch(start.rest) for start in starts):
-        starts = [
-            start for start in starts if start.style != HEADING
-        ]  # they number a report's parts
-    return (all(start.is_bare for start in starts) and _by_topic(paragraphs, asked)) or starts
+        # The headings number a report's parts.
+        starts = [start for start in starts if start.style != HEADING]
+    if all(start.is_bare for start in starts):
+        return _by_topic(paragraphs, asked) or starts
+    return starts
 
 
 def cut_before(

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from lsa_index.core.errors import listing, notes
 from lsa_index.formats.documents.model import Document
@@ -46,10 +46,12 @@ def _readings(starts: Sequence[Start]) -> Iterator[list[Start]]:
             continue
         if not picked or numbers[place] > numbers[picked[-1]]:
             stack.append((place + 1, [*picked, place]))
+        # A list that starts here may end after any item but its first.
         length = 0
-        while numbers[place + length : place + length + 1] == [length + 1]:
+        while place + length < len(numbers) and numbers[place + length] == length + 1:
             length += 1
-            stack += [(place + length, picked)] * (length > 1)
+            if length > 1:
+                stack.append((place + length, picked))
     raise _UnclearError
 
 
@@ -63,7 +65,8 @@ def _among_lists(starts: Sequence[Start], paragraphs: Sequence[Paragraph]) -> li
             paragraphs[s.paragraph - 1].text.endswith(":") for s in firsts if s.paragraph
         )
         known = sum(start.question is not None for start in picked)
-        return -len({s.style for s in picked}) if picked else -1, known, -len(picked), after_colon
+        styles = max(len({start.style for start in picked}), 1)
+        return -styles, known, -len(picked), after_colon
 
     if not all(start.label.isdigit() for start in starts):
         raise _UnclearError
@@ -90,8 +93,9 @@ def _from_bare(
             raise _UnclearError
     rest = paragraphs[starts[0].paragraph :]
     # If each question has a heading, the numbers between two headings are a list in one answer.
-    headings = [sum(paragraph.is_heading for paragraph in part) for part in (front, rest)]
-    is_under_one = all(headings) and headings[1] >= len(asked) - 1 and sum(headings) >= 3
+    before = sum(paragraph.is_heading for paragraph in front)
+    after = sum(paragraph.is_heading for paragraph in rest)
+    is_under_one = before > 0 and after >= max(len(asked) - 1, 1) and before + after >= 3
     if len(starts) == 1 or is_under_one or _words(front) > max(LONGEST_FRONT, _words(rest) / 2):
         raise _UnclearError
     return starts
@@ -122,17 +126,12 @@ def _from_sure(candidates: Sequence[Start]) -> list[Start]:
 def _without_paper(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> Sequence[Paragraph]:
     """Removes a list of the questions, or a table of contents, from above the answers."""
     starts = starts_in(paragraphs, asked)
-    listed = [
-        start
-        for _, start in takewhile(
-            lambda each: (
-                each[1].question == each[0]
-                and each[1].paragraph == starts[0].paragraph + each[0]
-                and not any(map(str.isalpha, each[1].rest))
-            ),
-            enumerate(starts),
-        )
-    ]
+    listed: list[Start] = []
+    for place, start in enumerate(starts):
+        is_next = start.question == place and start.paragraph == starts[0].paragraph + place
+        if not is_next or any(map(str.isalpha, start.rest)):
+            break
+        listed.append(start)
     is_paper = len(listed) == len(asked) and any(s.question == 0 for s in starts[len(asked) :])
     return paragraphs[listed[-1].paragraph + 1 :] if is_paper else paragraphs
 
@@ -148,7 +147,8 @@ def _answer_starts(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> li
     # A question that was not given ends an answer only if its number is the next one.
     kept: list[Start] = []
     for start in starts:
-        if start.question is not None or start.count == (kept[-1].count if kept else 0) + 1:
+        next_number = kept[-1].count + 1 if kept else 1
+        if start.question is not None or start.count == next_number:
             kept.append(start)
     return kept
 
@@ -170,9 +170,9 @@ def _answers(document: Document, asked: AskedQuestions) -> tuple[list[list[str]]
             answers[start.question] += filter(None, [start.rest, *body])
     # An answer may start by naming an earlier question.
     order = [start.question for start in starts]
-    steps = enumerate(pairwise(order))
-    if any(a is not None and not answers[a] and b in order[:n] for n, (a, b) in steps):
-        raise _UnclearError
+    for place, (question, following) in enumerate(pairwise(order)):
+        if question is not None and not answers[question] and following in order[:place]:
+            raise _UnclearError
     has_others = any(start.question is None for start in starts)
     # An answer that seems to be absent may have a wrong number, another kind of label, or none.
     if absent := everyone - {start.question for start in starts}:
@@ -210,7 +210,8 @@ class Splitter:
             self._whole.append(essay.essay_id)
             return [essay]
         self._split += 1
-        self._longer += [essay.essay_id] * has_others
+        if has_others:
+            self._longer.append(essay.essay_id)
         parts = list(zip(self._asked.ids, map(tuple, answers), strict=True))
         self._skipped += [f"{essay.essay_id} ({name})" for name, own in parts if not own]
         return [replace(essay, question_id=name, paragraphs=own) for name, own in parts]

@@ -1,6 +1,6 @@
 """Essays in a table: one to a row, an exam's answers, or a Moodle worksheet's online text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -58,12 +58,8 @@ def table_essays(
 ) -> Iterator[FoundEssay]:
     try:
         with source.open() as file:
-            yield from _essays(
-                grids(file, source.shown, options.encoding, source.row_groups),
-                source.shown,
-                options,
-                asked,
-            )
+            choices = grids(file, source.shown, options.encoding, source.row_groups)
+            yield from _essays(choices, source.shown, options, asked)
     except InputError:
         raise
     except ZIP_ERRORS as error:
@@ -91,12 +87,11 @@ def _essays(
             raise InputError(f"{name}: row {row.number} has no essay_id; fill it in")
         student = row["name"] if row["name"] != essay_id else ""
         paragraphs, where = tuple(split_paragraphs(row["text"])), f"{name} row {row.number}"
-        unread = (
-            with_links_checked(Document(paragraphs), where).unread if "://" in row["text"] else ()
-        )
-        yield FoundEssay(
-            Essay(essay_id, paragraphs, row["question_id"], student, "".join(unread)), where
-        )
+        problem = ""
+        if "://" in row["text"]:
+            problem = "".join(with_links_checked(Document(paragraphs), where).unread)
+        essay = Essay(essay_id, paragraphs, row["question_id"], name=student, problem=problem)
+        yield FoundEssay(essay, where)
 
 
 def _is_exam(header: Sequence[str], options: ReadOptions, asked: AskedQuestions) -> bool:
@@ -104,17 +99,23 @@ def _is_exam(header: Sequence[str], options: ReadOptions, asked: AskedQuestions)
     if "text" in options.columns:
         return is_quiz([options.columns["text"].strip()])
     matches = match_columns(answer_columns(header), asked).values()
-    return bool(asked) and sum(how.endswith("text") for _, how in matches) == len(asked)
+    return bool(asked) and sum(match.is_by_text for match in matches) == len(asked)
+
+
+def _worksheet_in(rows: Iterable[tuple[int, list[str]]]) -> Worksheet | None:
+    for table in headed_tables([[cell.strip() for cell in row] for _, row in rows]):
+        sheet = Worksheet(table.header, table.rows)
+        if sheet.is_one and (sheet.maximum or sheet.online_text):
+            return sheet
+    return None
 
 
 def _worksheet(choices: Sequence[Grid]) -> Worksheet | None:
-    def first(grid: Grid, most: int | None) -> Worksheet | None:
-        rows = islice(grid.rows(lenient=most is not None), most)
-        tables = headed_tables([[cell.strip() for cell in row] for _, row in rows])
-        sheets = (Worksheet(header, under) for header, under, _ in tables)
-        return next((s for s in sheets if s.is_one and (s.maximum or s.online_text)), None)
-
-    return next((first(grid, None) for grid in choices if first(grid, HEADER_ROWS)), None)
+    for grid in choices:
+        # Any other table may be huge, so its top is looked at first.
+        if _worksheet_in(islice(grid.rows(lenient=True), HEADER_ROWS)):
+            return _worksheet_in(grid.rows(lenient=False))
+    return None
 
 
 def _online_texts(sheet: Worksheet, name: str, options: ReadOptions) -> Iterator[FoundEssay]:
@@ -134,9 +135,8 @@ def _online_texts(sheet: Worksheet, name: str, options: ReadOptions) -> Iterator
             document = Document((), (str(error),))
         document = with_links_checked(document, where, row[column[0]])
         if document.paragraphs or document.unread:
-            yield FoundEssay(
-                Essay.of(sheet.number(row), cells(row, names), document), where, (), document
-            )
+            essay = Essay.of(sheet.number(row), cells(row, names), document)
+            yield FoundEssay(essay, where, document=document)
         else:
             without.append(cells(row, names) or row[0])
     if without:

@@ -19,7 +19,8 @@ def parts(triples: Triples, expression: str, *operators: str) -> set[str]:
     while waiting:
         if (node := waiting.pop()) not in seen:
             seen.add(node)
-            waiting += [] if is_named(node) else triples.members(node, *operators)
+            if not is_named(node):
+                waiting += triples.members(node, *operators)
     return seen
 
 

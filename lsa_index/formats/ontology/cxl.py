@@ -33,7 +33,7 @@ def read_cxl(root: Element, name: str) -> Ontology:
         if phrase in phrases
         for end in targets[phrase]
     ]
-    whole = [link for link in links if concepts.get(link[0]) and concepts.get(link[2])]
+    whole = [(a, said, b) for a, said, b in links if concepts.get(a) and concepts.get(b)]
     cells = [
         {"subject": concepts[a], "relation": said, "object": concepts[b]} for a, said, b in whole
     ]

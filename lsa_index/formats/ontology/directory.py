@@ -50,9 +50,8 @@ class Directory:
         if iri := self.with_id(text):
             return {iri}
         classes, name = [c for o in self._ontologies for c in o.classes], name_key(text)
-        return {c.iri for c in classes if name_key(c.label) == name} or {
-            c.iri for c in classes if name in map(name_key, c.synonyms)
-        }
+        by_label = {c.iri for c in classes if name_key(c.label) == name}
+        return by_label or {c.iri for c in classes if name in map(name_key, c.synonyms)}
 
     def branch(self, roots: Iterable[str]) -> set[str]:
         """The IRIs of these classes, and of all the classes under them."""
@@ -61,14 +60,16 @@ class Directory:
             for parent in entity.parents:
                 children[parent].append(entity.iri)
         iris: set[str] = set()
-        waiting = [iri for root in roots for iri in self.named(root) or self._refuse(root)]
+        waiting = [iri for root in roots for iri in self._roots(root)]
         while waiting:
             if (iri := waiting.pop()) not in iris:
                 iris.add(iri)
                 waiting += children[iri]
         return iris
 
-    def _refuse(self, root: str) -> set[str]:
+    def _roots(self, root: str) -> set[str]:
+        if iris := self.named(root):
+            return iris
         raise InputError(
             f"the branch {root!r} is not a class of {listing(o.name for o in self._ontologies)}; "
             "give a class's IRI, CURIE or label, which `search` can find"

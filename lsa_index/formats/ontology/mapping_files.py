@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.files import StrPath, decode, is_zip, read_bytes
@@ -44,16 +44,25 @@ _COLUMNS = (
     Column("status", required=False),
     Column("decision", ("review|verdict",), required=False),
 )
-# For each word in a table's status or decision: whether the row is true, and whether a person
-# decided it.
+
+
+class _Standing(NamedTuple):
+    holds: bool  # the row is true
+    is_decided: bool  # by a person
+
+
+_ACCEPTED = _Standing(holds=True, is_decided=True)
+_REJECTED = _Standing(holds=False, is_decided=True)
+_PROPOSED = _Standing(holds=True, is_decided=False)
+_DOUBTFUL = _Standing(holds=False, is_decided=False)
+# The words in a table's status or decision.
 _STATUSES = {
-    **dict.fromkeys(
-        "accepted accept approved confirmed correct yes y ok true".split(), (True, True)
-    ),
-    **dict.fromkeys("rejected reject refused incorrect wrong no n false".split(), (False, True)),
-    **dict.fromkeys(("near-miss", "dropped", "unsure", "?"), (False, False)),
-    "match": (True, False),
+    **dict.fromkeys("accepted accept approved confirmed correct yes y ok true".split(), _ACCEPTED),
+    **dict.fromkeys("rejected reject refused incorrect wrong no n false".split(), _REJECTED),
+    **dict.fromkeys(("near-miss", "dropped", "unsure", "?"), _DOUBTFUL),
+    "match": _PROPOSED,
 }
+_RELATIONS = {"=": EXACT, "<": BROAD, ">": NARROW}  # of the Alignment format
 _BY_HAND = ("ManualMappingCuration", "MappingReview")
 
 
@@ -94,7 +103,8 @@ def read_metadata(path: Path, options: ReadOptions) -> dict[str, Any]:
     data = read_bytes(path, ONTOLOGY_BYTES)
     if syntax_of(data) in ("XML", "Turtle") or path.suffix.lower() == ".ttl":
         return {}
-    return _metadata(_split_header(data, path, options)[0], path)
+    header, _, _ = _split_header(data, path, options)
+    return _metadata(header, path)
 
 
 def read_synonyms(path: StrPath, options: ReadOptions) -> list[tuple[str, str]]:
@@ -131,9 +141,7 @@ def _alignment(data: bytes, shown: str) -> Iterator[Cell]:
     for cell in root.iter("{*}Cell"):
         one, other = (_entity(cell, name) for name in ("entity1", "entity2"))
         relation = (cell.findtext("{*}relation") or "=").strip().lower()
-        predicate = (
-            EXACT if "equiv" in relation else {"=": EXACT, "<": BROAD, ">": NARROW}.get(relation)
-        )
+        predicate = EXACT if "equiv" in relation else _RELATIONS.get(relation)
         if one and other and predicate:
             yield Cell(one, other, predicate)
 
@@ -174,7 +182,9 @@ def _table(data: bytes, path: Path, options: ReadOptions, *, by_hand: bool) -> I
     for row in table_rows(io.BytesIO(data), str(path), _COLUMNS, options):
         if row.cells.keys().isdisjoint(("subject_id", "subject_type")):
             raise InputError(f"{path}: it has no column subject_id; give a mapping")
-        ends = [row[f"{end}_id"] or row[f"{end}_label"] * by_hand for end in ("subject", "object")]
+        ends = [row["subject_id"], row["object_id"]]
+        if by_hand:
+            ends = [ends[0] or row["subject_label"], ends[1] or row["object_label"]]
         status = row["decision"] or row["status"]
         if by_hand and "status" in row.cells and any(ends) and not (all(ends) and status):
             incomplete.append(row.number)
@@ -195,26 +205,28 @@ def _table(data: bytes, path: Path, options: ReadOptions, *, by_hand: bool) -> I
         )
 
 
-def _standing(row: Row, path: Path) -> tuple[bool, bool]:
-    """Whether the row is true, and whether a person decided it."""
+def _standing(row: Row, path: Path) -> _Standing:
     if word := (row["decision"] or row["status"]).casefold().replace(" ", "-"):
         if word not in _STATUSES:
             raise InputError(
                 f"{path}: row {row.number} has the status {word!r}; write accepted or rejected"
             )
-        holds, is_decided = _STATUSES[word]
-        return holds and not row["predicate_modifier"], is_decided
+        standing = _STATUSES[word]
+        return standing._replace(holds=False) if row["predicate_modifier"] else standing
     if row["predicate_modifier"]:
-        return False, True
+        return _REJECTED
     if "decision" in row.cells or "status" in row.cells:
-        return True, False
-    return True, (row["mapping_justification"] or _BY_HAND[0]).endswith(_BY_HAND)
+        return _PROPOSED
+    justification = row["mapping_justification"]
+    return _ACCEPTED if not justification or justification.endswith(_BY_HAND) else _PROPOSED
 
 
 def _uncommented(line: str) -> str:
     """A spreadsheet pads a header line with tabs, and puts it in quotes if it has any."""
     line = line.rstrip()
-    return (line[1:-1].replace('""', '"') if line.startswith('"') else line).lstrip("#")
+    if line.startswith('"'):
+        line = line[1:-1].replace('""', '"')
+    return line.lstrip("#")
 
 
 def _metadata(header: str, path: Path) -> dict[str, Any]:

@@ -54,7 +54,11 @@ class NameReader:
                         else [value]
                     )
                     texts_of[subject] += [
-                        (text.language and primary_code(text.language), place, tidy(text.text))
+                        (
+                            primary_code(text.language) if text.language else "",
+                            place,
+                            tidy(text.text),
+                        )
                         for text in texts
                         if isinstance(text, Literal) and text.text.strip()
                     ]
@@ -84,7 +88,9 @@ class NameReader:
         ]
         # An entity with no label in the chosen language is read in the one that its label has.
         tags = {tag for tag, _, text in named if text == label}
-        ours = (self.language, "", *(() if tags & {self.language, ""} else sorted(tags)[:1]))
+        ours = [self.language, ""]
+        if tags and tags.isdisjoint(ours):
+            ours.append(min(tags))
         label = label or local_name(iri)
         return Entity(
             iri,

@@ -75,12 +75,12 @@ def _is_forbidden(value: str) -> bool:
 
 def _synonyms(stanza: Stanza) -> list[tuple[str, str]]:
     """(name, scope). One with no scope is RELATED."""
-    scoped = [
-        (_unescape(parts[1]), (parts[2] or "RELATED").upper())
-        if (parts := _SYNONYM.match(value))
-        else (_plain(value), "RELATED")
-        for value in stanza["synonym"]
-    ]
+    scoped = []
+    for value in stanza["synonym"]:
+        if parts := _SYNONYM.match(value):
+            scoped.append((_unescape(parts[1]), (parts[2] or "RELATED").upper()))
+        else:
+            scoped.append((_plain(value), "RELATED"))
     for tag in stanza.keys() & _OLD_SYNONYMS.keys():
         scoped += [(_quoted(value), _OLD_SYNONYMS[tag]) for value in stanza[tag]]
     return scoped
@@ -88,9 +88,10 @@ def _synonyms(stanza: Stanza) -> list[tuple[str, str]]:
 
 def _xref(value: str) -> tuple[str, str]:
     """Its id, and its description."""
-    described = '"' in value and _QUOTED.search(value)
-    if described and not re.search(r"\{|\s!", before := value[: described.start()]):
-        return _unescape(before), _unescape(described[1])
+    if described := _QUOTED.search(value):
+        before = value[: described.start()]
+        if not re.search(r"\{|\s!", before):  # or the quotes are in a qualifier or a comment
+            return _unescape(before), _unescape(described[1])
     return _plain(value), ""
 
 
@@ -127,9 +128,9 @@ def _expander(header: Stanza, short_name: str, shorthands: dict[str, str]) -> Ca
         prefix, colon, rest = identifier.partition(":")
         if rest.startswith("//"):
             return identifier
-        return (
-            spaces.get(prefix, f"{OBO}{prefix}_") + rest if colon else f"{OBO}{short_name}#{prefix}"
-        )
+        if not colon:
+            return f"{OBO}{short_name}#{prefix}"
+        return spaces.get(prefix, f"{OBO}{prefix}_") + rest
 
     return iri
 
@@ -164,8 +165,9 @@ class _Reader:
             fields |= self._typedef(own, stanza)
         else:
             fields["parents"] = distinct(map(self.iri, stanza["instance_of"]))
-            for parent in fields["parents"]:
-                self.added[parent]["linked"].update([label] if stanza["name"] else [])
+            if stanza["name"]:
+                for parent in fields["parents"]:
+                    self.added[parent]["linked"].add(label)
         self.by_kind[kind].append(Entity(own, label, **fields))
 
     def _term(self, own: str, stanza: Stanza) -> dict[str, tuple[str, ...]]:

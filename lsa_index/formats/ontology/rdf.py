@@ -138,7 +138,8 @@ class _Graph:
                 continue
             for subject, value in self.triples.pairs(predicate):
                 if subject in classes and value in classes:
-                    self.links.update([Relation(subject, predicate, value)] * relates)
+                    if relates:
+                        self.links.add(Relation(subject, predicate, value))
                 elif label := self.names.label(value):
                     for owner in owners.get(subject, ()):
                         self.linked[owner].add(label)

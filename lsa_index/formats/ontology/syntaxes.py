@@ -77,17 +77,13 @@ def _gunzip(data: bytes, path: Path) -> bytes:
 
 
 def _xml_triples(root: Element, shown: str, base: str) -> Triples:
-    """The XML is written out again first, which resolves the encoding and entities for the RDF
-    parser.
-    """
+    """The XML is written out again, which resolves its encoding and entities for the parser."""
     from lxml import etree
 
     if local_tag(root).lower() == "html":
         raise InputError(f"{shown}: this is a web page; download the ontology's raw file")
     text = etree.tostring(root, encoding="unicode")
     is_owl_xml = root.tag == f"{{{OWL}}}Ontology" and not any("about" in key for key in root.attrib)
-    return (
-        parse_owl(text, "OWL/XML", shown, base)
-        if is_owl_xml
-        else parse_rdf(text, "RDF/XML", shown, base)
-    )
+    if is_owl_xml:
+        return parse_owl(text, "OWL/XML", shown, base)
+    return parse_rdf(text, "RDF/XML", shown, base)

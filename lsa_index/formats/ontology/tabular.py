@@ -7,7 +7,7 @@ from collections import defaultdict
 from urllib.parse import quote
 
 from lsa_index.core.errors import InputError, listing
-from lsa_index.core.grids import grids
+from lsa_index.core.grids import Grid, grids
 from lsa_index.core.ontology import Entity, Ontology, Relation, base_iri, distinct
 from lsa_index.core.tables import Column, HeaderNotFoundError, ReadOptions, Row, table_rows
 from lsa_index.language.segments import tidy
@@ -46,17 +46,15 @@ def read_tabular(data: bytes, name: str, shown: str, options: ReadOptions) -> On
         rows = list(table_rows(io.BytesIO(data), shown, CONCEPT_MAP, options))
     except HeaderNotFoundError as not_a_map:
         rows = _glossary_or_propositions(data, shown, options, not_a_map)
-    needed = (
-        [column.name for column in CONCEPT_MAP] if rows and "subject" in rows[0].cells else ["term"]
-    )
-    # A subject alone is a concept that the map has not linked yet.
-    broken = [
-        r.number
-        for r in rows
-        if not all(map(r.__getitem__, needed))
-        and not (r["subject"] and not r["relation"] + r["object"])
-    ]
-    if broken:
+    is_map = rows and "subject" in rows[0].cells
+    needed = [column.name for column in CONCEPT_MAP] if is_map else ["term"]
+
+    def is_whole(row: Row) -> bool:
+        # A subject alone is a concept that the map has not linked yet.
+        is_lone = row["subject"] and not row["relation"] and not row["object"]
+        return bool(is_lone) or all(row[column] for column in needed)
+
+    if broken := [row.number for row in rows if not is_whole(row)]:
         raise InputError(
             f"{shown}: row {listing(broken)} lacks a {' or '.join(needed)}; fill it in"
         )
@@ -73,22 +71,27 @@ def _glossary_or_propositions(
     if rows and len(rows[0].cells) > 1:
         return rows
     for grid in grids(io.BytesIO(data), shown, options.encoding):
-        if grid.delimiter == "\t":
-            lines = [
-                (n, [c.strip() for c in cells if c.strip()]) for n, cells in grid.rows(lenient=True)
-            ]
-            if any(len(cells) == 3 for _, cells in lines):
-                names = [column.name for column in CONCEPT_MAP]
-                lines = [
-                    (n, cells if len(cells) <= 3 else cells[:2]) for n, cells in lines if cells
-                ]
-                return [Row(n, dict(zip(names, cells, strict=False))) for n, cells in lines]
+        if grid.delimiter == "\t" and (propositions := _propositions(grid)):
+            return propositions
     if rows:
         return rows
     raise InputError(
         f"{not_a_map}. A table needs subject, relation and object, or term and definition; "
         "other ontologies are RDF, OWL or OBO"
     )
+
+
+def _propositions(grid: Grid) -> list[Row]:
+    """Lines of a subject, a relation and an object, with no header."""
+    names = [column.name for column in CONCEPT_MAP]
+    rows = []
+    for number, cells in grid.rows(lenient=True):
+        filled = [cell.strip() for cell in cells if cell.strip()]
+        if len(filled) > len(names):  # its object is unclear, so it will be reported as missing
+            filled = filled[:2]
+        if filled:
+            rows.append(Row(number, dict(zip(names, filled, strict=False))))
+    return rows if any(row["object"] for row in rows) else []
 
 
 def ontology_from_rows(rows: list[Row], name: str) -> Ontology:
@@ -103,16 +106,21 @@ def ontology_from_rows(rows: list[Row], name: str) -> Ontology:
         return named
 
     for row in rows:
-        own = said[subject := iri(row["subject"] or row["term"])]
+        subject = iri(row["subject"] or row["term"])
+        own = said[subject]
         own["definitions"].add(tidy(row["definition"]))
         own["synonyms"].update(map(tidy, re.split(r"[|;,\n]", row["synonyms"])))
         if row["object"]:
-            said[target := iri(row["object"])]
+            target = iri(row["object"])
+            said.setdefault(
+                target, defaultdict(set)
+            )  # it is a class, even if nothing is said of it
             link = " ".join(words(row["relation"]))
             if link not in ("is", "are") and _IS_A.fullmatch(link):
                 own["parents"].add(target)
             else:
-                own["properties"].add(predicate := iri(row["relation"], "/relation"))
+                predicate = iri(row["relation"], "/relation")
+                own["properties"].add(predicate)
                 links.add(Relation(subject, predicate, target))
     classes = tuple(
         Entity(

@@ -1,10 +1,9 @@
 """Puts essays and questions together as a batch."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from lsa_index.core.errors import InputError, listing
+from lsa_index.core.errors import InputError, listing, repeated
 from lsa_index.formats.essays.batch import Batch
 from lsa_index.formats.essays.model import Essay, GivenEssays, as_essays
 from lsa_index.formats.questions.model import LONE_ID
@@ -14,11 +13,12 @@ def batch_for(essays: GivenEssays, question_ids: Sequence[str], *, warn: bool = 
     """One question with no id also fits a table in which every row names the same question."""
     checked = as_essays(essays)
     if isinstance(essays, Collection):  # a stream's ids are checked by its reader
-        keys = Counter((essay.essay_id, essay.question_id) for essay in checked)
-        if twice := [key[0] for key, count in keys.items() if count > 1]:
+        keys = ((essay.essay_id, essay.question_id) for essay in checked)
+        if twice := [essay_id for essay_id, _ in repeated(keys)]:
             raise InputError(f"duplicate essay ids: {listing(twice)}; give each essay its own id")
         checked = as_essays(essays)
-    checked = _unnamed(checked) if list(question_ids) == [LONE_ID] else checked
+    if list(question_ids) == [LONE_ID]:
+        checked = _unnamed(checked)
     return Batch(checked, question_ids, warn=warn)
 
 

@@ -1,11 +1,10 @@
 """A question, with its model answer or rubric."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 
-from lsa_index.core.errors import InputError, expect, listing
+from lsa_index.core.errors import InputError, expect, listing, repeated
 from lsa_index.core.given import keyed
 from lsa_index.formats.rubric.model import Rubric
 from lsa_index.formats.rubric.text import rubric_from_text
@@ -48,16 +47,14 @@ def as_questions(questions: str | Question | Iterable[str | Question]) -> list[Q
     for number, (key, item) in enumerate(given, 1):
         # The row numbers of a Series are not ids, so its questions are q1, q2 and so on.
         own_id = str(key) if isinstance(key, str) or isinstance(questions, Mapping) else ""
-        question = (
-            Question(item)
-            if isinstance(item, str)
-            else expect(item, Question, "a string or Question")
-        )
+        if isinstance(item, str):
+            item = Question(item)
+        question = expect(item, Question, "a string or Question")
         if not isinstance(question.reference, Rubric):
             expect(question.reference, str, "the reference's text, or read_rubric")
         name = question.question_id or own_id or (f"q{number}" if len(given) > 1 else LONE_ID)
         checked.append(replace(question, text=tidy(question.text), question_id=str(name)))
-    if twice := [name for name, n in Counter(q.question_id for q in checked).items() if n > 1]:
+    if twice := repeated(question.question_id for question in checked):
         raise InputError(f"duplicate question ids: {listing(twice)}; give each question its own")
     if blank := [q.question_id for q in checked if not re.search(r"\w", q.text)]:
         raise InputError(f"{listing(blank)}: it is empty; give the question's text")

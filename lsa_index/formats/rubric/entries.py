@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from lsa_index.core.errors import InputError
+from lsa_index.formats.documents.numerals import numeral
 from lsa_index.formats.rubric.model import Criterion, KeyPoint, Kind, LeftOut, Level, Rubric
 from lsa_index.language.segments import BULLET, tidy
 from lsa_index.language.words import Language, words
@@ -46,8 +48,15 @@ class Entry:
     needed: int = 0  # how many options are needed, if the text does not say
 
 
-def choice(text: str, language: Language) -> tuple[int, str, list[str]] | None:
-    """For "any two of: a; b; c", how many are needed, the words up to the list, and the list."""
+class Choice(NamedTuple):
+    """Such as "any two of: a; b; c"."""
+
+    needed: int
+    title: str  # the words before the list
+    options: list[str]  # none if they are on the lines that follow
+
+
+def choice(text: str, language: Language) -> Choice | None:
     counts = language.grammar.numbers.split()[:11]
     count = "|".join([r"\d{1,2}", *filter(str.isalpha, counts)])
     listed = rf"(?: \w+){{0,2}} (?:{_AMONG})(?: \w+)?\s*(?::|$)"
@@ -61,7 +70,13 @@ def choice(text: str, language: Language) -> tuple[int, str, list[str]] | None:
     separator = next((mark for mark in ("\n", "•", ";", " / ") if mark in rest.strip()), ",")
     options = [without_bullet(tidy(part)).strip(";,") for part in rest.split(separator)]
     options = [re.sub("^(or|and) ", "", option) for option in options if words(option)]
-    return (needed, tidy(text[: match.end()]), options) if needed else None
+    return Choice(needed, tidy(text[: match.end()]), options) if needed else None
+
+
+def opens_list(text: str, language: Language) -> bool:
+    """Whether it is like "Any two of:", with its options still to come."""
+    listed = choice(text, language)
+    return listed is not None and not listed.options
 
 
 def without_bullet(line: str) -> str:
@@ -81,9 +96,7 @@ class RubricBuilder:
         self.left_out.append(LeftOut(source, text, reason))
 
     def _is_about_style(self, entry: Entry) -> bool:
-        """An entry needs marks to be a criterion of style, because "Structure." may be a model
-        answer.
-        """
+        """It must have marks, because "Structure." may also be a model answer."""
         terms = set(self.language.terms(entry.title or entry.text.partition(":")[0]))
         terms -= set(self.language.grammar.numbers.split())
         return bool(terms) and terms <= self._style and (entry.weight is not None)
@@ -103,14 +116,15 @@ class RubricBuilder:
         wordings = tuple(tidy(w) for w in (*either, *accepted, *entry.alternatives) if words(w))
         shown = f"{title}: {text}" if title and text else title or text
         kept = () if wordings == (shown,) else wordings
-        return KeyPoint(point_id, shown, weight, kind or Kind.CONTENT, kept, entry.levels)
+        return KeyPoint(
+            point_id, shown, weight, kind=kind or Kind.CONTENT, wordings=kept, levels=entry.levels
+        )
 
     def _list(self, entry: Entry, ids: list[str]) -> Criterion:
-        needed, title, _ = choice(entry.text, self.language) or (
-            entry.needed or len(ids),
-            entry.text,
-            [],
-        )
+        if listed := choice(entry.text, self.language):
+            needed, title = listed.needed, listed.title
+        else:
+            needed, title = entry.needed or len(ids), entry.text
         if len(ids) < needed:
             raise InputError(
                 f"{entry.source}: {title!r} is followed by only {len(ids)}; "
@@ -139,8 +153,11 @@ class RubricBuilder:
             name = entry.point_id or str(count)
             if entry.options:
                 places = range(len(entry.options))
-                ids = [f"{name}{_letters(n)}" if by_row else str(count + n) for n in places]
-                count += 0 if by_row else len(ids) - 1
+                if by_row:
+                    ids = [f"{name}{numeral(n + 1, 'a')}" for n in places]
+                else:
+                    ids = [str(count + n) for n in places]
+                    count += len(ids) - 1
                 criteria.append(self._list(entry, ids))
             else:
                 point = self._point(entry, name, 1.0 if entry.weight is None else entry.weight)
@@ -158,7 +175,3 @@ class RubricBuilder:
                 f"but its weights add up to {total:g}"
             )
         return Rubric(tuple(criteria), tuple(self.left_out), tuple(self.remarks))
-
-
-def _letters(place: int) -> str:
-    return chr(ord("a") + place % 26) * (place // 26 + 1)

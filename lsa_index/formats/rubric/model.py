@@ -1,11 +1,10 @@
 """A rubric: what a good answer should have, and what each part is worth."""
 
-from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from lsa_index.core.errors import InputError, listing
+from lsa_index.core.errors import InputError, listing, repeated
 from lsa_index.core.records import Record
 
 MOST_POINTS = 500
@@ -45,7 +44,9 @@ class KeyPoint:
 
     @property
     def looked_for(self) -> tuple[str, ...]:
-        return () if self.kind is Kind.BY_HAND else self.wordings or (self.text,)
+        if self.kind is Kind.BY_HAND:
+            return ()
+        return self.wordings or (self.text,)
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,7 @@ class Rubric(Record):
             raise InputError(f"a rubric may have {MOST_POINTS} key points at most; shorten it")
         if heavy := [point.point_id for point in self.points if point.weight > MOST_WEIGHT]:
             raise InputError(f"point {listing(heavy)} weighs over {MOST_WEIGHT:,}; correct it")
-        ids = Counter(point.point_id.casefold() for point in self.points)
-        if twice := [name for name, count in ids.items() if count > 1]:
+        if twice := repeated(point.point_id.casefold() for point in self.points):
             raise InputError(f"two key points have the id {listing(twice)}; give each its own")
 
     @cached_property

@@ -8,7 +8,8 @@ from lsa_index.formats.rubric.model import Kind, Rubric
 
 def note_rubric(rubric: Rubric, question_id: str) -> None:
     """Without a `question_id` this is the only rubric, and a summary is added."""
-    prefix, left_out = question_id and f"{question_id}: ", defaultdict(list)
+    prefix = f"{question_id}: " if question_id else ""
+    left_out = defaultdict(list)
     for part in rubric.left_out:
         left_out[part.reason].append(quoted(part.text))
     for reason, texts in left_out.items():
@@ -18,9 +19,12 @@ def note_rubric(rubric: Rubric, question_id: str) -> None:
     if rubric.points and not question_id:
         kinds = Counter(point.kind for point in rubric.points)
         wrong, by_hand = kinds[Kind.MISCONCEPTION], kinds[Kind.BY_HAND]
-        notes.info(
+        summary = (
             f"key points in the reference: {len(rubric.points) - wrong}, "
             f"of total weight {rubric.total:g}"
-            + f"; to mark by hand: {by_hand}" * bool(by_hand)
-            + f"; misconceptions: {wrong}" * bool(wrong)
         )
+        if by_hand:
+            summary += f"; to mark by hand: {by_hand}"
+        if wrong:
+            summary += f"; misconceptions: {wrong}"
+        notes.info(summary)

@@ -17,7 +17,14 @@ from lsa_index.core.tables import (
     header_key,
     parse_number,
 )
-from lsa_index.formats.rubric.entries import MISCONCEPTION, TOTAL, Entry, RubricBuilder, choice
+from lsa_index.formats.rubric.entries import (
+    MISCONCEPTION,
+    TOTAL,
+    Entry,
+    RubricBuilder,
+    choice,
+    opens_list,
+)
 from lsa_index.formats.rubric.model import Kind, Level, Rubric
 from lsa_index.language.segments import tidy
 from lsa_index.language.words import Language
@@ -60,6 +67,7 @@ _LEVEL_NAME = re.compile(
     r"|merit|distinction|\d",
     re.IGNORECASE,
 )
+_LOW_LEVEL = re.compile("poor|weak|basic|begin|emerg|below|fail|^un|^in", re.IGNORECASE)
 _RANGE = r"(\d+(?:[.,]\d+)?)(?:\s*(?:[-–]|to)\s*(\d+(?:[.,]\d+)?))?\s*(?:points?|pts?|marks?|%)?"
 # In "Level 4 (9-10 marks)", the 4 is part of the name.
 _LATER_MARK = r"(?!.*(?:[(\[]\s*\d|\d\s*(?:points?|pts?|marks?)\b|\d\s*[-–]\s*\d))"
@@ -90,10 +98,11 @@ def _canvas_levels(others: Sequence[tuple[str, str]]) -> list[Level]:
         return [cell for header, cell in others if header_key(header) == name]
 
     names, descriptions = cells("ratingname"), cells("ratingdescription")
-    padded = zip(names, [*descriptions, *[""] * len(names)], cells("ratingpoints"), strict=False)
+    descriptions += [""] * len(names)  # an export may have none
+    ratings = zip(names, descriptions, cells("ratingpoints"), strict=False)
     return [
         Level(tidy(name), mark, tidy(description))
-        for name, description, points in padded
+        for name, description, points in ratings
         if (mark := parse_number(points)) is not None
     ]
 
@@ -109,10 +118,12 @@ def _grid_levels(row: Row, builder: RubricBuilder) -> list[Level]:
         if cell and (_LEVEL_NAME.search(header) or own is not None):
             read.append((name, of_column if own is None else own, description))
     if read and any(mark is None for _, mark, _ in read):
-        if re.search("poor|weak|basic|begin|emerg|below|fail|^un|^in", read[0][0], re.IGNORECASE):
+        first_name, _, _ = read[0]
+        if _LOW_LEVEL.search(first_name):
             read.reverse()
         remark = "the levels have no marks, so they are spaced evenly from the weight down to 0"
-        builder.remarks += [remark] * (remark not in builder.remarks)
+        if remark not in builder.remarks:
+            builder.remarks.append(remark)
         steps = max(len(read) - 1, 1)
         return [Level(name, steps - n, text) for n, (name, _, text) in enumerate(read)]
     return [Level(name, mark or 0, text) for name, mark, text in read]
@@ -141,12 +152,19 @@ def _entry(row: Row, builder: RubricBuilder) -> Entry:
         weight: float | None = factor * (levels[0].mark if levels else 1)
     else:
         weight = _weight(row)
-    entry = Entry(source, text, weight, _KINDS.get(header_key(row["kind"])))
-    entry.point_id, entry.alternatives = row["point_id"], re.split("[;|\n]", row["accept"])
+    entry = Entry(
+        source,
+        text,
+        weight,
+        kind=_KINDS.get(header_key(row["kind"])),
+        point_id=row["point_id"],
+        alternatives=re.split("[;|\n]", row["accept"]),
+    )
     if levels and weight is None:
-        entry.text, entry.weight = _take_mark(text, _MARK_IN_TITLE)
-    if levels and weight is None and (times := re.search(r"\s*[(\[][x×] ?(\d)[)\]]$", text)):
-        entry.text, entry.weight = text[: times.start()], int(times[1]) * levels[0].mark
+        if times := re.search(r"\s*[(\[][x×] ?(\d)[)\]]$", text):
+            entry.text, entry.weight = text[: times.start()], int(times[1]) * levels[0].mark
+        else:
+            entry.text, entry.weight = _take_mark(text, _MARK_IN_TITLE)
     if levels and levels[0].mark > 0:
         entry.weight = levels[0].mark if entry.weight is None else entry.weight
         scale = entry.weight / levels[0].mark
@@ -154,14 +172,16 @@ def _entry(row: Row, builder: RubricBuilder) -> Entry:
         if scale != 1:
             builder.remarks.append(f"{source}: the levels were scaled to its weight")
     described = row["description"] if row["description"] != text else ""
-    if described := described or (levels[0].description if levels else ""):
+    if levels and not described:
+        described = levels[0].description
+    if described:
         entry.title, entry.text = entry.text, described
     if (match := MISCONCEPTION.match(entry.text)) and match.end() < len(entry.text):
         entry.text, entry.kind = entry.text[match.end() :], Kind.MISCONCEPTION
     elif weight is not None and weight < 0:
         entry.kind = Kind.MISCONCEPTION
-    elif (listed := choice(entry.text, builder.language)) and len(listed[2]) > 1:
-        entry.options = [Entry(source, option) for option in listed[2]]
+    elif (listed := choice(entry.text, builder.language)) and len(listed.options) > 1:
+        entry.options = [Entry(source, option) for option in listed.options]
     return entry
 
 
@@ -221,22 +241,42 @@ def _with_merged_weights(rows: Sequence[Row], builder: RubricBuilder) -> Iterato
             blocks[-1].append(row)
         else:
             blocks.append([row])
-    for first, *rest in blocks:
-        where = f"rows {first.number} to {(first, *rest)[-1].number}"
-        listed = choice(first["key_point"], builder.language)
-        if rest and listed and not listed[2]:  # "Any two of:" has the weight, not its choices
-            rest = [replace(row, cells={**row.cells, "weight": ""}) for row in rest]
-        elif rest and all("key_point" in row.merged for row in rest) and (weight := _weight(first)):
+    for block in blocks:
+        first, *rest = block
+        where = f"rows {first.number} to {block[-1].number}"
+        if not rest:
+            yield first
+        elif opens_list(first["key_point"], builder.language):  # its options have no weight
+            yield first
+            yield from (replace(row, cells=row.cells | {"weight": ""}) for row in rest)
+        elif all("key_point" in row.merged for row in rest) and (weight := _weight(first)):
             builder.remarks.append(f"{where} are one criterion, so they share its weight evenly")
-            share = {"weight": str(weight / (len(rest) + 1))}
-            first, *rest = (replace(row, cells=row.cells | share) for row in (first, *rest))
-        elif rest:
+            share = {"weight": str(weight / len(block))}
+            yield from (replace(row, cells=row.cells | share) for row in block)
+        else:
             builder.remarks.append(f"{where}: the merged weight counts for each row")
-        yield from (first, *rest)
+            yield from block
 
 
 def _is_level(cell: str) -> bool:
     return len(cell) < LONGEST_LEVEL and bool(_LEVEL_NAME.search(cell))
+
+
+def _add_row(row: Row, builder: RubricBuilder) -> None:
+    source, cells = f"row {row.number}", [row["key_point"], *dict(row.others).values()]
+    first_cell = next(filter(None, cells), "")
+    if TOTAL.match(first_cell):
+        builder.stated_total = parse_number(row["weight"].rstrip("%"))
+        builder.leave_out(source, first_cell, "the total")
+        return
+    entry, entries = _entry(row, builder), builder.entries
+    is_under_list = entries and opens_list(entries[-1].text, builder.language)
+    if is_under_list and entry.weight is None and not entry.kind:
+        entries[-1].options.append(entry)
+    else:
+        entries.append(entry)
+    wrong = filter(str.strip, re.split("[;|\n]", row["misconception"]))
+    entries.extend(Entry(source, text, kind=Kind.MISCONCEPTION) for text in wrong)
 
 
 def rubric_from_table(
@@ -244,26 +284,15 @@ def rubric_from_table(
 ) -> Rubric:
     cornered = [replace(grid, read=partial(_with_corner, grid)) for grid in grids]
     rows = list(Table(cornered, name, COLUMNS, options).rows(with_others=True, check_others=False))
-    if len(names := list(dict.fromkeys(filter(None, (r["rubric_name"] for r in rows))))) > 1:
+    names = dict.fromkeys(row["rubric_name"] for row in rows if row["rubric_name"])
+    if len(names) > 1:
         raise InputError(f"{name}: it has the rubrics {listing(names)}; keep the rows of one")
     check_calculated(cell for row in rows for header, cell in row.others if _is_level(header))
     builder = RubricBuilder(language)
     try:
         rows = list(_with_merged_weights(_joined_levels(rows), builder))
         for row in _under_their_headers(rows, builder):
-            source, cells = f"row {row.number}", [row["key_point"], *dict(row.others).values()]
-            if TOTAL.match(name_of_row := next(filter(None, cells), "")):
-                builder.stated_total = parse_number(row["weight"].rstrip("%"))
-                builder.leave_out(source, name_of_row, "the total")
-                continue
-            entry, above = _entry(row, builder), (builder.entries or [Entry("", "")])[-1]
-            listed = choice(above.text, language)
-            if listed and not listed[2] and entry.weight is None and not entry.kind:
-                above.options.append(entry)  # "Any two of:", with a row for each choice
-            else:
-                builder.entries.append(entry)
-            wrong = filter(str.strip, re.split("[;|\n]", row["misconception"]))
-            builder.entries += [Entry(source, text, kind=Kind.MISCONCEPTION) for text in wrong]
+            _add_row(row, builder)
         unread = dict.fromkeys(header for row in rows for header, cell in row.others if cell)
         if unread and not any(entry.levels for entry in builder.entries):
             builder.remarks.append(f"these columns were not read: {listing(unread)}")

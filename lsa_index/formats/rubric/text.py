@@ -1,7 +1,8 @@
 """A model answer, or a rubric that is typed as lines of text."""
 
 import re
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, replace
 
 from lsa_index.formats.rubric.entries import (
     MISCONCEPTION,
@@ -38,7 +39,7 @@ _BARE_WEIGHTS = [
         rf"(?:\s\|\s|\s/ ?|\s?\.{{4,}} ?){_NUMBER}$",
     )
 ]
-_PART = re.compile(r"(?<=\w) [(\[]([1-5])[)\]][.,;]?")  # "by osmosis (1) through a membrane (1)"
+_PART = re.compile(r"(?<=\w) [(\[]([1-5])[)\]][.,;]?")
 _MOST = re.compile(rf"\s*[(\[](?:max(?:imum)?\.?|up to) (\d\d?)(?: {_UNIT})?[)\]]", re.IGNORECASE)
 _LIKE_A_WEIGHT = re.compile(r"\d\W*marks?\b|\s[(\[]\+?\d\d?[)\]]\.?$")
 _ADVICE = re.compile(r"(?i:ignore:|(deduct|award) (\w+ ){1,3}(marks?|points?)\b)|IGNORE |EITHER:?$")
@@ -95,7 +96,7 @@ def _lines(text: str) -> list[_Line]:
     """Lines that a hard wrap or a table's cells have split are joined again."""
     given = [tidy(line) for line in text.splitlines()]
     cells = sum(bool(re.fullmatch(_NUMBER, line)) for line in given) > 1
-    lines = [_Line(0, "", False)]
+    lines = [_Line(number=0, typed="", after_gap=False)]
     for number, typed in enumerate(given, 1):
         above = lines[-1].typed
         is_open = not ends_sentence(above) and not _has_weight(above[-100:])
@@ -113,17 +114,32 @@ def _is_plain(line: _Line) -> bool:
     return not (line.typed.endswith((".", "!", "?")) or line.bullet or _has_weight(line.typed))
 
 
+def _weighed_parts(line: _Line) -> list[Entry]:
+    """The parts of a line such as "by osmosis (1) through a membrane (1)"."""
+    *pieces, rest = _PART.split(without_bullet(line.typed))
+    texts, weights = pieces[::2], pieces[1::2]
+    if rest or len(texts) < 2:
+        return []
+    pairs = zip(texts, weights, strict=True)
+    return [Entry(line.source, text.strip(), float(weight)) for text, weight in pairs]
+
+
 class _TextReader:
     def __init__(self, text: str, language: Language, question: str) -> None:
         self._language, self._builder = language, RubricBuilder(language)
         self._asked = " ".join(words(question))
-        self._waiting = [line for line in _lines(text) if self._is_content(line)][::-1]
-        lines = self._waiting
+        lines = [line for line in _lines(text) if self._is_content(line)]
+        self._waiting = deque(lines)
+        self._first = lines[0] if lines else None
         weighted = sum(_has_weight(line.typed) for line in lines)
-        self._is_rubric = weighted > 1 and 2 * weighted >= len(lines)
-        self._mostly_plain = 2 * sum(map(_is_plain, lines[:-1])) >= len(lines) - 1
-        self._first = lines[-1] if lines else None
-        self._patterns = _WEIGHTS + _BARE_WEIGHTS * self._is_rubric + self._percents()
+        self._is_rubric = weighted > 1 and weighted >= len(lines) / 2
+        later = lines[1:]
+        self._mostly_plain = sum(map(_is_plain, later)) >= len(later) / 2
+        self._patterns = list(_WEIGHTS)
+        if self._is_rubric:
+            self._patterns += _BARE_WEIGHTS
+        if self._percents_are_weights():
+            self._patterns += _PERCENTS
 
     def _is_content(self, line: _Line) -> bool:
         plain = " ".join(words(_weighed(without_bullet(line.typed), _WEIGHTS)[0]))
@@ -146,28 +162,34 @@ class _TextReader:
         self._builder.leave_out(line.source, line.typed, reason)
         return False
 
-    def _percents(self) -> list[re.Pattern[str]]:
-        """Percentages are weights only if they are round and add up to 100."""
+    def _percents_are_weights(self) -> bool:
+        """Only if they are round and add up to 100. The teacher is told in either case."""
         read = (_weighed(without_bullet(line.typed), _PERCENTS)[1] for line in self._waiting)
         shares = [share for share in read if share is not None]
+        if not shares:
+            return False
         is_round = self._builder.stated_total == 100 or not any(share % 5 for share in shares)
-        weights = len(shares) > 1 and self._is_rubric and is_round and sum(shares) == 100
-        if shares:
-            self._builder.remarks.append(
-                "the percentages were read as weights"
-                if weights
-                else "a percentage was read as part of its key point; write a weight as (2 points)"
-            )
-        return _PERCENTS * weights
+        are_weights = len(shares) > 1 and self._is_rubric and is_round and sum(shares) == 100
+        self._builder.remarks.append(
+            "the percentages were read as weights"
+            if are_weights
+            else "a percentage was read as part of its key point; write a weight as (2 points)"
+        )
+        return are_weights
 
     def _entry(self, line: _Line) -> Entry:
-        return Entry(line.source, *_weighed(without_bullet(line.typed), self._patterns))
+        text, weight = _weighed(without_bullet(line.typed), self._patterns)
+        return Entry(line.source, text, weight)
+
+    def _next_bullet(self) -> str:
+        return self._waiting[0].bullet if self._waiting else ""
 
     def _list_under(self, head: _Line) -> list[Entry]:
         """The lines with the same bullet. Lines without bullets end at a blank line."""
         options: list[Entry] = []
-        style = self._waiting[-1].bullet if self._waiting else ""
-        while self._waiting and (line := self._waiting[-1]).bullet == style:
+        style = self._next_bullet()
+        while self._waiting and self._next_bullet() == style:
+            line = self._waiting[0]
             entry = self._entry(line)
             ends = (line.after_gap and options) or entry.weight is not None
             unlike = options and (entry.weight is None) != (options[0].weight is None)
@@ -177,49 +199,33 @@ class _TextReader:
             if style and style == head.bullet and entry.weight is not None:
                 break
             options.append(entry)
-            self._waiting.pop()
+            self._waiting.popleft()
         return options
 
     def _read(self, line: _Line) -> list[Entry]:
-        each = _EACH.search(line.typed)
-        most = _MOST.search(line.typed)
+        """Tries each thing that a line can be. The lines that belong to it are taken too."""
+        each, most = _EACH.search(line.typed), _MOST.search(line.typed)
         line.typed = _MOST.sub("", _EACH.sub("", line.typed))
-        if len(parts := _PART.split(without_bullet(line.typed))) > 3 and not parts[-1]:
-            pairs = zip(parts[:-1:2], parts[1::2], strict=True)
-            return [Entry(line.source, text.strip(), float(weight)) for text, weight in pairs]
-        entry, entries = self._entry(line), self._builder.entries
-        if match := MISCONCEPTION.match(entry.text):
-            entry.text = entry.text[match.end() :]
-            wrong = [entry] if entry.text else self._list_under(line)
-            return [Entry(e.source, e.text, e.weight, Kind.MISCONCEPTION) for e in wrong]
-        if entry.weight is not None and entry.weight < 0:
-            return [Entry(line.source, entry.text, entry.weight, Kind.MISCONCEPTION)]
-        if entry.weight is None and (match := _PERHAPS_MISCONCEPTION.match(entry.text)):
-            self._builder.remarks.append(
-                f"{line.source}: {entry.text!r} was read as a wrong answer to watch for; "
-                "if it is a key point, give it a weight"
-            )
-            return [Entry(line.source, entry.text[match.end() :], kind=Kind.MISCONCEPTION)]
-        if entries and entry.weight is None and (match := _ALTERNATIVE.match(entry.text)):
-            above = (entries[-1].options or entries)[-1]
-            other = entry.text[match.end() :] or (
-                self._entry(self._waiting.pop()).text if self._waiting else ""
-            )
-            above.alternatives += other.split(";")
+        if parts := _weighed_parts(line):
+            return parts
+        entry = self._entry(line)
+        if (wrong := self._misconceptions(line, entry)) is not None:
+            return wrong
+        if self._add_alternatives(entry):
             return []
         if listed := choice(entry.text, self._language):
-            inline = [Entry(line.source, text) for text in listed[2]]
-            entry.options = inline if len(inline) > 1 else [] if inline else self._list_under(line)
+            if not listed.options:
+                entry.options = self._list_under(line)
+            elif len(listed.options) > 1:
+                entry.options = [Entry(line.source, text) for text in listed.options]
             if each and entry.weight is None:
-                entry.weight = float(each[1].replace(",", ".")) * listed[0]
+                entry.weight = float(each[1].replace(",", ".")) * listed.needed
             if entry.options:
                 return [entry]
-        entry.weight, entry.needed = (float(most[1]), int(most[1])) if most else (entry.weight, 0)
-        below = self._waiting[-1].bullet if self._waiting else ""
-        several = len(self._waiting) > 1 and self._waiting[-2].bullet == below
-        is_title = line.is_heading or (several and not entry.text.endswith((".", "!")))
-        is_section = entry.weight is not None and is_title
-        if (most or is_section) and below not in ("", line.bullet):
+        if most:
+            entry.weight, entry.needed = float(most[1]), int(most[1])
+        has_list_under = self._next_bullet() not in ("", line.bullet)
+        if has_list_under and (most or self._is_section(line, entry)):
             entry.options = self._list_under(line)
             if entry.options and not most:
                 self._builder.remarks.append(
@@ -231,6 +237,45 @@ class _TextReader:
             )
         if entry.weight is not None or line.bullet:
             return [entry]
+        return self._prose(line, entry.text)
+
+    def _misconceptions(self, line: _Line, entry: Entry) -> list[Entry] | None:
+        """None if the line is not about wrong answers."""
+        if match := MISCONCEPTION.match(entry.text):
+            entry.text = entry.text[match.end() :]
+            wrong = [entry] if entry.text else self._list_under(line)
+        elif entry.weight is not None and entry.weight < 0:
+            wrong = [entry]
+        elif entry.weight is None and (match := _PERHAPS_MISCONCEPTION.match(entry.text)):
+            self._builder.remarks.append(
+                f"{line.source}: {entry.text!r} was read as a wrong answer to watch for; "
+                "if it is a key point, give it a weight"
+            )
+            wrong = [replace(entry, text=entry.text[match.end() :])]
+        else:
+            return None
+        return [replace(each, kind=Kind.MISCONCEPTION) for each in wrong]
+
+    def _add_alternatives(self, entry: Entry) -> bool:
+        """Gives a line such as "Accept: ..." to the point above it, and says whether it was one."""
+        entries, match = self._builder.entries, _ALTERNATIVE.match(entry.text)
+        if not (entries and match and entry.weight is None):
+            return False
+        other = entry.text[match.end() :]
+        if not other and self._waiting:  # "OR" may have a line of its own
+            other = self._entry(self._waiting.popleft()).text
+        above = entries[-1].options[-1] if entries[-1].options else entries[-1]
+        above.alternatives += other.split(";")
+        return True
+
+    def _is_section(self, line: _Line, entry: Entry) -> bool:
+        """Whether it is a title with marks."""
+        several = len(self._waiting) > 1 and self._waiting[1].bullet == self._next_bullet()
+        is_title = line.is_heading or (several and not entry.text.endswith((".", "!")))
+        return is_title and entry.weight is not None
+
+    def _prose(self, line: _Line, text: str) -> list[Entry]:
+        """A line with no weight and no bullet is a heading, or a key point for each sentence."""
         short = len(line.typed.split()) <= TITLE_WORDS and _is_plain(line) and self._waiting
         if short and (self._is_rubric or line is self._first) and not self._mostly_plain:
             self._builder.leave_out(line.source, line.typed, "a heading")
@@ -239,7 +284,7 @@ class _TextReader:
                     f"{line.source} was read as a heading; if it is a key point, give it a weight"
                 )
             return []
-        sentences = split_sentences(entry.text, self._language.code)
+        sentences = split_sentences(text, self._language.code)
         if len(sentences) > 1 and self._is_rubric:
             self._builder.remarks.append(
                 f"{line.source} has no weight, so each of its sentences is a key point of weight 1"
@@ -248,7 +293,7 @@ class _TextReader:
 
     def rubric(self) -> Rubric:
         while self._waiting:
-            self._builder.entries += self._read(self._waiting.pop())
+            self._builder.entries += self._read(self._waiting.popleft())
         return self._builder.rubric(by_row=False)
 
 
