@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from urllib.parse import quote, unquote
+
+Node = TypeVar("Node")
 
 IS_A = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
 
@@ -94,6 +96,18 @@ def base_iri(name: str) -> str:
 def distinct(values: Iterable[str], *without: str) -> tuple[str, ...]:
     """Sorted, so that the order of a file's statements changes nothing."""
     return tuple(sorted(set(values).difference(without, [""])))
+
+
+def reachable(starts: Iterable[Node], following: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """The starts and all that they lead to, each once and the nearest first. Loops are safe."""
+    reached = list(dict.fromkeys(starts))
+    seen = set(reached)
+    for node in reached:  # the list grows meanwhile
+        for other in following(node):
+            if other not in seen:
+                seen.add(other)
+                reached.append(other)
+    return reached
 
 
 def both_ways(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:

@@ -98,8 +98,8 @@ def drawn(links: tuple[tuple[str, str], ...]) -> Drawing:
     pairs = [(order.index(a.casefold()), order.index(b.casefold())) for a, b in links]
     places = _places(len(names), pairs).round(1)
     boxes = [
-        Box(name if len(name) <= 26 else name[:25] + "…", *place)
-        for name, place in zip(names.values(), places.tolist(), strict=True)
+        Box(name if len(name) <= 26 else name[:25] + "…", x, y)
+        for name, (x, y) in zip(names.values(), places.tolist(), strict=True)
     ]
     arrows = []
     for place, (a, b) in enumerate(pairs):
@@ -108,6 +108,7 @@ def drawn(links: tuple[tuple[str, str], ...]) -> Drawing:
         middle = (places[a] + places[b]) / 2 + _bend(a, b, pairs[:place]) * BEND * sideways
         start, end = _edge(boxes[a], middle), _edge(boxes[b], middle)
         path = "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*start, *middle, *end)
-        arrows.append(Arrow(path, *((start + end) / 4 + middle / 2).round(1).tolist()))
+        x, y = ((start + end) / 4 + middle / 2).round(1).tolist()  # halfway along the curve
+        arrows.append(Arrow(path, x, y))
     width, height = (places.max(axis=0) + np.array([MARGIN, BOX_HEIGHT * 2])).tolist()
     return Drawing(boxes, arrows, width, height)

@@ -7,19 +7,12 @@ from dataclasses import dataclass, field
 from lsa_index.core import limits
 from lsa_index.core.errors import InputError
 from lsa_index.core.tables import ReadOptions
-from lsa_index.formats.documents.model import HIDDEN_TEXT
+from lsa_index.formats.documents.model import HIDDEN_TEXT, Paragraph
 from lsa_index.language.segments import split_paragraphs
 
 PAGE_AREA = 595 * 842  # A4, in square points
 TYPE_IT_IN = "ask for its content in the document itself, or mark by hand"
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
-
-
-@dataclass(frozen=True, slots=True)
-class Paragraph:
-    text: str
-    number: str = ""
-    heading: bool = False
 
 
 @dataclass(frozen=True, slots=True)

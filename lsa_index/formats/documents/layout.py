@@ -6,9 +6,9 @@ from math import inf
 from statistics import median
 from typing import NamedTuple
 
-from lsa_index.formats.documents.collector import Paragraph
 from lsa_index.formats.documents.furniture import ANSWER, split_footnotes, without_furniture
 from lsa_index.formats.documents.lines import Line
+from lsa_index.formats.documents.model import Paragraph
 from lsa_index.language.segments import BULLET, ends_sentence, tidy
 
 GAP = 1.2  # times the usual step between lines; a larger gap separates paragraphs

@@ -6,6 +6,13 @@ from dataclasses import dataclass, field
 HIDDEN_TEXT, OCR, GARBLED = "hidden-text", "ocr", "garbled-text"
 
 
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    number: str = ""  # the list number that the word processor shows before it
+    heading: bool = False
+
+
 @dataclass(frozen=True)
 class Document:
     paragraphs: tuple[str, ...]

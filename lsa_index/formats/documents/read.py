@@ -7,12 +7,12 @@ from pathlib import PurePath
 from lsa_index.core.errors import InputError, notes
 from lsa_index.core.files import decode, is_old_office, is_zip
 from lsa_index.core.tables import ReadOptions
-from lsa_index.formats.documents.collector import Collector, Paragraph, Picture
+from lsa_index.formats.documents.collector import Collector, Picture
 from lsa_index.formats.documents.docx import read_docx
 from lsa_index.formats.documents.html import read_html, read_mhtml
 from lsa_index.formats.documents.links import SHORTCUTS, is_only_links, link_error
 from lsa_index.formats.documents.markdown import read_markdown
-from lsa_index.formats.documents.model import HIDDEN_TEXT, Document
+from lsa_index.formats.documents.model import HIDDEN_TEXT, Document, Paragraph
 from lsa_index.formats.documents.odt import read_odt
 from lsa_index.formats.documents.package import Package
 from lsa_index.formats.documents.pdf import read_pdf

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lsa_index.formats.documents.collector import PAGE_AREA, Collector, Paragraph, Picture
-from lsa_index.formats.documents.model import OCR
+from lsa_index.formats.documents.collector import PAGE_AREA, Collector, Picture
+from lsa_index.formats.documents.model import OCR, Paragraph
 from lsa_index.formats.documents.ocr import recognise
 from lsa_index.formats.documents.pictures import Look, look_at, pages_of
 

@@ -66,7 +66,7 @@ def answer_columns(header: Sequence[str]) -> list[AnswerColumn]:
             continue
         if match := _ANSWER.fullmatch(cell):
             number = label_key(match[1])
-            columns.append(AnswerColumn(place, cell, number, "", texts.get(number)))
+            columns.append(AnswerColumn(place, cell, number, text="", text_place=texts.get(number)))
         elif place in numbered:
             if (number := label_key(cell)) not in answered:
                 columns.append(AnswerColumn(place, cell, number, ""))

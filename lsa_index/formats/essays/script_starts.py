@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from lsa_index.formats.documents.model import Document
+from lsa_index.formats.documents.model import Document, Paragraph
 from lsa_index.formats.essays.labels import (
     ANSWER_WORDS,
     NUMBER,
@@ -29,13 +29,6 @@ _BARE = re.compile(
 _IN_HEADING = re.compile(rf"(?P<label>{NUMBER})(?: |$)")
 _SECTION = re.compile(r"introdu\w+|einleitung|inleiding|conclus\w+|fazit|methods?|results", re.I)
 _DATE = re.compile(r"\d\d?\.? \w+,? \d{4}")
-
-
-@dataclass(frozen=True)
-class Paragraph:
-    text: str
-    number: str = ""  # the list number that the word processor shows before it
-    is_heading: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,7 +58,7 @@ def _start(place: int, paragraph: Paragraph, asked: AskedQuestions) -> Start | N
         return None
     named = _NAMED.match(line)
     match = named or _BARE.match(line)
-    if not match and paragraph.is_heading:
+    if not match and paragraph.heading:
         match = _IN_HEADING.match(line)
     label = label_key(match["label"]) if match else ""
     rest = line[match.end() :] if match else line
@@ -84,7 +77,7 @@ def _start(place: int, paragraph: Paragraph, asked: AskedQuestions) -> Start | N
         return None
     if named:
         return Start(place, label, question, rest, style=named["word"][0].lower())
-    if paragraph.is_heading:
+    if paragraph.heading:
         return Start(place, label, question, rest, style=HEADING)
     drawn_or_typed = "drawn" if paragraph.number else "typed"
     bracket = "(" if line.startswith("(") else ""
@@ -101,7 +94,7 @@ def _by_topic(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> list[St
     """Headings such as "Vaccines", if each question has exactly one that fits it best."""
     starts = []
     for place, paragraph in enumerate(paragraphs):
-        if paragraph.is_heading:
+        if paragraph.heading:
             shared = [asked.overlap(n, paragraph.text) for n in range(len(asked))]
             if max(shared) and shared.count(max(shared)) == 1:
                 starts.append(_heading(place, shared.index(max(shared))))
@@ -133,7 +126,7 @@ def cut_before(
             and not text[named.end() : named.end() + 1].islower()
         ]
         first, *rest = (text[a:b].strip() for a, b in pairwise([0, *cuts, len(text)]))
-        yield Paragraph(first, paragraph.number, paragraph.is_heading)
+        yield Paragraph(first, paragraph.number, paragraph.heading)
         yield from map(Paragraph, rest)
 
 

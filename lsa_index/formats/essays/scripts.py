@@ -6,13 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from lsa_index.core.errors import listing, notes
-from lsa_index.formats.documents.model import Document
+from lsa_index.formats.documents.model import Document, Paragraph
 from lsa_index.formats.essays.labels import AskedQuestions
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.essays.script_starts import (
     BY_TEXT,
     HEADING,
-    Paragraph,
     Start,
     cut_before,
     is_hinted,
@@ -93,8 +92,8 @@ def _from_bare(
             raise _UnclearError
     rest = paragraphs[starts[0].paragraph :]
     # If each question has a heading, the numbers between two headings are a list in one answer.
-    before = sum(paragraph.is_heading for paragraph in front)
-    after = sum(paragraph.is_heading for paragraph in rest)
+    before = sum(paragraph.heading for paragraph in front)
+    after = sum(paragraph.heading for paragraph in rest)
     is_under_one = before > 0 and after >= max(len(asked) - 1, 1) and before + after >= 3
     if len(starts) == 1 or is_under_one or _words(front) > max(LONGEST_FRONT, _words(rest) / 2):
         raise _UnclearError

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
+from lsa_index.core.ontology import reachable
 from lsa_index.formats.ontology.names import SKOS
 from lsa_index.formats.ontology.triples import OWL, RDFS, Triples, is_named
 
@@ -15,13 +16,11 @@ AND, OR, DISJOINT_UNION = OWL + "intersectionOf", OWL + "unionOf", OWL + "disjoi
 
 def parts(triples: Triples, expression: str, *operators: str) -> set[str]:
     """An anonymous class expression, with all that the operators join in it."""
-    seen, waiting = set(), [expression]
-    while waiting:
-        if (node := waiting.pop()) not in seen:
-            seen.add(node)
-            if not is_named(node):
-                waiting += triples.members(node, *operators)
-    return seen
+
+    def operands(node: str) -> list[str]:
+        return [] if is_named(node) else triples.members(node, *operators)
+
+    return set(reachable([expression], operands))
 
 
 def named_in(triples: Triples, expressions: Iterable[str], *operators: str) -> set[str]:

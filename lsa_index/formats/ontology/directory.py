@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from lsa_index.core.errors import InputError, listing
-from lsa_index.core.ontology import Ontology
+from lsa_index.core.ontology import Ontology, reachable
 from lsa_index.formats.ontology.curies import Curies
 from lsa_index.language.words import name_key
 
@@ -59,13 +59,8 @@ class Directory:
         for entity in (c for o in self._ontologies for c in o.classes):
             for parent in entity.parents:
                 children[parent].append(entity.iri)
-        iris: set[str] = set()
-        waiting = [iri for root in roots for iri in self._roots(root)]
-        while waiting:
-            if (iri := waiting.pop()) not in iris:
-                iris.add(iri)
-                waiting += children[iri]
-        return iris
+        tops = [iri for root in roots for iri in self._roots(root)]
+        return set(reachable(tops, lambda iri: children[iri]))
 
     def _roots(self, root: str) -> set[str]:
         if iris := self.named(root):

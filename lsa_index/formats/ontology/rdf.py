@@ -4,7 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-from lsa_index.core.ontology import Entity, Ontology, Relation, both_ways, distinct, local_name
+from lsa_index.core.ontology import (
+    Entity,
+    Ontology,
+    Relation,
+    both_ways,
+    distinct,
+    local_name,
+    reachable,
+)
 from lsa_index.formats.ontology import axioms
 from lsa_index.formats.ontology.axioms import AND, OR, named_in, parts
 from lsa_index.formats.ontology.names import DEFINITIONS, OBO_IN_OWL, SKOS, SYNONYMS, NameReader
@@ -102,9 +110,7 @@ class _Graph:
         triples, children = self.triples, defaultdict(list)
         for child, parent in triples.pairs(RDFS + "subClassOf"):
             children[parent].append(child)
-        kinds = [SKOS + "Concept"]
-        for kind in kinds:
-            kinds += children.pop(kind, ())
+        kinds = reachable([SKOS + "Concept"], lambda kind: children[kind])
         tops = {top for _, top in triples.pairs(SKOS + "hasTopConcept")}
         tops.update(triples.by_predicate[SKOS + "topConceptOf"])
         # One with no label may only be mentioned here, and belong to another vocabulary.

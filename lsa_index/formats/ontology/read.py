@@ -1,6 +1,6 @@
 """Reads ontology files, and the local files that they import."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from lsa_index.core.errors import InputError, notes
 from lsa_index.core.files import StrPath
-from lsa_index.core.ontology import Ontology, base_iri, combined
+from lsa_index.core.ontology import Ontology, base_iri, combined, reachable
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.ontology.catalogs import CATALOG, from_catalog
 from lsa_index.formats.ontology.rdf import from_triples
@@ -71,13 +71,11 @@ class OntologyFiles:
         """An ontology for each given file, holding its imports other than the given ones."""
         return [self._closure(path, self._given) for path in self._given]
 
-    def _closure(self, path: Path, apart: Iterable[Path]) -> Ontology:
-        reached, seen = [path], {path, *apart}
-        for current in reached:
-            new = [target for target in self._imports[current] if target not in seen]
-            seen.update(new)
-            reached += new
-        return combined([self._read[target] for target in reached])
+    def _closure(self, path: Path, apart: Collection[Path]) -> Ontology:
+        def imports(importer: Path) -> list[Path]:
+            return [target for target in self._imports[importer] if target not in apart]
+
+        return combined([self._read[target] for target in reachable([path], imports)])
 
     def _add(self, path: Path) -> Path:
         if (key := path.resolve()) not in self._read:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from lsa_index.core.errors import InputError
 from lsa_index.core.limits import BRACKET_DEPTH
+from lsa_index.core.ontology import reachable
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -48,13 +49,9 @@ class Triples:
 
     def members(self, subject: str, *predicates: str) -> list[str]:
         """The items of the RDF lists that `subject` has."""
-        items, seen, cells = [], set(), self.resources(subject, *predicates)
-        while cells:
-            if (cell := cells.pop()) not in seen:
-                seen.add(cell)
-                items += self.resources(cell, RDF + "first")
-                cells += self.resources(cell, RDF + "rest")
-        return items
+        heads = self.resources(subject, *predicates)
+        cells = reachable(heads, lambda cell: self.resources(cell, RDF + "rest"))
+        return [item for cell in cells for item in self.resources(cell, RDF + "first")]
 
 
 def is_named(node: str) -> bool:
