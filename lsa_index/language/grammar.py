@@ -24,8 +24,6 @@ class Grammar:
     presence: str = ""  # may come between a negation and the thing: "did not show signs of"
     hindering: str = ""  # these undo a negation before them: "never stops"
     neutral: str = ""  # phrases in which a negation or a direction does not count
-    lacking: str = ""  # words in a class name which say that something is missing
-    denying: str = ""  # words that turn a class name into its opposite
     placeholders: str = ""  # what people write in a cell that has no value
     unless: str = ""  # a condition with a negation in it
     without: str = ""
@@ -112,6 +110,15 @@ class Grammar:
     cover: str = ""  # labels on a title page
     style: str = ""  # words in the titles of criteria that only a person can mark
 
+    # For drafting from notes.
+    is_a: str = ""  # the name of the relation, as a concept map has it
+    leads_to: str = ""  # what an arrow means
+    called: str = ""  # before a thing's name, or its other name
+    means: str = ""  # between a name and its definition
+    doubts: str = ""  # with one of these, a sentence may not state a fact
+    exercises: str = ""  # in the heading of a section that may not state facts
+    vague: str = ""  # nouns that are no term of any subject
+
     def is_reported(self, sentence: str) -> bool:
         """Whether the sentence reports what others believe."""
         return bool(_any_of(self.reported).search(sentence))
@@ -119,6 +126,14 @@ class Grammar:
     def is_guessed(self, before: str) -> bool:
         """Whether the start of a sentence makes the rest a hypothesis or a doubt."""
         return bool(_any_of(self.guessed).search(before))
+
+
+@cache
+def pattern_of(entries: str) -> str:
+    """A pattern for the typed form of any entry of a list."""
+    longest_first = sorted(entries.split(), key=len, reverse=True)
+    forms = (re.escape(entry).replace("_", r"\W+") for entry in longest_first)
+    return rf"(?i:\b(?:{'|'.join(forms) or '(?!)'})\b)"
 
 
 @cache

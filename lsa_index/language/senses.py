@@ -17,8 +17,7 @@ ROLES = """negations absence exclusions presence neutral unless without nor non 
     articles determiners prepositions of within by than into to origin changes alongside be helpers
     pronouns pointing additions alternatives contrasts conditions supposing reasons results
     relatives linking asides examples causes caused_by mutual having holding placing making degrees
-    lowering amounts kinds naming any another approximately confirming instructions
-    lacking""".split()
+    lowering amounts kinds naming any another approximately confirming instructions""".split()
 
 
 class Sense(NamedTuple):

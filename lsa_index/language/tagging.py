@@ -1,6 +1,7 @@
 """Parts of speech, for parsing a question and for finding a key point's verbs."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -106,29 +107,39 @@ def _with_a_verb(words: list[Word], tokens: list[str], code: str) -> list[Word]:
 
 
 def verbs(sentence: str, language: Language) -> list[str]:
-    """The verbs of a statement. In a language with no tagger, they are guessed from endings."""
-    tokens = [token[:40] for token in _TOKEN.findall(sentence)]
-    code = language.code
+    words = _TOKEN.findall(sentence)
+    return [
+        word for word, kind in zip(words, word_kinds(words, language), strict=True) if kind == "V"
+    ]
+
+
+def word_kinds(words: Sequence[str], language: Language, *, has_verb: bool = True) -> list[str]:
+    """For a statement's words: "N" for a noun, "A" for an adjective, "V" for a verb, or another.
+
+    In a language with no tagger, verbs are guessed, and all other words are called nouns.
+    """
+    tokens, code = [word[:40] for word in words], language.code
     if code not in MODELS:
-        endings = tuple(language.grammar.verb_endings.split())
-        determiners = language.grammar.determiners.split()
-        return [
-            token
-            for token, after in zip(tokens, [*tokens[1:], ""], strict=False)
-            if language.lemma(token.lower()).endswith(endings)
-            or (re.split("['’]", after)[0] in determiners and token != tokens[0])
-        ]
-    tagged = _tagger(code).tag_sent(tokens) if tokens else []
-    kinds = [_kind(label, code) for _, _, label in tagged]
-    if {"V", "B", "H"}.isdisjoint(kinds):  # it tags "Wolves hunt deer" as three nouns
-        odds = [(_verb(token, code)[0], token) for token in tokens[1:-1]]
-        return [max(odds)[1]] if odds and max(odds)[0] > float("-inf") else []
-    return [token for token, kind in zip(tokens, kinds, strict=True) if kind == "V"]
+        return ["V" if _looks_like_verb(tokens, n, language) else "N" for n in range(len(tokens))]
+    labels = _tagger(code).tag_sent(tokens, taglevel=0) if tokens else []
+    kinds = ["A" if label.startswith(("AJ", "ADJ")) else _kind(label, code) for label in labels]
+    # The tagger reads "Wolves hunt deer" as three nouns.
+    if has_verb and {"V", "B", "H"}.isdisjoint(kinds):
+        odds, place = max(
+            ((verb_odds(tokens[n], language), n) for n in range(1, len(tokens) - 1)),
+            default=(float("-inf"), 0),
+        )
+        if odds > float("-inf"):
+            kinds[place] = "V"
+    return kinds
 
 
-def tag_labels(tokens: list[str], code: str) -> list[str]:
-    """The tagger's own tag for each token."""
-    return list(_tagger(code).tag_sent([token[:40] for token in tokens], taglevel=0))
+def _looks_like_verb(tokens: Sequence[str], place: int, language: Language) -> bool:
+    grammar = language.grammar
+    if language.lemma(tokens[place].lower()).endswith(tuple(grammar.verb_endings.split())):
+        return True
+    after = tokens[place + 1] if 0 < place < len(tokens) - 1 else ""
+    return re.split("['’]", after)[0] in grammar.determiners.split()
 
 
 @lru_cache(MEMO_WORDS)

@@ -64,7 +64,8 @@ def filled_gradebook(book: Gradebook, markbook: Markbook, *, with_suggestions: b
 def _in_points(book: Gradebook, row: GradebookRow, mark: Mark) -> float:
     points = mark.value
     if mark.out_of and row.most:
-        points = round(mark.value * row.most / mark.out_of, 2)
+        decimals = 6 if book.grade_kind == PERCENT else 2  # a percentage is rounded later
+        points = round(mark.value * row.most / mark.out_of, decimals)
     book.check_mark(row, points)
     return points
 

@@ -11,7 +11,7 @@ from lsa_index.formats.ontology.mapping_files import read_mapping
 from measure import Table
 
 TRACKS = ("anatomy", "conference")
-METHODS = {"`--method paper`": "paper", "Modelling alone": "modelling", "Default": "combined"}
+METHODS = {"`--method paper`": "paper", "Default": "combined"}
 
 
 def partners_found(folder: Path, method: str) -> list[float]:
@@ -19,8 +19,7 @@ def partners_found(folder: Path, method: str) -> list[float]:
     first, among = [], []
     for reference in sorted(folder.glob("*.rdf")):
         sides = [read_ontology(folder / f"{name}.owl") for name in reference.stem.split("-")]
-        space = SemanticSpace.build(sides, method="paper" if method == "paper" else "combined")
-        space.is_version_1 = method == "modelling"  # which compares by modelling alone
+        space = SemanticSpace.build(sides, method=method)
         nearest = defaultdict(list)
         for pair in compare_ontologies(space, top=5):
             nearest[pair.subject_id].append(pair.object_id)

@@ -286,6 +286,7 @@ def test_a_sentence_outside_a_box_marks_nothing_and_one_slip_takes_nothing_back(
         "at last",
         "excellent work\n",
         "Nice, a lot",
+        "more",
     ):
         page.keyboard.type(sentence, delay=delay)
         settled(page)
@@ -294,6 +295,16 @@ def test_a_sentence_outside_a_box_marks_nothing_and_one_slip_takes_nothing_back(
         page.wait_for_timeout(1300)
     keys(page, "c", "m", "v")
     assert states(page)[:2] == ["Confirmed: covered", "Confirmed: missing"]
+
+
+def test_a_word_that_starts_with_the_undo_key_keeps_her_last_verdict(page):
+    example(page, "essay-02")
+    keys(page, "m")
+    before = states(page)
+    page.wait_for_timeout(1300)
+    page.keyboard.type("unclear", delay=150)
+    settled(page)
+    assert (page.locator("h1").inner_text(), states(page)) == ("essay-02", before)
 
 
 def test_erasing_a_refused_mark_confirms_nothing(page):

@@ -121,6 +121,33 @@ def test_two_comments_are_joined_once(her, colleague):
     assert her.sheet("marks")[0]["comment"] == him.sheet("marks")[0]["comment"] == "Clear.\nShort."
 
 
+def test_he_can_correct_or_delete_his_part_of_a_joined_comment(her, colleague):
+    him = colleague()
+    her.comment(A, "Clear.")
+    him.comment(A, "Wrong student.")
+    her.merge(him)
+    for typed, expected in (("Short.", "Clear.\nShort."), ("", "Clear.")):
+        him.comment(A, typed)
+        her.merge(him)
+        assert her.sheet("marks")[0]["comment"] == expected
+    him.merge(her)
+    assert him.sheet("marks")[0]["comment"] == "Clear."
+
+
+@pytest.mark.parametrize(("take", "marks"), [("theirs", ("1", "2")), ("mine", ("2", "1"))])
+def test_no_mark_is_lost_if_both_settle_in_the_same_way(her, colleague, take, marks):
+    him = colleague()
+    her.total(A, "2")
+    him.total(A, "1")
+    her.merge(him)
+    him.merge(her)
+    for teacher in (her, him):
+        settle(teacher, take)
+    assert "differently: 1" in str(her.merge(him))
+    him.merge(her)
+    assert (her.marks()[A], him.marks()[A]) == marks
+
+
 def test_nothing_lands_on_another_class_with_the_same_ids(her, teachers):
     him = teachers("his").set_up(
         {"c.zip": zipped({name: f"Other words {n}." for n, name in enumerate(CLASS)})}

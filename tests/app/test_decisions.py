@@ -200,6 +200,21 @@ def test_names_are_covered_and_ordinary_words_are_not(name, written, covered):
     assert cover.covered(written, "1") == covered
 
 
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("Łukasz Nowak", "Lukasz"),
+        ("Søren Müller", "Soren"),
+        ("Søren Müller", "Mueller"),
+        ("Łukasz Nowak", "lnowak"),
+        ("Zoë van der Berg", "ZoeVanDerBerg"),
+    ],
+)
+def test_a_name_is_covered_as_it_is_typed_on_another_keyboard(name, written):
+    cover = NameCover({"1": [name]}, {"1": [written]}, [], get_language())
+    assert cover.covered(written, "1") == "•" * len(written)
+
+
 def test_hidden_names_are_covered_in_comments_and_search_and_are_not_lost(teachers):
     her = teachers().set_up(
         {

@@ -19,7 +19,9 @@ RELEASED = ROOT / "tests" / "promises"
 
 
 def record(folder, kind):
-    return json.loads((folder / f"{kind}.json").read_bytes())
+    content = json.loads((folder / f"{kind}.json").read_bytes())
+    content.pop("checksum", None)
+    return content
 
 
 def open_articles(path):

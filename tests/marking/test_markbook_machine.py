@@ -259,8 +259,9 @@ class TwoMarkers(RuleBasedStateMachine):
                 assert any(shares(marks, ours.question).get(text) == share for marks in kept)
         if theirs.given and theirs.marks.total and theirs.marks.total.signature.marker == name:
             assert any(marks.total for marks in kept)
-        if theirs.comment and theirs.comments[""].signature.marker == name:
-            assert set(theirs.comment.splitlines()) <= set(ours.comment.splitlines())
+        for part in theirs.comments[""].parts if theirs.comment else ():
+            if part.signature.marker == name:
+                assert part.text in ours.comment
 
     @invariant()
     def only_given_marks_are_handed_back(self):

@@ -69,6 +69,8 @@ def _remarks(tally: Tally) -> str:
         remarks.append(
             f"Where you both wrote a comment, the student will see both: {tally.joined_comments}."
         )
+    if tally.still_differing:
+        remarks.append(f"Answers that their copy still marks differently: {tally.still_differing}.")
     if tally.is_rescaled:
         remarks.append("Their rubric gives some points other marks, so those were scaled to yours.")
     if tally.left_out:

@@ -89,7 +89,7 @@ def chosen_question() -> PlannedQuestion | None:
 
 
 def number(value: float | None) -> str:
-    return "–" if value is None else f"{round(value, 2):g}"
+    return "–" if value is None else f"{round(value, 2) or 0:g}"
 
 
 @cache

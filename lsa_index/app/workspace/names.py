@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from anyascii import anyascii
+
 from lsa_index.formats.course_systems.model import name_words
 from lsa_index.language.words import Language
 
@@ -12,12 +14,15 @@ DOT = "•"
 SHORTEST_PART = 3  # letters of a name that is run together; fewer would match by chance
 SHORTEST_ID = 5  # a shorter id may be a number in the answer
 _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’](?=[^\W\d_]{2}))*")
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_AFTER_LATIN = "\u0370"
 _ADDRESS = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 
 
 @lru_cache(50_000)
 def _plain(word: str) -> str:
-    return "".join(name_words(word))
+    is_latin = max(word) < _AFTER_LATIN
+    return "".join(name_words(anyascii(word) if is_latin else word))
 
 
 class NameCover:
@@ -34,6 +39,7 @@ class NameCover:
         self._language = language
         self.unknown = [essay_id for essay_id, forms in names.items() if not any(forms)]
         self._owners: dict[str, set[str]] = defaultdict(set)  # of each word of a name
+        self._parts: dict[str, set[str]] = defaultdict(set)  # by essay id
         # Canvas writes a name as one word, such as "surnamefirstname".
         self._joined: dict[str, str] = {}
         self._end_owners: dict[str, set[str]] = defaultdict(set)
@@ -48,7 +54,9 @@ class NameCover:
 
     def _add(self, essay_id: str, name: str) -> None:
         parts = [_plain(word) for word in _WORD.findall(name)]
-        for part in (part for part in parts if len(part) > 1):
+        spelled_out = map(_plain, _WORD.findall(name.lower().translate(_SPELLED_OUT)))
+        for part in (part for part in {*parts, *spelled_out} if len(part) > 1):
+            self._parts[essay_id].add(part)
             self._owners[part].add(essay_id)
         if name.lower() == name.upper() and len(joined := "".join(name.split())) > 1:
             self._unspaced.add(joined)
@@ -96,6 +104,9 @@ class NameCover:
             return has_capital or self._language.is_name(word)
         if len(plain) < SHORTEST_PART:
             return False
+        has_own = any(part in plain for part in self._parts[essay_id] if len(part) > SHORTEST_PART)
+        if has_own and not self._language.in_dictionary(word):  # as in a user name
+            return True
         if plain in self._joined.get(essay_id, ""):
             return has_capital or self._language.is_name(word)
         return plain in self._end_owners and has_capital and self._language.is_name(word)

@@ -78,7 +78,7 @@ FIELDS = Schema(
         Signature: "marker time id",
         Decision: "verdict mark weight digest evidence suggested signature",
         Total: "value out_of digest kind signature",
-        Comment: "text signature",
+        Comment: "text signature joined",
         Marks: "decisions total",
         OwnMarks: "latest blind is_settled",
         Markers: "by_name",
@@ -132,7 +132,9 @@ def checked(row: Any) -> Any:
 @contextmanager
 def connected(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
     """One transaction. It is on the disk when the block ends."""
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", 60, uri=True)) as base:
+    with closing(
+        sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", timeout=60, uri=True)
+    ) as base:
         for setting in ("trusted_schema = OFF", "synchronous = EXTRA", "secure_delete = ON"):
             base.execute(f"PRAGMA {setting}")
         base.create_function("checksum", -1, checksum)

@@ -8,6 +8,7 @@ from lsa_index.marking.markbook.answers import Answer
 from lsa_index.marking.markbook.book import Markbook
 from lsa_index.marking.markbook.entries import Decision, Edit, Markers, Marks, Total
 from lsa_index.marking.markbook.plan import PlannedPoint, PlannedQuestion
+from lsa_index.marking.markbook.signing import copied
 
 
 def differing_points(ours: Marks, theirs: Marks, question: PlannedQuestion) -> list[PlannedPoint]:
@@ -58,8 +59,13 @@ class Disagreement:
         markers[self.marker] = replace(markers[self.marker], is_settled=True)
         yield Edit(Markers, answer.key, Markers(markers))
         if takes_theirs:
-            decisions = {**answer.marks.decisions, **self.theirs.decisions}
-            yield from edits_to(answer, Marks(decisions, self.theirs.total))
+            # With new ids, so that they stay if the other marker gives them up for ours.
+            decisions = dict(answer.marks.decisions)
+            for planned in self.points:
+                decision = self.theirs.decisions[planned.key]
+                decisions[planned.key] = copied(decision)
+            total = self.theirs.total and copied(self.theirs.total)
+            yield from edits_to(answer, Marks(decisions, total))
 
 
 def disagreements_on(answer: Answer) -> list[Disagreement]:

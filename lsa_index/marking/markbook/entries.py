@@ -73,6 +73,12 @@ class Comment:
 
     text: str
     signature: Signature = field(default=Signature(), compare=False)
+    # The comments that a merge has joined. Each can still be changed by the one who wrote it.
+    joined: tuple["Comment", ...] = field(default=(), compare=False)
+
+    @property
+    def parts(self) -> tuple["Comment", ...]:
+        return self.joined or (self,)
 
 
 @dataclass(frozen=True)

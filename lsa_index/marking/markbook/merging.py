@@ -25,6 +25,7 @@ from lsa_index.marking.markbook.entries import (
     Withdrawal,
 )
 from lsa_index.marking.markbook.plan import PlannedPoint, PlannedQuestion
+from lsa_index.marking.markbook.signing import ids_of
 from lsa_index.marking.markbook.wording import is_same_wording
 
 
@@ -35,6 +36,7 @@ class Tally:
     taken: int = 0
     agreed: int = 0
     differing: int = 0
+    still_differing: int = 0  # both markers have seen it, and each has kept their own
     joined_comments: int = 0
     left_out: int = 0  # marks, because the essay or the key point is not the same here
     is_rescaled: bool = False  # their rubric gives some point another weight
@@ -55,7 +57,6 @@ class Merge:
         """`marker` is the name of the one who merges."""
         self._ours, self._theirs, self._marker, self._language = ours, theirs, marker, language
         self.tally = Tally()
-        self._taken_over: dict[str, Withdrawal] = {}
         self.edits = list(self._of_answers())
         self.edits += self._withdrawals()
 
@@ -151,6 +152,12 @@ class Merge:
                 noted = _noted(markers.get(name), given, question, is_blind=is_blind)
                 markers[name] = replace(noted, is_settled=agrees)
             self.tally.count(agrees=agrees, is_blind=is_blind)
+        elif (
+            (their_mark := given.mark(question))
+            and offered == given
+            and own.mark(question) not in (None, their_mark)
+        ):
+            self.tally.still_differing += 1
         if markers:
             yield Edit(Markers, ours.key, Markers(markers))
 
@@ -184,41 +191,44 @@ class Merge:
     ) -> Iterator[Edit]:
         for their_key, key in points.items():
             own, given = ours.comments.get(key), theirs.comments.get(their_key)
-            kept = own if own and self._who_withdrew(own.signature) is None else None
-            if given and (self._we_withdrew(given.signature) or _is_one_entry(own, given)):
-                given = None
-            if kept and given:
-                lines = kept.text.splitlines()
-                more = [line for line in given.text.splitlines() if line not in lines]
-                self.tally.joined_comments += bool(more)
-                for part in (kept, given):
-                    self._taken_over[part.signature.id] = Withdrawal(self._marker)
-                given = Comment("\n".join(lines + more), Signature.new(self._marker))
-            if given or kept != own:
-                yield Edit(Comment, (*ours.key, key), given)
+            own_parts = own.parts if own else ()
+            kept = [part for part in own_parts if self._who_withdrew(part.signature) is None]
+            known = {part.signature.id for part in own_parts}
+            new = [
+                part
+                for part in (given.parts if given else ())
+                if part.signature.id not in known and not self._we_withdrew(part.signature)
+            ]
+            if new or len(kept) < len(own_parts):
+                if kept and {part.text for part in new} - {part.text for part in kept}:
+                    self.tally.joined_comments += 1
+                parts = sorted([*kept, *new], key=lambda part: (part.signature.time, part.text))
+                yield Edit(Comment, (*ours.key, key), self._joined(parts))
+
+    def _joined(self, parts: Sequence[Comment]) -> Comment | None:
+        if len(parts) < 2:
+            return parts[0] if parts else None
+        text = "\n".join(dict.fromkeys(part.text for part in parts))
+        return Comment(text, Signature.new(self._marker), tuple(parts))
 
     def _withdrawals(self) -> Iterator[Edit]:
         """Their withdrawals become ours, except for the entries that we still have."""
         entries = self._ours.entries
         edited = {(edit.kind, edit.key) for edit in self.edits}
         standing = {
-            entry.signature.id
+            entry_id
             for kind in (entries.decisions, entries.totals, entries.comments)
             for key, entry in kind.items()
             if (type(entry), key) not in edited
+            for entry_id in ids_of(entry)
         }
-        theirs = {key[0]: value for key, value in self._theirs.entries.withdrawals.items()}
-        for entry_id, withdrawal in (theirs | self._taken_over).items():
-            if entry_id not in standing and (entry_id,) not in entries.withdrawals:
-                yield Edit(Withdrawal, (entry_id,), withdrawal)
+        for key, withdrawal in self._theirs.entries.withdrawals.items():
+            if key[0] not in standing and key not in entries.withdrawals:
+                yield Edit(Withdrawal, key, withdrawal)
 
 
 def _ids(marks: Marks) -> set[str]:
     return {signature.id for signature in marks.signatures}
-
-
-def _is_one_entry(own: Comment | None, given: Comment) -> bool:
-    return own is not None and own.signature.id == given.signature.id
 
 
 def _last_marker(marks: Marks) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from lsa_index.marking.markbook.entries import (
     Comment,
@@ -14,6 +15,7 @@ from lsa_index.marking.markbook.entries import (
 )
 
 Entry = Decision | Total | Comment
+AnyEntry = TypeVar("AnyEntry", bound=Entry)
 
 
 @dataclass(frozen=True)
@@ -36,16 +38,16 @@ def signed(edit: Edit, present: object | None, marker: str) -> Edit:
 def with_withdrawals(edits: Sequence[Edit], entries: Entries, marker: str) -> list[Edit]:
     """Adds a withdrawal for each entry that the edits replace."""
     withdrawals = [
-        Edit(Withdrawal, (old.signature.id,), Withdrawal(marker))
+        Edit(Withdrawal, (entry_id,), Withdrawal(marker))
         for edit in edits
-        if (old := _present(edit, entries)) and old.signature.id != _id(edit.value)
+        for entry_id in sorted(ids_of(_present(edit, entries)) - ids_of(edit.value))
     ]
     return [*(_renewed(edit, entries) for edit in edits), *withdrawals]
 
 
 def reversed_merge(reversals: Sequence[Reversal], entries: Entries) -> list[Edit]:
     """An undone merge withdraws nothing, so the same file can be merged again."""
-    ids = {_id(reversal.expected) for reversal in reversals} - {""}
+    ids = {entry_id for reversal in reversals for entry_id in ids_of(reversal.expected)}
     forgotten = [Edit(Withdrawal, (i,), None) for i in ids if (i,) in entries.withdrawals]
     return [*forgotten, *(reversal.edit for reversal in reversals)]
 
@@ -53,10 +55,17 @@ def reversed_merge(reversals: Sequence[Reversal], entries: Entries) -> list[Edit
 def _renewed(edit: Edit, entries: Entries) -> Edit:
     """An entry that comes back needs a new id: another copy may know that it was withdrawn."""
     entry = edit.value
-    if not isinstance(entry, Entry) or (entry.signature.id,) not in entries.withdrawals:
+    is_withdrawn = any((entry_id,) in entries.withdrawals for entry_id in ids_of(entry))
+    if not (is_withdrawn and isinstance(entry, Entry)):
         return edit
-    signature = Signature.new(entry.signature.marker, entry.signature.time)
-    return replace(edit, value=replace(entry, signature=signature))
+    if isinstance(entry, Comment):
+        entry = replace(entry, joined=())
+    return replace(edit, value=copied(entry))
+
+
+def copied(entry: AnyEntry) -> AnyEntry:
+    """With a new id, and the same marker and time."""
+    return replace(entry, signature=Signature.new(entry.signature.marker, entry.signature.time))
 
 
 def _present(edit: Edit, entries: Entries) -> Entry | None:
@@ -67,5 +76,8 @@ def _present(edit: Edit, entries: Entries) -> Entry | None:
     return entries.comments.get(edit.key) if edit.kind is Comment else None
 
 
-def _id(value: object | None) -> str:
-    return value.signature.id if isinstance(value, Entry) else ""
+def ids_of(value: object | None) -> set[str]:
+    """An entry's id. A joined comment has those of its parts."""
+    if isinstance(value, Comment):
+        return {part.signature.id for part in value.parts}
+    return {value.signature.id} if isinstance(value, Entry) else set()

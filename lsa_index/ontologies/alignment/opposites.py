@@ -3,6 +3,7 @@
 from functools import cache
 
 from lsa_index.language.grammar import Grammar
+from lsa_index.language.lexicon import Lexicon
 from lsa_index.language.senses import Senses
 from lsa_index.language.words import Language
 from lsa_index.ontologies.alignment.names import negations, parts_of
@@ -30,7 +31,7 @@ def _opposes(ours: list[str], theirs: list[str], language: Language) -> bool:
 
 @cache
 def _senses(language: Language) -> Senses:
-    return Senses(language, (), frozenset())
+    return Senses(Lexicon(language))
 
 
 def _is_opposite_word(word: str, other: str, language: Language) -> bool:

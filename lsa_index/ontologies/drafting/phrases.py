@@ -1,191 +1,117 @@
-"""A sentence as phrases: each noun phrase becomes one item, of the kind "n"."""
+"""Finds the short noun phrases of a sentence. They are the names that its clauses may link."""
 
 import re
-from dataclasses import dataclass, replace
-from functools import cache
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import dataclass
 
+from lsa_index.language.concepts.mentions import Mention
+from lsa_index.language.layout import Layout
+from lsa_index.language.senses import AMOUNT, CAUSE
+from lsa_index.language.syntax import MAY_BE_VERB
+from lsa_index.language.tagging import verb_odds, word_kinds
+from lsa_index.language.text import Reader, Sentence
+from lsa_index.language.tokens import PAUSE, is_value
 from lsa_index.language.words import Language
-from lsa_index.ontologies.drafting import english
-from lsa_index.ontologies.drafting.sentences import Sentence
-from lsa_index.ontologies.drafting.wording import get_wording, word_set
-from lsa_index.ontologies.drafting.words import Word, is_abbreviation, tagged_words
+from lsa_index.ontologies.drafting.sentences import Line
 
-LONGEST_NAME = 5  # words; a longer run of nouns is a list with no commas, or a tagging error
-
-LIST = r"n(?:(?:(?:,n)+,?)?[&|]n)?"  # "A", or "A, B and C"
-_NOUN_PHRASE = re.compile(r"(?:[T#]+R?)?((?:J[&,](?=J))?[JN]*N)")
-_NEXT_CLAUSE = re.compile(r"(?<=,)&n&(?=nR?[VBM])|&(?=[nI](?:[FP]n)?R?[VBM])")
+LONGEST = 4  # words of a name; of a longer phrase, only the end is kept
+_HYPHENATED = re.compile(r"\w-\w")
+_JOINS = re.compile(r"[\s/-]*")  # between two words of a name
 
 
 @dataclass(frozen=True)
 class Name:
     text: str
-    key: str  # the same for all its inflections
-    plural: bool = False
-    proper: bool = False  # it has a capital that the start of a sentence does not explain
-    case_known: bool = True  # it is not in a heading, or at the start of a sentence
-    technical: bool = False  # a compound of nouns, or a word that the dictionary lacks
-    shorter: tuple["Name", ...] = ()  # without its first adjective, its first two, and so on
-
-
-NO_NAME = Name("", "")
+    key: tuple[str, ...]  # its tokens, which are the same for a singular and its plural
 
 
 @dataclass(frozen=True)
-class Phrase:
-    kind: str
-    text: str
-    start: int
-    end: int
-    name: Name = NO_NAME
-    determiner: str = ""
-    words: tuple[Word, ...] = ()  # those of the name
+class Parsed:
+    line: Line
+    layout: Layout  # with one token for each name
+    names: dict[int, Name]  # by place in the layout
+    verbs: tuple[int, ...]  # their places
 
-    @property
-    def is_past(self) -> bool:
-        return self.kind == "V" and self.words[0].label[2:] in ("D", "N")
+    def before(self, place: int) -> str:
+        return self.line.text[: self.layout.offsets(place, place)[0]]
 
+    def after(self, place: int) -> str:
+        return self.line.text[self.layout.offsets(place, place)[1] :]
 
-@dataclass(frozen=True)
-class Parse:
-    sentence: Sentence
-    phrases: tuple[Phrase, ...]
-
-    @property
-    def kinds(self) -> str:
-        return "".join(phrase.kind for phrase in self.phrases)
-
-    def text(self, start: int, end: int) -> str:
-        """The text of the notes from one phrase up to another."""
-        return self.sentence.text[self.phrases[start].start : self.phrases[end - 1].end]
-
-    def nouns(self, start: int, end: int) -> list[Phrase]:
-        return [phrase for phrase in self.phrases[start:end] if phrase.kind == "n"]
-
-    def without(self, places: set[int]) -> "Parse":
-        kept = (phrase for place, phrase in enumerate(self.phrases) if place not in places)
-        return replace(self, phrases=tuple(kept))
+    def between(self, first: int, last: int) -> str:
+        return self.before(last)[self.layout.offsets(first, first)[1] :]
 
 
-def parse(sentence: Sentence, language: Language) -> Parse:
-    words = tagged_words(sentence.text, language)
-    if language.code == "en":
-        english.correct(words, sentence.is_heading)
-    _join_proper_names(words, language)
-    kinds = "".join(word.kind for word in words)
-    phrases: list[Phrase] = []
-    done, genitives = 0, word_set(get_wording(language.code).genitives)
-    for match in _NOUN_PHRASE.finditer(kinds):
-        phrases += map(_alone, words[done : match.start()])
-        whole, named = words[match.start() : match.end()], words[match.start(1) : match.end()]
-        phrase = _noun_phrase(sentence, whole, named, language)
-        if phrase.determiner in genitives and phrases and phrases[-1].kind == "n":
-            phrases.append(Phrase("F", "", phrase.start, phrase.start))
-        phrases.append(phrase)
-        done = match.end()
-    phrases += map(_alone, words[done:])
-    # An "and" between two clauses is not that of a list.
-    kinds = "".join(phrase.kind for phrase in phrases)
-    for match in _NEXT_CLAUSE.finditer(kinds):
-        if re.search("[VB]", kinds[: match.start()]) and not re.search("[VB]W", kinds):
-            phrases[match.start()] = replace(phrases[match.start()], kind="C")
-    return Parse(sentence, tuple(phrases))
+def parse(line: Line, reader: Reader) -> Parsed:
+    sentence = reader.sentence(line.text)
+    typed = [sentence.words.text([n]) or "." for n in range(len(sentence.words.tokens) - 1)]
+    kinds = _kinds(typed, line, reader.language)
+    for place, token in enumerate(sentence.words.tokens[1:-1], 1):
+        # The tagger reads "heat and drought cause fires" as nouns.
+        is_among_nouns = kinds[place - 1 : place + 2] == ["N"] * 3
+        if is_among_nouns and reader.senses.key(token) in (AMOUNT, CAUSE):
+            kinds[place] = "V" if verb_odds(typed[place], reader.language) > MAY_BE_VERB else "N"
+    runs = list(_noun_phrases(sentence, kinds))
+    layout = sentence.with_names(Mention(run, ()) for run in runs)
+    names = {layout.place_of(run[0]): _name(sentence, run) for run in runs}
+    verbs = {layout.place_of(n) for n, kind in enumerate(kinds) if kind in "VH"}
+    return Parsed(line, layout, names, tuple(sorted(verbs - names.keys())))
 
 
-def _alone(word: Word) -> Phrase:
-    return Phrase(word.kind, word.lower, word.start, word.end, words=(word,))
+def _kinds(typed: list[str], line: Line, language: Language) -> list[str]:
+    """An item may have no subject, as in "Stores glycogen"."""
+    is_short_item = line.is_item and language.code == "en" and len(typed) > 1
+    if is_short_item and typed[0].endswith("s") and typed[1].isalpha():
+        kinds = word_kinds(["The", *typed[1:]], language, has_verb=False)[1:]
+        may_be_verb = verb_odds(language.lemma(typed[0]), language) > MAY_BE_VERB
+        is_subject = len(typed) > 2 and verb_odds(typed[1], language) > MAY_BE_VERB
+        if may_be_verb and not is_subject and {"V", "B", "H"}.isdisjoint(kinds):
+            return ["V", *kinds]
+    return word_kinds(typed, language, has_verb=not line.is_heading)
 
 
-def _join_proper_names(words: list[Word], language: Language) -> None:
-    """As in "Treaty of Rome" and "loop of Henle"."""
-    kinds = word_set(get_wording(language.code).kinds)
-    for before, word, after in zip(words, words[1:], words[2:], strict=False):
-        named = before.kind + word.kind + after.kind == "NFN" and after.text.istitle()
-        if named and language.code != "de" and language.lemma(before.lower) not in kinds:
-            word.kind = "N"
+def _noun_phrases(sentence: Sentence, kinds: list[str]) -> Iterator[tuple[int, ...]]:
+    words, senses = sentence.words, sentence.reader.senses
+
+    def has(place: int, *roles: str) -> bool:
+        return place >= 0 and any(words.tokens[place] in senses.roles[role] for role in roles)
+
+    def is_inside(place: int) -> bool:
+        token = words.tokens[place]
+        start, end = words.offsets([place])
+        if token != PAUSE and _HYPHENATED.search(words.paragraph[max(start - 2, 0) : end + 2]):
+            return True  # "three-way"
+        if not senses.is_content(token) or has(place, "naming", "examples", "be", "helpers"):
+            return False
+        if has(place, "kinds") and has(place + 1, "of"):
+            return False
+        if is_value(token):  # "type 1", but not "two types"
+            return place > 0 and kinds[place - 1] == "N" and has(place - 1, "kinds")
+        if kinds[place] == "V":  # "the turning point"
+            return has(place - 1, "articles", "any")
+        is_degree = senses.key(token) == AMOUNT and has(place, "degrees")
+        return kinds[place] in "NA" or is_degree or words.text([place]).isupper()
+
+    runs: list[list[int]] = []
+    for place in filter(is_inside, range(len(kinds))):
+        gap = words.paragraph[words.ends[place - 1] : words.starts[place]]
+        if runs and runs[-1][-1] == place - 1 and _JOINS.fullmatch(gap):
+            runs[-1].append(place)
+        else:
+            runs.append([place])
+    for run in runs:
+        # After an article, the last word is a noun, whatever the tagger says: "a marsupial".
+        while run and kinds[run[-1]] not in "NV#" and not has(run[0] - 1, "articles"):
+            run.pop()
+        if run:
+            yield tuple(run[-LONGEST:])
 
 
-def _noun_phrase(
-    sentence: Sentence, whole: list[Word], named: list[Word], language: Language
-) -> Phrase:
-    wording = get_wording(language.code)
-    vague = word_set(f"{wording.vague_modifiers} {wording.pointers}")
-    while named[0].kind != "N" and named[0].lower in vague and named[0].text[1:].islower():
-        if named[0].text.istitle() and named[1].text.istitle():  # "New York"
-            break
-        named = named[1 + (named[1].kind in "&,") :]
-    start, end = whole[0].start, whole[-1].end
-    text = sentence.text[start:end]
-    unit = whole[0].text[0].isdigit() and ("/" in text or len(named[-1].text) < 4)
-    if len(named) > LONGEST_NAME or len(named[-1].text) + len(named) < 3 or unit:
-        return Phrase("x", text, start, end)
-    determiner = whole[0].lower if whole[0].kind in "T#" else ""
-    name = name_of(named, sentence, language)
-    return Phrase("n", text, start, end, name, determiner, tuple(named))
-
-
-def name_of(words: list[Word], sentence: Sentence, language: Language) -> Name:
-    text = " ".join(re.sub('["“”„«»*,]', "", sentence.text[words[0].start : words[-1].end]).split())
-    first, head = words[0], words[-1]
-    unexplained = words[1:] if first.start == 0 else words
-    proper = not sentence.is_heading and any(word.text.istitle() for word in unexplained)
-    case_known = proper or not (first.start == 0 or sentence.is_heading)
-    if language.code != "de" and not case_known:
-        for word in words:
-            text = text.replace(word.text, _lowered(word, language), 1)
-    if language.code != "en":
-        key = " ".join(language.stem(language.lemma(word.lower)) for word in words)
-        return Name(text, key, language.lemma(head.lower) != head.lower, proper, case_known)
-    head = next((a for a, b in pairwise(words) if b.lower == "of"), head)
-    plural = english.is_plural(head)
-    parts = (_singular(w, language) if w is head and plural else w.lower for w in words)
-    technical = sum(w.kind == "N" for w in words) > 1 or not language.in_dictionary(head.lower)
-    rest = (
-        name_of(words[1:], sentence, language)
-        if first.kind == "J" and words[1].kind in "JN"
-        else None
-    )
-    shorter = (rest, *rest.shorter) if rest else ()
-    return Name(
-        text, " ".join(parts).replace("-", " "), plural, proper, case_known, technical, shorter
-    )
-
-
-def _lowered(word: Word, language: Language) -> str:
-    """The dictionary tells which words keep a capital, and the tagger guesses for the rest."""
-    stem = word.lower.split("-")[0]
-    if " " in word.text:  # a listed phrase, such as "Too much"
-        return word.lower
-    if len(word.text) == 1 or not word.text[1:].islower() or word.label == "NP0":
-        return word.text
-    guessed = word.label and not language.in_dictionary(stem)
-    return word.text if language.is_name(stem) and not guessed else word.lower
-
-
-def _singular(word: Word, language: Language) -> str:
-    if is_abbreviation(word.text) or not language.in_dictionary(word.lower):
-        return word.lower.removesuffix("s")
-    lemma = language.lemma(word.lower)
-    return word.lower[:-1] if word.lower.endswith("ings") else lemma
-
-
-@cache
-def listed_keys(listed: str, language: Language) -> frozenset[str]:
-    """The keys that listed nouns have as names."""
-    return frozenset(
-        w if language.code == "en" else language.stem(language.lemma(w)) for w in listed.split()
-    )
-
-
-@cache
-def direction_words(language: Language) -> frozenset[str]:
-    """Words such as "low" and "blocked", without which a phrase may mean its opposite."""
-    grammar = language.grammar
-    return frozenset(" ".join((*grammar.scales, *grammar.opposites, grammar.hindering)).split())
-
-
-def needs_more(name: Name, language: Language) -> bool:
-    """True for "a rise" in "a rise in prices"."""
-    vague, head = get_wording(language.code).vague_nouns, name.key.rpartition(" ")[2]
-    return head in listed_keys(vague, language) or head in direction_words(language)
+def _name(sentence: Sentence, run: tuple[int, ...]) -> Name:
+    """A capital that only starts the sentence is dropped."""
+    words, language = sentence.words, sentence.reader.language
+    text, first = words.text(run), words.text(run[:1])
+    is_opening = run[0] == 0 and first.istitle() and text[1:].islower()
+    if is_opening and language.code != "de" and not language.is_name(first):
+        text = text.lower()
+    return Name(text, tuple(words.tokens[place] for place in run))

@@ -1,146 +1,136 @@
-"""Pools what was observed about each concept, and lists the most certain terms first."""
+"""Pools what the notes say about each concept, and lists the most certain rows first."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from math import log1p
 
-from lsa_index.language.words import Language
-from lsa_index.ontologies.drafting.english import regular_singular
-from lsa_index.ontologies.drafting.model import Term
-from lsa_index.ontologies.drafting.observations import Definition, Observations, Statement
-from lsa_index.ontologies.drafting.phrases import NO_NAME, Name, listed_keys
-from lsa_index.ontologies.drafting.wording import get_wording
+from lsa_index.language.lexicon import Lexicon
+from lsa_index.ontologies.drafting.definitions import Alias, Definition
+from lsa_index.ontologies.drafting.links import Statement
+from lsa_index.ontologies.drafting.model import Draft, Link, Term
+from lsa_index.ontologies.drafting.phrases import Name
+from lsa_index.ontologies.drafting.sentences import Line
 
 # A concept's weight is log(1 + uses), plus these. Higher values favour what the notes emphasise
 # over what they only repeat.
 DEFINED, RENAMED, IN_HEADING, SUBJECT, TECHNICAL = 1.5, 1.0, 0.4, 0.5, 0.4
 NESTED_USE = 0.5  # of a use, for "crust" in "oceanic crust"
 LEAST_WEIGHT = 1.05  # two uses pass, and so does one as a subject; lower lists every noun
+WEAKER_END = 2.0  # how much more a link's weaker end counts
+
+Key = tuple[str, ...]
 
 
 @dataclass
 class Concept:
-    names: Counter[Name] = field(default_factory=Counter)
-    synonyms: dict[str, str] = field(default_factory=dict)
-    definition: Definition | None = None
+    spellings: Counter[str] = field(default_factory=Counter)
+    synonyms: dict[Key, str] = field(default_factory=dict)
+    definition: str = ""
     sentence: str = ""
     uses: float = 0
     in_heading: bool = False
     is_subject: bool = False
-    is_object: bool = False
-    weight: float = 0
-    name: Name = NO_NAME
+    is_technical: bool = False  # a link leads to it, and it has several words
 
+    @property
+    def label(self) -> str:
+        """The commonest spelling, and a singular before its plural."""
+        commonest = max(self.spellings, key=self.spellings.__getitem__, default="").lower()
+        forms = (text for text in self.spellings if commonest.startswith(text.lower()))
+        return min(forms, key=lambda text: (len(text), not text.islower()), default="")
 
-def pooled(observations: Observations, language: Language) -> dict[str, Concept]:
-    """The concept for each name's key. Synonyms share one."""
-    main = _main_keys(observations)
-    concepts = _concepts(observations, main)
-    vague = listed_keys(get_wording(language.code).vague_nouns, language)
-    for key, concept in concepts.items():
-        concept.name = _best_name(concept, key)
-        if key not in vague or concept.definition:
-            concept.weight = _weight(concept)
-    by_key = concepts | {key: concepts[other] for key, other in main.items()}
-    if language.code == "en":
-        _make_singular(observations.statements, by_key, language)
-    return by_key
-
-
-def ranked_terms(concepts: dict[str, Concept]) -> tuple[Term, ...]:
-    own = (concept for key, concept in concepts.items() if key == concept.name.key)
-    return tuple(
-        Term(
-            concept.name.text,
-            concept.definition.text if concept.definition else "",
-            tuple(concept.synonyms.values()),
-            concept.definition.sentence if concept.definition else concept.sentence,
+    @property
+    def weight(self) -> float:
+        signs = (
+            (self.definition, DEFINED),
+            (self.synonyms, RENAMED),
+            (self.in_heading, IN_HEADING),
+            (self.is_subject, SUBJECT),
+            (self.is_technical, TECHNICAL),
         )
-        for concept in sorted(own, key=lambda concept: -concept.weight)
-        if concept.weight >= LEAST_WEIGHT
-    )
+        return log1p(self.uses) + sum(weight for sign, weight in signs if sign)
 
 
-def _main_keys(observations: Observations) -> dict[str, str]:
-    """For the key of each synonym, that of its term. A name is the synonym of one term only."""
-    main: dict[str, str] = {}
-    terms: set[str] = set()
-    # A guess is dropped if the notes describe the two names separately.
-    own = {d.name.key for d in observations.definitions} | {
-        s.subject.key for s in observations.statements
-    }
-    for alias in sorted(observations.aliases, key=lambda alias: not alias.certain):
-        term, other = main.get(alias.name.key, alias.name.key), alias.other.key
-        free = other != term and other not in main and other not in terms
-        if free and (alias.certain or other not in own):
-            main[other] = term
-            terms.add(term)
-    return main
+class Pool:
+    def __init__(self, lexicon: Lexicon) -> None:
+        grammar = lexicon.language.grammar
+        self._vague = {(term,) for term in lexicon.terms(f"{grammar.vague} {grammar.kinds}")}
+        self._is_a = grammar.is_a
+        self._concepts: dict[Key, Concept] = defaultdict(Concept)
+        self._main: dict[Key, Key] = {}  # for each synonym, its term
+        self._statements: dict[Statement, str] = {}  # each with its sentence
 
+    def add_alias(self, alias: Alias) -> None:
+        """Add these first. A name is the synonym of one term only."""
+        term, other = self._main.get(alias.name.key, alias.name.key), alias.other.key
+        if other != term and other not in self._main and other not in self._concepts:
+            self._main[other] = term
+            self._concepts[term].synonyms[other] = alias.other.text
 
-def _concepts(observations: Observations, main: dict[str, str]) -> dict[str, Concept]:
-    concepts: dict[str, Concept] = defaultdict(Concept)
+    def _concept(self, name: Name) -> Concept:
+        return self._concepts[self._main.get(name.key, name.key)]
 
-    def note(name: Name, sentence: str) -> Concept:
-        concept = concepts[main.get(name.key, name.key)]
-        concept.names[name] += 1
-        concept.sentence = concept.sentence or sentence
-        return concept
+    def add(
+        self,
+        line: Line,
+        names: Iterable[Name],
+        definitions: Iterable[Definition],
+        statements: Iterable[Statement],
+    ) -> None:
+        for name in names:
+            concept = self._concept(name)
+            concept.uses += 1
+            concept.in_heading |= line.is_heading
+            concept.sentence = concept.sentence or line.text
+            if name.key not in self._main:
+                concept.spellings[name.text] += 1
+            for cut in range(1, len(name.key)):
+                self._concepts[name.key[:cut]].uses += NESTED_USE
+                self._concepts[name.key[cut:]].uses += NESTED_USE
+        for name, text in definitions:
+            if not (concept := self._concept(name)).definition:
+                concept.definition, concept.sentence = text, line.text
+        for statement in statements:
+            self._concept(statement.subject).is_subject = True
+            self._concept(statement.object).is_technical |= len(statement.object.key) > 1
+            self._statements.setdefault(statement, line.text)
 
-    for alias in observations.aliases:
-        if main.get(alias.other.key) == main.get(alias.name.key, alias.name.key):
-            note(alias.name, alias.sentence).synonyms.setdefault(alias.other.key, alias.other.text)
-    for statement in observations.statements:
-        note(statement.subject, statement.sentence).is_subject = True
-        note(statement.object, statement.sentence).is_object = True
-    for definition in observations.definitions:
-        concept = note(definition.name, definition.sentence)
-        if not concept.definition or definition.confidence > concept.definition.confidence:
-            concept.definition = definition
-    for use in sorted(observations.uses, key=lambda use: use.in_heading):
-        concept = note(use.name, use.sentence)
-        concept.uses += 1
-        concept.in_heading |= use.in_heading
-    for use in observations.uses:
-        parts = use.name.key.split()
-        for cut in range(1, len(parts)):
-            for part in (" ".join(parts[:cut]), " ".join(parts[cut:])):
-                if part in concepts:
-                    concepts[part].uses += NESTED_USE
-    return dict(concepts)
+    def _is_term(self, key: Key) -> bool:
+        concept = self._concepts.get(key)
+        if not (concept and concept.spellings):
+            return False
+        return concept.weight >= LEAST_WEIGHT and (
+            key not in self._vague or bool(concept.definition)
+        )
 
+    def _shortened(self, statement: Statement) -> Statement:
+        """ "Causes | low demand" becomes "causes low | demand", if only "demand" is used again."""
+        subject, relation, end = statement
+        words = end.text.split()
+        concept = self._concept(end)
+        if concept.uses > 1 or concept.definition or len(words) != len(end.key):
+            return statement
+        for cut in range(1, len(words)):
+            if self._is_term(self._main.get(end.key[cut:], end.key[cut:])):
+                if relation != self._is_a:
+                    relation = " ".join([relation, *words[:cut]])
+                return Statement(subject, relation, Name(" ".join(words[cut:]), end.key[cut:]))
+        return statement
 
-def _best_name(concept: Concept, key: str) -> Name:
-    """The singular if the notes have it, as they write it inside a sentence."""
-    own = (name for name in concept.names if name.key == key)
-    return min(own, key=lambda n: (n.plural, not n.case_known, len(n.text), -concept.names[n]))
-
-
-def _make_singular(
-    statements: list[Statement], concepts: dict[str, Concept], language: Language
-) -> None:
-    """Only for the ends of "is a" links, which are countable.
-
-    "Goods" and "savings" must stay plural.
-    """
-    for statement in statements:
-        if statement.relation == get_wording(language.code).is_a:
-            for name in (statement.subject, statement.object, *statement.object.shorter):
-                if (concept := concepts.get(name.key)) and concept.name.plural:
-                    text = regular_singular(concept.name.text, language)
-                    concept.name = replace(
-                        concept.name, text=text, plural=text == concept.name.text
-                    )
-
-
-def _weight(concept: Concept) -> float:
-    # A run of nouns that is seen once, in no link, often has a verb that was tagged wrongly.
-    in_passing = concept.uses <= 1 and not (concept.is_subject or concept.is_object)
-    return (
-        log1p(concept.uses)
-        + DEFINED * (concept.definition.confidence if concept.definition else 0)
-        + RENAMED * bool(concept.synonyms)
-        + IN_HEADING * concept.in_heading
-        + SUBJECT * concept.is_subject
-        + TECHNICAL * (concept.name.technical and not in_passing)
-    )
+    def draft(self) -> Draft:
+        concepts = [concept for key, concept in self._concepts.items() if self._is_term(key)]
+        terms = (
+            Term(c.label, c.definition, tuple(c.synonyms.values()), c.sentence)
+            for c in sorted(concepts, key=lambda concept: -concept.weight)
+        )
+        links: dict[tuple[str, str, str], tuple[float, Link]] = {}
+        for statement, sentence in self._statements.items():
+            first, relation, last = self._shortened(statement)
+            subject, end = self._concept(first), self._concept(last)
+            if subject is not end and self._vague.isdisjoint((first.key, last.key)):
+                weaker, stronger = sorted((subject.weight, end.weight))
+                row = subject.label or first.text, relation, end.label or last.text
+                links.setdefault(row, (WEAKER_END * weaker + stronger, Link(*row, sentence)))
+        ranked = sorted(links.values(), key=lambda pair: -pair[0])
+        return Draft(tuple(terms), tuple(link for _, link in ranked))

@@ -37,12 +37,9 @@ class Exclusions:
         return " ".join([*kept, text[done:]]), phrases
 
     def lacking(self, text: str) -> set[str]:
-        """The terms that a concept's text says are absent, as in "Hair loss" or "Hairless"."""
+        """The terms that a concept's text says are absent, as in "Absent hair" or "Hairless"."""
         layout = self._reader.sentence(text).layout
         phrases = [layout.text(i[0], i[-1]) for d in layout.denials for i in d.items if i]
-        for clause in layout.clauses:
-            if any(layout.has(n, "lacking") for n in range(clause.start, clause.end)):
-                phrases.append(layout.text(clause.start, clause.end - 1))
         phrases += [match[1] or match[2] for match in self._affixed.finditer(text)]
         return {term for phrase in phrases for term in self._language.terms(phrase)}
 

@@ -25,11 +25,13 @@ async function takeBack({ reversals, start }) {
 export async function isSentence(key, time, doubt) {
   if (!isInRun(time)) run = { reversals: [], start: shownAt, strays: 0, last: "" };
   const own = run, isLetter = /^\p{L}$/u.test(key);
-  own.strays += own.last === " " && isLetter ? 1 : doubt;
-  Object.assign(own, { ends: time + WORD_MS, last: key });
+  // A step after an undo would end its redo, so "un" must be known as a word at once.
+  const goesOn = isLetter && (own.last === " " || own.last + key === "un");
+  own.strays += goesOn ? 1 : Math.max(doubt, own.strays && isLetter ? 0.5 : 0);
+  Object.assign(own, { ends: time + WORD_MS, last: key.toLowerCase() });
   if (key.length > 1 || !(isLetter || own.strays)) endRun();
   if (!own.strays || /^(Escape|Arrow)/.test(key)) return false;
-  if (own.strays > 1) own.isTakenBack ||= await takeBack(own) > 0;
+  if (own.strays >= 2) own.isTakenBack ||= await takeBack(own) > 0;
   if (document.getElementById("essay")) {
     say(`To write a comment, press f first.${own.isTakenBack ? " What those letters changed was undone." : ""}`);
   }
