@@ -118,14 +118,10 @@ def score(
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct, check_new, paths_in, with_progress
     from lsa_index.core.errors import InputError, notes
-    from lsa_index.core.files import read_bytes
-    from lsa_index.core.limits import DOCUMENT_BYTES
     from lsa_index.core.runs import Run
     from lsa_index.core.workers import Workers
-    from lsa_index.formats.course_systems.gradebook import Gradebook
     from lsa_index.formats.questions.model import Question
     from lsa_index.marking.markbook.corrections import check_no_edits_lost
-    from lsa_index.marking.markbook.markers import joint_marking, read_marker_tables
     from lsa_index.marking.markbook.scored import scored_markbook
     from lsa_index.marking.scoring import remarks
     from lsa_index.marking.scoring.results import EssayScore, PointResult
@@ -133,7 +129,7 @@ def score(
     from lsa_index.marking.scoring.stored import load_scorer, save_scorer
     from lsa_index.reports.feedback import check_feedback_place
     from lsa_index.reports.gradebook import check_not_edited
-    from lsa_index.reports.handing_back import hand_back_files
+    from lsa_index.reports.handing_back import TeachersFiles
     from lsa_index.reports.pages import page_essays
     from lsa_index.reports.score_page import write_score_page
 
@@ -207,45 +203,35 @@ def score(
         course = _course(source, judge_options, common)
         questions = inputs.questions(question_options, common, course.language, required=True)
     batch = reader.batch(questions)
-    names = (
-        batch.names()
-        if teacher_options != TeacherOptions() or hand_back != HandBackOptions() or is_class
-        else {}
-    )
-    tables = read_marker_tables(
-        teacher_options.grades or (), teacher_options.verdicts or (), options, names
+    needs_names = is_class or (teacher_options, hand_back) != (TeacherOptions(), HandBackOptions())
+    files = TeachersFiles.read(
+        teacher_options.grades or (),
+        teacher_options.verdicts or (),
+        hand_back.gradebook,
+        batch.names() if needs_names else {},
+        options,
     )
     if output and destination.format in (".csv", ".tsv", ".xlsx"):
-        check_no_edits_lost(output, [c for table in tables for c in table.corrections], options)
-    gradebook = None
-    if path := hand_back.gradebook:
-        gradebook = Gradebook(read_bytes(path, DOCUMENT_BYTES), str(path), options, names)
-        gradebook.check_fillable()  # a wrong gradebook is reported before the slow work starts
-        names |= gradebook.names()
+        check_no_edits_lost(output, [c for t in files.tables for c in t.corrections], options)
     if not assignment:
         scorer = AssignmentScorer.fit(batch, questions, course)
-    scorer = scorer.ready_for(batch)
-    marking = joint_marking(tables, batch, scorer.rubrics)
-    if tables or not assignment:
-        scorer = scorer.taught(batch, marking.agreed, workers)
+    scorer, marking = files.teach(scorer, batch, workers, is_new=not assignment)
     if save:
         save_scorer(save, scorer)
 
-    scales, has_markbook = scorer.scales, bool(gradebook or hand_back.feedback or is_class)
+    scales, has_markbook = scorer.scales, bool(filled or hand_back.feedback or is_class)
     shown = {}
     if is_page or is_class or hand_back.feedback:
         shown = page_essays(batch, len(scales))
-    elif gradebook:
+    elif filled:
         shown = {(essay.essay_id, essay.question_id): essay for essay in batch}
     run, doubts = scorer.run(batch, workers), remarks.Doubts()
     run, results = run.map(doubts.watch), []
     if shown:
         run = Run.of(results := list(with_progress(run)))
     if has_markbook:
-        markbook = scored_markbook(results, shown, scales, marking, names)
-        hand_back_files(
-            markbook, gradebook, filled, hand_back.feedback, with_suggestions=hand_back.suggested
-        )
+        markbook = scored_markbook(results, shown, scales, marking, files.names)
+        files.hand_back(markbook, filled, hand_back.feedback, suggested=hand_back.suggested)
     if output and is_class:
         ontologies = course.space.ontologies if not assignment and course.space else ()
         judge = "meaning" if scales[0].plan.judge.encoder else "words"

@@ -1,25 +1,68 @@
-"""Writes what a class gets back: the filled gradebook, and the feedback pages."""
+"""From the teacher's files to what a class gets back: a filled gradebook, and feedback pages."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+from lsa_index.core.files import read_bytes
+from lsa_index.core.limits import DOCUMENT_BYTES
+from lsa_index.core.tables import ReadOptions
+from lsa_index.core.workers import Workers
 from lsa_index.formats.course_systems.gradebook import Gradebook
+from lsa_index.formats.essays.batch import Batch
 from lsa_index.marking.markbook.book import Markbook
+from lsa_index.marking.markbook.markers import (
+    JointMarking,
+    MarkerTable,
+    joint_marking,
+    read_marker_tables,
+)
+from lsa_index.marking.scoring.scorer import AssignmentScorer
 from lsa_index.reports.feedback import feedback_pages, write_feedback
 from lsa_index.reports.gradebook import filled_gradebook, write_gradebook
 
 
-def hand_back_files(
-    markbook: Markbook,
-    book: Gradebook | None,
-    book_output: Path | None,
-    feedback: Path | None,
-    *,
-    with_suggestions: bool,
-) -> None:
-    filled = None
-    if book and book_output:
-        filled = filled_gradebook(book, markbook, with_suggestions=with_suggestions)
-        write_gradebook(book_output, book, filled, markbook)
-    if feedback:
-        pages = feedback_pages(markbook.students, filled, with_suggestions=with_suggestions)
-        write_feedback(feedback, pages, markbook.names, book)
+@dataclass(frozen=True)
+class TeachersFiles:
+    """They are read before the slow work starts, so that a wrong file is reported at once."""
+
+    tables: Sequence[MarkerTable]
+    gradebook: Gradebook | None
+    names: dict[str, str]  # of the students, by essay id
+
+    @classmethod
+    def read(
+        cls,
+        grades: Sequence[Path],
+        verdicts: Sequence[Path],
+        gradebook: Path | None,
+        names: dict[str, str],
+        options: ReadOptions,
+    ) -> "TeachersFiles":
+        tables = read_marker_tables(grades, verdicts, options, names)
+        if not gradebook:
+            return cls(tables, None, names)
+        book = Gradebook(read_bytes(gradebook, DOCUMENT_BYTES), str(gradebook), options, names)
+        book.check_fillable()
+        return cls(tables, book, names | book.names())
+
+    def teach(
+        self, scorer: AssignmentScorer, batch: Batch, workers: Workers, *, is_new: bool
+    ) -> tuple[AssignmentScorer, JointMarking]:
+        """The scorer learns only the marks that no two markers disagree on."""
+        scorer = scorer.ready_for(batch)
+        marking = joint_marking(self.tables, batch, scorer.rubrics)
+        if self.tables or is_new:
+            scorer = scorer.taught(batch, marking.agreed, workers)
+        return scorer, marking
+
+    def hand_back(
+        self, markbook: Markbook, filled: Path | None, feedback: Path | None, *, suggested: bool
+    ) -> None:
+        book, marks = self.gradebook, None
+        if book and filled:
+            marks = filled_gradebook(book, markbook, with_suggestions=suggested)
+            write_gradebook(filled, book, marks, markbook)
+        if feedback:
+            pages = feedback_pages(markbook.students, marks, with_suggestions=suggested)
+            write_feedback(feedback, pages, markbook.names, book)
