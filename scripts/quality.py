@@ -2,7 +2,7 @@
 
 Usage: python scripts/quality.py DATA [TABLE]... [--encoder NAME] [--meaning]
 
-A TABLE is index, verdicts, contradictions, criteria, score, calibrate, annotate, align,
+A TABLE is index, verdicts, contradictions, criteria, score, calibrate, annotate, draft, align,
 languages, review, coherence, compare, search or confidence.
 DATA is the folder of public data that docs/quality.md describes.
 """
@@ -11,7 +11,7 @@ import argparse
 import logging
 from pathlib import Path
 
-from measure import alignment, annotation, comparison, essays, search, verdicts
+from measure import alignment, annotation, comparison, drafting, essays, search, verdicts
 
 TABLES = {
     "index": essays.index,
@@ -21,6 +21,7 @@ TABLES = {
     "score": essays.score,
     "calibrate": essays.calibrate,
     "annotate": annotation.annotate,
+    "draft": drafting.draft,
     "align": alignment.align,
     "languages": alignment.languages,
     "review": alignment.review,

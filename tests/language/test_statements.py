@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import lsa_index
 from lsa_index.core.ontology import IS_A, local_name
 from lsa_index.core.tables import Row
 from lsa_index.formats.ontology.tabular import ontology_from_rows
@@ -210,3 +211,22 @@ def test_any_run_of_words_gives_statements_whose_words_are_in_the_text(read, tex
     for found in read.statements(text):
         assert found.object_text in text[found.span.start : found.span.end]
         assert found.subject_text in text
+
+
+def test_every_job_reads_a_negation_and_a_name_in_the_same_way(write):
+    terms = "term\ncough\nfever\nkidney cyst\n"
+    glossary = lsa_index.read_ontology(write("glossary.csv", terms))
+    essay = lsa_index.Essay("a", ("She has a cough rather than fever. Scans show renal cysts.",))
+    space = lsa_index.SemanticSpace.build([glossary])
+    mentions = lsa_index.annotate_concepts([essay], space)
+    assert [(m.label, m.negated) for m in mentions] == [
+        ("cough", False),
+        ("fever", True),
+        ("kidney cyst", False),
+    ]
+    assert [hit.label for hit in lsa_index.search_concepts(["cough rather than fever"], space)] == [
+        "cough"
+    ]
+    question = lsa_index.Question("What is wrong?", reference="A kidney cyst.\nShe has fever.")
+    [result] = lsa_index.score_essays([essay], question, space)
+    assert [point.verdict == "covered" for point in result.points[:2]] == [True, False]

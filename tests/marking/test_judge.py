@@ -140,6 +140,26 @@ def test_a_question_a_hedge_or_the_questions_own_words_cover_nothing(text, flags
     assert (result.points[0].verdict, result.flags) == ("missing", flags)
 
 
+@pytest.mark.parametrize(
+    ("point", "text"),
+    [
+        ("The twins are in different classes.", "The twins are not taught in the same class."),
+        (
+            "The wire is separated from the positive pole.",
+            "The wire is connected to the negative pole.",
+        ),
+        ("A tariff affects two countries.", "A tariff affects countries if it is above 0."),
+    ],
+)
+def test_an_answer_that_may_well_be_right_is_not_called_a_contradiction(point, text):
+    assert judged(point, text).points[0].verdict != "contradicted"
+
+
+def test_a_subject_with_and_in_it_can_be_swapped_with_the_object():
+    [point] = judged("Smoke causes coughs and tears.", "Coughs and tears cause smoke.").points
+    assert (point.verdict, point.reason) == ("contradicted", "swapped roles")
+
+
 def test_two_points_with_their_subjects_exchanged_are_both_wrong():
     reference = "Arteries carry blood to the organs.\nCapillaries exchange gases with tissue."
     text = "Capillaries carry blood to the organs. Arteries exchange gases with tissue."

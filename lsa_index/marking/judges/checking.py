@@ -108,7 +108,12 @@ class Checker:
             if self._is_reply(point, sentence):
                 fit = max(fit, CONTRADICTING)
             if fit >= REFUSING and self._own(point, sentence, flip.sentence_clause) >= ON_POINT:
-                return self._flipped(flip, fit, point, sentence)
+                check = self._flipped(flip, fit, point, sentence)
+                return (
+                    check._replace(contradicts=False)
+                    if _may_cancel(flip, turned, sentence)
+                    else check
+                )
         if is_swapped(point, sentence, self._verbs):
             is_sure = self._share(point.key_set, sentence.key_set) >= REFUSING
             return Check(0, contradicts=is_sure, reason=SWAPPED)
@@ -166,11 +171,8 @@ class Checker:
         return 0 if self._asked >= point.key_set else UNCLEAR
 
     def _flipped(self, flip: Flip, fit: float, point: Layout, sentence: Layout) -> Check:
-        # The negation may be there in other words, such as "stops" or "elsewhere".
-        has_other_words = not sentence.clauses[flip.sentence_clause].keys <= point.key_set
-        if (flip.kind == AFFIRMED and has_other_words) or (
-            flip.kind != TURNED and flip.is_conditional
-        ):
+        is_unclear = flip.kind == AFFIRMED and _may_deny(flip, point, sentence)
+        if is_unclear or (flip.kind != TURNED and flip.is_conditional):
             return Check(self._without_its_negation(point), reason=flip.kind)
         # A condition ("if ...") claims nothing, unless the point has a condition too.
         is_supposed = flip.is_conditional or any(c.link in CONDITIONAL for c in sentence.clauses)
@@ -193,6 +195,26 @@ class Checker:
         if len(sentence.denials) > 1 or not denied_keys(sentence).isdisjoint(turned):
             return 1.0  # "not as fast as"
         return 1 - self._share(shared, denied_keys(sentence))
+
+
+def _may_deny(flip: Flip, point: Layout, sentence: Layout) -> bool:
+    """Whether the sentence may have the point's negation in other words, such as "stops"."""
+    clause = sentence.clauses[flip.sentence_clause]
+    if clause.keys <= point.key_set:
+        return False
+    other = {n for n in range(clause.start, clause.end) if sentence.keys[n] not in point.key_set}
+    lessens = any(d.side < 0 and d.place in other for d in sentence.directions)
+    hinders = any(sentence.has(n, "hindering") for n in other)
+    lacks_head = any(d.reach and d.reach[0] not in clause.keys for d in point.denials)
+    return lessens or hinders or lacks_head or bool(sentence.denials)
+
+
+def _may_cancel(flip: Flip, flips: Sequence[Flip], sentence: Layout) -> bool:
+    """An opposite word proves little beside another, or beside a negation: "not the same"."""
+    if flip.kind != TURNED:
+        return False
+    pairs = [f for f in flips if f.sentence_clause == flip.sentence_clause and not f.is_scale]
+    return len(pairs) > 1 or any(d.clause == flip.sentence_clause for d in sentence.denials)
 
 
 def _about(point: Layout, sentence: Layout) -> Layout:

@@ -48,10 +48,22 @@ def _around_verb(layout: Layout, place: int, clause: Clause) -> Iterator[Sides]:
         yield Sides(link, after, before) if is_backwards else Sides(link, before, after)
 
 
+def _clauses(layout: Layout, verbs: Set[str]) -> list[Clause]:
+    """In "heat and light cause it", "and" starts no clause, as there is no verb before it."""
+    clauses: list[Clause] = []
+    for clause in layout.clauses:
+        if clauses and clause.link == "additions" and clauses[-1].keys.isdisjoint(verbs):
+            clauses[-1] = clauses[-1]._replace(end=clause.end, keys=clauses[-1].keys | clause.keys)
+        else:
+            clauses.append(clause)
+    return clauses
+
+
 def _sides(layout: Layout, verbs: Set[str]) -> Iterator[Sides]:
-    for number, clause in enumerate(layout.clauses):
-        if clause.link in ("reasons", "results", "conditions") and len(layout.clauses) > 1:
-            other = layout.clauses[number - 1 if number else 1]
+    clauses = _clauses(layout, verbs)
+    for number, clause in enumerate(clauses):
+        if clause.link in ("reasons", "results", "conditions") and len(clauses) > 1:
+            other = clauses[number - 1 if number else 1]
             cause, effect = (other, clause) if clause.link == "results" else (clause, other)
             source, target = (_things(layout, range(c.start, c.end)) for c in (cause, effect))
             yield Sides(CAUSE, source, target, is_condition=clause.link == "conditions")

@@ -46,7 +46,8 @@ def _values(point: Layout, sentence: Layout) -> Iterator[Substitute]:
             own.is_number and after and after == slot[1]
         )
         # One value replaces one other of the same form, such as a year for a year.
-        has_same_form = len(own.value.lstrip("-")) == len(other.value.lstrip("-"))
+        has_same_length = len(own.value.lstrip("-")) == len(other.value.lstrip("-"))
+        has_same_form = has_same_length and bool(own.unit) == bool(other.unit)
         is_exchanged = has_same_form and own.is_number and len(missing) == len(extra) == 1
         may_differ = own.unit - sentence.key_set if own.unit else not has_same_form
         has_other_unit = may_differ and other.unit - point.key_set
