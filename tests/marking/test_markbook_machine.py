@@ -220,6 +220,7 @@ class TwoMarkers(RuleBasedStateMachine):
         copy, acts = they.copies[0 if is_old else -1]
         theirs = sharing.markbook_in(copy, they.name)
         before, we.has_merged = {i: we.answer(i) for i in IDS}, True
+        disputed = {each.answer.key[0] for each in disagreements(we.book)}
         we.change(Merge(we.book, theirs, we.name, LANGUAGE).edits, [], is_merge=True)
         for essay_id in IDS:
             old, new, other = (
@@ -238,7 +239,8 @@ class TwoMarkers(RuleBasedStateMachine):
                 ]
                 assert new.given in (old.given, other.given, *typed), "a total that neither gave"
             if acts[essay_id] <= we.merged_acts[essay_id]:
-                assert shown(new) == shown(old), "they did nothing new, and something changed"
+                # What they did earlier is taken, once our own marks no longer conflict with it.
+                assert shown(new) == shown(old) or essay_id in disputed
             elif not is_old and essay_id not in we.has_overruled:
                 self.check_nothing_is_lost(new, other, they.name)
             we.merged_acts[essay_id] = max(we.merged_acts[essay_id], acts[essay_id])

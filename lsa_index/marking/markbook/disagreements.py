@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from lsa_index.formats.essays.grades import Mark
 from lsa_index.marking.markbook.answers import Answer
 from lsa_index.marking.markbook.book import Markbook
-from lsa_index.marking.markbook.entries import Decision, Edit, Markers, Marks, Total
+from lsa_index.marking.markbook.entries import Decision, Edit, Markers, Marks, Total, Withdrawal
 from lsa_index.marking.markbook.plan import PlannedPoint, PlannedQuestion
 from lsa_index.marking.markbook.signing import copied
 
@@ -59,11 +59,11 @@ class Disagreement:
         markers[self.marker] = replace(markers[self.marker], is_settled=True)
         yield Edit(Markers, answer.key, Markers(markers))
         if takes_theirs:
-            # With new ids, so that they stay if the other marker gives them up for ours.
-            decisions = dict(answer.marks.decisions)
-            for planned in self.points:
-                decision = self.theirs.decisions[planned.key]
-                decisions[planned.key] = copied(decision)
+            # Copies stay, even if the other marker gives up the originals for our marks.
+            taken = {p.key: self.theirs.decisions[p.key] for p in self.points}
+            for signature in Marks(taken, self.theirs.total).signatures:
+                yield Edit(Withdrawal, (signature.id,), Withdrawal(marker=""))
+            decisions = {**answer.marks.decisions, **{k: copied(d) for k, d in taken.items()}}
             total = self.theirs.total and copied(self.theirs.total)
             yield from edits_to(answer, Marks(decisions, total))
 
