@@ -92,7 +92,9 @@ class Layout:
 
     def has(self, place: int, *roles: str) -> bool:
         """Whether the token at this place is in one of these lists of the grammar."""
-        own = self.senses.roles_of.get(self.token(place))
+        if not 0 <= place < len(self.tokens):
+            return False
+        own = self.senses.roles_of.get(self.tokens[place])
         return own is not None and not own.isdisjoint(roles)
 
     def is_name(self, place: int) -> bool:

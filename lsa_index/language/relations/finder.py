@@ -1,6 +1,6 @@
 """Finds the relations of ontologies that a text states, denies or reverses."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import cache
 from itertools import groupby, product
 from typing import NamedTuple
@@ -48,7 +48,9 @@ class _Candidate(NamedTuple):
 
 
 class StatementFinder:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, wanted: Set[Relation] | None = None) -> None:
+        """With `wanted`, a sentence that can state none of these relations is not read."""
+        self._wanted = wanted
         self._reader, self._hierarchy, self.links = reader, reader.hierarchy, Links(reader)
         labels = {entity.iri: entity.label for o in reader.ontologies for entity in o.classes}
         self._proper_name = cache(lambda iri: proper_name(labels[iri], reader.lexicon))
@@ -91,6 +93,12 @@ class StatementFinder:
         concept, above = self._hierarchy.concept, self._hierarchy.above
         here = self._concepts([sentence])
         relations = list(self.links.among(here | {*context.named, *context.topic})) if here else []
+        if self._wanted is not None:
+            pairs = {frozenset(r[::2]) for r in relations if r in self._wanted}
+            # Other links between the same ends, and links that a noun names, may be its rivals.
+            relations = [
+                r for r in relations if pairs and (frozenset(r[::2]) in pairs or self._is_role(r))
+            ]
         used = {concept[iri] for r in relations for iri in (r.subject, r.object)}
         if not any(own in used or not used.isdisjoint(above(own)) for own in here):
             return
@@ -112,6 +120,9 @@ class StatementFinder:
             for pair in product(subjects[:MOST_PLACES], objects[:MOST_PLACES]):
                 candidates += self._read(syntax, relation, *pair, is_claim=is_claim)
         yield from _as_statements(self._without_rivals(candidates), layout, sentence.span)
+
+    def _is_role(self, relation: Relation) -> bool:
+        return self.links.predicate(relation.predicate).form is Form.ROLE
 
     def _is_claim(self, sentence: Sentence) -> bool:
         """A question is not a claim. Nor is a report of what others believe."""
@@ -148,8 +159,8 @@ class StatementFinder:
             is_other_link = any(other.reading.words == words for other in alike)
             if stance in (Stance.DENIED, Stance.REVERSED) and is_other_link:
                 continue
-            is_role = self.links.predicate(each.relation.predicate).form is Form.ROLE
-            if is_role and stance is not Stance.MENTIONED:  # a name has one role in a sentence
+            # A name has one role in a sentence.
+            if self._is_role(each.relation) and stance is not Stance.MENTIONED:
                 rivals = alike + [other for other in stated if other.object == each.object]
                 if max([*rivals, each], key=self._clearness) != each:
                     continue

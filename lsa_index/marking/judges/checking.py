@@ -20,7 +20,7 @@ from lsa_index.marking.judges.polarity import (
     flips,
 )
 from lsa_index.marking.judges.reading import AnswerSentence, EssayReader
-from lsa_index.marking.judges.roles import is_swapped
+from lsa_index.marking.judges.roles import is_swapped, sides_in
 from lsa_index.marking.judges.substitutes import Substitute, has_other_word, substitutes
 
 # A conflict is weighed by the share of its clause that the sentence has. From the first share, the
@@ -61,6 +61,7 @@ class Checker:
         doing = {CAUSE, *map(senses.key, verbs)}
         self._verbs = doing - set(map(senses.key, senses.roles["mutual"]))
         self._things = {key for w in wordings for key in w.layout.key_set} - doing - self._asked
+        self._sides = [list(sides_in(wording.layout, self._verbs)) for wording in wordings]
         self._grammar = reader.language.grammar
 
     def _weight(self, keys: Iterable[str]) -> float:
@@ -76,7 +77,7 @@ class Checker:
             return Check()
         if is_list_of(point, sentence, self._verbs):
             return Check(0, reason=NOT_CLAIMED)
-        conflict = self._conflict(self._wordings[row], answer)
+        conflict = self._conflict(row, answer)
         if len(sentence.key_set) > max(LONG, 2 * len(point.key_set)) and conflict.kept < UNCLEAR:
             return Check(UNCLEAR)
         if _is_question(answer) or (
@@ -90,7 +91,8 @@ class Checker:
             return conflict._replace(reason=OTHER_WORD)
         return conflict
 
-    def _conflict(self, wording: AnswerSentence, answer: AnswerSentence) -> Check:
+    def _conflict(self, row: int, answer: AnswerSentence) -> Check:
+        wording = self._wordings[row]
         point, sentence = wording.layout, _about(wording.layout, answer.layout)
         if added := added_negations(point, sentence):
             # "Not B if not A" is "not B unless A", so it does not deny "B if A".
@@ -114,7 +116,7 @@ class Checker:
                     if _may_cancel(flip, turned, sentence)
                     else check
                 )
-        if is_swapped(point, sentence, self._verbs):
+        if is_swapped(self._sides[row], sentence, self._verbs):
             is_sure = self._share(point.key_set, sentence.key_set) >= REFUSING
             return Check(0, contradicts=is_sure, reason=SWAPPED)
         if self._has_only_names(point, sentence):

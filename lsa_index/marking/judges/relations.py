@@ -29,7 +29,7 @@ class RelationJudge(Record):
 
     @cached_property
     def _finder(self) -> StatementFinder:
-        return StatementFinder(self.reader.reader)
+        return StatementFinder(self.reader.reader, set(self.relations))
 
     def _stances(self, text: AnswerText) -> Iterator[tuple[Relation, Stance, Span]]:
         sentences = text.whole.sentences

@@ -1,6 +1,6 @@
 """Does a sentence swap a key point's roles: who does what to whom, or what causes what?"""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from lsa_index.language.directions import PHRASE
@@ -59,7 +59,7 @@ def _clauses(layout: Layout, verbs: Set[str]) -> list[Clause]:
     return clauses
 
 
-def _sides(layout: Layout, verbs: Set[str]) -> Iterator[Sides]:
+def sides_in(layout: Layout, verbs: Set[str]) -> Iterator[Sides]:
     clauses = _clauses(layout, verbs)
     for number, clause in enumerate(clauses):
         if clause.link in ("reasons", "results", "conditions") and len(clauses) > 1:
@@ -99,10 +99,10 @@ def _agreement(ours: Sides, theirs: Sides) -> float:
     return min(_part(source, first), _part(target, second))
 
 
-def is_swapped(point: Layout, sentence: Layout, verbs: Set[str]) -> bool:
-    """`verbs` are the keys whose subject and object cannot change places."""
-    theirs = list(_sides(sentence, verbs))
-    for ours in _sides(point, verbs):
+def is_swapped(point: Sequence[Sides], sentence: Layout, verbs: Set[str]) -> bool:
+    """`point` is from `sides_in`. `verbs` are the keys whose subject and object differ."""
+    theirs = list(sides_in(sentence, verbs)) if point else []
+    for ours in point:
         found = [_agreement(ours, other) for other in theirs if other.link == ours.link]
         if found and -min(found) > max(*found, 0):
             return True
