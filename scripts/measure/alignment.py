@@ -124,17 +124,12 @@ def unsatisfiable(paths: list[Path], matches: list[Match]) -> int:
 
 
 def coherence(arguments: Namespace) -> Table:
-    yield ["Mapping", "Unsatisfiable classes", "Without the property matches", "Without repair"]
+    yield ["Mapping", "Unsatisfiable classes", "Without the property matches"]
     for track in TRACKS:
         for *paths, _ in cases(arguments.data / "alignments" / track):
             found = align_ontologies(*map(read, paths), near_misses=True)
             kept = [m for m in found if m.in_mapping]
             classes = [m for m in kept if m.kind == "class"]
-            dropped = [m for m in found if m.status == "dropped"]
             count = unsatisfiable(paths, kept)
-            counts = (
-                count,
-                count and unsatisfiable(paths, classes),
-                unsatisfiable(paths, kept + dropped) if dropped else count,
-            )
+            counts = count, unsatisfiable(paths, classes) if count else 0
             yield ["-".join(path.stem for path in paths), *map(str, counts)]
