@@ -146,14 +146,9 @@ def _looks_like_verb(tokens: Sequence[str], place: int, language: Language) -> b
 def verb_odds(word: str, language: Language) -> float:
     """A word's log odds of being a verb, compared with its most likely tag."""
     if language.code in MODELS:
-        return reading_odds(word, language.code, "VV")
+        readings = _tagger(language.code).tag_word(word[:40].lower(), cutoff=20)
+        fitting = (odds - readings[0][1] for label, odds in readings if label.startswith("VV"))
+        return float(max(fitting, default="-inf"))
     lemma = language.lemma(word.lower())
     is_verb = lemma != word.lower() and lemma.endswith(tuple(language.grammar.verb_endings.split()))
     return 0.0 if is_verb else float("-inf")
-
-
-def reading_odds(token: str, code: str, tags: str | tuple[str, ...]) -> float:
-    """A word's log odds of having a tag that starts with `tags`, compared with its best tag."""
-    readings = _tagger(code).tag_word(token[:40].lower(), cutoff=20)
-    fitting = (odds - readings[0][1] for label, odds in readings if label.startswith(tags))
-    return float(max(fitting, default="-inf"))

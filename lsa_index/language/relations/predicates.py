@@ -8,7 +8,7 @@ from lsa_index.language.concepts.names import NameIndex
 from lsa_index.language.lexicon import listed_tokens
 from lsa_index.language.senses import AMOUNT, CAUSE, Senses
 from lsa_index.language.syntax import MAY_BE_VERB
-from lsa_index.language.tagging import MODELS, reading_odds
+from lsa_index.language.tagging import MODELS, verb_odds
 from lsa_index.language.tokens import PUNCTUATION, is_term
 from lsa_index.language.words import split_name, words
 
@@ -150,5 +150,5 @@ class PredicateReader:
         if len(tokens) > 1 and all(map(is_term, tokens)) and not is_inflected:
             return True
         if is_inflected:
-            return reading_odds(self._language.lemma(first), code, "VV") < MAY_BE_VERB
-        return reading_odds(first, code, "VV") < OFTEN_VERB
+            return verb_odds(self._language.lemma(first), self._language) < MAY_BE_VERB
+        return verb_odds(first, self._language) < OFTEN_VERB

@@ -110,12 +110,7 @@ class Checker:
             if self._is_reply(point, sentence):
                 fit = max(fit, CONTRADICTING)
             if fit >= REFUSING and self._own(point, sentence, flip.sentence_clause) >= ON_POINT:
-                check = self._flipped(flip, fit, point, sentence)
-                return (
-                    check._replace(contradicts=False)
-                    if _may_cancel(flip, turned, sentence)
-                    else check
-                )
+                return self._flipped(flip, turned, fit, point, sentence)
         if is_swapped(self._sides[row], sentence, self._verbs):
             is_sure = self._share(point.key_set, sentence.key_set) >= REFUSING
             return Check(0, contradicts=is_sure, reason=SWAPPED)
@@ -172,14 +167,17 @@ class Checker:
         """What a sentence keeps if it lacks the point's negation. An echo keeps nothing."""
         return 0 if self._asked >= point.key_set else UNCLEAR
 
-    def _flipped(self, flip: Flip, fit: float, point: Layout, sentence: Layout) -> Check:
+    def _flipped(
+        self, flip: Flip, turned: Sequence[Flip], fit: float, point: Layout, sentence: Layout
+    ) -> Check:
         is_unclear = flip.kind == AFFIRMED and _may_deny(flip, point, sentence)
         if is_unclear or (flip.kind != TURNED and flip.is_conditional):
             return Check(self._without_its_negation(point), reason=flip.kind)
         # A condition ("if ...") claims nothing, unless the point has a condition too.
         is_supposed = flip.is_conditional or any(c.link in CONDITIONAL for c in sentence.clauses)
         is_claimed = not is_supposed or any(c.link in CONDITIONAL for c in point.clauses)
-        return Check(0, contradicts=fit >= CONTRADICTING and is_claimed, reason=flip.kind)
+        is_sure = fit >= CONTRADICTING and not _may_cancel(flip, turned, sentence)
+        return Check(0, contradicts=is_sure and is_claimed, reason=flip.kind)
 
     def _kept(self, point: Layout, sentence: Layout) -> float:
         """Negated and opposite words do not support the point, unless it has a negation too."""
