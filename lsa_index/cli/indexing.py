@@ -1,4 +1,4 @@
-"""The commands `paragraphs`, `relations`, `index` and `ask`."""
+"""The commands `relations`, `index` and `ask`."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,32 +18,6 @@ from lsa_index.cli.options import (
 )
 
 _SHOWN = "essay_id", "paragraph", "question_id", "relevance"
-
-
-def paragraphs(
-    essays: Essays,
-    *,
-    questions: Annotated[
-        Path | None, option("TABLE", "Show how an exam's answers are matched to these questions.")
-    ] = None,
-    output: Output = None,
-    common: CommonOptions,
-) -> None:
-    """Show how essays are read: a row for each paragraph.
-
-    Example: lsa-index paragraphs essays/koalas
-    """
-    from lsa_index.cli import inputs
-    from lsa_index.cli.output import Destination, paths_in
-    from lsa_index.core.runs import Run
-    from lsa_index.reports.listings import ParagraphRow, paragraph_rows
-
-    destination = Destination(output, (essays, questions, common))
-    reader = inputs.EssayInput(essays, common, paths_in(output, questions))
-    asked = inputs.questions(QuestionOptions(questions=questions), common, required=False)
-    batch = reader.batch(asked)
-    destination.write(ParagraphRow, Run(batch.shard_count, batch.shards).map(paragraph_rows))
-    reader.finish()
 
 
 def relations(

@@ -12,6 +12,7 @@ from lsa_index.core.errors import InputError, check_choice, listing, notes
 from lsa_index.core.files import UNFINISHED
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.essays.batch import Batch
+from lsa_index.formats.essays.column_roles import ANSWER
 from lsa_index.formats.essays.corpus import read_corpus
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.essays.read import asked_of, essays_in
@@ -30,7 +31,7 @@ UNREADABLE = 3  # the exit status when the work is done, but some essays could n
 FIELDS = """essay_id text name question_id question reference key_point weight grade gradebook
     gradebook_id subject relation object term definition synonyms query_id relevant title
     subject_id object_id predicate_id score rank iri point_id verdict mark comment
-    description kind accept misconception""".split()
+    description kind accept misconception ignore""".split()
 
 
 def read_options(common: CommonOptions) -> ReadOptions:
@@ -39,7 +40,8 @@ def read_options(common: CommonOptions) -> ReadOptions:
         field, _, header = entry.partition("=")
         if not header.strip():
             raise InputError(f"--column {entry}: write it as FIELD=HEADER, such as text=Answer")
-        check_choice("--column field", field.strip().lower(), FIELDS)
+        if not field.strip().lower().startswith(ANSWER):
+            check_choice("--column field", field.strip().lower(), [*FIELDS, f"{ANSWER}ID"])
         columns[field.strip().lower()] = header
     return ReadOptions(common.encoding, columns, common.ocr, common.language or "en")
 

@@ -17,6 +17,7 @@ from lsa_index.cli import (
     drafting,
     evaluating,
     indexing,
+    reading,
     rubrics,
     scoring,
     searching,
@@ -25,7 +26,7 @@ from lsa_index.cli import (
 )
 from lsa_index.cli.groups import CheckedCommand, Program, with_groups
 from lsa_index.cli.progress import clear_line, say, show_notes
-from lsa_index.core.errors import InputError
+from lsa_index.core.errors import InputError, cause_of
 from lsa_index.core.workers import collect_rarely
 
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
@@ -37,7 +38,8 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         annotating.annotate,
         indexing.index,
         indexing.ask,
-        indexing.paragraphs,
+        reading.paragraphs,
+        reading.columns,
         indexing.relations,
     ),
     "Ontologies": (
@@ -104,10 +106,7 @@ def run(arguments: list[str]) -> int:
         # Without this, Python reports an error when it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        say(
-            f"error: {error.filename or 'writing'}: {error.strerror or error}; "
-            "check the path, its permissions and the free space"
-        )
+        say(f"error: {error.filename or 'writing'}: {cause_of(error)}")
         return 1
     except MemoryError:
         say("error: out of memory; try --workers 1, a lower --rank or a smaller input")

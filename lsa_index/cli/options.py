@@ -72,7 +72,7 @@ class CommonOptions:
         list[str] | None,
         option(
             "FIELD=HEADER",
-            "Name a table's column, as in text=Answer. Repeatable.",
+            'Name a column, as in text=Answer or "question 2=D". Repeatable.',
             READING,
             callback=_one_header_each,
         ),

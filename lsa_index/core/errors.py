@@ -1,6 +1,7 @@
 """How the library tells the user about problems: one exception, and notes through `logging`."""
 
 import difflib
+import errno
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,6 +15,30 @@ notes = logging.getLogger("lsa_index")
 
 class InputError(ValueError):
     """A mistake that the user can correct. The message names the file, the cause and the fix."""
+
+
+_FULL = "the disk is full; free some space"
+_FORBIDDEN = (
+    "it is read-only, or open in another program; close that program, or choose another folder"
+)
+_CAUSES: dict[object, str] = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, "SQLITE_FULL"), _FULL),
+    **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS, "SQLITE_READONLY"), _FORBIDDEN),
+    errno.EFBIG: "the file is too large for this disk; choose one with more free space",
+    errno.ENAMETOOLONG: "a name or a path is too long; make it shorter",
+    errno.ENOENT: "there is no such file or folder; check the path, and that it is not too long",
+    "SQLITE_CANTOPEN": "its file cannot be opened; check that its folder is not read-only",
+    "SQLITE_BUSY": "another program is using its file; close that program",
+}
+
+
+def cause_of(error: BaseException) -> str:
+    """Why reading or writing failed, and what to do about it."""
+    sqlite_name = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+    known = _CAUSES.get(sqlite_name or getattr(error, "errno", None))
+    # NumPy says only how much it could write.
+    unnamed = f"{' '.join(map(str, error.args))}; check the free space"
+    return known or getattr(error, "strerror", None) or unnamed
 
 
 def listing(items: Iterable[object], most: int = 10) -> str:

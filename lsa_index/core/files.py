@@ -7,7 +7,7 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -33,6 +33,9 @@ ZIP_ERRORS = (
     OSError,
     ValueError,
 )
+WINDOWS_DEVICE = re.compile(
+    r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE
+)  # no file has these names
 
 
 def is_our_page(head: bytes) -> bool:
@@ -133,7 +136,8 @@ def atomic_file(path: Path) -> Iterator[IO[bytes]]:
             error.filename = str(path)
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # it must not hide the first error
+            draft.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

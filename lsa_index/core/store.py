@@ -51,10 +51,20 @@ class Writer:
     def array(self, array: Array) -> str:
         array = np.ascontiguousarray(array)
         name = _name_of(array)
-        with atomic_file(self.folder / name) as file:
-            np.save(file, array, allow_pickle=False)
+        # Windows cannot replace a file that is memory-mapped, as it is after loading.
+        if not self._has(name):
+            with atomic_file(self.folder / name) as file:
+                np.save(file, array, allow_pickle=False)
         self.written.add(name)
         return name
+
+    def _has(self, name: str) -> bool:
+        try:
+            with as_damage(self.folder, "array"):
+                Reader(self.folder).array(name)
+        except InputError:
+            return False
+        return True
 
     def sparse(self, matrix: csr_array) -> Json:
         parts = [self.array(part) for part in (matrix.data, matrix.indices, matrix.indptr)]

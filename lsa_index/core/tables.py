@@ -13,9 +13,6 @@ from lsa_index.core.grids import Grid, Rows, grids
 from lsa_index.core.sheets import MergedDown, Uncalculated
 
 HEADER_ROWS = 30  # a header may be this far down, under titles and empty rows
-LARGEST_NUMBER = 1e9  # no grade or weight is larger, and sums of squares stay far from overflow
-# A spreadsheet may trim spaces first, and in East Asia it takes the full-width signs too.
-FORMULA_START = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*[-=+@\uff0d\uff1d\uff0b\uff20]")
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ def header_key(header: str) -> str:
     return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", header).casefold()
 
 
-def _candidates(column: Column, header: Sequence[str], options: ReadOptions) -> list[int]:
+def places_of(column: Column, header: Sequence[str], options: ReadOptions) -> list[int]:
     """The places in the header that could be this column."""
     groups = [column.name]
     if chosen := options.chosen(column.name):
@@ -92,7 +89,7 @@ def _find_header(grid: Grid, columns: Sequence[Column], options: ReadOptions) ->
     rows = islice(grid.rows(lenient=True), HEADER_ROWS)
     lone = None  # a row with one cell, such as "Rubric", is a title if a wider header follows
     for number, cells in rows:
-        places = [_candidates(column, cells, options) for column in required]
+        places = [places_of(column, cells, options) for column in required]
         if not all(places):
             continue
         header = _Header(grid, number, cells)
@@ -102,7 +99,7 @@ def _find_header(grid: Grid, columns: Sequence[Column], options: ReadOptions) ->
             continue
         if grid.sheet:
             header = _with_merged_rows(header, rows, [own[0] for own in places])
-        if all(_candidates(column, header.cells, options) for column in required):
+        if all(places_of(column, header.cells, options) for column in required):
             return header
     return lone
 
@@ -143,7 +140,7 @@ def check_calculated(cells: Iterable[str]) -> None:
 def _places(
     name: str, header: list[str], columns: Sequence[Column], options: ReadOptions
 ) -> dict[str, int]:
-    candidates = {column.name: _candidates(column, header, options) for column in columns}
+    candidates = {column.name: places_of(column, header, options) for column in columns}
     for column, places in candidates.items():
         chosen = options.columns.get(column)
         if len(places) > 1:
@@ -160,7 +157,7 @@ def _no_header(
     name: str, choices: Sequence[Grid], columns: Sequence[Column], options: ReadOptions
 ) -> InputError:
     def fit(cells: list[str]) -> tuple[int, int]:
-        return sum(bool(_candidates(c, cells, options)) for c in columns), len(cells)
+        return sum(bool(places_of(c, cells, options)) for c in columns), len(cells)
 
     tops = [
         [cell.strip()[:40] for cell in cells if cell.strip()]
@@ -172,7 +169,7 @@ def _no_header(
         return InputError(f"{name}: the table is empty")
     plain = [cells for cells in tops if all(len(cell) < 40 for cell in cells)]
     header = max(plain or tops, key=fit)
-    absent = [c.name for c in columns if c.required and not _candidates(c, header, options)]
+    absent = [c.name for c in columns if c.required and not places_of(c, header, options)]
     absent = absent or [c.name for c in columns if c.required]
     return HeaderNotFoundError(
         f"{name}: no column for {' or '.join(absent)} among the headers {listing(header, 30)}; "
@@ -204,7 +201,11 @@ class Table:
             )
         self._grid, self._top, self.header = max(headers, key=lambda header: len(header.cells))
         check_calculated(self.header)
-        self._name, self._places = name, _places(name, self.header, columns, options)
+        self._name, self.places = name, _places(name, self.header, columns, options)
+
+    def cells(self) -> Rows:
+        """The numbered rows under the header, with all their cells."""
+        return rows_under(self._grid, self._top, self.header, self._name)
 
     def rows(self, *, with_others: bool = False, check_others: bool = True) -> Iterator[Row]:
         """Streams the rows under the header, without the empty ones.
@@ -213,12 +214,12 @@ class Table:
         needs only some of the other columns turns `check_others` off, and calls `check_calculated`
         itself.
         """
-        grid, header, places = self._grid, self.header, self._places
+        grid, header, places = self._grid, self.header, self.places
         width = max(place for place, cell in enumerate(header, 1) if cell.strip())
         rest = [n for n in range(width) if with_others and n not in places.values()]
         read = [*places.values(), *rest]
         checked = read if check_others else list(places.values())
-        for number, cells in rows_under(grid, self._top, header, self._name):
+        for number, cells in self.cells():
             merged: frozenset[str] = frozenset()
             if grid.sheet:
                 check_calculated(cells[n] for n in checked)
@@ -284,16 +285,3 @@ def read_table(
 ) -> Iterator[Row]:
     with open_binary(path) as file:
         yield from table_rows(file, str(path), columns, options, with_others=with_others)
-
-
-def unescaped(cell: str) -> str:
-    """Removes the apostrophe that we write before text that looks like a formula."""
-    return cell[1:] if cell.startswith("'") and FORMULA_START.match(cell, 1) else cell
-
-
-def parse_number(cell: str) -> float | None:
-    """A number with a decimal point or comma; None for anything else, or past `LARGEST_NUMBER`."""
-    text = cell.strip().replace(",", ".").replace("\u2212", "-")
-    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", text):
-        return None
-    return float(text) if abs(float(text)) <= LARGEST_NUMBER else None

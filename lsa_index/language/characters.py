@@ -14,14 +14,16 @@ _LOOK_ALIKES = str.maketrans(
 )
 # Keyboards of many countries give an accent where an apostrophe is meant.
 _APOSTROPHE = re.compile(r"(?<=\w)[´ʼʹ′‘](?=\w)")
+_NOTE_MARK = re.compile("(?<=[a-z]{4})[⁰¹²³⁴-⁹]+")  # as in "insulin¹²", but not "cm²"
 _LOOK_ALIKE = re.compile(f"[{''.join(map(chr, _LOOK_ALIKES))}]")
 
 
 def visible(text: str) -> str:
-    """Removes invisible characters, and turns wide or styled letters into plain ones."""
+    """Removes invisible characters and notes' marks, and makes wide or styled letters plain."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", _INVISIBLE.sub("", text)))
+    text = _NOTE_MARK.sub("", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", text))
 
 
 def as_latin(text: str) -> str:

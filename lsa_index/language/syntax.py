@@ -176,7 +176,10 @@ class Syntax:
             if layout.is_break(place) or layout.has(place, "linking"):
                 return True
             if layout.is_separator(place):
-                return self.is_verb(name + 1) or not any(map(self.is_verb, range(place)))
+                # "Because it is dry, A and B ..."
+                ends_opening = layout.is_break(0) and layout.tokens.index(PAUSE) == place
+                has_no_verb = not any(map(self.is_verb, range(place)))
+                return self.is_verb(name + 1) or ends_opening or has_no_verb
             if self.is_verb(place):
                 return False
         return True

@@ -4,10 +4,9 @@ import re
 from dataclasses import asdict, fields, is_dataclass
 from typing import Any
 
-from lsa_index.core.tables import FORMULA_START
+from lsa_index.core.cells import escaped
 
 SEPARATOR = " | "
-_NUMBER = re.compile(r"[+-]\d+([.,]\d+)?")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
@@ -27,9 +26,7 @@ def inert(value: Any) -> Any:
     if type(value) is tuple:
         value = joined(value)
     if type(value) is str:
-        value = printable(value)
-        if FORMULA_START.match(value) and not _NUMBER.fullmatch(value):
-            return "'" + value
+        return escaped(printable(value))
     return value
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 
 from lsa_index.core.errors import InputError, listing, notes
-from lsa_index.core.files import atomic_file, is_our_page
+from lsa_index.core.files import WINDOWS_DEVICE, atomic_file, is_our_page
 from lsa_index.formats.course_systems import moodle
 from lsa_index.formats.course_systems.gradebook import Gradebook
 from lsa_index.marking.markbook.book import Student
@@ -17,7 +17,6 @@ from lsa_index.reports.feedback_page import feedback_page
 from lsa_index.reports.gradebook import Filled
 
 LONGEST_FILE_NAME = 120  # bytes; a file system allows 255, and a Chinese character takes three
-_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d|", re.IGNORECASE)  # file names, on Windows
 _ZIP_COMMENT = b"lsa-index feedback"
 
 
@@ -42,7 +41,7 @@ def _file_names(ids: Collection[str], is_taken: Callable[[str], bool]) -> dict[s
     for essay_id in ids:
         name = safe(essay_id)
         is_unclear = name != essay_id or counts[name.casefold()] > 1
-        if is_unclear or _RESERVED.fullmatch(name) or is_taken(f"{name}.html"):
+        if is_unclear or not name or WINDOWS_DEVICE.fullmatch(name) or is_taken(f"{name}.html"):
             name += "-" + hashlib.sha256(essay_id.encode()).hexdigest()[:6]
         names[essay_id] = f"{name}.html"
     return names

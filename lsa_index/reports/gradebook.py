@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from lsa_index.core.cells import parse_number
 from lsa_index.core.errors import InputError, listing, notes
-from lsa_index.core.tables import parse_number
 from lsa_index.core.written import is_edited, write_remembered
 from lsa_index.formats.course_systems.gradebook import Gradebook
 from lsa_index.formats.course_systems.model import PERCENT, GradebookRow

@@ -61,7 +61,7 @@ def write_index_page(
         ]
         rows.sort(key=lambda row: -row["best"])
         links = _links(annotator, [row["essay"] for row in rows], texts.get(question_id, ""))
-        ends = tuple((link.subject, link.object) for link in links[:MOST_DRAWN])
+        ends = tuple((link.subject, link.predicate, link.object) for link in links[:MOST_DRAWN])
         title = texts.get(question_id, f"Concepts and relations {question_id}".strip())
         drawing = drawn(ends) if ends else None
         sheets.append({"title": title, "rows": rows, "links": links, "drawing": drawing})

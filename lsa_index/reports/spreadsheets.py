@@ -1,11 +1,12 @@
 """The markbook as spreadsheets, which `score --grades` and `score --verdicts` can read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from lsa_index.marking.markbook.agreement import MarkerAgreement
 from lsa_index.marking.markbook.book import Markbook, Student
 from lsa_index.marking.markbook.entries import Signature
+from lsa_index.marking.markbook.plan import PlannedQuestion
 from lsa_index.marking.scoring.results import PointResult
 from lsa_index.reports.cells import columns_of
 from lsa_index.reports.workbook import workbook
@@ -17,13 +18,19 @@ def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, texts)))
 
 
-def _parts(student: Student, *, with_suggestions: bool) -> list[float | None]:
+def _parts(
+    student: Student, questions: Sequence[PlannedQuestion], *, with_suggestions: bool
+) -> list[float | None]:
     """A mark for each question or, with one question, for each key point."""
-    if len(student.answers) == 1:
+    if len(questions) == 1:
         lines = (line for line in student.answers[0].lines if line.point.earns_marks)
         return [line.mark if line.is_confirmed or with_suggestions else None for line in lines]
-    marks = (answer.handed_back(with_suggestions=with_suggestions) for answer in student.answers)
-    return [mark.value if mark else None for mark in marks]
+    marks = {
+        answer.question.key: mark.value
+        for answer in student.answers
+        if (mark := answer.handed_back(with_suggestions=with_suggestions))
+    }
+    return [marks.get(question.key) for question in questions]
 
 
 def marks_sheet(markbook: Markbook, *, with_suggestions: bool) -> bytes:
@@ -42,7 +49,7 @@ def marks_sheet(markbook: Markbook, *, with_suggestions: bool) -> bytes:
                 mark.value if mark else None,
                 mark.out_of if mark else sum(question.out_of for question in questions),
                 student.standing,
-                *_parts(student, with_suggestions=with_suggestions),
+                *_parts(student, questions, with_suggestions=with_suggestions),
                 _distinct(answer.comment for answer in answers),
                 _distinct(flag for answer in answers for flag in answer.flags),
                 _distinct(answer.essay.problem for answer in answers),

@@ -432,3 +432,52 @@ def test_a_click_saves_what_was_under_it_and_stray_typing_marks_nothing(page):
     settled(page)
     go(page, "essay-01")
     assert page.get_by_label("Comment for the student").input_value() == "Kept"
+
+
+HOME, FOOD = "Where do koalas live?", "What do koalas eat?"
+EXPORTS = {
+    "moodle": f"Last name,First name,Email address,State,Started on,Completed,Time taken,Grade/10.00,Question 1,Response 1,Right answer 1,Question 2,Response 2,Right answer 2\nA,Student,a@example.org,Finished,x,x,x,-,{HOME},Forest.,-,{FOOD},Leaves.,-\nOverall average,,,,,,,-",
+    "canvas": f"name,id,sis_id,section,section_id,section_sis_id,submitted,attempt,11: {HOME},1.0,12: {FOOD},1.0,n correct,n incorrect,score\nStudent A,52,,S,1,,x,1,Forest.,0,Leaves.,0,0,2,0",
+    "google": f"Timestamp,Email Address,Score,What is your name?,{HOME},{FOOD}\n2026/01/01 9:00,a@example.org,0 / 2,Student A,Forest.,Leaves.",
+    "microsoft": f"ID,Start time,Completion time,Email,Name,{HOME},Points - {HOME},Feedback - {HOME},{FOOD},Points - {FOOD},{FOOD}2\n1,x,x,a@example.org,Student A,Forest.,,,,,Leaves.",
+    "rows": f"Name,Question #,Question,Response\nStudent A,1,{HOME},Forest.\nStudent A,2,{FOOD},Leaves.",
+}
+
+
+@pytest.mark.parametrize("layout", EXPORTS)
+@pytest.mark.parametrize("has_questions", [False, True])
+def test_an_export_gives_the_right_answer_under_each_question(page, layout, has_questions):
+    page.get_by_label("Title").fill("Quiz")
+    keys(page, "Enter")
+    if has_questions:
+        upload(page, "Or add several", "q.csv", f"question\n{HOME}\n{FOOD}")
+    upload(page, "Drop the class's files", "export.csv", EXPORTS[layout])
+    if not has_questions:
+        button = "Add these as questions" if layout == "rows" else "Use these columns"
+        page.get_by_role("button", name=button).click()
+    page.get_by_role("link", name="Start marking").click()
+    for number, question, answer in (("1", HOME, "Forest."), ("2", FOOD, "Leaves.")):
+        settled(page)
+        page.locator("#questions").get_by_role("link", name=number).click()
+        expect(page.locator(".asked")).to_have_text(question)
+        expect(page.locator("#text p")).to_have_text(answer)
+        expect(page.locator("h1")).to_have_text("Student A")
+
+
+def test_a_rubric_is_typed_saved_and_reordered_with_no_complaint(page):
+    set_up(page, CLASS, rubric="")
+    page.get_by_label("Type or paste").first.fill(RUBRIC)
+    for button in ("Save the question", "Move key point 2 up", "Save the question"):
+        page.get_by_role("button", name=button).click()
+        settled(page)
+        expect(page.locator("#refused")).to_be_empty()
+    expect(page.get_by_label("Text of key point 1")).to_have_value("They eat eucalypt leaves.")
+
+
+def test_the_evidence_is_picked_with_the_arrow_keys_at_once(page):
+    example(page, "essay-04")
+    page.keyboard.press("e")
+    page.wait_for_selector("#sentences[open]")
+    keys(page, "ArrowDown", "Enter")
+    chosen = page.locator("#text mark[data-chosen]")
+    expect(chosen).to_have_text("Tourists love to take pictures of them.")

@@ -89,7 +89,7 @@ def test_an_emptied_part_mark_confirms_nothing(her):
 
 def test_evidence_changes_no_mark(her):
     grid = "Criterion,Good (10),Fair (7),Weak (4),None (0)\nDiet,They eat eucalypt leaves,Names a food,Vague,No food"
-    her.send(her.form("setup", "rubric"), files={"grid.csv": grid})
+    her.send(her.form("setup", "edit"), files={"grid.csv": grid})
     assert "mark first" in her.decide(C, 1, "evidence", evidence="[1, 0, 7]", status=400)
     her.decide(C, 1, "mark:4")
     her.decide(C, 1, "evidence", evidence="[1, 0, 7]")

@@ -115,7 +115,7 @@ def test_her_work_stays_through_a_new_weight_a_rewording_and_late_essays(her):
     )
     assert her.marks()[B] == "3.5"  # half of 4, and 1, and her 0.5 more
     her.send(
-        her.form("setup", "rubric"),
+        her.form("setup", "edit"),
         rubric="They sleep by day. (1 point)\nThey eat eucalypt leaves. (3 points)",
     )
     rows = [(r["point"], r["mark"]) for r in her.sheet("key points")]
@@ -193,7 +193,7 @@ def test_an_exams_table_gives_the_questions_and_equal_answers_are_marked_once(te
         her.form("setup", "add-essays"),
         files={"t.csv": table + "".join(f"x,{n},{a},Forest\n" for n, a in answers.items())},
     )
-    her.send(her.form("setup", "strays"), from__essays="yes")
+    her.send(her.form("setup", "columns"))
     offered = her.open(her.address_of("a")).xpath("//input[@name='together']")
     assert [box.checked for box in offered] == [False, False]
     together = [box.get("value") for box in offered]
@@ -257,7 +257,7 @@ def with_grid(teachers):
     grid = (
         "Criterion,Good (3),Fair (2),Poor (1)\nDiet,They eat eucalypt leaves,Names a food,No food"
     )
-    her.send(her.form("setup", "rubric"), files={"grid.csv": grid})
+    her.send(her.form("setup", "edit"), files={"grid.csv": grid})
     return her
 
 
@@ -366,7 +366,7 @@ def test_every_state_comes_back_by_undo_and_redo_after_reopening(tmp_path_factor
     )
 )
 def test_any_map_is_drawn_inside_its_frame(links):
-    drawing = drawn(tuple(links))
+    drawing = drawn(tuple((one, "links to", other) for one, other in links))
     assert all(0 < box.x < drawing.width and 0 < box.y < drawing.height for box in drawing.boxes)
     assert len({(box.x, box.y) for box in drawing.boxes}) == len(
         {n for link in links for n in link}

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from support import zipped
 
 from lsa_index import InputError, read_essays, read_rubric
+from lsa_index.core.cells import parse_number
 from lsa_index.core.files import decode
-from lsa_index.core.tables import Column, ReadOptions, parse_number, read_table, table_rows
+from lsa_index.core.tables import Column, ReadOptions, read_table, table_rows
 from lsa_index.formats.essays.grades import read_grades
 
 EXPECTED = [("007", ("One, two; three.",)), ("12", ("Four.",))]

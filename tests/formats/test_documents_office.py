@@ -347,3 +347,49 @@ def test_broken_rtf_is_read_or_refused_plainly(pieces):
         assert str(error).startswith("a.rtf: ")
     else:
         assert all(text.encode() for text in document.paragraphs)
+
+
+def field(inside):
+    return f"<w:r><w:fldChar><w:ffData>{inside}</w:ffData></w:fldChar></w:r>"
+
+
+def test_a_form_field_is_read_as_it_is_shown():
+    entries = '<w:listEntry w:val="bamboo"/><w:listEntry w:val="leaves"/>'
+    lists = [field(f"<w:ddList>{own}{entries}</w:ddList>") for own in ('<w:result w:val="1"/>', "")]
+    empty, ticked = (
+        field(f'<w:checkBox><w:default w:val="0"/>{own}</w:checkBox>')
+        for own in ("", "<w:checked/>")
+    )
+    body = f"<w:p>{lists[0]}{run(', not ')}{lists[1]}</w:p>"
+    body += f"<w:p>{run('They are ')}{empty}{run(' bears ')}{ticked}{run(' grey')}</w:p>"
+    assert read(word(body)).paragraphs == ("leaves, not bamboo", "They are", "☐ bears", "☒ grey")
+
+
+def test_a_box_after_its_text_or_in_a_cell_of_its_own_is_put_before_it():
+    page = "<p>bears ☐ grey ☒</p><table><tr><td>They fly.<td>☐<tr><td>☒<td>They climb.</table>"
+    texts = read(page.encode(), "a.html").paragraphs
+    assert texts == ("☐ bears", "☒ grey", "☐ They fly.", "☒ They climb.")
+
+
+@pytest.mark.parametrize(
+    ("before", "raised", "expected"),
+    [
+        ("It makes insulin", ["12"], "It makes insulin"),
+        ("It needs ATP", ["1", ",", "2"], "It needs ATP"),
+        ("It is so.", ["[3]"], "It is so."),
+        ("5 cm", ["2"], "5 cm2"),
+        ("E = mass × speed", ["2"], "E = mass × speed^2"),
+        ("10", ["-", "6"], "10^-6"),
+        ("the 4", ["th"], "the 4th"),
+    ],
+)
+def test_a_raised_citation_is_left_out_and_a_power_stays(before, raised, expected):
+    runs = "".join(run(text, '<w:vertAlign w:val="superscript"/>') for text in raised)
+    assert read(word(f"<w:p>{run(before)}{runs}</w:p>")).paragraphs == (expected,)
+
+
+def test_a_footnote_follows_the_paragraph_that_has_its_mark():
+    body = f'<w:p>{run("One.")}<w:r><w:footnoteReference w:id="2"/></w:r></w:p>{paragraph("Two.")}'
+    note = f'<w:footnote w:id="2">{paragraph("A note.")}</w:footnote>'
+    data = word(body, inner=("footnotes.xml", xml("w:footnotes", note)))
+    assert read(data).paragraphs == ("One.", "A note.", "Two.")

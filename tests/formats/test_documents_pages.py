@@ -351,3 +351,44 @@ def test_several_threads_read_pdfs_at_once():
     files = [pdf(page(text=text)) for text in texts]
     with ThreadPoolExecutor(8) as pool:
         assert [document.paragraphs for document in pool.map(read, files)] == [(t,) for t in texts]
+
+
+@pytest.mark.parametrize("ascii85", [0, 1])
+def test_a_pdf_with_a_flipped_bit_is_read_whole_or_reported(monkeypatch, ascii85):
+    monkeypatch.setattr("reportlab.rl_config.useA85", ascii85)
+    data = pdf(lambda canvas: typed(canvas, WRITTEN), typed)
+    whole, start = read(data), data.index(b"stream") + 8
+    assert not whole.unread
+    for place in range(start, data.index(b"endstream"), 7):
+        damaged = read(data[:place] + bytes([data[place] ^ 4]) + data[place + 1 :])
+        assert damaged.unread or damaged.paragraphs == whole.paragraphs
+
+
+def test_a_footnote_mark_after_a_short_word_is_left_out_and_its_note_follows():
+    def draw(canvas):
+        line = canvas.beginText(72, 760)
+        line.textOut("Every cell of the body needs ATP")
+        line.setRise(4)
+        line.textOut("1")
+        line.setRise(0)
+        line.textOut(" to work.")
+        canvas.drawText(line)
+        typed(canvas, top=700)
+        canvas.setFontSize(8)
+        canvas.drawString(72, 60, "1 A small molecule.")
+
+    expected = "Every cell of the body needs ATP to work.", "A small molecule.", SEEN
+    assert read(pdf(draw)).paragraphs == expected
+
+
+def test_rows_of_dots_in_a_scatter_plot_are_no_writing():
+    image, chance = Image.new("RGB", (600, 450), "white"), random.Random(1)
+    for _ in range(700):
+        x, y = chance.uniform(40, 560), 50 * chance.randrange(1, 9) + chance.gauss(0, 4)
+        ImageDraw.Draw(image).ellipse((x, y, x + 7, y + 7), "navy")
+
+    def draw(canvas):
+        typed(canvas, ESSAY)
+        canvas.drawImage(ImageReader(image), 72, 200, 400, 300)
+
+    assert not read(pdf(draw)).unread

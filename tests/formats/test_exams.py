@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import docx, run_of, zipped
 
 from lsa_index import InputError, Question, read_essays
 from lsa_index.formats.documents.model import Document
@@ -37,9 +38,13 @@ def answers(write):
         "Nachname;Vorname;E-Mail-Adresse;Antwort 1;Antwort 2\nA;A;a@example.org;Forest.;Leaves.",
         "Term 2 exam\n\nEmail,Q2,Q1\na@example.org,Leaves.,Forest.",
         "Email,1,2\na@example.org,Forest.,Leaves.",
+        f"Email,{HOME},{FOOD},{FOOD}2\na@example.org,Forest.,,Leaves.",
+        f"Email,Question #,Question,Response\na@example.org,7,{FOOD},Leaves.\na@example.org,8,{HOME},Forest.",
+        "Email,Question,Answer\na@example.org,2.0,Leaves.\na@example.org,Q1,Forest.",
+        "Email,Koalas live where?,Koalas eat what?\na@example.org,Forest.,Leaves.",
         'Marca temporal,Correo,1. Where do kolas live,"What do koalas eat? (Answer in one line, 2 marks)"\nx,a@example.org,Forest.,Leaves.',
     ],
-    ids="microsoft-german other-column unfinished google microsoft moodle moodle-texts german title numbers nearly".split(),
+    ids="microsoft-german other-column unfinished google microsoft moodle moodle-texts german title numbers branches rows row-numbers topic nearly".split(),
 )
 def test_columns_are_matched_by_text_or_number(answers, table):
     assert answers(table) == EXPECTED
@@ -89,8 +94,10 @@ def test_a_question_with_no_column_is_an_error_that_names_the_columns(answers):
     [
         (f"Tutor,Name,{HOME},{FOOD}\nt@example.org,Ann,x,x\nt@example.org,Bo,x,x", "two students"),
         ("Timestamp,1. Name,2. Student number\nx,Ann,7", "no column was matched"),
-        (f"Name,{HOME}\nAnn,Forest.", "no column answers"),
+        (f"Name,{HOME},{FOOD},{FOOD}\nAnn,Forest.,Leaves.,Buds.", "no column was matched"),
+        ("Name," + ",".join(f"Q{n}" for n in range(50_000)) + "\nAnn", "limit of 2,000 columns"),
     ],
+    ids=range(4),
 )
 def test_a_table_that_could_be_misread_is_refused(answers, table, cause):
     with pytest.raises(InputError, match=cause):
@@ -122,7 +129,7 @@ def test_the_command_says_how_it_matched(cli, write):
     write("q.csv", f"question_id,question,reference\n1,{HOME},In dry forest.\n2,{FOOD},Gum leaves.")
     write(
         "t.csv",
-        f"Email,Class,{HOME},Response 2\na@example.org,3b,In dry forest.,Bamboo.".replace(
+        f"Email,Room,{HOME},Response 2\na@example.org,3b,In dry forest.,Bamboo.".replace(
             "Response 2", "Q2"
         ),
     )
@@ -131,7 +138,7 @@ def test_the_command_says_how_it_matched(cli, write):
     for said in (
         f"1 is the column '{HOME}', found by its text",
         "2 is the column 'Q2', found by its number",
-        "not answers: 'Class'",
+        "not answers: 'Room'",
     ):
         assert said in done.err
     assert cli("score", "t.csv", "--question", HOME).rows[0]["words"] == "3"
@@ -143,7 +150,7 @@ def split(text, count=2, **more):
     asked = AskedQuestions([f"q{n + 1}" for n in range(count)], [HOME, FOOD, FOES][:count])
     found = Splitter(asked)(Essay.of("a", "", document), document)
     if len(found) == 1:
-        return "unclear" if found[0].problem else "whole"
+        return "unclear" if "unclear" in found[0].problem else "whole"
     return ["|".join(essay.paragraphs) for essay in found]
 
 
@@ -250,3 +257,138 @@ def test_a_long_export_with_the_questions_in_each_row_is_read_whole(answers):
         for n in range(2000)
         for question, text in (("1", f"Forest, {n}."), ("2", f"Leaves {n}."))
     }
+
+
+def test_questions_with_one_text_take_their_columns_in_order(answers):
+    questions = [Question("Explain your answer.", question_id=own) for own in "ab"]
+    table = "What is your name?,Explain your answer.,Explain your answer.\nAnn,One.,Two."
+    assert answers(table, questions) == {("Ann", "a"): "One.", ("Ann", "b"): "Two."}
+
+
+def test_with_no_questions_each_column_of_written_answers_is_one(answers):
+    table = "Name,Set,Define osmosis,Define diffusion\nAnn,3,Water moves.,Gas spreads."
+    assert answers(table, []) == {
+        ("Ann", "Define osmosis"): "Water moves.",
+        ("Ann", "Define diffusion"): "Gas spreads.",
+    }
+
+
+def test_a_late_table_may_lack_a_question(answers, caplog):
+    assert answers(f"Name,{HOME}\nAnn,Forest.") == {("Ann", "1"): "Forest."}
+    assert f"no column answers '{FOOD}'" in caplog.text
+
+
+def test_the_command_line_shows_the_columns_and_takes_her_choice(cli, write):
+    write("q.csv", f"question_id,question\n1,{HOME}\nB2,{FOOD}")
+    write("t.csv", f"Who,{HOME},Their diet,Why that?,Any remarks?\nAnn,Forest.,Leaves.,Soft.,No.")
+    shown = cli("columns", "t.csv", "--questions", "q.csv").rows
+    assert [(row["column"], row["role"], row["samples"]) for row in shown[:3]] == [
+        ("A", "ignore", "Ann"),
+        ("B", "question 1", "Forest."),
+        ("C", "ignore", "Leaves."),
+    ]
+    read = "paragraphs", "t.csv", "--questions", "q.csv"
+    assert '--column "question B2=C"' in cli(*read).error
+    rows = cli(*read, "--column", "question B2=their diet+D", "--column", "name=A").rows
+    assert [(row["essay_id"], row["question_id"], row["text"]) for row in rows] == [
+        ("Ann", "1", "Forest."),
+        ("Ann", "B2", "Leaves."),
+        ("Ann", "B2", "Soft."),
+    ]
+    assert len(cli(*read, "--column", "ignore=C+D+E").rows) == 1
+    assert "no such question" in cli(*read, "--column", "question 9=C").error
+
+
+@given(st.permutations(range(12)))
+def test_the_order_of_the_columns_does_not_matter(tmp_path_factory, order):
+    questions = [Question(f"Explain law {n} of the list.", question_id=f"x{n}") for n in range(12)]
+    path = tmp_path_factory.mktemp("exam") / "t.csv"
+    header, row = (questions[n].text for n in order), (f"Answer {n}" for n in order)
+    path.write_text(f"Name,{','.join(header)}\nAnn,{','.join(row)}")
+    read = {essay.question_id: essay.paragraphs for essay in read_essays(path, questions=questions)}
+    assert read == {f"x{n}": (f"Answer {n}",) for n in range(12)}
+
+
+CANVAS = f"name,id,attempt,11: {HOME},1.0,12: {FOOD},1.0,n correct,score\n"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        CANVAS + "A,41,1,In dry forest.,0,,,0,0\nB,42,1,,0,Gum leaves.,0,0,0",
+        f"ID number,Question 1,Response 1,Question 2,Response 2\n41,{HOME},In dry forest.,-,-\n42,{FOOD},Gum leaves.,{HOME},-",
+    ],
+    ids=["canvas", "moodle"],
+)
+def test_a_question_that_was_not_drawn_is_not_in_the_total(cli, write, tmp_path, table):
+    write("q.csv", f"question_id,question,reference\n1,{HOME},In dry forest.\n2,{FOOD},Gum leaves.")
+    write("g.csv", "Identifier,Grade,Maximum grade\nParticipant 41,,10\nParticipant 42,,10\n")
+    cli(
+        "score",
+        write("t.csv", table),
+        "--questions",
+        "q.csv",
+        "--gradebook",
+        "g.csv",
+        "--suggested",
+    )
+    rows = (tmp_path / "g-marked.csv").read_text().splitlines()[1:]
+    assert [row.split(",")[1] for row in rows] == ["10", "5"]  # B was asked both, and answered one
+
+
+def test_the_name_of_an_uploaded_file_is_no_answer(write):
+    table = CANVAS + "A,41,1,My essay.docx,0,It is in notes.txt,0,0,0\nB,42,1,,0,Leaves.,0,0,0"
+    essays = read_essays(write("t.csv", table), questions=QUESTIONS)
+    assert [bool(essay.problem) for essay in essays] == [True, False, False, False]
+    assert essays[0].paragraphs == ()
+
+
+def test_a_script_with_no_numbers_gets_no_mark(write):
+    [essay] = read_essays(write("a.txt", "They live in forest."), questions=QUESTIONS)
+    assert "no numbers or headings" in essay.problem
+
+
+def test_questions_on_one_line_are_not_guessed_at():
+    assert split(f"{HOME} {FOOD}|Forest. Leaves.") == "unclear"
+
+
+ROWS = [["Question 1", "Question 2"], ["Forest.", "Leaves."], ["It is dry.", ""]]
+
+
+def table_of(table, row, cell):
+    return table.format("".join(row.format("".join(map(cell.format, own))) for own in ROWS))
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        (
+            "a.docx",
+            docx(
+                table_of(
+                    "<w:tbl>{}</w:tbl>",
+                    "<w:tr>{}</w:tr>",
+                    f"<w:tc><w:p>{run_of('{}')}</w:p></w:tc>",
+                )
+            ),
+        ),
+        ("a.html", table_of("<table>{}</table>", "<tr>{}</tr>", "<td>{}</td>")),
+        ("a.rtf", table_of(r"{{\rtf1 {}}}", r"\trowd {}\row ", r"\intbl {}\cell ")),
+        (
+            "a.odt",
+            zipped(
+                {
+                    "content.xml": table_of(
+                        "<d><table>{}</table></d>",
+                        "<table-row>{}</table-row>",
+                        "<table-cell><p>{}</p></table-cell>",
+                    )
+                }
+            ),
+        ),
+    ],
+    ids=range(4),
+)
+def test_answers_side_by_side_go_to_the_question_above_them(write, name, data):
+    essays = read_essays(write(name, data), questions=QUESTIONS)
+    assert [essay.paragraphs for essay in essays] == [("Forest.", "It is dry."), ("Leaves.",)]

@@ -15,6 +15,11 @@ CANVAS = (
 )
 
 
+def marked(*marks):
+    """A name that a spreadsheet would run becomes text."""
+    return MOODLE.replace(",=B", ",'=B").format(*marks).encode()
+
+
 @pytest.fixture
 def score(cli, write):
     write("essays.csv", "id,text\n41,Koalas eat leaves.\n42,It rains.\n43,It rains.\n99,It rains.")
@@ -34,7 +39,7 @@ def score(cli, write):
 def test_only_empty_grade_cells_of_a_moodle_worksheet_change(score, write, tmp_path):
     original = write("g.csv", MOODLE.format("", ""))
     done = score("--gradebook", original)
-    assert (tmp_path / "g-marked.csv").read_bytes() == MOODLE.format("20", "0").encode()
+    assert (tmp_path / "g-marked.csv").read_bytes() == marked("20", "0")
     assert original.read_bytes() == MOODLE.format("", "").encode()
     assert "no essay: D (Participant 44)" in done.err
     assert "no row in the gradebook: 99" in done.err
@@ -121,7 +126,7 @@ def test_a_late_run_keeps_the_scale_and_the_earlier_files(cli, write, tmp_path):
     cli("score", "class.csv", "--questions", "q.csv", "--save", "kept", *back)
     cli("score", "late.csv", "--assignment", "kept", *back)
     assert (tmp_path / "g-marked.csv").read_bytes() == MOODLE.format("", "10").encode()
-    assert (tmp_path / "g-marked-late.csv").read_bytes() == MOODLE.format("10", "").encode()
+    assert (tmp_path / "g-marked-late.csv").read_bytes() == marked("10", "")
     assert sorted(path.name for path in (tmp_path / "pages").iterdir()) == ["41.html", "42.html"]
 
 

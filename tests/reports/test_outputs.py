@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from support import ESSAYS, GRADES, KOALA, QUESTIONS, needs_gensim
 
 from lsa_index import Assignment, InputError, SemanticSpace
+from lsa_index.core.cells import unescaped
 from lsa_index.core.files import write_text
-from lsa_index.core.tables import unescaped
 from lsa_index.reports.cells import inert
 from lsa_index.reports.tables import FORMATS
 

@@ -1,5 +1,6 @@
 """Puts the pages together, and turns errors into messages."""
 
+import mimetypes
 import sqlite3
 from importlib.resources import files
 from typing import Any
@@ -18,6 +19,7 @@ from lsa_index.app.web import (
     overview,
     returning,
     setup,
+    uploading,
 )
 from lsa_index.app.web.guards import guard
 from lsa_index.app.web.pages import plain_page
@@ -26,10 +28,11 @@ from lsa_index.app.web.wording import sentence
 from lsa_index.app.workspace.folder import NoSuchAssignmentError, Workspace
 from lsa_index.app.workspace.store import ConflictError, DamagedError
 from lsa_index.app.workspace.uploads import UPLOAD_BYTES, UPLOAD_FILES
-from lsa_index.core.errors import InputError
+from lsa_index.core.errors import InputError, cause_of
 from lsa_index.core.limits import MB
 
 FORM_BYTES = 20 * MB  # of typed text
+TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def _refusal(message: str, status: int) -> ResponseReturnValue:
@@ -46,12 +49,16 @@ def create_app(workspace: Workspace, token: str, port: int) -> Flask:
         MAX_FORM_MEMORY_SIZE=FORM_BYTES,
         MAX_FORM_PARTS=UPLOAD_FILES + 100,
     )
+    # Windows takes these from its registry, where other programs may have changed them.
+    for suffix, kind in TYPES.items():
+        mimetypes.add_type(kind, suffix)
     guard(app, token, port)
     app.register_blueprint(home.pages, url_prefix=f"/{token}")
     for module in (
         history,
         language_model,
         setup,
+        uploading,
         materials,
         marking,
         overview,
@@ -82,8 +89,7 @@ def create_app(workspace: Workspace, token: str, port: int) -> Flask:
     @app.errorhandler(sqlite3.OperationalError)
     @app.errorhandler(OSError)
     def not_written(error: Exception) -> ResponseReturnValue:
-        cause = getattr(error, "strerror", None) or error
-        return _refusal(f"nothing was saved ({cause}); check that the disk has free space", 507)
+        return _refusal(f"nothing was saved: {cause_of(error)}", 507)
 
     @app.errorhandler(RequestEntityTooLarge)
     def too_large(_: Exception) -> ResponseReturnValue:

@@ -45,8 +45,17 @@ class Filter:
     def link_use(self, uses: Sequence[LinkUse] | None) -> LinkUse | None:
         return next((use for n, use in enumerate(uses or ()) if str(n) == self.link), None)
 
-    def ordered(self, answers: Sequence[Answer]) -> list[Answer]:
-        return sorted(answers, key=ORDERS.get(self.order, ORDERS[""])[1])
+    def ordered(self, answers: Sequence[Answer], board: Board) -> list[Answer]:
+        """The students whose names are searched for come first."""
+        key = ORDERS.get(self.order, ORDERS[""])[1]
+        return sorted(answers, key=lambda answer: (not self._is_named(answer, board), key(answer)))
+
+    def _is_named(self, answer: Answer, board: Board) -> bool:
+        """The parts of a name may come in any order, as in "Surname, First name"."""
+        if not (wanted := name_words(self.find.replace(",", " "))):
+            return False
+        label = "".join(name_words(board.labels[answer.essay.essay_id]))
+        return all(word in label for word in wanted)
 
     def fits(self, answer: Answer, uses: Sequence[LinkUse] | None, board: Board) -> bool:
         essay = answer.essay
@@ -64,8 +73,8 @@ class Filter:
             texts = [label, *board.texts(answer), *(board.shown(c.text, answer) for c in comments)]
             if not board.hides_names:
                 texts.append(essay.essay_id)
-            is_named = "".join(name_words(wanted) or [wanted]) in "".join(name_words(label))
-            if not (is_named or any(wanted in text.casefold() for text in texts)):
+            is_found = any(wanted in text.casefold() for text in texts)
+            if not (is_found or self._is_named(answer, board)):
                 return False
         return bool(SHOWN.get(self.show, SHOWN[""])[1](answer))
 

@@ -1,10 +1,15 @@
 """The list of assignments."""
 
+import shutil
+import tempfile
+
 from flask import Blueprint, Response, jsonify, request
 
 from lsa_index.app.web.pages import plain_page, received, root, workspace
 from lsa_index.app.workspace.sharing import opened_file
+from lsa_index.core.limits import MB
 
+COPIES = 4  # of an upload are on the disk at once: as sent, as parsed, as a file, and as stored
 pages = Blueprint("home", __name__)
 
 
@@ -16,6 +21,19 @@ def home() -> bytes:
         folder=workspace().folder,
         marker=workspace().marker,
     )
+
+
+@pages.get("/room")
+def room() -> Response:
+    """Asked before an upload, because the server cannot reply if the disk fills during one."""
+    size = request.args.get("bytes", 0, int)
+    for folder in (tempfile.gettempdir(), workspace().folder):
+        if (free := shutil.disk_usage(folder).free) < COPIES * size:
+            return jsonify(
+                error=f"The disk is too full: these files need {COPIES * size // MB + 1:,} MB "
+                f"while they are added, and {folder} has {free // MB:,} MB. Nothing was saved."
+            )
+    return jsonify({})
 
 
 @pages.post("/new")

@@ -42,7 +42,9 @@ pages = assignment_pages("marking")
 def _filtered(answers: list[Answer], chosen: Filter) -> list[Answer]:
     current = assignment()
     uses = current.link_uses(answers[0].question.key) if answers else None
-    return [a for a in chosen.ordered(answers) if chosen.fits(a, uses, current.board)]
+    return [
+        a for a in chosen.ordered(answers, current.board) if chosen.fits(a, uses, current.board)
+    ]
 
 
 def _like(answer: Answer) -> list[Wording]:
@@ -84,7 +86,7 @@ def _ways_on(answer: Answer, answers: list[Answer], chosen: Filter) -> dict[str,
     """The addresses to go to next. A just-marked essay may no longer be in the filtered list."""
     board, listed = assignment().board, _filtered(answers, chosen)
     kept = {id(answer), *map(id, listed)}
-    row = [other for other in chosen.ordered(answers) if id(other) in kept]
+    row = [other for other in chosen.ordered(answers, board) if id(other) in kept]
     place = next(n for n, other in enumerate(row) if other is answer)
     needed = _mark_address(most_needed(listed, answer), chosen)
     for question in board.markbook.questions if not needed else ():

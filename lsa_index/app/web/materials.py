@@ -10,7 +10,8 @@ from lsa_index.app.web.pages import (
     received,
 )
 from lsa_index.app.web.saving import saved
-from lsa_index.app.web.setup import add_upload, typed_rows
+from lsa_index.app.web.setup import typed_rows
+from lsa_index.app.web.uploading import add_upload
 from lsa_index.app.workspace import concepts
 from lsa_index.app.workspace.model import (
     ONLY,
@@ -62,8 +63,10 @@ def edit_concepts() -> Response:
         if "remove" in form:
             links = [(was, Link("", "", "")) for was, _ in links]
             terms = [(was, Term("")) for was, _ in terms]
-        new = Concepts(concepts.edited(present.links, links), concepts.edited(present.terms, terms))
-        return [Edit(Concepts, ONLY, concepts.checked(new))]
+        rows = concepts.edited(present.links, links), concepts.edited(present.terms, terms)
+        # After "Remove all", a draft starts afresh.
+        new = Concepts(*rows) if "remove" in form else concepts.with_rows(present, *rows)
+        return [Edit(Concepts, ONLY, new)]
 
     return saved("concepts", edits)
 

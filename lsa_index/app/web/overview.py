@@ -29,7 +29,7 @@ def overview() -> bytes:
     uses = current.link_uses(question.key)
     ranked = sorted(enumerate(uses or ()), key=lambda row: -len(row[1].stating | row[1].denying))
     in_map = sorted(ranked[:MOST_DRAWN], key=lambda row: row[0])
-    ends = tuple((use.link.subject, use.link.object) for _, use in in_map)
+    ends = tuple((use.link.subject, use.link.relation, use.link.object) for _, use in in_map)
     return page(
         "class.html",
         answers=answers,

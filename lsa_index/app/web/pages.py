@@ -20,6 +20,7 @@ from lsa_index.app.workspace.schema import stamp
 from lsa_index.app.workspace.store import Origin
 from lsa_index.app.workspace.uploads import UPLOAD_BYTES, UPLOAD_FILES
 from lsa_index.core.errors import InputError
+from lsa_index.core.files import WINDOWS_DEVICE
 from lsa_index.marking.markbook.answers import Answer
 from lsa_index.marking.markbook.plan import PlannedQuestion
 from lsa_index.reports.pages import environment
@@ -122,10 +123,10 @@ def work_state() -> dict[str, Any]:
     revision, background = current.revision, current.background
     pending, errors = background.pending(), [*background.errors(), *current.asking.errors]
     doing = current.asking.doing
-    if pending and not background.is_cancelled:
+    if pending:
         more = f" (and {len(pending) - 1} more)" if len(pending) > 1 else ""
         doing = f"{pending[0].label}{more}… {background.progress}"
-    is_stopped = (bool(pending) and background.is_cancelled) or current.asking.is_stopped
+    is_stopped = background.is_stopped or current.asking.is_stopped
     return {
         "revision": f"{id(current)}.{revision}.{bool(doing)}.{is_stopped}.{len(errors)}",
         "doing": doing,
@@ -146,6 +147,14 @@ def has_files() -> bool:
     return any(file.filename for file in request.files.getlist("files"))
 
 
+def _path_parts(name: str) -> Iterator[str]:
+    """The parts of an uploaded file's path, as names that every system can store."""
+    for written in re.split(r"[/\\]", name):
+        if part := re.sub(r'[\0-\x1f:*?"<>|]', " ", written).rstrip(". "):
+            is_device = WINDOWS_DEVICE.fullmatch(part.partition(".")[0].rstrip())
+            yield f"_{part}" if is_device else part
+
+
 @contextmanager
 def received(*, most: int = UPLOAD_FILES) -> Iterator[tuple[list[Path], Path]]:
     """The uploaded files and folders, and the temporary folder that they are in."""
@@ -154,10 +163,10 @@ def received(*, most: int = UPLOAD_FILES) -> Iterator[tuple[list[Path], Path]]:
         raise InputError("choose one file" if most == 1 else "choose a file first")
     with workspace().scratch() as root:
         for file in files:
-            parts = (
-                re.sub(r'[\0-\x1f:*?"<>|]', " ", p) for p in re.split(r"[/\\]", file.filename or "")
-            )
-            path = root.joinpath(*(part for part in parts if part.strip(". ")))
+            path = root.joinpath(*_path_parts(file.filename or ""))
+            if (file.filename or "").endswith("/"):  # an empty folder
+                path.mkdir(parents=True, exist_ok=True)
+                continue
             if path.exists():
                 raise InputError(f"{file.filename}: two files have this name; add them one by one")
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -19,7 +19,7 @@ from lsa_index.app.web.pages import (
     workspace,
 )
 from lsa_index.app.web.saving import saved
-from lsa_index.app.web.setup import add_upload
+from lsa_index.app.web.uploading import add_upload
 from lsa_index.app.workspace.marking import set_total
 from lsa_index.app.workspace.model import Upload
 from lsa_index.core.errors import InputError
@@ -48,7 +48,8 @@ def _gradebook() -> dict[str, Any]:
     values: dict[str, Any] = {"book": None, "filled": None, "columns": (), "refusal": ""}
     try:
         if book := assignment().gradebook():
-            values |= {"book": book, "filled": _filled(book)}
+            values |= {"book": book, "columns": book.grade_headers}
+            values["filled"] = _filled(book)
     except WhichColumnError as error:
         values["columns"] = error.headers
     except InputError as error:

@@ -25,11 +25,10 @@ from lsa_index.app.workspace.model import (
     Link,
     Settings,
     Term,
-    Upload,
 )
 from lsa_index.app.workspace.suggesting import needs_download
-from lsa_index.app.workspace.uploads import UPLOAD_FILES, keep_files, unused_uploads
-from lsa_index.core.errors import InputError, check_choice, listing
+from lsa_index.app.workspace.uploads import unused_uploads
+from lsa_index.core.errors import InputError, check_choice
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.documents.ocr import check_ocr
 from lsa_index.formats.questions.model import Question
@@ -126,40 +125,8 @@ def _settings_in_words(settings: Settings) -> str:
     return f"{settings.title}; {settings.language}; the judge by {settings.judge}; {scans}"
 
 
-def add_upload(role: str, most: int = UPLOAD_FILES, answer: tuple[str, ...] = ()) -> Edit:
-    store = assignment().store
-    with received(most=most) as (paths, root):
-        key, name = keep_files(store.path, paths, root), listing((p.name for p in paths), 2)
-    position = max((upload.position for upload in store.all(Upload).values()), default=0) + 1
-    return Edit(Upload, (key,), Upload(name, position, role, answer=answer))
-
-
-@pages.post("/answer")
-def add_answer() -> Response:
-    answer = assignment().board.answer(request.form["q"], request.form["e"])
-    edit = add_upload("essays", answer=(answer.key[0], answer.essay.name, answer.key[1]))
-    return saved("a student's new files", lambda: [edit])
-
-
-@pages.post("/essays")
-def add_essays() -> Response:
-    edit = add_upload("essays")
-    return saved("files added", lambda: [edit])
-
-
-@pages.post("/remove-upload")
-def remove_upload() -> Response:
-    return saved("files removed", lambda: [Edit(Upload, (request.form["upload"],), None)])
-
-
-@pages.post("/erase")
-def erase() -> Response:
-    assignment().erase_removed(request.form.getlist("upload"))
-    return jsonify(message="The removed files are erased.")
-
-
-def _with_added(new: Sequence[Question]) -> Iterator[Edit]:
-    for question in planning.added(new, assignment().questions, _language()):
+def _with_added(new: Sequence[Question], *, replaces: bool = False) -> Iterator[Edit]:
+    for question in planning.added(new, assignment().questions, _language(), replaces=replaces):
         yield Edit(PlannedQuestion, (question.key,), question)
 
 
@@ -191,7 +158,7 @@ def add_questions() -> Response:
     else:
         with received(most=1) as ([path], _):
             new = read_questions(path, ReadOptions())
-    return saved("questions added", lambda: _with_added(new))
+    return saved("questions added", lambda: _with_added(new, replaces=True))
 
 
 def _changed(label: str, question: PlannedQuestion | None) -> Response:
@@ -230,24 +197,22 @@ def _is_same_point(old: PlannedPoint, new: PlannedPoint) -> bool:
     return request.form[field] == "yes"
 
 
-@pages.post("/rubric")
-def replace_rubric() -> Response:
-    old = assignment().question(request.form["question"])
-    rubric = _typed_question(old.text, old.question_id).rubric(_language())
-    if not rubric.criteria:
-        raise InputError("type the rubric or choose its file")
-    new = planning.with_rubric(old, rubric, _language())
-    return _changed(f"new rubric for question {old.question_id}", new)
-
-
 @pages.post("/question")
 def edit_question() -> Response:
     form = request.form
     old = assignment().question(form["question"])
     if "remove" in form:
         return _changed(f"question {old.question_id} removed", None)
-    new = planning.edited(old, typed_rows(planning.PointRow, "point"), form.getlist("list-weight"))
-    new = planning.with_old_keys(old, new, _language(), _is_same_point)
+    if has_files() or form.get("rubric", "").strip():
+        rubric = _typed_question(form["text"], old.question_id).rubric(_language())
+        new = planning.with_rubric(old, rubric, _language())
+    else:
+        rows = typed_rows(planning.PointRow, "point")
+        new = planning.edited(old, rows, form.getlist("list-weight"))
+        new = planning.with_old_keys(old, new, _language(), _is_same_point)
+        if new.criteria != old.criteria:  # the remarks were on the rubric as it was read
+            new = replace(new, remarks=())
+        new = planning.moved_up(new, form.get("up", ""))
     new = replace(new, text=tidy(form["text"]), question_id=tidy(form["question_id"]))
     if "maximum" in form:
         new = replace(new, maximum=planning.typed_weight(form["maximum"], "the question"))

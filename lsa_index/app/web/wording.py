@@ -12,9 +12,10 @@ _ADVICE = (
     (r"(?:rename one, or give|choose with|give) --column (\w+)=HEADER", r"rename a column to \1"),
     (r"name the column of unique ids with --column \S+", "remove the other id column"),
     (
-        r"give the zip of submissions as the essays, and this file as --gradebook",
+        r"give the submissions as the essays, and this file as --gradebook",
         "it goes under Hand back",
     ),
+    (r"; choose one, as in --column .*", "; choose them under Columns"),
     (r"; give --grades", ""),
     (r"add --send-to .*", "choose the model again, under Set up"),
     (r"give --model with one of", "choose one of"),

@@ -13,6 +13,7 @@ from lsa_index.app.workspace.background import Background, Repeater, Task
 from lsa_index.app.workspace.board import Board, name_cover, need
 from lsa_index.app.workspace.child import Outcome
 from lsa_index.app.workspace.model import ONLY, Concepts, Examples, Settings, Sources, Upload
+from lsa_index.app.workspace.reading import due_readings
 from lsa_index.app.workspace.roster import Roster
 from lsa_index.app.workspace.store import Origin, Step, Store
 from lsa_index.app.workspace.suggesting import Basis, LinkUse, Suggestions
@@ -21,9 +22,6 @@ from lsa_index.app.workspace.uploads import (
     kept_files,
     load_readings,
     orphans,
-    read_answer,
-    read_upload,
-    reading_key,
     save_reading,
     unused_uploads,
 )
@@ -139,6 +137,12 @@ class OpenAssignment:
         basis, uses = self._link_uses.get(key, (None, None))
         return uses if basis and basis.concepts == self.concepts else None
 
+    def warnings_on(self, question: PlannedQuestion) -> tuple[str, ...]:
+        """Those from fitting it, unless it has changed since."""
+        known = self.suggestions.get(question.key)
+        is_current = known and known.basis == Basis.of(self.store, self.roster, question)
+        return self.warnings.get(question.key, ()) if is_current else ()
+
     def change(
         self, label: str, edits: Iterable[Edit], origin: Origin, *, is_merge: bool = False
     ) -> bool:
@@ -199,17 +203,10 @@ class OpenAssignment:
                 work = partial(concepts.drafted, self.store.path, key, settings, model)
                 finish = partial(self._add_draft, key)
                 yield Task((key, settings.language), f"Drafting from {upload.name}", work, finish)
-        # Fitting must wait until all essays are read.
-        yield from list(self._to_read()) or filter(None, map(self._to_fit, self.questions))
-
-    def _to_read(self) -> Iterator[Task]:
-        for key, upload in self.store.uploads("essays").items():
-            given = self.settings, self.questions, (earlier := self.readings.get(key))
-            if not (earlier and (earlier.is_final or earlier.depends_on == reading_key(*given))):
-                read = partial(read_answer, answer=upload.answer) if upload.answer else read_upload
-                work = partial(read, self.store.path, key, *given)
-                finish = partial(self._add_reading, key)
-                yield Task((key, reading_key(*given)), "Reading the essays", work, finish)
+        for reader in due_readings(self.store, self.readings):
+            finish = partial(self._add_reading, reader.key)
+            yield Task((reader.key, reader.depends_on), "Reading the essays", reader.read, finish)
+        yield from filter(None, map(self._to_fit, self.questions))
 
     def _to_fit(self, question: PlannedQuestion) -> Task | None:
         basis, known = (
@@ -235,14 +232,14 @@ class OpenAssignment:
     def _add_draft(self, key: str, outcome: Outcome) -> None:
         with self.store.lock:
             if upload := self.store.get(Upload, (key,)):
-                more = Edit(Concepts, ONLY, concepts.joined(self.concepts, outcome.value))
+                more = Edit(Concepts, ONLY, concepts.with_draft(self.concepts, outcome.value))
                 counts = f"links: {len(outcome.value.links)}, terms: {len(outcome.value.terms)}"
                 self.warnings[key] = counts, *outcome.warnings
                 self.change(f"draft from {upload.name}", [more], Origin(place="concepts"))
                 self.change("", [Edit(Upload, (key,), replace(upload, is_done=True))], Origin())
 
     def _add_reading(self, key: str, outcome: Outcome) -> None:
-        reading = replace(outcome.value, remarks=outcome.remarks)
+        reading = replace(outcome.value, remarks=outcome.remarks, warnings=outcome.warnings)
         save_reading(self.store.path, key, reading)
         with self.store.lock:
             self.readings = self.readings | {key: reading}
@@ -252,8 +249,7 @@ class OpenAssignment:
         key, first = basis.question.key, Suggestions.first(basis, outcome.value)
         with self.store.lock:
             self.suggestions = self.suggestions | {key: first}
-            # A teacher's map need not have every word of the question.
-            self.warnings[key] = tuple(w for w in outcome.warnings if "space does not" not in w)
+            self.warnings[key] = outcome.warnings
             self._learned_from.pop(key, None)
             self._updates += 1
         self._wake()

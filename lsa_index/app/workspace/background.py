@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lsa_index.app.workspace.child import POLL_SECONDS, Child, Outcome
-from lsa_index.core.errors import notes
+from lsa_index.core.errors import InputError, cause_of, notes
 
 _ONE_AT_A_TIME = threading.Lock()  # for all assignments together, because a model takes gigabytes
 
@@ -53,12 +53,18 @@ class Background:
         """`wanted` gives the tasks that the assignment needs now, in order."""
         self._wanted = wanted
         self._failed: list[tuple[Task, str]] = []
-        self.is_cancelled, self.progress = False, ""
+        self._cancelled: list[Task] = []
+        self.progress = ""
         self._repeater = Repeater(self._work)
 
     def pending(self) -> list[Task]:
-        failed = [task for task, _ in self._failed]
-        return [task for task in self._wanted() if task not in failed]
+        stopped = [*(task for task, _ in self._failed), *self._cancelled]
+        return [task for task in self._wanted() if task not in stopped]
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether a task that is still needed was cancelled."""
+        return any(task in self._cancelled for task in self._wanted())
 
     def errors(self) -> list[str]:
         wanted = self._wanted()
@@ -68,15 +74,15 @@ class Background:
         self._repeater.wake()
 
     def cancel(self) -> None:
-        self.is_cancelled = True
+        """Stops the tasks that there are now. Later ones will run."""
+        self._cancelled = [*self._cancelled, *self.pending()]
 
     def resume(self) -> None:
-        self._failed, self.is_cancelled = [], False
+        self._failed, self._cancelled = [], []
         self.wake()
 
     def _next(self) -> Task | None:
-        stopped = self.is_cancelled or self._repeater.is_closed
-        return None if stopped else next(iter(self.pending()), None)
+        return None if self._repeater.is_closed else next(iter(self.pending()), None)
 
     def _work(self) -> None:
         while self._next():
@@ -102,7 +108,7 @@ class Background:
             try:
                 task.finish(outcome)
             except Exception as failure:  # such as a full disk: the page must say so
-                error = str(failure)
+                error = str(failure) if isinstance(failure, InputError) else cause_of(failure)
         if error:
             self._failed = [*self._failed, (task, f"{task.label}: {error}")]
 

@@ -8,7 +8,7 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from typing import Any
 
-from lsa_index.core.errors import InputError, notes
+from lsa_index.core.errors import InputError, cause_of, notes
 from lsa_index.core.progress import PROGRESS
 from lsa_index.core.workers import serve_parent
 
@@ -45,6 +45,8 @@ def _outcome(work: Callable[[], Any], pipe: Connection) -> Outcome:
         value = work()
     except InputError as refusal:
         error = str(refusal)
+    except OSError as failure:
+        error = cause_of(failure)
     remarks = tuple(record.getMessage() for record in relay.records)
     warnings = tuple(r.getMessage() for r in relay.records if r.levelno >= logging.WARNING)
     return Outcome(value=value, error=error, remarks=remarks, warnings=warnings)

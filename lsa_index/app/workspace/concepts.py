@@ -1,7 +1,7 @@
 """The assignment's concept map and glossary: from a file or from notes, and as an ontology."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, astuple
+from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -57,17 +57,38 @@ def edited(present: Sequence[Item], typed: Iterable[tuple[str, Item]]) -> tuple[
     return tuple(dict.fromkeys(filter(None, rows.values())))
 
 
+def _key(row: Link | Term) -> str:
+    parts = (row.subject, row.relation, row.object) if isinstance(row, Link) else (row.term,)
+    return "\n".join(parts).casefold()
+
+
+def _distinct(rows: Iterable[Item], left_out: Iterable[str] = ()) -> tuple[Item, ...]:
+    seen, kept = set(left_out), []
+    for row in rows:
+        if _key(row) not in seen:
+            seen.add(_key(row))
+            kept.append(row)
+    return tuple(kept)
+
+
 def joined(first: Concepts, second: Concepts) -> Concepts:
     """If both have a row, the one from `first` is kept."""
-    links: dict[tuple[str, ...], Link] = {}
-    terms: dict[str, Term] = {}
-    for concepts in (first, second):
-        for link in concepts.links:
-            parts = link.subject, link.relation, link.object
-            links.setdefault(tuple(map(str.casefold, parts)), link)
-        for term in concepts.terms:
-            terms.setdefault(term.term.casefold(), term)
-    return checked(Concepts(tuple(links.values()), tuple(terms.values())))
+    links, terms = _distinct(first.links + second.links), _distinct(first.terms + second.terms)
+    return checked(replace(first, links=links, terms=terms))
+
+
+def with_draft(present: Concepts, draft: Concepts) -> Concepts:
+    removed = present.removed
+    return joined(
+        present, Concepts(_distinct(draft.links, removed), _distinct(draft.terms, removed))
+    )
+
+
+def with_rows(present: Concepts, links: tuple[Link, ...], terms: tuple[Term, ...]) -> Concepts:
+    """These rows in place of the present ones. Those that are gone are remembered."""
+    kept = {*map(_key, links), *map(_key, terms)}
+    earlier = (*present.removed, *map(_key, present.links), *map(_key, present.terms))
+    return checked(Concepts(links, terms, tuple(key for key in earlier if key not in kept)))
 
 
 def concepts_in(ontology: Ontology) -> Concepts:

@@ -6,8 +6,8 @@ from dataclasses import astuple, dataclass, replace
 
 from lsa_index.app.workspace.schema import stamp
 from lsa_index.app.workspace.store import ConflictError
+from lsa_index.core.cells import parse_number
 from lsa_index.core.errors import InputError, quoted
-from lsa_index.core.tables import parse_number
 from lsa_index.formats.rubric.model import Kind
 from lsa_index.language.tokens import Span
 from lsa_index.marking.judges.verdicts import Correction, Status

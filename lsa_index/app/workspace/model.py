@@ -46,6 +46,7 @@ class Term:
 class Concepts:
     links: tuple[Link, ...] = ()
     terms: tuple[Term, ...] = ()
+    removed: tuple[str, ...] = ()  # the rows that the teacher took out, which no draft brings back
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ class Upload:
     # If the files are one answer: the essay's id, the student's name and the question's key.
     answer: tuple[str, ...] = ()
     column: str = ""  # for a gradebook: the column that gets the marks
+    # For a table: the teacher's choice for each column, by its heading. See `TableColumn.role`.
+    roles: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,15 @@ class ReadEssay:
 
 
 @dataclass(frozen=True)
+class TableColumn:
+    heading: str
+    role: str  # a question's key, or another of the roles in `column_roles`
+    samples: tuple[str, ...] = ()
+    # If it looks like a question that the assignment lacks: the heading of that one's first column.
+    new_question: str = ""
+
+
+@dataclass(frozen=True)
 class Reading:
     """The essays of an upload. They are stored, so that a marked text never changes."""
 
@@ -99,3 +111,7 @@ class Reading:
     error: str = ""
     matched_by: Mapping[str, str] = field(default_factory=dict)  # each question's text, by its key
     is_final: bool = False  # it was not read from the upload's files, so it is not read again
+    warnings: tuple[str, ...] = ()  # the most important remarks
+    columns: tuple[TableColumn, ...] = ()
+    # The question's key that was first guessed for each heading. A later reading keeps that.
+    guesses: Mapping[str, str] = field(default_factory=dict)

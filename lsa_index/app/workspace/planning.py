@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
+from lsa_index.core.cells import parse_number
 from lsa_index.core.errors import InputError, quoted
 from lsa_index.core.limits import RUBRIC_CHARACTERS
-from lsa_index.core.tables import parse_number
 from lsa_index.formats.questions.model import LONE_ID, Question
 from lsa_index.formats.rubric.model import KeyPoint, Kind, Level, Rubric
 from lsa_index.language.segments import tidy
@@ -15,6 +16,8 @@ from lsa_index.marking.llm.helping import MISCONCEPTION, POINT, WORDING, Proposa
 from lsa_index.marking.markbook.entries import Key
 from lsa_index.marking.markbook.plan import PlannedCriterion, PlannedPoint, PlannedQuestion, new_key
 from lsa_index.marking.markbook.wording import is_same_wording
+
+Item = TypeVar("Item")
 
 MOST_QUESTIONS = 200
 LONGEST_QUESTION = 10_000
@@ -91,24 +94,57 @@ def checked(question: PlannedQuestion, others: Sequence[PlannedQuestion]) -> Pla
 
 
 def added(
-    new: Sequence[Question], present: Sequence[PlannedQuestion], language: Language
+    new: Sequence[Question],
+    present: Sequence[PlannedQuestion],
+    language: Language,
+    *,
+    replaces: bool = False,
 ) -> list[PlannedQuestion]:
-    """A new question replaces an existing one that has the same text."""
-    questions, by_text = list(present), {same_words(q.text): q for q in present}
+    """With `replaces`, as for a corrected table, a question replaces one that has its text."""
+    questions, old = list(present), list(present if replaces else ())
     for question in new:
         taken = {q.question_id for q in questions}
         number = next(str(n) for n in range(1, len(taken) + 2) if str(n) not in taken)
         own_id = question.question_id if question.question_id not in ("", LONE_ID) else ""
         position = max((q.position for q in questions), default=0) + 1
         planned = PlannedQuestion(new_key(), own_id or number, tidy(question.text), position)
-        if earlier := by_text.pop(same_words(question.text), None):
+        same = [q for q in old if same_words(q.text) == same_words(question.text)]
+        if earlier := min(same, key=lambda q: q.question_id != own_id, default=None):
             planned = replace(earlier, question_id=own_id or earlier.question_id)
             questions.remove(earlier)
+            old.remove(earlier)
         if question.reference:
             rubric = replace(question, question_id=planned.question_id).rubric(language)
             planned = with_rubric(planned, rubric, language)
         questions.append(checked(planned, questions))
     return questions
+
+
+def moved_up(question: PlannedQuestion, key: str) -> PlannedQuestion:
+    """Moves a point up in its list, or else its criterion. The numbers stay in their order."""
+    criteria = list(question.criteria)
+    for place, criterion in enumerate(criteria):
+        keys = [planned.key for planned in criterion.points]
+        if key in keys[1:]:
+            criteria[place] = replace(criterion, points=_swapped(criterion.points, keys.index(key)))
+        elif key in keys and place:
+            criteria = list(_swapped(criteria, place))
+            break
+    ids = {
+        earns: iter([p.point.point_id for p in question.points if p.point.earns_marks == earns])
+        for earns in (True, False)
+    }
+
+    def numbered(planned: PlannedPoint) -> PlannedPoint:
+        point_id = next(ids[planned.point.earns_marks])
+        return replace(planned, point=replace(planned.point, point_id=point_id))
+
+    renumbered = (replace(c, points=tuple(map(numbered, c.points))) for c in criteria)
+    return replace(question, criteria=tuple(renumbered))
+
+
+def _swapped(items: Sequence[Item], place: int) -> tuple[Item, ...]:
+    return *items[: place - 1], items[place], items[place - 1], *items[place + 1 :]
 
 
 @dataclass(frozen=True)

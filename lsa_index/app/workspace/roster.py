@@ -8,6 +8,7 @@ from functools import cached_property
 from lsa_index.app.workspace.model import Reading
 from lsa_index.app.workspace.store import Store
 from lsa_index.core.errors import listing, quoted
+from lsa_index.formats.essays.identity import repeated_students
 from lsa_index.marking.markbook.answers import SubmittedAnswer
 
 
@@ -34,6 +35,7 @@ class Roster:
             is_lone = len(questions) == len(named) == 1
             strays: dict[str, None] = {}
             replaced: dict[str, None] = {}
+            before = {i: h.essay.name for own in answers.values() for i, h in own.items()}
             for read in reading.essays:
                 own = [q for q in questions if is_lone or read.essay.meets(q.question_id)]
                 if read.question_key:
@@ -48,15 +50,18 @@ class Roster:
                     answers[question.key][essay.essay_id] = SubmittedAnswer(
                         essay, upload, read.files
                     )
+            new = {r.essay.essay_id: r.essay.name for r in reading.essays}
+            if twice := repeated_students(new, before):
+                remarks[upload].append(twice)
             if replaced:
                 remarks[upload].append(
                     f"it replaces the earlier essays of {listing(replaced)}; "
                     "any marks that you gave those must be confirmed again"
                 )
-            if strays:
+            if strays and not any(column.new_question for column in reading.columns):
                 shown = listing(map(quoted, strays))
                 remarks[upload].append(f"it answers questions that are not set up: {shown}")
-            all_strays |= strays
+                all_strays |= strays
         return cls(answers, remarks, list(all_strays))
 
     def is_mended(self, upload: str, essay_id: str) -> bool:

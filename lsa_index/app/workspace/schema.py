@@ -6,7 +6,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
 from lsa_index.app.workspace.model import (
@@ -19,6 +19,7 @@ from lsa_index.app.workspace.model import (
     Reading,
     Settings,
     Sources,
+    TableColumn,
     Term,
     Upload,
 )
@@ -79,10 +80,10 @@ FIELDS = Schema(
         PlannedPoint: "key point earlier_texts",
         KeyPoint: "point_id text weight kind wordings levels relation refused",
         Level: "name mark description lowest",
-        Concepts: "links terms",
+        Concepts: "links terms removed",
         Link: "subject relation object sentence",
         Term: "term definition synonyms sentence",
-        Upload: "name position role is_done answer column",
+        Upload: "name position role is_done answer column roles",
         Signature: "marker time id",
         Decision: "verdict mark weight digest evidence suggested signature",
         Total: "value out_of digest kind signature",
@@ -97,9 +98,10 @@ FIELDS = Schema(
         Correction: "essay_id point_id verdict mark comment question_id confirmed point",
         Source: "name paragraphs",
         Habits: "weights strictness",
-        Reading: "depends_on essays remarks error matched_by is_final",
+        Reading: "depends_on essays remarks error matched_by is_final warnings columns guesses",
+        TableColumn: "heading role samples new_question",
         ReadEssay: "essay files question_key",
-        Essay: "essay_id paragraphs question_id name problem flags",
+        Essay: "essay_id paragraphs question_id name problem flags is_drawn",
     }
 )
 # What reading a damaged file can raise.
@@ -142,12 +144,17 @@ def checked(row: Any) -> Any:
     return cells
 
 
+def sqlite_address(path: PurePath) -> str:
+    """SQLite takes no host in an address, so a network folder's server goes into the path."""
+    address = path.as_uri()
+    return address if address.startswith("file:///") else address.replace("//", "////", 1)
+
+
 @contextmanager
 def connected(path: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
     """One transaction. It is on the disk when the block ends."""
-    with closing(
-        sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", timeout=60, uri=True)
-    ) as base:
+    address = f"{sqlite_address(path.resolve())}?mode={mode}"
+    with closing(sqlite3.connect(address, timeout=60, uri=True)) as base:
         for setting in ("trusted_schema = OFF", "synchronous = EXTRA", "secure_delete = ON"):
             base.execute(f"PRAGMA {setting}")
         base.create_function("checksum", -1, checksum)

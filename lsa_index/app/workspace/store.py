@@ -29,7 +29,7 @@ from lsa_index.app.workspace.schema import (
     encoded,
     stamp,
 )
-from lsa_index.core.errors import InputError
+from lsa_index.core.errors import InputError, cause_of
 from lsa_index.marking.markbook.entries import (
     Comment,
     Decision,
@@ -100,7 +100,7 @@ class Store:
             raise
         except DAMAGE as error:
             if getattr(error, "sqlite_errorname", "").startswith(NOT_DAMAGE):
-                raise InputError(f"{self.name}: it cannot be opened ({error})") from error
+                raise InputError(f"{self.name}: {cause_of(error)}") from error
             raise DamagedError(self.name) from error
 
     def _load(self, base: sqlite3.Connection) -> None:

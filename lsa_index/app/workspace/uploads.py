@@ -1,43 +1,61 @@
 """Uploaded files, kept in the assignment's own file, and the essays that were read from them."""
 
-import hashlib
 import io
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import IO
 
-from lsa_index.app.workspace.model import ReadEssay, Reading, Settings, Upload
+from lsa_index.app.workspace.model import Reading, Upload
 from lsa_index.app.workspace.schema import DAMAGE, checked, checksum, connected, decoded, encoded
 from lsa_index.app.workspace.store import DamagedError, Store
-from lsa_index.core.errors import InputError, listing, notes
+from lsa_index.core.errors import InputError, listing
+from lsa_index.core.grids import TABLE_SUFFIXES
 from lsa_index.core.limits import MB, check_size
-from lsa_index.core.progress import PROGRESS
-from lsa_index.core.sources import Source, find_sources
-from lsa_index.core.tables import ReadOptions
-from lsa_index.formats.course_systems.model import Submission
-from lsa_index.formats.essays.joining import read_submission
-from lsa_index.formats.essays.labels import AskedQuestions
-from lsa_index.formats.essays.model import Essay
-from lsa_index.formats.essays.read import essays_with_sources
-from lsa_index.marking.markbook.plan import PlannedQuestion, new_key
+from lsa_index.core.sources import Source, find_sources, with_empty_folders
+from lsa_index.formats.course_systems.systems import is_submitted
+from lsa_index.formats.essays.tabular import is_gradebook
+from lsa_index.marking.markbook.plan import new_key
 
 UPLOAD_BYTES = 2048 * MB  # as sent, and once unpacked
 UPLOAD_FILES = 20_000
-MOST_ANSWERS = 20_000
 
 
 def keep_files(store: Path, paths: Sequence[Path], root: Path) -> str:
     """Unpacks the files under `root` into the store, and returns their key."""
-    sources = [source for path in paths for source in find_sources(path)]
+    return _keep(store, _checked([s for path in paths for s in find_sources(path)], paths), root)
+
+
+def keep_class(store: Path, paths: Sequence[Path], root: Path) -> dict[str, Upload]:
+    """As `keep_files`. A gradebook, and each table that was chosen by itself, is kept apart."""
+    sources = _checked([s for path in paths for s in with_empty_folders(path)], paths)
+    tables = [s for s in sources if s.suffix in TABLE_SUFFIXES and not is_submitted(s)]
+    books = [s for s in tables if is_gradebook(s, even_with_texts=len(sources) > 1)]
+    if books[1:]:
+        names = listing(book.parts[-1] for book in books)
+        raise InputError(f"{names}: these are all gradebooks; add only one")
+    alone = [s for s in tables if s.is_given and s not in books]
+    uploads = {}
+    if rest := [s for s in sources if s not in alone and s not in books]:
+        names = listing(dict.fromkeys(s.parts[s.depth - 1] for s in rest), 2)
+        uploads[_keep(store, rest, root)] = Upload(names, 0)
+    for role, own in (("essays", alone), ("gradebook", books)):
+        uploads |= {_keep(store, [s], root): Upload(s.parts[-1], 0, role) for s in own}
+    return uploads
+
+
+def _checked(sources: list[Source], paths: Sequence[Path]) -> list[Source]:
     names = listing((path.name for path in paths), 3)
     check_size(f"{names}, unpacked", sum(source.size for source in sources), UPLOAD_BYTES)
-    if not sources:
+    if all(source.is_empty_folder for source in sources):
         raise InputError(f"{names or 'the upload'}: it has no file; choose another")
     if len(sources) > UPLOAD_FILES:
         raise InputError(f"{names}: past the limit of {UPLOAD_FILES:,} files; split it up")
+    return sources
+
+
+def _keep(store: Path, sources: Sequence[Source], root: Path) -> str:
     key, above = new_key(), len(root.parts)
     with connected(store) as base:
         for source in sources:
@@ -72,65 +90,6 @@ def kept_files(store: Path, upload: str) -> dict[int, Source]:
         file_id: Source(tuple(json.loads(parts)), depth, size, partial(_opened, store, file_id))
         for file_id, parts, depth, size in rows
     }
-
-
-def _texts(questions: Iterable[PlannedQuestion], earlier: Reading | None) -> dict[str, str]:
-    """The texts to match answers by. Rewording a question does not change an earlier match."""
-    known = earlier.matched_by if earlier else {}
-    return {question.key: known.get(question.key, question.text) for question in questions}
-
-
-def reading_key(
-    settings: Settings, questions: Sequence[PlannedQuestion], earlier: Reading | None
-) -> str:
-    """Changes when the files must be read again."""
-    asked = [question.question_id for question in questions], _texts(questions, earlier)
-    inputs = json.dumps([settings.ocr and settings.language, asked])
-    return hashlib.sha256(inputs.encode()).hexdigest()
-
-
-def read_upload(
-    store: Path,
-    upload: str,
-    settings: Settings,
-    questions: Sequence[PlannedQuestion],
-    earlier: Reading | None,
-) -> Reading:
-    """If reading fails, the essays of the `earlier` reading are kept."""
-    files, key = kept_files(store, upload), reading_key(settings, questions, earlier)
-    ids, texts = {source.parts: n for n, source in files.items()}, _texts(questions, earlier)
-    options = ReadOptions(ocr=settings.ocr, language=settings.language)
-    asked = AskedQuestions([question.question_id for question in questions], list(texts.values()))
-    essays: list[ReadEssay] = []
-    try:
-        for read in essays_with_sources(list(files.values()), options, asked):
-            own = tuple(ids[source.parts] for source in read.files if source.parts in ids)
-            essays.append(ReadEssay(read.essay, own))
-            notes.log(PROGRESS, f"{len(essays):,} read")
-            if len(essays) * (1 if read.essay.question_id else len(asked) or 1) > MOST_ANSWERS:
-                raise InputError(f"the app takes {MOST_ANSWERS:,} answers at most; split the class")
-    except InputError as error:
-        return replace(earlier or Reading(key), depends_on=key, error=str(error))
-    return Reading(key, tuple(essays), matched_by=texts)
-
-
-def read_answer(
-    store: Path,
-    upload: str,
-    settings: Settings,
-    questions: Sequence[PlannedQuestion],
-    earlier: Reading | None,
-    answer: Sequence[str],
-) -> Reading:
-    """Files that the teacher added for one student, such as the work behind a link."""
-    (essay_id, name, question_key), files = answer, kept_files(store, upload)
-    options = ReadOptions(ocr=settings.ocr, language=settings.language)
-    submission = Submission(essay_id, name, list(files.values()))
-    essay = Essay.of(essay_id, name, read_submission(submission, options, is_one_file=False))
-    own = (replace(essay, question_id=q.question_id) for q in questions if q.key == question_key)
-    essays = tuple(ReadEssay(each, tuple(files)) for each in own)
-    key, texts = reading_key(settings, questions, earlier), _texts(questions, earlier)
-    return Reading(key, essays, matched_by=texts)
 
 
 def save_reading(store: Path, upload: str, reading: Reading) -> None:

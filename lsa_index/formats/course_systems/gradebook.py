@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from lsa_index.core.cells import escaped, parse_number
 from lsa_index.core.errors import InputError, listing, notes, quoted
 from lsa_index.core.files import is_old_office, is_zip
 from lsa_index.core.grids import grids
@@ -15,7 +16,6 @@ from lsa_index.core.tables import (
     HeaderNotFoundError,
     ReadOptions,
     check_calculated,
-    parse_number,
     tidied,
 )
 from lsa_index.formats.course_systems.matching import Matches, Names, match_students
@@ -114,6 +114,11 @@ class Gradebook:
         self.column = self._header[self._grade]
         self.students = self._students(options.columns.get("gradebook_id"))
 
+    @property
+    def grade_headers(self) -> list[str]:
+        """Those of the columns that could take the marks."""
+        return [self._header[n] for n in self.layout.grade_columns or range(len(self._header))]
+
     def _grade_column(self, chosen: str) -> int:
         """A column may be chosen by its assignment's title alone."""
         columns = list(self.layout.grade_columns)
@@ -124,8 +129,9 @@ class Gradebook:
             if not columns:
                 columns = [n for n, header in enumerate(headers) if header.startswith(starts)]
         if len(columns) != 1:
-            offered = columns or self.layout.grade_columns or range(len(self._header))
-            raise WhichColumnError(self.name, [self._header[n] for n in offered])
+            raise WhichColumnError(
+                self.name, [self._header[n] for n in columns] or self.grade_headers
+            )
         return columns[0]
 
     def _students(self, id_header: str | None) -> list[GradebookRow]:
@@ -207,12 +213,24 @@ class Gradebook:
         column = self.layout.comment_column
         return column is not None and bool(self._rows[student.row][column])
 
+    def _formulas_as_text(self) -> dict[tuple[int, int], str]:
+        """A student may be called "=1+1". The cells that an importer reads stay as they are."""
+        layout = self.layout
+        imported = {*layout.id_columns, *layout.grade_columns, layout.comment_column}
+        return {
+            (place, column): escaped(cell)
+            for place, row in zip(self._places, self._rows, strict=True)
+            for column, cell in enumerate(row)
+            if column not in imported and escaped(cell) != cell and cell.strip("-")
+        }
+
     def upload(
         self, grades: Mapping[GradebookRow, str], comments: Mapping[GradebookRow, str]
     ) -> bytes:
         """The file to import, with these cells filled in."""
         assert self._sheet, "check_fillable comes first"
-        changes = {(self._places[s.row], self._grade): text for s, text in grades.items()}
+        changes = self._formulas_as_text()
+        changes |= {(self._places[s.row], self._grade): text for s, text in grades.items()}
         if (column := self.layout.comment_column) is not None:
             changes |= {(self._places[s.row], column): text for s, text in comments.items()}
         sheet = self._sheet.changed(changes)

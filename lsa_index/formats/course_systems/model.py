@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from lsa_index.core.cells import parse_number
 from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.sources import Source
-from lsa_index.core.tables import header_key, parse_number
+from lsa_index.core.tables import header_key
 from lsa_index.formats.course_systems.times import Time
 
 Rows = Sequence[Sequence[str]]  # each as wide as the header

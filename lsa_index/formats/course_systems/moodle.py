@@ -8,8 +8,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from lsa_index.core.cells import parse_number
 from lsa_index.core.sources import Source
-from lsa_index.core.tables import header_key, parse_number
+from lsa_index.core.tables import header_key
 from lsa_index.formats.course_systems.model import (
     Download,
     GradebookLayout,

@@ -31,6 +31,11 @@ _POINTS = {
 _RELATIVE = {"%": 0.01, "em": 1.0, "ex": 0.5}
 _LENGTH = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+))\s*([a-z%]*)")
 _POWER = re.compile(r"[-−–\d]")
+NOTE_MARK = re.compile(r"[\d*∗†‡,\[(][\d*∗†‡,–\-\[\]() ]*")
+_WORD = re.compile(r"[^\W\d]{4}$")
+_ENDS_WORD = re.compile(r"(?:[^\W\d]{3}|[^\W\d]{2}[)\]]|\d{4}\)|[.,;:!?\"”’»])$")
+# The text ends with a function or a unit, or inside an equation.
+_FORMULA = re.compile(r"\b(sin|cos|tan|log|sec|min|mol|rad|met(re|er)s?)$|[=×/][^.,;:!?]*$")
 
 
 class _Raised(str):
@@ -71,11 +76,26 @@ def write(parts: list[str], text: str, appearance: Appearance, collector: Collec
     elif appearance.struck:
         parts.append(" " if text[0].isspace() and text[-1].isspace() else "")
     elif appearance.raised:
-        before = parts[-1] if parts and not isinstance(parts[-1], _Raised) else ""
-        sign = "^" if before[-1:].isdigit() and _POWER.match(text) else ""  # 10^6 is not 106
-        parts.append(_Raised(sign + from_symbol_font(text, appearance.font)))
+        parts.append(_Raised(_raised(from_symbol_font(text, appearance.font), parts)))
     else:
         parts.append(from_symbol_font(text, appearance.font))
+
+
+def _raised(text: str, parts: list[str]) -> str:
+    """A note's mark or a citation's number is left out. A power stays."""
+    if parts and isinstance(parts[-1], _Raised):
+        return "" if not parts[-1] and NOTE_MARK.fullmatch(text) else text
+    before = "".join(parts[-8:])
+    if NOTE_MARK.fullmatch(text) and takes_a_mark(before):
+        return ""
+    is_power = _POWER.match(text) and (before[-1:].isdigit() or _WORD.search(before[-4:]))
+    return f"^{text}" if is_power else text  # 10^6 is not 106
+
+
+def takes_a_mark(before: str) -> bool:
+    """Whether a raised number after this text refers to a note, and is no power."""
+    end = before[-80:]
+    return bool(_ENDS_WORD.search(end)) and not _FORMULA.search(end)
 
 
 def hex_colour(value: str | None) -> Colour | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from lsa_index.core import limits
 from lsa_index.core.errors import InputError
 from lsa_index.core.tables import ReadOptions
-from lsa_index.formats.documents.model import HIDDEN_TEXT, Paragraph
+from lsa_index.formats.documents.model import HIDDEN_TEXT, Cell, Paragraph
 from lsa_index.language.segments import split_paragraphs
 
 PAGE_AREA = 595 * 842  # A4, in square points
@@ -43,6 +43,8 @@ class Collector:
     _depth: int = 0
     _number: str = ""
     _last_hidden: str = ""
+    _cell: Cell | None = None
+    _table_depth: int = 0
 
     def add(self, text: str, number: str = "", heading: bool = False) -> None:
         """A number that is alone on its line is given to the next paragraph."""
@@ -51,13 +53,31 @@ class Collector:
             return
         for paragraph in split_paragraphs(text):
             self._characters += len(paragraph)
-            self.items.append(Paragraph(paragraph, self._number, heading))
+            self.items.append(Paragraph(paragraph, self._number, heading, self._cell))
             self._number = ""
             if self._characters > limits.ESSAY_CHARACTERS:
                 raise InputError(
                     f"{self.name}: longer than the limit of {limits.ESSAY_CHARACTERS:,} "
                     "characters; split it up"
                 )
+
+    def start_table(self) -> None:
+        self._table_depth += 1
+        if self._table_depth == 1:
+            self._cell = Cell(len(self.items), row=0, column=0)
+
+    def end_table(self) -> None:
+        self._table_depth -= 1
+        if not self._table_depth:
+            self._cell = None
+
+    def end_cell(self, columns: int = 1) -> None:
+        if self._cell and self._table_depth == 1:
+            self._cell = self._cell._replace(column=self._cell.column + columns)
+
+    def end_row(self) -> None:
+        if self._cell and self._table_depth == 1:
+            self._cell = self._cell._replace(row=self._cell.row + 1, column=0)
 
     def texts(self, start: int = 0) -> list[str]:
         return [item.text for item in self.items[start:] if isinstance(item, Paragraph)]

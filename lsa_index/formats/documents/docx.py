@@ -14,6 +14,7 @@ from lsa_index.formats.documents.appearance import (
     Appearance,
     Format,
     hex_colour,
+    integer,
     write,
 )
 from lsa_index.formats.documents.collector import Collector
@@ -21,6 +22,7 @@ from lsa_index.formats.documents.docx_lists import Lists
 from lsa_index.formats.documents.docx_shapes import behind_text, box_ground, shown_share
 from lsa_index.formats.documents.docx_styles import (
     appearance,
+    is_on,
     paragraph_format,
     read_styles,
     run_format,
@@ -30,19 +32,21 @@ from lsa_index.formats.documents.equations import omml_text
 from lsa_index.formats.documents.package import Package, attribute, flat, link_id
 from lsa_index.formats.documents.symbols import symbol
 
-_PARTS = re.compile(r"word/(document\d*|footnotes|endnotes)\.xml")
+_PARTS = re.compile(r"word/document\d*\.xml")
+_NOTES = {"footnoteReference": "word/footnotes.xml", "endnoteReference": "word/endnotes.xml"}
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "sectPr", "tcPr", "rt"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_FLOATING = {"drawing", "pict", "object", "contentPart"}
+_FLOATING = {"drawing", "pict", "object", "contentPart", *_NOTES}
 
 
 def read_docx(package: Package, collector: Collector) -> None:
     parts = sorted(filter(_PARTS.fullmatch, package.parts))
-    if not any("document" in part for part in parts):
+    if not parts:
         raise InputError(f"{collector.name}: not a Word document inside; save it again as .docx")
     reader = _Reader(package, collector)
     for part in parts:
         reader.read(part)
+    reader.read_other_notes()
     drawings.report_ink(reader.strokes, collector)
 
 
@@ -64,6 +68,7 @@ class _Reader:
         self._unfinished: list[str] = []  # a drop cap, or text before a deleted paragraph mark
         self._rows: list[list[str]] | None = None
         self._over_picture = 0
+        self._page: Format = {}
 
     @cached_property
     def _lists(self) -> Lists:
@@ -72,7 +77,26 @@ class _Reader:
     def read(self, part: str) -> None:
         self._part, root = part, self._package.xml(part)
         page = hex_colour(attribute(root.find("{*}background"), "color")) or WHITE
-        self._story(root, self._styles.defaults | {"ground": page})
+        self._page = self._styles.defaults | {"ground": page}
+        self._story(root, self._page)
+
+    @cached_property
+    def _notes(self) -> dict[tuple[str, str], Element]:
+        """Those that are not read yet, by their part and id."""
+        parts = (part for part in _NOTES.values() if part in self._package.parts)
+        notes = ((part, note) for part in parts for note in self._package.xml(part))
+        return {(part, attribute(note, "id")): note for part, note in notes}
+
+    def _note(self, part: str, note_id: str) -> None:
+        if (note := self._notes.pop((part, note_id), None)) is not None:
+            outer, self._part = self._part, part
+            self._story(note, self._page)
+            self._part = outer
+
+    def read_other_notes(self) -> None:
+        """Those that no text refers to."""
+        for part, note_id in list(self._notes):
+            self._note(part, note_id)
 
     def _story(self, holder: Element, around: Format) -> None:
         self._blocks(holder, around)
@@ -99,6 +123,7 @@ class _Reader:
                     row: list[str] = []
                     self._rows.append(row)  # before the rows of any table inside it
                     row += [self._cell(cell, around) for cell in _cells(element)]
+                    self._collector.end_row()
             elif not _unseen(element, tag):
                 self._blocks(element, around)
 
@@ -109,12 +134,15 @@ class _Reader:
             self._rows = []
             self._collector.tables.append(self._rows)
         style = self._styles.table(attribute(table.find("{*}tblPr/{*}tblStyle")), around["ground"])
+        self._collector.start_table()
         self._blocks(table, around | style | shading(table.find("{*}tblPr/{*}shd")))
+        self._collector.end_table()
         self._rows = outer
 
     def _cell(self, cell: Element, around: Format) -> str:
         start = len(self._collector.items)
         self._story(cell, around | shading(cell.find("{*}tcPr/{*}shd")))
+        self._collector.end_cell(integer(attribute(cell.find("{*}tcPr/{*}gridSpan")), 1))
         return "\n".join(self._collector.texts(start))
 
     def _paragraph(self, paragraph: Element, around: Format) -> None:
@@ -135,7 +163,7 @@ class _Reader:
             if "numId" in formatting and (self._unfinished or not formatting.get("hidden")):
                 number = self._lists.next_label(formatting["numId"], formatting.get("ilvl"), style)
             self._finish(number, formatting.get("heading", False))
-        # A text box or a picture comes after the paragraph that holds it.
+        # A text box, a note or a picture comes after the paragraph that holds it.
         unfinished, self._unfinished = self._unfinished, []
         for element in floating:
             self._floating(element, around)
@@ -159,6 +187,8 @@ class _Reader:
                 if re.fullmatch("[0-9a-fA-F]{1,4}", code):
                     drawn = symbol(int(code, 16), attribute(element, "font"))
                     write(self._unfinished, drawn, replace(shown, font=""), self._collector)
+            elif tag == "ffData":
+                write(self._unfinished, _field_text(element), shown, self._collector)
             elif tag in ("oMath", "oMathPara"):
                 self._equation(element, formatting)
             elif tag in _FLOATING:
@@ -185,6 +215,8 @@ class _Reader:
         match local_tag(element):
             case "Fallback":  # it repeats the choice before it, for older programs
                 pass
+            case "footnoteReference" | "endnoteReference" as tag:
+                self._note(_NOTES[tag], attribute(element, "id"))
             case "txbxContent":
                 self._story(element, around | box_ground(element, around["ground"]))
             case "blip" | "imagedata":
@@ -201,6 +233,17 @@ class _Reader:
             case _:
                 for child in element:
                     self._floating(child, around)
+
+
+def _field_text(field: Element) -> str:
+    """What a form's drop-down list or tick box shows. Word does not store that as text."""
+    if (box := field.find("{*}checkBox")) is not None:
+        states = [*box.findall("{*}checked"), *box.findall("{*}default")]
+        return "☒" if states and is_on(states[0]) else "☐"
+    entries = list(map(attribute, field.findall("{*}ddList/{*}listEntry")))
+    chosen = [*field.findall("{*}ddList/{*}result"), *field.findall("{*}ddList/{*}default")]
+    place = integer(attribute(chosen[0])) if chosen else 0
+    return entries[place] if 0 <= place < len(entries) else ""
 
 
 def _cells(holder: Element) -> list[Element]:

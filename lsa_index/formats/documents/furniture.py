@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 from lsa_index.formats.documents.lines import Line
 from lsa_index.language.segments import ends_sentence
@@ -106,8 +107,13 @@ def _without_interruptions(pages: list[list[Line]], step: float) -> list[list[Li
     return pages
 
 
-def split_footnotes(page: list[Line]) -> tuple[list[Line], list[list[Line]]]:
-    """A page's text, and each of its footnotes without its number."""
+class Footnote(NamedTuple):
+    holder: Line  # the line that has its mark
+    lines: list[Line]  # without its number
+
+
+def split_footnotes(page: list[Line]) -> tuple[list[Line], list[Footnote]]:
+    """A page's text, and its footnotes."""
     marked = [line for line in page if line.marks]
     if not marked:
         return page, []
@@ -115,7 +121,7 @@ def split_footnotes(page: list[Line]) -> tuple[list[Line], list[list[Line]]]:
     start = re.compile(rf"({'|'.join(map(re.escape, marks))})(?!\d)[.)]?\s*")
     height = median(line.height for line in marked)
     text: list[Line] = []
-    notes: list[list[Line]] = []
+    notes: list[Footnote] = []
     for line in page:
         is_small = line.height < SMALLER * height
         gap = text[-1].y - line.y if text else 0
@@ -123,9 +129,10 @@ def split_footnotes(page: list[Line]) -> tuple[list[Line], list[list[Line]]]:
         number = start.match(line.text) if is_low else None
         if number and (is_small or (gap > FOOT_GAP * height and not ANSWER.match(line.text))):
             rest = line.text[number.end() :]
-            notes.append([replace(line, text=rest)] if rest else [])
+            holder = next(own for own in marked if number[1] in own.marks)
+            notes.append(Footnote(holder, [replace(line, text=rest)] if rest else []))
         elif is_low and notes and (is_small or gap > FOOT_GAP * height):
-            notes[-1].append(line)
+            notes[-1].lines.append(line)
         else:
             text.append(line)
-    return text, [note for note in notes if note]
+    return text, [note for note in notes if note.lines]

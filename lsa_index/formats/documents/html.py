@@ -105,7 +105,11 @@ class _Reader:
             self._finish()
             self._preformatted = tag == "pre"
             self._heading = tag in _HEADINGS
-        if tag == "br":
+        if tag == "table":
+            self._collector.start_table()
+        elif tag == "input" and attributes.get("type") in ("checkbox", "radio"):
+            self._parts.append("☒ " if "checked" in attributes else "☐ ")
+        elif tag == "br":
             self._parts.append("\n")
         elif tag == "li" and self._lists and (owner := self._lists[-1]).numeral:
             owner.count = integer(attributes.get("value"), owner.count + 1)
@@ -137,13 +141,19 @@ class _Reader:
             if not self._equation:
                 write(self._parts, mathml_text(element), self._open[-1].shown, self._collector)
         elif self._path:
-            self._path.pop()
+            _, attributes = self._path.pop()
             own = self._open.pop()
             if self._lists and self._lists[-1] is own:
                 self._lists.pop()
             if tag in _BLOCKS and not own.shown.hidden:
                 self._finish()
                 self._preformatted = self._heading = False
+                if tag in ("td", "th"):
+                    self._collector.end_cell(integer(attributes.get("colspan"), 1))
+                elif tag == "tr":
+                    self._collector.end_row()
+                elif tag == "table":
+                    self._collector.end_table()
 
     def data(self, text: str) -> None:
         if self._equation:

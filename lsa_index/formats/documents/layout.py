@@ -6,7 +6,12 @@ from math import inf
 from statistics import median
 from typing import NamedTuple
 
-from lsa_index.formats.documents.furniture import ANSWER, split_footnotes, without_furniture
+from lsa_index.formats.documents.furniture import (
+    ANSWER,
+    Footnote,
+    split_footnotes,
+    without_furniture,
+)
 from lsa_index.formats.documents.lines import Line
 from lsa_index.formats.documents.model import Paragraph
 from lsa_index.language.segments import BULLET, ends_sentence, tidy
@@ -17,12 +22,12 @@ HEADING = 1.12  # times the usual height of a line; less would count a change of
 
 
 def page_paragraphs(pages: list[list[Line]]) -> list[Paragraph]:
-    """Footnotes come last, so that they do not cut a paragraph that continues on the next page."""
+    """A footnote comes after the paragraph that has its mark."""
     split = [split_footnotes(page) for page in without_furniture(pages)]
     pages = [text for text, _ in split if text]
     if not pages:
         return []
-    groups = _group(pages) + [note for _, notes in split for note in notes]
+    groups = _with_footnotes(_group(pages), [note for _, notes in split for note in notes])
     texts = "\n".join(line.text for lines in groups for line in lines)
     words = set(re.findall(r"\w+(?:-\w+)*", texts.lower())) if "-\n" in texts else set()
     height = median([line.height for page in pages for line in page if not line.whole] or [inf])
@@ -33,6 +38,12 @@ def page_paragraphs(pages: list[list[Line]]) -> list[Paragraph]:
         )
         for lines in groups
     ]
+
+
+def _with_footnotes(groups: list[list[Line]], notes: list[Footnote]) -> list[list[Line]]:
+    places = {line: place for place, lines in enumerate(groups) for line in lines}
+    after = [(places.get(note.holder, len(groups)), note.lines) for note in notes]
+    return [lines for _, lines in sorted([*enumerate(groups), *after], key=lambda pair: pair[0])]
 
 
 class _Margins(NamedTuple):

@@ -42,13 +42,20 @@ def _installed_languages(program: str) -> list[str]:
     return listed.stdout.splitlines()[1:]
 
 
+def _program() -> str:
+    """Its installer for Windows does not add it to the PATH."""
+    installed = os.path.join(os.environ.get("PROGRAMFILES", os.sep), "Tesseract-OCR")
+    return shutil.which("tesseract") or shutil.which("tesseract", path=installed) or ""
+
+
 def check_ocr(language: str) -> None:
     """Raises unless Tesseract is installed, with its data for this language."""
-    program, code = shutil.which("tesseract"), _LANGUAGES.get(language, language)
+    program, code = _program(), _LANGUAGES.get(language, language)
     if not program:
         raise InputError(
             "--ocr needs the program Tesseract, which is not on the PATH; install it "
-            "(apt install tesseract-ocr, or brew install tesseract), or leave out --ocr"
+            "(winget install UB-Mannheim.TesseractOCR, brew install tesseract, or "
+            "apt install tesseract-ocr), or leave out --ocr"
         )
     if code not in _installed_languages(program):
         raise InputError(
@@ -82,7 +89,7 @@ def _words(image: "Image", language: str) -> list[dict[str, str]]:
     try:
         done = subprocess.run(
             # Mode 1 also turns a page that lies on its side.
-            ["tesseract", "stdin", "stdout", "-l", language, "--psm", "1", "--dpi", "300", "tsv"],
+            [_program(), "stdin", "stdout", "-l", language, "--psm", "1", "--dpi", "300", "tsv"],
             input=picture.getvalue(),
             capture_output=True,
             timeout=limits.OCR_SECONDS,

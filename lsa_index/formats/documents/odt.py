@@ -72,7 +72,9 @@ class _Reader:
                 if outer is None:
                     self._rows = []
                     self._collector.tables.append(self._rows)
+                self._collector.start_table()
                 self.blocks(element, self._styled("table", element, around), None)
+                self._collector.end_table()
                 self._rows = outer
             case "table-row" if self._rows is not None:
                 row: list[str] = []
@@ -82,6 +84,8 @@ class _Reader:
                     start = len(self._collector.items)
                     self.blocks(cell, self._styled("table-cell", cell, around), None)
                     row.append("\n".join(self._collector.texts(start)))
+                    self._collector.end_cell(integer(attribute(cell, "number-columns-spanned"), 1))
+                self._collector.end_row()
             case "section":
                 hidden = around.hidden or attribute(element, "display") == "none"
                 shown = replace(self._styled("section", element, around), hidden=hidden)

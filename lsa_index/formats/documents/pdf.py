@@ -15,6 +15,7 @@ from lsa_index.formats.documents.garbled import has_broken_words, is_garbled, is
 from lsa_index.formats.documents.layout import page_paragraphs
 from lsa_index.formats.documents.lines import Box, Line, around
 from lsa_index.formats.documents.model import GARBLED
+from lsa_index.formats.documents.pdf_damage import has_damaged_stream
 from lsa_index.formats.documents.pdf_hidden import text_of, unseen_pieces
 from lsa_index.formats.documents.pdf_lines import page_lines
 from lsa_index.formats.documents.pdf_notes import (
@@ -62,6 +63,8 @@ def read_pdf(data: bytes, collector: Collector) -> None:
                 f"{collector.name}: it is encrypted; ask for a copy without a password"
             ) from error
         raise InputError(f"{collector.name}: the PDF is corrupt; ask for it again") from error
+    if has_damaged_stream(data):
+        collector.report("the PDF is damaged, so some of its text may be lost; ask for it again")
 
 
 def pdf_tables(data: bytes) -> list[Table]:

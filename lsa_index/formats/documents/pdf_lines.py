@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from lsa_index.formats.documents.appearance import takes_a_mark
 from lsa_index.formats.documents.lines import Box, Line
 from lsa_index.formats.documents.pdf_objects import PageObjects
 from lsa_index.formats.documents.pdf_spelling import join_accents, join_fractions, spell_symbols
@@ -20,8 +21,8 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _TEX_LIGATURES = {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl"}
 _TEX_LIGATURE = re.compile("[\x1b-\x1f](?:(?=[a-z])|(?<=[a-z].))")
 _NUMBER = re.compile(r"[-−\d*∗†‡][\d,–]*")
+_WORD = re.compile(r"[^\W\d]{4}")
 _MAYBE_RAISED = re.compile(r"(?:[-−]?\d{1,3}(?:[,–]\d{1,3})*|[*∗†‡])(?![\w])")
-_ENDS_WORD = re.compile(r"(?:[^\W\d]{4}|[^\W\d]{2}[)\]]|\d{4}\)|[.,;:!?\"”’»])$")
 
 
 def page_lines(text_page: Any, contents: PageObjects, struck: Sequence[Box]) -> list[Line]:
@@ -125,10 +126,10 @@ def _take_marks(page: PageText, start: int, end: int) -> tuple[str, ...]:
                 continue
             rise = page.foot(place) - page.foot(before)
             if rise > 1 and rise > RAISED * page.box(before).height:
-                if _ENDS_WORD.search(text[max(start, before - 5) : before + 1]):
+                if takes_a_mark(text[max(start, before - 80) : before + 1]):
                     marks += raised[0].split(",")
                     page.changes |= dict.fromkeys(range(*raised.span()), "")
-                elif text[before].isdigit():
+                elif text[before].isdigit() or _WORD.fullmatch(text, before - 3, before + 1):
                     page.changes[place] = f"^{text[place]}"
                 break
     return tuple(marks)

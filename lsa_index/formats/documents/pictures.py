@@ -20,6 +20,7 @@ PAPER = 0.5  # of a line's surroundings must be even and bright, unlike leaves o
 FEWEST_MARKS = 6  # a page with fewer is blank, apart from dust and punched holes
 RULE = 45  # pixels; a straight line this long is no part of a letter
 DUST = 8  # pixels; a smaller mark is no letter
+DOT, SOLID = 4, 0.2  # the least radius of a filled mark: in pixels, and as a share of its size
 WORD_GAP = 55  # pixels. Wider joins sprawling handwriting into lines, and a chart's labels too.
 DENSE = (0.45, 0.95)  # of the usual density of ink, for a line; the higher separates close lines
 DARK_GROUND = 70  # of 255: chalk on a board, or a screen in dark mode
@@ -99,13 +100,28 @@ def _ink(small: "Image") -> _Ink:
     marks, _ = ndimage.label(ink & ~_runs(ink, (1, RULE)) & ~_runs(ink, (RULE, 1)), np.ones((3, 3)))
     kept = np.bincount(marks.ravel()) >= DUST
     kept[0] = False
+    count = int(kept.sum())
+    is_full = grey < ndimage.minimum_filter(grey, 9) + STRONG  # not the blur between small letters
+    kept[_dots(marks, ink & is_full)] = False
     even = np.abs(grey - paper) < (1 - INK) / 2 * paper
     has_shapes = (np.abs(sample - usual) > STRONG).mean() > 0.05 or ink.mean() > 0.002
     if usual > 250:  # drawn by a program, so a dark area is part of a chart, not a shadow
         ink |= grey < usual - STRONG
-    return _Ink(
-        all=ink, strokes=kept[marks], even=even, marks=int(kept.sum()), has_shapes=bool(has_shapes)
+    return _Ink(all=ink, strokes=kept[marks], even=even, marks=count, has_shapes=bool(has_shapes))
+
+
+def _dots(marks: Any, dark: Any) -> list[int]:
+    """The marks that are filled shapes, as in a scatter plot. A letter is made of thin lines."""
+    import numpy as np
+    from scipy import ndimage
+
+    radii = np.zeros(marks.max() + 1)
+    np.maximum.at(radii, marks[dark], ndimage.distance_transform_edt(dark)[dark])
+    sizes = (  # a few dots may touch, but a small, blurred word is longer
+        max(rows.stop - rows.start, (across.stop - across.start) / 1.5)
+        for rows, across in ndimage.find_objects(marks)
     )
+    return [n for n, size in enumerate(sizes, 1) if radii[n] >= max(DOT, SOLID * size)]
 
 
 def look_at(image: "Image") -> Look:
@@ -150,6 +166,8 @@ def share_of_writing_in(image: "Image", boxes: list[list[int]]) -> float:
 def _writing(ink: _Ink) -> tuple[int, Any]:
     """The page may lie on its side."""
     low, high = DENSE
+    if not ink.strokes.any():
+        return 0, ink.strokes
     low_lines, low_words = _passage(ink.strokes, ink.even, low)
     high_lines, high_words = _passage(ink.strokes, ink.even, high)
     turned_lines, turned_words = _passage(ink.strokes.T, ink.even.T, low)

@@ -18,6 +18,7 @@ from lsa_index.formats.documents.package import Package
 from lsa_index.formats.documents.pdf import pdf_tables, read_pdf
 from lsa_index.formats.documents.pptx import PRESENTATION, read_pptx
 from lsa_index.formats.documents.rtf import read_rtf
+from lsa_index.formats.documents.tick_boxes import with_tick_boxes
 from lsa_index.formats.documents.unread import settle_pictures
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".bmp", ".webp", ".heic")
@@ -113,7 +114,7 @@ def read_document(data: bytes, name: str, options: ReadOptions) -> Document:
     """Raises if none of the file can be read."""
     collector = _collected(data, name, options)
     settle_pictures(collector)
-    paragraphs = [item for item in collector.items if isinstance(item, Paragraph)]
+    paragraphs = with_tick_boxes([item for item in collector.items if isinstance(item, Paragraph)])
     if collector.unread and not paragraphs:
         raise InputError(" | ".join(collector.unread))
     if is_only_links(collector.texts()):
@@ -124,6 +125,7 @@ def read_document(data: bytes, name: str, options: ReadOptions) -> Document:
         flags=tuple(sorted(collector.flags)),
         numbers={place: each.number for place, each in enumerate(paragraphs) if each.number},
         headings=frozenset(place for place, each in enumerate(paragraphs) if each.heading),
+        cells={place: each.cell for place, each in enumerate(paragraphs) if each.cell},
     )
 
 

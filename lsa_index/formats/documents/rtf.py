@@ -61,6 +61,7 @@ class _Reader:
         self._cell_grounds: list[Colour | None] = []
         self._next_ground: Colour | None = None
         self._cell = 0
+        self._is_in_table = self._was_in_table = False  # this paragraph, and the one before it
 
     def story(self, group: Group, state: _State) -> None:
         self._read(group, state)
@@ -68,6 +69,12 @@ class _Reader:
 
     def _finish(self) -> None:
         text = "".join(self._parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if text and self._is_in_table != self._was_in_table:
+            self._was_in_table = self._is_in_table
+            if self._is_in_table:
+                self._collector.start_table()
+            else:
+                self._collector.end_table()
         self._collector.add(text, self._number, self._heading)
         floating = self._floating
         self._parts, self._floating = [], []
@@ -156,9 +163,14 @@ class _Reader:
                 pass
             case "par" | "sect" | "page" | "nestcell":
                 self._finish()
-            case "cell" | "row":
+            case "cell":
                 self._finish()
-                self._cell = self._cell + 1 if name == "cell" else 0
+                self._cell += 1
+                self._collector.end_cell()
+            case "row":
+                self._finish()
+                self._cell = 0
+                self._collector.end_row()
             case "trowd":
                 self._cell_grounds = []
             case "clcbpat":
@@ -188,6 +200,7 @@ class _Reader:
             font=self._font(state).name,
         )
         self._heading = paragraph.get("outlinelevel", 9) < 9 or paragraph.get("s") in self._headings
+        self._is_in_table = "intbl" in paragraph
         write(self._parts, text, shown, self._collector)
 
 

@@ -1,18 +1,22 @@
 """Which column of an exam's table answers which question."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lsa_index.core.errors import InputError, listing, quoted
-from lsa_index.core.tables import header_key, parse_number
+from lsa_index.core.cells import parse_number
+from lsa_index.core.tables import header_key
+from lsa_index.formats.essays.exam_students import is_about_student
 from lsa_index.formats.essays.labels import (
     ANSWER_WORDS,
     NUMBER,
     QUESTION_WORDS,
     AskedQuestions,
     label_key,
+    letters,
+    topic,
 )
 
 _ANSWER = re.compile(rf"(?:{ANSWER_WORDS})[ _]?({NUMBER})", re.IGNORECASE)
@@ -25,14 +29,15 @@ _ABOUT_AN_ANSWER = re.compile(
     r"(points|feedback|punkte) - .*|.*\[(score|feedback)\]|right answer \d+|grade/.*|q\. \d+ ?/.*",
     re.IGNORECASE | re.DOTALL,
 )
-# What quizzes and forms export about the student and the attempt.
+# What quizzes and forms export about the attempt.
 _ABOUT_A_ROW = set(
-    """timestamp emailaddress email score totalscore id starttime completiontime lastmodifiedtime
-    name totalpoints quizfeedback gradepostedtime surname lastname firstname fullname idnumber
-    institution department username state status startedon started completed timetaken duration
-    sisid section sectionid sectionsisid submitted attempt ncorrect nincorrect studentid student
-    essayid""".split()
+    """timestamp score totalscore starttime completiontime lastmodifiedtime totalpoints quizfeedback
+    gradepostedtime institution department state status startedon started completed timetaken
+    duration section sectionid sectionsisid submitted attempt ncorrect nincorrect""".split()
 )
+_COPY_NUMBER = re.compile(r"(?<=[^\d\s.])\.?\d$|(?<=\.)\d$| \(\d\)$")  # as in "Why?2"
+
+BY_TEXT, NEARLY, BY_TOPIC = "its text", "nearly the same text", "the same topic"
 
 
 @dataclass(frozen=True)
@@ -45,9 +50,11 @@ class AnswerColumn:
 
 
 class ColumnMatch(NamedTuple):
-    column: AnswerColumn
+    question: int  # its place
     how: str  # for a note to the teacher
-    is_by_text: bool = False
+
+
+Matches = dict[AnswerColumn, ColumnMatch]
 
 
 def is_quiz(header: Sequence[str]) -> bool:
@@ -62,7 +69,8 @@ def answer_columns(header: Sequence[str]) -> list[AnswerColumn]:
     texts = {label_key(match[1]): n for n, match in numbered.items()}
     columns: list[AnswerColumn] = []
     for place, cell in enumerate(header):
-        if not cell or header_key(cell) in _ABOUT_A_ROW or _ABOUT_AN_ANSWER.fullmatch(cell):
+        is_other = header_key(cell) in _ABOUT_A_ROW or _ABOUT_AN_ANSWER.fullmatch(cell)
+        if not cell or is_other or is_about_student(cell):
             continue
         if match := _ANSWER.fullmatch(cell):
             number = label_key(match[1])
@@ -90,29 +98,74 @@ def _text_differs(
     return not own or any(asked.overlap(place, other.text) > own for other in others)
 
 
+def same_headings(columns: Sequence[AnswerColumn]) -> list[list[AnswerColumn]]:
+    """The columns in groups with one text. A form adds a digit to a heading that comes again."""
+    texts = {column.text for column in columns}
+    groups = defaultdict(list)
+    for column in columns:
+        first = _COPY_NUMBER.sub("", column.text)
+        groups[letters(first if first in texts else column.text) or column.place].append(column)
+    return list(groups.values())
+
+
+def _by_equal_text(
+    group: Sequence[AnswerColumn], questions: Sequence[int], branches: Collection[int]
+) -> Matches:
+    """Questions with one text take their columns in order. One question takes all its branches."""
+    if len(questions) == 1 and group[0].place in branches:
+        return dict.fromkeys(group, ColumnMatch(questions[0], BY_TEXT))
+    if len(questions) != len(group):
+        return {}
+    return {c: ColumnMatch(place, BY_TEXT) for c, place in zip(group, questions, strict=True)}
+
+
+def _mutual_best(
+    columns: Sequence[AnswerColumn],
+    questions: Sequence[int],
+    fit: Callable[[int, AnswerColumn], float],
+) -> Iterator[tuple[AnswerColumn, int]]:
+    """Where two fit equally well, neither is matched."""
+    fits: dict[AnswerColumn | int, list[float]] = defaultdict(list)
+    pairs = [(own, c, place) for c in columns for place in questions if (own := fit(place, c))]
+    for own, column, place in pairs:
+        fits[column].append(own)
+        fits[place].append(own)
+    best = {key: max(own) for key, own in fits.items() if own.count(max(own)) == 1}
+    return ((c, place) for own, c, place in pairs if own == best.get(c) == best.get(place))
+
+
 def _match_by_text(
-    columns: Sequence[AnswerColumn], asked: AskedQuestions
-) -> dict[int, ColumnMatch]:
-    """The most alike come first. Where two fit equally well, neither is matched."""
-    pairs = [
-        (max(asked.likeness(place, c.text), asked.likeness(place, c.header)), place, c)
-        for place in range(len(asked))
-        for c in columns
-        if c.text
-    ]
-    matched: dict[int, ColumnMatch] = {}
-    free = list(columns)
-    for likeness, place, column in sorted(pairs, key=lambda pair: -pair[0]):
-        rivals = [
-            (other, own)
-            for same, other, own in pairs
-            if same == likeness and other not in matched and own in free
-            if other == place or own == column
-        ]
-        if likeness and rivals == [(place, column)]:
-            how = "its text" if likeness == 1 else "nearly the same text"
-            matched[place] = ColumnMatch(column, how, is_by_text=True)
-            free.remove(column)
+    columns: Sequence[AnswerColumn],
+    asked: AskedQuestions,
+    wanted: Sequence[int],
+    branches: Collection[int],
+) -> Matches:
+    by_letters = defaultdict(list)
+    for place in wanted:
+        by_letters[letters(asked.texts[place])].append(place)
+    matched: Matches = {}
+    unclear: set[AnswerColumn] = set()
+    for group in same_headings([column for column in columns if column.text]):
+        apart = [by_letters.get(letters(column.header), []) for column in group]
+        if all(len(own) == 1 for own in apart) and len({own[0] for own in apart}) == len(group):
+            questions = [own[0] for own in apart]
+        else:
+            questions = by_letters.get(letters(group[0].text), [])
+        matched |= _by_equal_text(group, questions, branches)
+        if len(group) > 1:
+            unclear.update(group)
+
+    def likeness(place: int, column: AnswerColumn) -> float:
+        return max(asked.likeness(place, column.text), asked.likeness(place, column.header))
+
+    def has_topic(place: int, column: AnswerColumn) -> float:
+        return bool(topic(column.text)) and topic(column.text) == topic(asked.texts[place])
+
+    for how, fit in ((NEARLY, likeness), (BY_TOPIC, has_topic)):
+        taken = {match.question for match in matched.values()}
+        free = [c for c in columns if c.text and c not in matched and c not in unclear]
+        pairs = _mutual_best(free, [place for place in wanted if place not in taken], fit)
+        matched |= {column: ColumnMatch(place, how) for column, place in pairs}
     return matched
 
 
@@ -127,30 +180,40 @@ def _labels(columns: Sequence[AnswerColumn], asked: AskedQuestions) -> dict[str,
     return asked.by_label
 
 
-def match_columns(columns: Sequence[AnswerColumn], asked: AskedQuestions) -> dict[int, ColumnMatch]:
-    """By each question's place."""
-    matched = _match_by_text(columns, asked)
-    used = [match.column for match in matched.values()]
-    free = [column for column in columns if column not in used]
+def match_columns(
+    columns: Sequence[AnswerColumn],
+    asked: AskedQuestions,
+    chosen: Collection[int] = (),
+    branches: Collection[int] = (),
+) -> Matches:
+    """`chosen` are the questions that have a column already.
+
+    `branches` are the places of columns with one text, of which no student filled in two.
+    """
+    wanted = [place for place in range(len(asked)) if place not in chosen]
+    matched = _match_by_text(columns, asked, wanted, branches)
+    free = [column for column in columns if column not in matched]
     # Numbers are used only if they agree with the matches by text.
-    agree = all(asked.by_label.get(m.column.number, place) == place for place, m in matched.items())
+    agree = all(asked.by_label.get(c.number, m.question) == m.question for c, m in matched.items())
+    taken = {*chosen, *(match.question for match in matched.values())}
     labels = _labels(columns, asked)
     keys = [column.number or label_key(column.header) for column in free]
     for column, key in zip(free, keys, strict=True):
-        if keys.count(key) > 1 or (column.number and not agree):
-            continue
         place = labels.get(key)
-        if place is None or place in matched or _text_differs(column, free, place, asked):
+        if place is None or place in taken or keys.count(key) > 1:
             continue
-        matched[place] = ColumnMatch(column, "its number" if column.number else "its id")
-    return dict(sorted(matched.items()))
+        if (agree or not column.number) and not _text_differs(column, free, place, asked):
+            matched[column] = ColumnMatch(place, "its number" if column.number else "its id")
+    return matched
 
 
-def unmatched_error(name: str, questions: Sequence[str], headers: Sequence[str]) -> InputError:
-    if not headers:
-        return InputError(f"{name}: no column answers {listing(map(quoted, questions), 5)}")
-    return InputError(
-        f"{name}: no column was matched to {listing(map(quoted, questions), 5)}; the columns left "
-        f"are {listing(map(quoted, headers), 20)}; give each question its column's text or number, "
-        "or for one question give --column text=HEADER"
-    )
+def question_text(heading: str) -> str:
+    """The question that a column's heading asks, without its number."""
+    text = re.sub(r" #\d+$", "", heading)
+    before, _, after = text.partition(": ")
+    if _ANSWER.fullmatch(before) and after:
+        return after
+    if numbered := _NUMBERED_TEXT.fullmatch(text):
+        return numbered[3]
+    is_label = _ANSWER.fullmatch(text) or _QUESTION.fullmatch(text) or re.fullmatch(NUMBER, text)
+    return f"Question {label_key(text)}" if is_label else text

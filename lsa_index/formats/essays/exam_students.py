@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from lsa_index.core.cells import parse_number
 from lsa_index.core.errors import InputError, listing, notes
-from lsa_index.core.tables import ReadOptions, parse_number
+from lsa_index.core.tables import header_key
 from lsa_index.formats.course_systems.model import cells, name_words, places
 from lsa_index.formats.course_systems.times import Time, parse_time
 
 Rows = Callable[[], Iterable[tuple[int, Sequence[str]]]]
 
-_IDS = """essay id|student id|student number|candidate number|candidate id|user id
+_IDS = """essay id|student id|student number|student no|candidate number|candidate id|user id
     |participant id|matricola|matrikelnummer|id number|id""".split("|")
-_LOGINS = ("username", "sis id")
-_NAMES = """name|full name|student name|student|your name|your full name|candidate
+_LOGINS = ("username", "sis id", "identifier")
+_NAMES = """name|full name|student name|student|candidate|participant|first and last name
     |nome|nom|nombre|naam""".split("|")
 _FIRST = "first name|vorname|prénom|nome|nombre|voornaam".split("|")
 _LAST = "last name|surname|nachname|nom|nom de famille|cognome|apellido|achternaam".split("|")
@@ -28,6 +29,10 @@ _UNFINISHED = set(
     "|en curso|in corso|em progresso|bezig".split("|")
 )
 _CLOCK = re.compile(r"\d:\d\d")
+_ASKS_FOR = re.compile(r"^(\d+[.:)] )?(\S+ ){0,3}your ", re.IGNORECASE)  # "What is your name?"
+_ABOUT_A_STUDENT = set(
+    map(header_key, [*_IDS, *_LOGINS, *_NAMES, *_FIRST, *_LAST, "email", "email address", "class"])
+)
 
 
 @dataclass(frozen=True)
@@ -59,21 +64,33 @@ class _Identity(NamedTuple):
         return not (self.name <= other.name or other.name <= self.name)
 
 
-def _name_columns(header: Sequence[str], rows: Rows) -> list[int]:
+def is_about_student(heading: str) -> bool:
+    return header_key(_ASKS_FOR.sub("", heading)) in _ABOUT_A_STUDENT
+
+
+def _fields(header: Sequence[str], free: Sequence[int]) -> list[str]:
+    """The header with "name" for "What is your name?", and only the columns that are `free`."""
+    kept = set(free)
+    return [_ASKS_FOR.sub("", cell) if n in kept else "" for n, cell in enumerate(header)]
+
+
+def name_columns(header: Sequence[str], rows: Rows, free: Sequence[int]) -> list[int]:
     """An anonymous form has an empty column Name, and may ask for the name in another."""
-    first, last = places(header, _FIRST)[:1], places(header, _LAST)[:1]
-    filled = (n for n in places(header, _NAMES) if any(row[n] for _, row in rows()))
+    fields = _fields(header, free)
+    first, last = places(fields, _FIRST)[:1], places(fields, _LAST)[:1]
+    named = (n for key in map(header_key, _NAMES) for n in free if header_key(fields[n]) == key)
+    filled = (n for n in named if any(row[n] for _, row in rows()))
     return first + last if first and last else list(islice(filled, 1))
 
 
-def _id_column(
-    header: Sequence[str], rows: Rows, free: Sequence[int], name: str, options: ReadOptions
-) -> int | None:
-    """The most reliable column that is filled in every row."""
-    if chosen := options.chosen("essay_id"):
-        if chosen not in (folded := [cell.casefold() for cell in header]):
-            raise InputError(f"{name}: no column {chosen!r} (headers: {listing(header, 30)})")
-        return folded.index(chosen)
+def surname_last(header: Sequence[str], names: Sequence[int]) -> list[int]:
+    last = places(_fields(header, names), _LAST)
+    return sorted(names, key=lambda place: place in last)
+
+
+def id_column(header: Sequence[str], rows: Rows, free: Sequence[int]) -> int | None:
+    """The most reliable of the `free` columns that is filled in every row."""
+    fields = _fields(header, free)
     filled, emails = set(free), {n: set[str]() for n in free}
     # Microsoft Forms starts with an ID that only counts the responses, and then a time.
     is_counter = bool(places(header, ["completion time"]))
@@ -84,31 +101,34 @@ def _id_column(
             seen.add(row[place].casefold())
         if len(row) > 2 and _CLOCK.search(row[1]) and _CLOCK.search(row[2]):
             is_counter = True
-    ids = [n for n in places(header, _IDS) if not (is_counter and header[n].casefold() == "id")]
+    ids = [n for n in places(fields, _IDS) if not (is_counter and header[n].casefold() == "id")]
     by_variety = sorted(emails, key=lambda n: -len(emails[n]))  # a tutor's address is repeated
-    return next((n for n in (*ids, *by_variety, *places(header, _LOGINS)) if n in filled), None)
+    return next((n for n in (*ids, *by_variety, *places(fields, _LOGINS)) if n in filled), None)
 
 
 def _is_finished(row: Sequence[str], free: Sequence[int]) -> bool:
     return not any(row[place].casefold() in _UNFINISHED for place in free)
 
 
+class StudentColumns(NamedTuple):
+    """The places of the columns that say whose row it is."""
+
+    essay_id: int | None
+    names: Sequence[int]
+    which: Sequence[int]  # they name the question, if a student has a row for each
+    free: Sequence[int]  # all that have no answers
+
+
 def exam_students(
-    header: Sequence[str], rows: Rows, answers: Sequence[int], name: str, options: ReadOptions
+    header: Sequence[str], rows: Rows, columns: StudentColumns, name: str
 ) -> dict[int, ExamStudent]:
     """The students by row number, for the rows that count."""
-    names = [n for n in _name_columns(header, rows) if n not in answers]
-    free = [n for n in range(len(header)) if n not in answers]
-    column = _id_column(header, rows, free, name, options)
+    column, names, which, free = columns
     if column is None:
-        by_row = {
-            n: ExamStudent("", cells(row, names), _is_finished(row, free)) for n, row in rows()
-        }
-        return _by_names(by_row, name)
-    notes.info(f"{name}: the students' ids are in the column {header[column]!r}")
+        return _by_names(rows, columns, name)
     attempt_column, time_column = places(header, ["attempt"]), places(header, _TIMES)[:1]
     students: dict[int, ExamStudent] = {}
-    attempts: dict[str, list[_Attempt]] = defaultdict(list)
+    attempts: dict[tuple[str, str], list[_Attempt]] = defaultdict(list)
     identities: dict[str, _Identity] = {}
     for number, row in rows():
         if not (essay_id := row[column]):
@@ -127,7 +147,7 @@ def exam_students(
         students[number] = ExamStudent(
             essay_id, "" if own_name == essay_id else own_name, is_finished
         )
-        attempts[key].append(
+        attempts[key, cells(row, which)].append(
             _Attempt(
                 is_finished=is_finished,
                 number=parse_number(cells(row, attempt_column)) or 0,
@@ -142,16 +162,16 @@ def exam_students(
     return {number: students[number] for number in last_rows}
 
 
-def _by_names(by_row: dict[int, ExamStudent], table: str) -> dict[int, ExamStudent]:
+def _by_names(rows: Rows, columns: StudentColumns, table: str) -> dict[int, ExamStudent]:
     """Two rows with one name may be two students, so both are kept."""
-    counts = Counter(student.name for student in by_row.values())
+    counts = Counter((cells(row, columns.names), cells(row, columns.which)) for _, row in rows())
     students, unclear = {}, []
-    for number, student in by_row.items():
-        essay_id = student.name
-        if not student.name or counts[student.name] > 1:
-            essay_id = f"{student.name} row {number}".strip()
+    for number, row in rows():
+        essay_id = cells(row, columns.names)
+        if not essay_id or counts[essay_id, cells(row, columns.which)] > 1:
+            essay_id = f"{essay_id} row {number}".strip()
             unclear.append(number)
-        students[number] = ExamStudent(essay_id, name="", is_finished=student.is_finished)
+        students[number] = ExamStudent(essay_id, "", _is_finished(row, columns.free))
     if unclear:
         notes.warning(
             f"{table}: no id, email or name of its own for row {listing(unclear)}, so the row's "

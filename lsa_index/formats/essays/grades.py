@@ -4,23 +4,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from lsa_index.core.cells import LARGEST_NUMBER, parse_number, unescaped
 from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.files import StrPath, read_bytes
 from lsa_index.core.limits import DOCUMENT_BYTES
-from lsa_index.core.tables import (
-    LARGEST_NUMBER,
-    Column,
-    HeaderNotFoundError,
-    ReadOptions,
-    Row,
-    parse_number,
-    read_table,
-    unescaped,
-)
+from lsa_index.core.tables import Column, HeaderNotFoundError, ReadOptions, Row, read_table
 from lsa_index.formats.course_systems.gradebook import Gradebook
 from lsa_index.formats.course_systems.matching import Names
 from lsa_index.formats.course_systems.moodle import MAXIMA, participant_id
-from lsa_index.formats.essays.tabular import ESSAY_ID, QUESTION_ID
+from lsa_index.formats.essays.headings import ESSAY_ID, QUESTION_ID
 
 GradeKey = tuple[str, str]  # essay id, and question id or ""
 

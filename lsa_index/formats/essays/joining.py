@@ -9,7 +9,7 @@ from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.course_systems.model import Submission
 from lsa_index.formats.documents.html import html_paragraphs
-from lsa_index.formats.documents.model import Document
+from lsa_index.formats.documents.model import Cell, Document
 from lsa_index.formats.documents.read import read_document
 
 SAME_TEXT = 0.9  # of their words: a .docx and its .pdf differ in headers and list numbers
@@ -20,6 +20,9 @@ LONGEST_POINTER, LONGEST_HTML = 2000, 100_000  # characters; longer texts are no
 FEW_FILES = 10  # with more, only files with the same name are compared
 SHORT_ATTEMPT = 0.25  # of the attempt before it; a shorter one may only add a file or a remark
 _LINK = re.compile(r"https?://\S+")
+# A source stands in brackets, or after a finished sentence: "They eat leaves. Source: ...".
+_CITED = re.compile(r"[(\[][^()\[\]]*https?://[^)\]]*[)\]]|(?<=[.!]) +(\S+ +){0,2}https?://\S+")
+SHORTEST_CLAIM = 3  # words
 _FILE_LINK = re.compile(r"(docs|drive)\.google|sharepoint|onedrive|1drv|dropbox|icloud|/files/")
 _ANCHOR = re.compile(
     r"""<a\s[^<>]*href=["']?([^"'\s>#]+)[^<>]*>.*?</a>""", re.IGNORECASE | re.DOTALL
@@ -30,6 +33,15 @@ def _words(document: Document) -> list[str]:
     return " ".join(document.paragraphs).split()
 
 
+def _points_to_work(text: str) -> bool:
+    links, beside = _LINK.findall(text), len(_LINK.sub("", text).split())
+    if any(map(_FILE_LINK.search, links)):
+        return beside <= WORDS_BESIDE_A_FILE
+    answer = _CITED.sub("", text)
+    is_cited = not _LINK.search(answer) and len(answer.split()) >= SHORTEST_CLAIM
+    return bool(links) and beside <= WORDS_BESIDE_A_LINK and not is_cited
+
+
 def with_links_checked(document: Document, name: str, html: str = "") -> Document:
     """`html` is the document's source, in which a link may be hidden behind other words."""
     if sum(map(len, document.paragraphs)) > LONGEST_POINTER:
@@ -38,9 +50,7 @@ def with_links_checked(document: Document, name: str, html: str = "") -> Documen
     texts = (
         html_paragraphs(_ANCHOR.sub(r" http://\1 ", html)) if has_anchors else document.paragraphs
     )
-    links = _LINK.findall(text := " ".join(texts))
-    most = WORDS_BESIDE_A_FILE if any(map(_FILE_LINK.search, links)) else WORDS_BESIDE_A_LINK
-    if links and len(_LINK.sub("", text).split()) <= most:
+    if _points_to_work(" ".join(texts)):
         message = f"{name}: it is a link to work that was not read; open it, and mark by hand"
         return replace(document, unread=(*document.unread, message))
     return document
@@ -51,19 +61,20 @@ def _is_same(one: Document, other: Document) -> bool:
     return (ours & theirs).total() >= SAME_TEXT * max(ours.total(), theirs.total())
 
 
-def _joined(documents: Sequence[Document]) -> Document:
+def joined(documents: Sequence[Document]) -> Document:
     paragraphs: list[str] = []
     numbers: dict[int, str] = {}
     headings: set[int] = set()
+    cells: dict[int, Cell] = {}
     for document in documents:
-        numbers |= {len(paragraphs) + n: number for n, number in document.numbers.items()}
-        headings |= {len(paragraphs) + n for n in document.headings}
+        start = len(paragraphs)
+        cells |= {start + n: c._replace(table=start + c.table) for n, c in document.cells.items()}
+        numbers |= {start + n: number for n, number in document.numbers.items()}
+        headings |= {start + n for n in document.headings}
         paragraphs += document.paragraphs
     unread = tuple(message for document in documents for message in document.unread)
     flags = tuple(dict.fromkeys(flag for document in documents for flag in document.flags))
-    return Document(
-        tuple(paragraphs), unread=unread, flags=flags, numbers=numbers, headings=frozenset(headings)
-    )
+    return Document(tuple(paragraphs), unread, flags, numbers, frozenset(headings), cells)
 
 
 def read_submission(submission: Submission, options: ReadOptions, *, is_one_file: bool) -> Document:
@@ -84,7 +95,7 @@ def read_submission(submission: Submission, options: ReadOptions, *, is_one_file
         ]
         if first := next((name for name in rivals if _is_same(read[name], document)), None):
             notes.info(f"{source.shown} has the same text as {first}, so it is read once")
-            document = replace(document, paragraphs=(), numbers={}, headings=frozenset())
+            document = Document((), document.unread, document.flags)
         html = data.decode("latin-1") if source.suffix in (".html", ".htm") else ""
         read[source.shown] = with_links_checked(document, source.shown, html)
     differing = [name for name in read if read[name].paragraphs]
@@ -95,4 +106,4 @@ def read_submission(submission: Submission, options: ReadOptions, *, is_one_file
         before = read_submission(submission.earlier, options, is_one_file=False)
         if sum(len(_words(each)) for each in read.values()) < SHORT_ATTEMPT * len(_words(before)):
             failed.append("the last attempt is far shorter than the one before; look at both")
-    return _joined([*read.values(), Document((), tuple(failed))])
+    return joined([*read.values(), Document((), tuple(failed))])

@@ -1,9 +1,9 @@
 """Recognises a question by its number or its text, in a column's header or a script's heading."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 NEARLY_EQUAL = 0.9  # of the letters; allows a typo or an added "Please", but not another topic
 SHORTEST_PART = 15  # letters; a shorter text may be inside a longer one by chance
@@ -19,13 +19,20 @@ NUMBER = r"\d{1,3}(?:\.\d{1,2}(?!\d))?(?:[a-z](?![^\W\d])| ?\([a-z]\))?(?!\d)"
 # The starts of words that say nothing of the topic.
 _ASKING = set(
     """what whic wher when why how who does are the and for not you its can was has your thei they
-    that this with from expl desc answ ques""".split()
+    that this with from expl desc defi answ ques""".split()
 )
 _WORD_BEFORE = re.compile(rf"^(?:{QUESTION_WORDS}|{ANSWER_WORDS})(?=[\W_]*\d)")
 
 
+@lru_cache(maxsize=8192)
 def letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text).casefold()
+
+
+@lru_cache(maxsize=8192)
+def topic(text: str) -> frozenset[str]:
+    """The starts of the words that say what a question is about."""
+    return frozenset(word[:4] for word in re.findall(r"[^\W\d_]{3,}", text.casefold())) - _ASKING
 
 
 def label_key(label: str) -> str:
@@ -40,6 +47,8 @@ class AskedQuestions:
 
     ids: Sequence[str] = ()
     texts: Sequence[str] = ()
+    # The roles that are already known, by a column's heading. A table need not have them all.
+    roles: Mapping[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -71,17 +80,18 @@ class AskedQuestions:
         shorter, longer = sorted((ours, theirs), key=len)
         if len(shorter) >= SHORTEST_PART and shorter in longer:
             return NEARLY_EQUAL * (1 + len(shorter) / len(longer)) / 2
-        if re.findall(r"\d+", ours) != re.findall(r"\d+", theirs):
-            return 0
-        return ratio(ours, theirs, score_cutoff=100 * NEARLY_EQUAL) / 100
+        alike = ratio(ours, theirs, score_cutoff=100 * NEARLY_EQUAL) / 100
+        return alike if alike and re.findall(r"\d+", ours) == re.findall(r"\d+", theirs) else 0
 
     def overlap(self, place: int, text: str) -> int:
         """How many of the question's words a text has, whatever their endings."""
-        ours, theirs = (
-            {w[:4] for w in re.findall(r"[^\W\d_]{3,}", t.casefold())}
-            for t in (self.texts[place], text)
-        )
-        return len((ours & theirs) - _ASKING)
+        return len(topic(self.texts[place]) & topic(text))
+
+    def with_text(self, text: str) -> int | None:
+        """The place of the one question that has this text, or nearly."""
+        likenesses = [self.likeness(place, text) for place in range(len(self))]
+        best = max(likenesses, default=0)
+        return likenesses.index(best) if best and likenesses.count(best) == 1 else None
 
     def is_label(self, place: int) -> bool:
         """Whether the question's text is only something like "Question 2"."""

@@ -17,6 +17,7 @@ class Essay:
 
     `problem` says what could not be read; if nothing could be read, there are no paragraphs.
     `flags` say what was unusual about its files, such as "hidden-text".
+    With `is_drawn`, a quiz drew this student's questions, so the others are not in the total.
     """
 
     essay_id: str
@@ -25,6 +26,7 @@ class Essay:
     name: str = ""
     problem: str = ""
     flags: tuple[str, ...] = ()
+    is_drawn: bool = False
 
     def __post_init__(self) -> None:
         if isinstance(self.paragraphs, str):

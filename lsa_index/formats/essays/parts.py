@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lsa_index.core import parts
-from lsa_index.core.sources import Source, find_sources
+from lsa_index.core.sources import Source, with_empty_folders
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.course_systems.model import Submission
 from lsa_index.formats.essays.labels import AskedQuestions
@@ -53,7 +53,7 @@ def essay_parts(
 ) -> list[EssayPart]:
     """The ids are decided here, because they depend on the names of all the files."""
     room = parts.PART_BYTES
-    sources = (s for path in paths for s in find_sources(Path(os.path.abspath(path)), skip))
+    sources = (s for path in paths for s in with_empty_folders(Path(os.path.abspath(path)), skip))
     whole = Plan.of([piece for source in sources for piece in parts.pieces(source, room)])
 
     plans = [

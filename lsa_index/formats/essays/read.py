@@ -12,17 +12,17 @@ from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.files import StrPath, is_our_page
 from lsa_index.core.grids import TABLE_SUFFIXES
 from lsa_index.core.runs import batched
-from lsa_index.core.sources import Source, find_sources
+from lsa_index.core.sources import Source, with_empty_folders
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.course_systems.model import Submission
 from lsa_index.formats.course_systems.systems import is_submitted, read_download
 from lsa_index.formats.documents.ocr import check_ocr
-from lsa_index.formats.essays.identity import by_path
+from lsa_index.formats.essays.identity import by_path, repeated_students, students_folders
 from lsa_index.formats.essays.joining import read_submission
 from lsa_index.formats.essays.labels import AskedQuestions
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.essays.scripts import Splitter
-from lsa_index.formats.essays.tabular import FoundEssay, table_essays
+from lsa_index.formats.essays.tabular import FoundEssay, GradebookError, table_essays
 
 
 class _Question(Protocol):
@@ -50,7 +50,7 @@ def read_essays(
 ) -> list[Essay]:
     """Read files, folders, zips and tables. What was not read is in an essay's `problem`.
 
-    `columns` names a table's headers, as {"essay_id": "Candidate", "text": "Part B"}.
+    `columns` names a table's columns, as {"essay_id": "Candidate", "question 2": "Part B"}.
     With `questions`, an exam's table or script gives an essay for each of them.
     `ocr` is a language code, such as "en": scans and photos are then read with Tesseract.
 
@@ -89,7 +89,7 @@ def essays_in(
 
     Without `split`, a document stays whole even if it answers several questions.
     """
-    sources = [source for path in paths for source in find_sources(path, skip)]
+    sources = [source for path in paths for source in with_empty_folders(path, skip)]
     if not sources:
         raise no_essay(paths)
     return (each.essay for each in essays_with_sources(sources, options, asked, split=split))
@@ -118,7 +118,10 @@ class Plan:
         def is_table(source: Source) -> bool:
             return source.suffix in TABLE_SUFFIXES and (source.is_given or not is_submitted(source))
 
-        download = read_download([s for s in sources if not (is_table(s) or _is_our_page(s))])
+        files = [s for s in sources if not (is_table(s) or s.is_empty_folder or _is_our_page(s))]
+        download = read_download([*files, *students_folders(sources)])
+        for each in download.submissions:  # Moodle has a folder for each kind of submission
+            each.sources = [s for s in each.sources if not s.is_empty_folder] or each.sources[:1]
         return cls(download.submissions, by_path(download.others), list(filter(is_table, sources)))
 
     @property
@@ -144,10 +147,18 @@ def _whole(plan: Plan, options: ReadOptions, asked: AskedQuestions) -> Iterator[
             yield FoundEssay(
                 Essay.of(each.essay_id, each.name, document), where, each.sources, document
             )
+    if several := [each.name or each.essay_id for each in plan.submitted if each.sources[1:]]:
+        notes.warning(f"several files were read as one essay for {listing(several)}")
     taken = {each.essay_id for each in (*plan.submitted, *plan.loose)}
+    if twice := repeated_students({s.essay_id: s.name for s in (*plan.submitted, *plan.loose)}):
+        notes.warning(twice)
     for source in plan.tables:
         try:
             yield from table_essays(source, options, asked)
+        except GradebookError as error:
+            if len(plan.sources) == 1:
+                raise
+            notes.warning(f"left out: {error}")
         except InputError as error:
             # One bad table among a class's files does not stop the class.
             if source.is_given:
@@ -189,7 +200,10 @@ def _distinct(essays: Iterable[FoundEssay], paths: Iterable[str]) -> Iterator[Fo
         ).fetchall()
     if repeated:
         names = listing((f"{name} ({one} and {other})" for name, one, other in repeated), 5)
-        raise InputError(f"duplicate essay ids: {names}; give each essay its own id")
+        raise InputError(
+            f"duplicate essay ids: {names}; give each essay its own id, "
+            "or say what each row answers in a column question_id"
+        )
     if not count:
         raise no_essay(paths)
 

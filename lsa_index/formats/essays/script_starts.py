@@ -1,11 +1,12 @@
 """The paragraphs of a script that look like the start of an answer."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from lsa_index.formats.documents.model import Document, Paragraph
+from lsa_index.formats.documents.model import Cell, Document, Paragraph
 from lsa_index.formats.essays.labels import (
     ANSWER_WORDS,
     NUMBER,
@@ -45,11 +46,33 @@ class Start:
         return int(match[0]) if (match := re.match(r"\d+", self.label)) else 0
 
 
-def paragraphs_of(document: Document) -> list[Paragraph]:
-    return [
+def paragraphs_of(document: Document, asked: AskedQuestions) -> list[Paragraph]:
+    """A table with questions side by side is read down each column, from that row on."""
+    paragraphs = [
         Paragraph(text, document.numbers.get(place, ""), place in document.headings)
         for place, text in enumerate(document.paragraphs)
     ]
+    rows: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)  # each column's question
+    for place, cell in document.cells.items():
+        if (start := _start(place, paragraphs[place], asked)) and start.question is not None:
+            rows[cell.table, cell.row].setdefault(cell.column, start.question)
+    order = [(place, 0, place) for place in range(len(paragraphs))]
+    top: tuple[int, Cell] | None = None  # the first paragraph of the last such row
+    for place, cell in document.cells.items():
+        is_new_row = not top or top[1][:2] != cell[:2]
+        if is_new_row and len(set(rows[cell.table, cell.row].values())) > 1:
+            top = place, cell
+        if top and top[1].table == cell.table:
+            order[place] = top[0], cell.column, place
+    return [paragraphs[place] for _, _, place in sorted(order)]
+
+
+def shares_its_line(start: Start, asked: AskedQuestions) -> bool:
+    """Whether the next question follows at once, as a PDF gives a table's row."""
+    other = _start(start.paragraph, Paragraph(start.rest), asked) if start.rest else None
+    if not other or other.is_bare or other.question in (None, start.question):
+        return False
+    return other.style == BY_TEXT or (other.style == start.style and not other.rest)
 
 
 def _start(place: int, paragraph: Paragraph, asked: AskedQuestions) -> Start | None:

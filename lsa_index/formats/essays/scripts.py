@@ -16,6 +16,7 @@ from lsa_index.formats.essays.script_starts import (
     cut_before,
     is_hinted,
     paragraphs_of,
+    shares_its_line,
     starts_in,
 )
 
@@ -154,13 +155,18 @@ def _answer_starts(paragraphs: Sequence[Paragraph], asked: AskedQuestions) -> li
 
 def _answers(document: Document, asked: AskedQuestions) -> tuple[list[list[str]], bool]:
     """The paragraphs for each question, or none; and whether it answers other questions too."""
-    paragraphs, everyone = _without_paper(paragraphs_of(document), asked), set(range(len(asked)))
+    paragraphs, everyone = (
+        _without_paper(paragraphs_of(document, asked), asked),
+        set(range(len(asked))),
+    )
     starts = _answer_starts(paragraphs, asked)
     if absent := everyone - {start.question for start in starts}:
         paragraphs = list(cut_before(paragraphs, absent, asked))
         starts = _answer_starts(paragraphs, asked)
     if not starts:
         return [], False
+    if any(shares_its_line(start, asked) for start in starts):
+        raise _UnclearError
     answers: list[list[str]] = [[] for _ in asked.ids]
     ends = [start.paragraph for start in starts[1:]] + [len(paragraphs)]
     for start, end in zip(starts, ends, strict=True):
@@ -184,6 +190,14 @@ def _answers(document: Document, asked: AskedQuestions) -> tuple[list[list[str]]
     return answers, has_others
 
 
+def _unsplit(essay: Essay, cause: str) -> Essay:
+    problem = (
+        f"{cause}, so all of it was read for every question; "
+        'start each answer with "Question" and its number, or mark by hand'
+    )
+    return replace(essay, problem=" | ".join(filter(None, [essay.problem, problem])))
+
+
 class Splitter:
     """Splits a class's documents, and at the end reports those that it did not split."""
 
@@ -200,12 +214,10 @@ class Splitter:
         try:
             answers, has_others = _answers(document or Document(essay.paragraphs), self._asked)
         except _UnclearError:
-            cause = (
-                "it is unclear where each answer starts, so all of it was read for every question; "
-                'start each answer with "Question" and its number'
-            )
-            return [replace(essay, problem=" | ".join(filter(None, [essay.problem, cause])))]
-        if not answers:
+            return [_unsplit(essay, "it is unclear where each answer starts")]
+        if not answers and document:
+            return [_unsplit(essay, "its answers have no numbers or headings")]
+        if not answers:  # a table's row with no question id answers them all
             self._whole.append(essay.essay_id)
             return [essay]
         self._split += 1

@@ -1,49 +1,61 @@
 """Essays in a table: one to a row, an exam's answers, or a Moodle worksheet's online text."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import NamedTuple
 
-from lsa_index.core.errors import InputError, listing, notes
+from lsa_index.core.errors import InputError, listing, notes, repeated
 from lsa_index.core.files import ZIP_ERRORS
 from lsa_index.core.grids import Grid, grids
 from lsa_index.core.sources import Source
-from lsa_index.core.tables import HEADER_ROWS, Column, HeaderNotFoundError, ReadOptions, Table
-from lsa_index.formats.course_systems.gradebook import headed_tables
+from lsa_index.core.tables import (
+    HEADER_ROWS,
+    HeaderNotFoundError,
+    ReadOptions,
+    Table,
+    places_of,
+    tidied,
+)
+from lsa_index.formats.course_systems.gradebook import HeadedTable, headed_tables
 from lsa_index.formats.course_systems.model import cells
 from lsa_index.formats.course_systems.moodle import Worksheet
+from lsa_index.formats.course_systems.systems import system_layout
 from lsa_index.formats.documents.model import Document
 from lsa_index.formats.documents.read import read_document
-from lsa_index.formats.essays.exam_columns import answer_columns, is_quiz, match_columns
-from lsa_index.formats.essays.exams import Exam
+from lsa_index.formats.essays.column_roles import (
+    ANSWER,
+    BY_HEADING,
+    IGNORE,
+    MOST_COLUMNS,
+    ColumnUse,
+    distinct,
+)
+from lsa_index.formats.essays.exam_columns import (
+    BY_TEXT,
+    NEARLY,
+    answer_columns,
+    is_quiz,
+    match_columns,
+)
+from lsa_index.formats.essays.exams import Exam, named_question, one_exam
+from lsa_index.formats.essays.headings import (
+    ESSAY_ID,
+    ESSAY_TEXT,
+    QUESTION_ID,
+    QUESTION_TEXT,
+    STUDENT_NAME,
+)
 from lsa_index.formats.essays.joining import with_links_checked
 from lsa_index.formats.essays.labels import AskedQuestions
 from lsa_index.formats.essays.model import Essay
 from lsa_index.language.segments import split_paragraphs
 
-ESSAY_ID = Column(
-    "essay_id",
-    (
-        "student id|participant id|user id|candidate id|student number|student no|candidate number"
-        "|id number|matricola|matrikelnummer",
-        "id|identifier|identificativo|submission id|answer id|response id",
-        "student|participant|candidate|username|user|studente",
-        "name|full name|student name|nome",
-        "email|email address",
-    ),
-)
-QUESTION_ID = Column(
-    "question_id", ("qid|question no|question number|prompt id|item id",), required=False
-)
-_TEXT = Column(
-    "text",
-    (
-        "essay|response|answer|essay text|answer text|response text|student answer|student response"
-        "|full text|online text|testo|risposta|tema|antwort|aufsatz",
-        "submission|body|content",
-    ),
-)
-_NAME = Column("name", ("full name|student name",), required=False)
+LOOKED_AT = 5000  # rows at the top, to see whether a student has a row for each question
+
+
+class GradebookError(InputError):
+    """The table is a course system's gradebook, and has no essays."""
 
 
 class FoundEssay(NamedTuple):
@@ -53,35 +65,133 @@ class FoundEssay(NamedTuple):
     document: Document | None = None  # with its headings and list numbers
 
 
-def table_essays(
-    source: Source, options: ReadOptions, asked: AskedQuestions
-) -> Iterator[FoundEssay]:
+@contextmanager
+def _grids(source: Source, options: ReadOptions) -> Iterator[list[Grid]]:
     try:
         with source.open() as file:
-            choices = grids(file, source.shown, options.encoding, source.row_groups)
-            yield from _essays(choices, source.shown, options, asked)
+            yield grids(file, source.shown, options.encoding, source.row_groups)
     except InputError:
         raise
     except ZIP_ERRORS as error:
         raise InputError(f"{source.shown}: it cannot be read ({error}); save it again") from error
 
 
-def _essays(
-    choices: Sequence[Grid], name: str, options: ReadOptions, asked: AskedQuestions
+def table_essays(
+    source: Source, options: ReadOptions, asked: AskedQuestions
 ) -> Iterator[FoundEssay]:
-    if "text" not in options.columns and (worksheet := _worksheet(choices)):
-        yield from _online_texts(worksheet, name, options)
-        return
-    try:
-        table = Table(choices, name, (ESSAY_ID, _TEXT, QUESTION_ID, _NAME), options)
-    except HeaderNotFoundError:
-        if "text" in options.columns or not (exam := Exam.find(choices, name, asked)):
+    with _grids(source, options) as choices:
+        match _reader(choices, source.shown, options, asked):
+            case Worksheet() as sheet:
+                yield from _online_texts(sheet, source.shown, options)
+            case Exam() as exam:
+                yield from (FoundEssay(essay, where) for essay, where in exam.essays())
+            case Table() as table:
+                yield from _row_essays(table, source.shown)
+
+
+def table_columns(source: Source, options: ReadOptions, asked: AskedQuestions) -> list[ColumnUse]:
+    """What each column is taken for, also where that is not enough to read the essays."""
+    with _grids(source, options) as choices:
+        try:
+            reader = _reader(choices, source.shown, options, asked)
+        except GradebookError:
             raise
-    else:
-        exam = Exam.find(choices, name, asked) if _is_exam(table.header, options, asked) else None
-    if exam:
-        yield from (FoundEssay(essay, where) for essay, where in exam.essays(options))
-        return
+        except InputError:
+            if not (exams := Exam.readings(choices, source.shown, asked, options)):
+                raise
+            reader = exams[0]
+            reader.check_width()
+        if isinstance(reader, Worksheet):
+            return []
+        if isinstance(reader, Exam):
+            return reader.columns.uses()
+        rows = [cells for _, cells in islice(reader.cells(), LOOKED_AT)]
+        roles = {place: (field, BY_HEADING) for field, place in reader.places.items()}
+        return [
+            ColumnUse.of(n, heading, *roles.get(n, (IGNORE, "")), _different(rows, n))
+            for n, heading in enumerate(distinct(list(map(tidied, reader.header[:MOST_COLUMNS]))))
+        ]
+
+
+def _different(rows: Sequence[Sequence[str]], place: int) -> list[str]:
+    return list(dict.fromkeys(row[place] for row in rows if row[place].strip()))
+
+
+def is_gradebook(source: Source, *, even_with_texts: bool) -> bool:
+    """Moodle's worksheet is one, but may also have the students' texts."""
+    with suppress(InputError), _grids(source, ReadOptions()) as choices:
+        if sheet := _worksheet(choices):
+            return even_with_texts or not _has_texts(sheet)
+        return _has_marks_column(choices)
+    return False
+
+
+def _has_texts(sheet: Worksheet) -> bool:
+    return any(row[place] for place in sheet.online_text for row in sheet.rows)
+
+
+def _has_marks_column(choices: Sequence[Grid]) -> bool:
+    """Whether a course system's layout fits, and says what the marks are out of."""
+    tops = (islice(grid.rows(lenient=True), HEADER_ROWS) for grid in choices)
+    for table in (table for top in tops for table in _tables_in(top)):
+        layout = system_layout(table.header, table.rows, "", [])
+        if layout and layout.grade_columns:
+            return any(student.maximum for student in layout.students(layout.grade_columns[0]))
+    return False
+
+
+def _reader(
+    choices: Sequence[Grid], name: str, options: ReadOptions, asked: AskedQuestions
+) -> Worksheet | Exam | Table:
+    sheet = None if "text" in options.columns else _worksheet(choices)
+    if sheet and _has_texts(sheet):
+        return sheet
+    if sheet or ("text" not in options.columns and _has_marks_column(choices)):
+        raise GradebookError(
+            f"{name}: it is a gradebook with no essays; give the submissions as the essays, "
+            "and this file as --gradebook"
+        )
+    exams = Exam.readings(choices, name, asked, options)
+    try:
+        table = Table(choices, name, (ESSAY_ID, ESSAY_TEXT, QUESTION_ID, STUDENT_NAME), options)
+    except InputError as error:
+        if "text" in options.columns or not isinstance(error, HeaderNotFoundError):
+            exams = [exam for exam in exams if exam.has_chosen_answers]
+        if not (exam := one_exam([exam for exam in exams if exam.is_one], name)):
+            raise
+        return exam
+    header = list(map(tidied, table.header))
+    exam = next((e for e in exams if e.header == header and len(header) <= MOST_COLUMNS), None)
+    is_exam = exam and (_is_exam(exam, options, asked) or _has_row_for_each_answer(table, asked))
+    return exam if exam and is_exam else table
+
+
+def _is_exam(exam: Exam, options: ReadOptions, asked: AskedQuestions) -> bool:
+    """For a table that also has the headings of a plain one."""
+    if "text" in options.columns:
+        return is_quiz([options.columns["text"].strip()])
+    if any(field.startswith(ANSWER) for field in options.columns):
+        return True
+    if asked.roles and exam.columns.chosen:
+        return True
+    matches = match_columns(answer_columns(exam.header), asked).values()
+    by_text = {match.question for match in matches if match.how in (BY_TEXT, NEARLY)}
+    return bool(asked) and len(by_text) == len(asked)
+
+
+def _has_row_for_each_answer(table: Table, asked: AskedQuestions) -> bool:
+    """Whether a column such as "Question" says what each row answers."""
+    which = places_of(QUESTION_TEXT, table.header, ReadOptions())
+    if not which or "question_id" in table.places:
+        return False
+    rows = [cells for _, cells in islice(table.cells(), LOOKED_AT)]
+    if repeated(row[table.places["essay_id"]] for row in rows):
+        return True
+    named = {tuple(row[place].strip() for place in which) for row in rows}
+    return len(asked) > 1 and any(named_question(own, asked) is not None for own in named)
+
+
+def _row_essays(table: Table, name: str) -> Iterator[FoundEssay]:
     for row in table.rows():
         if not (essay_id := row["essay_id"]):
             raise InputError(f"{name}: row {row.number} has no essay_id; fill it in")
@@ -94,16 +204,12 @@ def _essays(
         yield FoundEssay(essay, where)
 
 
-def _is_exam(header: Sequence[str], options: ReadOptions, asked: AskedQuestions) -> bool:
-    """A form may have a column such as "Submission" beside those of its questions."""
-    if "text" in options.columns:
-        return is_quiz([options.columns["text"].strip()])
-    matches = match_columns(answer_columns(header), asked).values()
-    return bool(asked) and sum(match.is_by_text for match in matches) == len(asked)
+def _tables_in(rows: Iterable[tuple[int, list[str]]]) -> Iterator[HeadedTable]:
+    return headed_tables([[cell.strip() for cell in row[:MOST_COLUMNS]] for _, row in rows])
 
 
 def _worksheet_in(rows: Iterable[tuple[int, list[str]]]) -> Worksheet | None:
-    for table in headed_tables([[cell.strip() for cell in row] for _, row in rows]):
+    for table in _tables_in(rows):
         sheet = Worksheet(table.header, table.rows)
         if sheet.is_one and (sheet.maximum or sheet.online_text):
             return sheet
@@ -120,12 +226,7 @@ def _worksheet(choices: Sequence[Grid]) -> Worksheet | None:
 
 def _online_texts(sheet: Worksheet, name: str, options: ReadOptions) -> Iterator[FoundEssay]:
     """A row with no text is not an empty essay: that student may have handed in a file."""
-    if not (column := sheet.online_text):
-        raise InputError(
-            f"{name}: a Moodle worksheet with no online text; give the zip of submissions as the "
-            "essays, and this file as --gradebook"
-        )
-    names, without = sheet.names, []
+    column, names, without = sheet.online_text, sheet.names, []
     as_utf8 = ReadOptions("utf-8", ocr=options.ocr, language=options.language)
     for row in sheet.rows:
         where = f"{name}, {row[0]}"

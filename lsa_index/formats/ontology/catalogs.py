@@ -18,14 +18,21 @@ def from_catalog(iri: str, folder: Path) -> Path | None:
         return None
     root = parse_xml(read_bytes(catalog, DOCUMENT_BYTES), str(catalog))
     for entry, written in _entries(root, iri):
-        address = catalog.resolve().as_uri()
+        address = own = catalog.resolve().as_uri()
         for element in reversed([entry, *entry.iterancestors()]):
             address = urljoin(address, element.get(_XML_BASE, ""))
-        target = urlsplit(urljoin(address, written))
-        is_local = target.scheme == "file" and not target.netloc
-        if is_local and (path := Path(url2pathname(target.path))).is_file():
-            return path
+        if (path := local_path(urljoin(address, written), own)) and Path(path).is_file():
+            return Path(path)
     return None
+
+
+def local_path(address: str, catalog: str) -> str:
+    """The path of a file on this machine, or in the network folder that has the catalog, or ""."""
+    target = urlsplit(address)
+    is_near = target.netloc in ("", urlsplit(catalog).netloc) and not target.path.startswith("//")
+    if target.scheme != "file" or not is_near:
+        return ""
+    return url2pathname(f"//{target.netloc}{target.path}" if target.netloc else target.path)
 
 
 def _entries(root: Element, iri: str) -> Iterator[tuple[Element, str]]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from unicodedata import normalize
 
-from lsa_index.core.tables import header_key, parse_number
+from lsa_index.core.cells import parse_number
+from lsa_index.core.tables import header_key
 from lsa_index.formats.rubric.model import Level
 from lsa_index.language.segments import tidy
 

@@ -4,13 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from lsa_index.core.cells import parse_number
 from lsa_index.core.errors import InputError, quoted
-from lsa_index.core.tables import (
-    Column,
-    Row,
-    header_key,
-    parse_number,
-)
+from lsa_index.core.tables import Column, Row, header_key
 from lsa_index.formats.rubric.builder import RubricBuilder
 from lsa_index.formats.rubric.entries import opens_list
 from lsa_index.formats.rubric.levels import (

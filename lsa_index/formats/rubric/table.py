@@ -6,15 +6,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
+from lsa_index.core.cells import parse_number
 from lsa_index.core.errors import InputError, listing
 from lsa_index.core.grids import Grid, Rows
-from lsa_index.core.tables import (
-    ReadOptions,
-    Row,
-    Table,
-    check_calculated,
-    parse_number,
-)
+from lsa_index.core.tables import ReadOptions, Row, Table, check_calculated
 from lsa_index.formats.rubric.builder import RubricBuilder
 from lsa_index.formats.rubric.entries import (
     SUBTOTAL,

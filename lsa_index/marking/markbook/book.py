@@ -21,7 +21,7 @@ Suggest = Callable[[PlannedQuestion, SubmittedAnswer], Suggestion | None]
 class Student:
     essay_id: str
     name: str
-    answers: Sequence[Answer]  # one for each question, even if it is absent
+    answers: Sequence[Answer]  # one for each question that was asked, even if it is absent
 
     def why_blank(self, *, with_suggestions: bool) -> str:
         """Why no mark is handed back, or "" if one is."""
@@ -93,6 +93,8 @@ class Markbook:
 
     def student(self, essay_id: str) -> Student:
         answers = [self.answer(essay_id, question) for question in self.questions]
+        if any(answer.essay.is_drawn for answer in answers):
+            answers = [a for a in answers if a.is_confirmed or not a.handed.is_absent]
         return Student(essay_id, self.names[essay_id], answers)
 
     @cached_property

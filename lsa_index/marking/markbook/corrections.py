@@ -5,19 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from lsa_index.core.cells import parse_number, unescaped
 from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.files import StrPath
-from lsa_index.core.tables import (
-    Column,
-    HeaderNotFoundError,
-    ReadOptions,
-    Row,
-    parse_number,
-    read_table,
-    unescaped,
-)
+from lsa_index.core.tables import Column, HeaderNotFoundError, ReadOptions, Row, read_table
 from lsa_index.formats.course_systems.moodle import participant_id
-from lsa_index.formats.essays.tabular import ESSAY_ID, QUESTION_ID
+from lsa_index.formats.essays.headings import ESSAY_ID, QUESTION_ID
 from lsa_index.marking.judges.verdicts import JUDGE, Correction, Status
 
 _COLUMNS = (

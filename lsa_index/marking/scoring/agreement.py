@@ -119,7 +119,7 @@ def place_keys(keys: Sequence[GradeKey], answered: Iterable[GradeKey], what: str
     unknown: dict[str, None] = {}
     unclear: dict[str, None] = {}
     for essay_id, question_id in keys:
-        fitting = [q for q in questions[essay_id] if question_id in ("", q)]
+        fitting = [q for q in questions[essay_id] if question_id in ("", q, f"{q}.0")]
         if len(fitting) == 1:
             placed.append((essay_id, fitting[0]))
         else:

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from lsa_index.core.cells import parse_number, unescaped
 from lsa_index.core.errors import InputError, listing
 from lsa_index.core.files import StrPath
-from lsa_index.core.tables import Column, ReadOptions, parse_number, read_table, unescaped
+from lsa_index.core.tables import Column, ReadOptions, read_table
 from lsa_index.formats.essays.grades import GradeKey, read_grades
 from lsa_index.marking.scoring.agreement import Agreement, agreement, place_keys
 

@@ -18,7 +18,8 @@ NAMED = 5  # verdicts that a note names
 
 def note_course(course: Course, questions: Sequence[Question], rubrics: Sequence[Rubric]) -> None:
     if course.ranker:
-        course.ranker.note_unknown_words(questions)
+        # With key points, the question's own words do not decide what is looked for.
+        course.ranker.note_unknown_words([q for q in questions if not str(q.reference).strip()])
     if not course.language.grammar.negations:
         notes.warning(
             f"negation cannot be checked in {course.language.code!r}: an essay that denies a key "

@@ -47,7 +47,7 @@ from lsa_index.marking.scoring.question_scorer import QuestionScorer
 from lsa_index.marking.scoring.scorer import AssignmentScorer, taught_together
 
 # Raise it when `_FITTED` changes, or when a change to reading or judging gives other figures.
-METHOD = 4
+METHOD = 5
 _FITTED = Schema(
     {
         EssayReader: "task common_words handed_out",

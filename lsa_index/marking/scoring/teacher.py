@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 
+from lsa_index.core.cells import LARGEST_NUMBER, plain_number
 from lsa_index.core.errors import InputError, each_of, listing, quoted
-from lsa_index.core.tables import LARGEST_NUMBER
 from lsa_index.formats.essays.batch import Batch, fingerprint
 from lsa_index.formats.essays.grades import GradeKey, Mark
 from lsa_index.formats.essays.model import Essay
@@ -120,14 +120,17 @@ def _ids_by_name(batch: Iterable[Essay], given: set[str]) -> dict[str, str]:
     """The essay ids for names that a teacher typed in their place.
 
     A student's name can be used if only one student has it. A spreadsheet may also have saved the
-    id 007 as 7.
+    id 007 as 7, or as 7.0.
     """
     ids = {(e.name, e.essay_id) for e in (batch if given else ())}
     unknown = given - {essay_id for _, essay_id in ids}
+    by_number = defaultdict(list)
+    for name in unknown:
+        by_number[plain_number(name)].append(name)
     named = {
         (name, essay_id)
         for own, essay_id in ids
-        for name in (own, essay_id.lstrip("0"))
+        for name in (*by_number[plain_number(essay_id)], own)
         if name in unknown
     }
     bearers = Counter(name for name, _ in named)
@@ -138,7 +141,8 @@ def _checked(correction: Correction, key: GradeKey, rubric: Rubric) -> Correctio
     """None for a suggestion on a point that is no longer in the rubric."""
     where = f"{key[0]}, point {correction.point_id}"
     wanted, mark = str(correction.point_id).casefold(), correction.mark
-    point = next((p for p in rubric.points if p.point_id.casefold() == wanted), None)
+    by_id = {point.point_id.casefold(): point for point in rubric.points}
+    point = by_id.get(wanted) or by_id.get(plain_number(wanted))
     if correction.point and not (point and point.text == correction.point):
         moved = next((p for p in rubric.points if p.text == correction.point), None)
         if not moved and point and correction.confirmed:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from math import isfinite
 
+from lsa_index.core.cells import parse_number
 from lsa_index.core.errors import InputError, check_choice
 from lsa_index.core.files import StrPath
 from lsa_index.core.schema import Schema
 from lsa_index.core.store import loading, saving
-from lsa_index.core.tables import parse_number
 from lsa_index.lsa.measures.registry import MEASURES
 
 SCOPES = ("texts", "names", "concept")  # each of its texts; each name; or all its texts joined

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import TypeVar
 
+from lsa_index.core.cells import unescaped
 from lsa_index.core.errors import InputError, listing
 from lsa_index.core.files import StrPath
-from lsa_index.core.tables import Column, ReadOptions, read_table, unescaped
+from lsa_index.core.tables import Column, ReadOptions, read_table
 from lsa_index.ontologies.search.queries import Query, known_examples, read_queries
 from lsa_index.ontologies.search.ranking import Cut, Ranker
 

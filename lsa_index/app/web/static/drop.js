@@ -9,7 +9,7 @@ async function filesIn(entry) {
   for (let some; (some = await asPromise((...ends) => reader.readEntries(...ends))).length;) {
     for (const inner of some) found.push(...await filesIn(inner));
   }
-  return found;
+  return found.length ? found : [[`${entry.fullPath}/`, new File([], "")]];
 }
 
 const hasFiles = (event) => event.dataTransfer.types.includes("Files");

@@ -108,11 +108,14 @@ export async function narrow(form) {
 
 const typed = (form) => JSON.stringify([...new FormData(form)].map(([, value]) => value.name ?? value));
 
-function checkSize(files) {
+async function checkSize(files) {
   const { mostBytes, mostFiles } = document.body.dataset;
-  if (files.length > mostFiles || files.reduce((sum, file) => sum + file.size, 0) > mostBytes) {
+  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+  if (files.length > mostFiles || bytes > mostBytes) {
     throw new Error(`That is past the limit of ${mostBytes / 2 ** 30} GB, or ${mostFiles} files. Add it in parts.`);
   }
+  const { error } = await (await ask(`/${tokenOf(shownAt)}/room?bytes=${bytes}`)).json().catch(() => ({}));
+  if (error) throw new Error(error);
 }
 
 // Sends a form until the server has no more questions. Gives null if the user drops what she typed.
@@ -138,8 +141,10 @@ export async function send(form, button = null, dropped = []) {
   for (const box of document.querySelectorAll("[data-shared]:checked")) body.append(box.name, box.value);
   body.append("place", shownAt.slice(location.origin.length + (page().dataset.root ?? "").length));
   const files = body.getAll("files").filter((file) => file.name);
-  checkSize(files);
-  if (files.length) say("Adding the files…");
+  if (files.length) {
+    await checkSize(files);
+    say("Adding the files…");
+  }
   const reply = await post(form.getAttribute("action"), body);
   const isSettled = !reply || (reply.ok && typed(form) === sent) || form.matches(".drop");
   if (isSettled) edited.delete(form);

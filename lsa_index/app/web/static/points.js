@@ -59,6 +59,9 @@ function pickSentence() {
   const dialog = document.getElementById("sentences");
   dialog.returnValue = "";
   dialog.showModal();
+  const first = dialog.querySelector("[name=span]:checked") ?? dialog.querySelector("[name=span]");
+  if (first) first.checked = true;
+  first?.focus();
   return new Promise((resolve) => dialog.addEventListener("close", () => {
     resolve(dialog.returnValue && dialog.querySelector(":checked").value);
   }, { once: true }));
