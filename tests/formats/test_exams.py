@@ -392,3 +392,13 @@ def table_of(table, row, cell):
 def test_answers_side_by_side_go_to_the_question_above_them(write, name, data):
     essays = read_essays(write(name, data), questions=QUESTIONS)
     assert [essay.paragraphs for essay in essays] == [("Forest.", "It is dry."), ("Leaves.",)]
+
+
+def test_a_row_of_totals_does_not_change_the_ids(answers):
+    table = CANVAS + "A,41,1,Forest.,1,Leaves.,0,1,1\nTotal,,1,,1,,0,1,1"
+    assert answers(table) == {("41", "1"): "Forest.", ("41", "2"): "Leaves."}
+
+
+def test_a_name_typed_in_two_ways_is_one_student(answers):
+    table = "Name,Question,Answer\nAnn Lee,1,Forest.\nann lee.,2,Leaves.\nBo,1,Sea.\nBo,2,Fish."
+    assert answers(table)["Ann Lee", "2"] == "Leaves."

@@ -125,7 +125,7 @@ def test_a_late_run_keeps_the_scale_and_the_earlier_files(cli, write, tmp_path):
     )
     cli("score", "class.csv", "--questions", "q.csv", "--save", "kept", *back)
     cli("score", "late.csv", "--assignment", "kept", *back)
-    assert (tmp_path / "g-marked.csv").read_bytes() == MOODLE.format("", "10").encode()
+    assert (tmp_path / "g-marked.csv").read_bytes() == marked("", "10")
     assert (tmp_path / "g-marked-late.csv").read_bytes() == marked("10", "")
     assert sorted(path.name for path in (tmp_path / "pages").iterdir()) == ["41.html", "42.html"]
 

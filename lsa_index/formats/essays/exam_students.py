@@ -88,13 +88,18 @@ def surname_last(header: Sequence[str], names: Sequence[int]) -> list[int]:
     return sorted(names, key=lambda place: place in last)
 
 
+def _has_answer(row: Sequence[str], free: Sequence[int]) -> bool:
+    """A row of totals has none."""
+    return sum(map(bool, row)) > sum(bool(row[place]) for place in free)
+
+
 def id_column(header: Sequence[str], rows: Rows, free: Sequence[int]) -> int | None:
     """The most reliable of the `free` columns that is filled in every row."""
     fields = _fields(header, free)
     filled, emails = set(free), {n: set[str]() for n in free}
     # Microsoft Forms starts with an ID that only counts the responses, and then a time.
     is_counter = bool(places(header, ["completion time"]))
-    for _, row in rows():
+    for row in (row for _, row in rows() if _has_answer(row, free)):
         filled = {n for n in filled if row[n] and row[n].casefold() != "anonymous"}
         emails = {n: seen for n, seen in emails.items() if _EMAIL.fullmatch(row[n])}
         for place, seen in emails.items():
@@ -131,6 +136,9 @@ def exam_students(
     attempts: dict[tuple[str, str], list[_Attempt]] = defaultdict(list)
     identities: dict[str, _Identity] = {}
     for number, row in rows():
+        if not (row[column] or _has_answer(row, free)):
+            notes.warning(f"{name}: row {number} has no {header[column]} and no answer; left out")
+            continue
         if not (essay_id := row[column]):
             raise InputError(f"{name}: row {number} has no {header[column]}; fill it in")
         key = essay_id.casefold() if "@" in essay_id else essay_id
@@ -164,11 +172,17 @@ def exam_students(
 
 def _by_names(rows: Rows, columns: StudentColumns, table: str) -> dict[int, ExamStudent]:
     """Two rows with one name may be two students, so both are kept."""
-    counts = Counter((cells(row, columns.names), cells(row, columns.which)) for _, row in rows())
-    students, unclear = {}, []
+
+    def key(row: Sequence[str]) -> tuple[tuple[str, ...], str]:
+        return name_words(cells(row, columns.names)), cells(row, columns.which)
+
+    counts, unclear = Counter(key(row) for _, row in rows()), []
+    students, spellings = {}, dict[tuple[str, ...], str]()
     for number, row in rows():
         essay_id = cells(row, columns.names)
-        if not essay_id or counts[essay_id, cells(row, columns.which)] > 1:
+        if columns.which:  # a student may type the name in another way for the next answer
+            essay_id = spellings.setdefault(key(row)[0], essay_id)
+        if not essay_id or counts[key(row)] > 1:
             essay_id = f"{essay_id} row {number}".strip()
             unclear.append(number)
         students[number] = ExamStudent(essay_id, "", _is_finished(row, columns.free))
