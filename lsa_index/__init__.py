@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from lsa_index.formats.ontology.read import read_ontology
     from lsa_index.formats.questions.model import Question
     from lsa_index.formats.rubric.read import read_rubric
+    from lsa_index.lsa.exploring import find_neighbours
     from lsa_index.lsa.indexing.index import index_paragraphs
     from lsa_index.lsa.indexing.relations import rank_relations
     from lsa_index.lsa.indexing.saved import SavedIndex
     from lsa_index.lsa.space.semantic import SemanticSpace
     from lsa_index.marking.judges.verdicts import Correction
     from lsa_index.marking.scoring.assignment import Assignment, score_essays
+    from lsa_index.marking.scoring.evaluate import evaluate_scores
     from lsa_index.ontologies.alignment.align import align_ontologies
     from lsa_index.ontologies.alignment.compare import compare_ontologies
     from lsa_index.ontologies.annotating.annotate import annotate_concepts, annotate_relations
@@ -42,6 +44,8 @@ _HOMES = {
     "annotate_concepts": "ontologies.annotating.annotate",
     "annotate_relations": "ontologies.annotating.annotate",
     "compare_ontologies": "ontologies.alignment.compare",
+    "evaluate_scores": "marking.scoring.evaluate",
+    "find_neighbours": "lsa.exploring",
     "index_paragraphs": "lsa.indexing.index",
     "iter_essays": "formats.essays.read",
     "rank_relations": "lsa.indexing.relations",
@@ -66,6 +70,8 @@ __all__ = [
     "annotate_concepts",
     "annotate_relations",
     "compare_ontologies",
+    "evaluate_scores",
+    "find_neighbours",
     "index_paragraphs",
     "iter_essays",
     "rank_relations",

@@ -4,7 +4,7 @@ Usage: python scripts/quality.py DATA [TABLE]... [--encoder NAME] [--meaning]
        python scripts/quality.py DATA judges --model NAME [--server ADDRESS] [--send-to PLACE]
 
 A TABLE is index, verdicts, judges, contradictions, criteria, score, calibrate, annotate, draft,
-align, languages, review, coherence, compare, search or confidence.
+align, languages, review, together, coherence, compare, search or confidence.
 DATA is the folder of public data that docs/quality.md describes.
 """
 
@@ -37,6 +37,7 @@ TABLES = {
     "align": alignment.align,
     "languages": alignment.languages,
     "review": alignment.review,
+    "together": alignment.together,
     "coherence": alignment.coherence,
     "compare": comparison.compare,
     "search": search.search,

@@ -1,12 +1,14 @@
 """Paths, and makers of small files. Every text in the tests is model-written."""
 
 import io
+import json
 import os
 import zipfile
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from rdflib import Graph
 
 from lsa_index import Essay
 
@@ -65,3 +67,12 @@ def run_of(text):
 
 def essays_of(*texts):
     return [Essay.from_text(f"e{number}", text) for number, text in enumerate(texts)]
+
+
+def graph_in(path):
+    """JSON-LD is read with its own terms alone, as rdflib would fetch the W3C's context."""
+    if path.suffix != ".jsonld":
+        return Graph().parse(path)
+    document = json.loads(path.read_text(encoding="utf-8"))
+    document["@context"] = [own for own in document["@context"] if isinstance(own, dict)]
+    return Graph().parse(data=json.dumps(document), format="json-ld")

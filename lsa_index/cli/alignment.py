@@ -11,6 +11,7 @@ from lsa_index.cli.options import (
     CommonOptions,
     Encoder,
     MethodOptions,
+    ModelOptions,
     argument,
     option,
     output_option,
@@ -40,8 +41,10 @@ class MatchOptions:
 
 
 def align(
-    source: Annotated[Path, argument("ONTOLOGY", "The ontology to map from.")],
-    target: Annotated[Path, argument("ONTOLOGY", "The ontology to map to.")],
+    ontologies: Annotated[
+        list[Path],
+        argument("ONTOLOGY ONTOLOGY...", "The ontology to map from, and those to map to."),
+    ],
     *,
     threshold: Annotated[
         float | None, option("X", "The lowest confidence to keep. Default: 0.66.", min=0, max=1)
@@ -50,6 +53,9 @@ def align(
         Path | None,
         option("FILE", "Write a table of the pairs that were dropped or just below the threshold."),
     ] = None,
+    merged: Annotated[
+        Path | None, option("FILE", "Also write the ontologies and their matches as one, in .ttl.")
+    ] = None,
     match_options: MatchOptions,
     output: Annotated[
         Path | None, output_option(".html (to review), .sssom.tsv, .rdf (Alignment format), .ttl, ")
@@ -57,14 +63,15 @@ def align(
     encoder: Encoder = None,
     common: CommonOptions,
     tuning: MethodOptions,
+    model_options: ModelOptions,
 ) -> None:
-    """Map the equivalent classes and properties of two ontologies, one to one.
+    """Map the equivalent classes and properties of two ontologies or more, one to one.
 
     Example: lsa-index align ontologies/newspaper.ttl ontologies/university.ttl -o mapping.sssom.tsv
     """
     from lsa_index.cli import inputs
-    from lsa_index.cli.output import Destination, check_distinct
-    from lsa_index.core.errors import notes
+    from lsa_index.cli.output import Destination, check_distinct, check_new
+    from lsa_index.core.errors import InputError, notes
     from lsa_index.core.files import write_text
     from lsa_index.formats.ontology.mapping_files import (
         read_decisions,
@@ -72,24 +79,30 @@ def align(
         read_synonyms,
     )
     from lsa_index.formats.ontology.mappings import Match
-    from lsa_index.ontologies.alignment.align import THRESHOLD, align_ontologies
+    from lsa_index.ontologies.alignment.align import THRESHOLD, align_ontologies, named_apart
     from lsa_index.reports.mappings import RDF_FORMATS, sssom
+    from lsa_index.reports.merged import merged_turtle
     from lsa_index.reports.review_page import write_review_page
 
-    given = source, target, match_options
+    given = ontologies, match_options
     destination = Destination(output, given, [".html", SSSOM, *RDF_FORMATS])
-    check_distinct(output, near_misses)
+    if len(ontologies) < 2 or (len(ontologies) > 2 and destination.format == ".rdf"):
+        raise InputError("give two ontologies or more; the format .rdf holds only two")
+    if merged:
+        check_new(merged, given)
+        if merged.suffix.lower() != ".ttl":
+            raise InputError(f"{merged}: the merged ontology is Turtle; end its name with .ttl")
+    check_distinct(output, near_misses, merged)
     review = Destination(near_misses, given)
     language, options = inputs.language(common), inputs.read_options(common)
-    ours, theirs = inputs.ontology_files([source, target], common).closures()
+    read = named_apart(inputs.ontology_files(ontologies, common).closures())
     threshold = THRESHOLD if threshold is None else threshold
     reviewed = match_options.decisions or []
     metadata: dict[str, Any] = {}
     for path in reviewed:
         metadata = read_metadata(path, options) | metadata
     pairs = align_ontologies(
-        ours,
-        theirs,
+        *read,
         threshold=threshold,
         near_misses=True,
         method=tuning.method or "combined",
@@ -101,17 +114,22 @@ def align(
         synonyms=read_synonyms(match_options.synonyms, options) if match_options.synonyms else (),
         broader=match_options.broader,
         individuals=match_options.individuals,
+        model=model_options.model or "",
+        server=model_options.server or "",
+        send_to=model_options.send_to or "",
     )
     matches = [match for match in pairs if match.in_mapping]
     rejected = [match for match in pairs if match.status == "rejected"]
     if output and destination.format == ".html":
-        write_review_page(output, pairs, ours, theirs, threshold, metadata)
+        write_review_page(output, pairs, read, threshold, metadata)
     elif output and destination.format == SSSOM:
-        write_text(output, sssom(matches + rejected, ours, theirs, metadata))
+        write_text(output, sssom(matches + rejected, read, metadata))
     elif output and destination.format in RDF_FORMATS:
-        write_text(output, RDF_FORMATS[destination.format](matches, ours, theirs))
+        write_text(output, RDF_FORMATS[destination.format](matches, read))
     else:
         shown = ["subject_label", "predicate_id", "object_label", "score", "kind", "reason"]
+        shown += ["subject_source", "object_source"] if read[2:] else []
+        shown += ["opinion"] if model_options.model else []
         if not match_options.broader:
             shown.remove("predicate_id")
         destination.write(Match, matches, shown)
@@ -119,6 +137,8 @@ def align(
         notes.info(
             f"{output} does not list the rejected pairs, so keep your --decisions for the next run"
         )
+    if merged:
+        write_text(merged, merged_turtle(read, matches))
     if near_misses:
         review.write(Match, [match for match in pairs if not match.in_mapping])
     _summarise(pairs, is_listed=bool(near_misses) or destination.format == ".html")

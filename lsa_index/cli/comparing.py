@@ -6,9 +6,9 @@ from typing import Annotated
 from lsa_index.cli.options import (
     BuildOptions,
     CommonOptions,
-    PageOutput,
     argument,
     option,
+    output_option,
 )
 
 
@@ -27,7 +27,7 @@ def compare(
     relations: Annotated[
         bool, option(None, "Compare relations, not classes.", None, "--relations")
     ] = False,
-    output: PageOutput = None,
+    output: Annotated[Path | None, output_option(".html, .ttl, .jsonld, ")] = None,
     common: CommonOptions,
     tuning: BuildOptions,
 ) -> None:
@@ -40,9 +40,10 @@ def compare(
     from lsa_index.core.errors import notes
     from lsa_index.ontologies.alignment.compare import Comparison, Neighbour
     from lsa_index.reports.compare_page import write_compare_page
+    from lsa_index.reports.tables import RDF_FORMATS
     from lsa_index.reports.terminal import print_matrix
 
-    destination = Destination(output, (ontologies, tuning), [".html"])
+    destination = Destination(output, (ontologies, tuning), [".html"], more_tables=RDF_FORMATS)
     comparison = Comparison(
         inputs.named_space(ontologies, tuning, common, apart=False), relations=relations
     )

@@ -1,5 +1,6 @@
 """The commands `evaluate` and `agreement`."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,9 @@ def evaluate(
     results: Annotated[Path, argument("RESULTS", "A file that score, align or search wrote.")],
     *,
     grades: Annotated[Path | None, option("TABLE", "For score: a teacher's grades.")] = None,
+    against: Annotated[
+        Path | None, option("RESULTS", "With --grades: another run of score, to compare with.")
+    ] = None,
     mapping: Annotated[
         Path | None, option("FILE", "For align: a reference, in SSSOM or Alignment RDF.")
     ] = None,
@@ -27,17 +31,19 @@ def evaluate(
     from lsa_index.cli.output import Destination
     from lsa_index.core.errors import InputError
     from lsa_index.formats.ontology.mapping_files import read_with_reference
-    from lsa_index.marking.scoring.agreement import Agreement
-    from lsa_index.marking.scoring.evaluate import evaluate_scores
+    from lsa_index.marking.scoring.evaluate import Agreement, evaluated
     from lsa_index.ontologies.alignment.quality import MappingQuality
     from lsa_index.ontologies.search.quality import SearchQuality, evaluate_search
 
-    destination = Destination(output, (results, grades, mapping, queries))
+    destination = Destination(output, (results, grades, against, mapping, queries))
     options = read_options(common)
     if len([path for path in (grades, mapping, queries) if path]) != 1:
         raise InputError("give the right answers with one of --grades, --mapping and --queries")
+    if against and not grades:
+        raise InputError("--against compares two runs of score, so it needs --grades")
     if grades:
-        destination.write(Agreement, evaluate_scores(results, grades, options))
+        shown = [own.name for own in fields(Agreement) if against or "gain" not in own.name]
+        destination.write(Agreement, evaluated(results, grades, against, options), shown)
     elif mapping:
         proposed, expected = read_with_reference(results, mapping, options)
         destination.write(MappingQuality, [MappingQuality.of(proposed, expected)])

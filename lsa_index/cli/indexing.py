@@ -10,11 +10,11 @@ from lsa_index.cli.options import (
     CommonOptions,
     Essays,
     Output,
-    PageOutput,
     QuestionOptions,
     SpaceOptions,
     argument,
     option,
+    output_option,
 )
 
 _SHOWN = "essay_id", "paragraph", "question_id", "relevance"
@@ -63,7 +63,7 @@ def index(
     best: Annotated[
         int | None, option("N", "Keep only each essay's N best paragraphs.", min=1)
     ] = None,
-    output: PageOutput = None,
+    output: Annotated[Path | None, output_option(".html, .ttl, .jsonld, ")] = None,
     save_options: SaveOptions,
     common: CommonOptions,
     batch_options: BatchOptions,
@@ -79,10 +79,13 @@ def index(
     from lsa_index.lsa.indexing.hits import ParagraphHit
     from lsa_index.lsa.indexing.index import Indexer, index_batch
     from lsa_index.lsa.indexing.saving import Contents, add_to_index, write_index
+    from lsa_index.reports.tables import RDF_FORMATS
 
     save, add = save_options.save, save_options.add
     given = (essays, source, question_options, best, replace(common, workers=None))
-    destination = Destination(output, given, [".html"], batch_options=batch_options)
+    destination = Destination(
+        output, given, [".html"], batch_options=batch_options, more_tables=RDF_FORMATS
+    )
     check_distinct(output, save)
     workers = Workers(common.workers, batch_options.scheduler)
     others = list(paths_in(output, source, question_options, common, save_options))
@@ -136,7 +139,7 @@ def ask(
         list[str] | None,
         option("CLASS", "Only paragraphs that mention this class or a subclass. Repeatable."),
     ] = None,
-    output: Output = None,
+    output: Annotated[Path | None, output_option(".ttl, .jsonld, ")] = None,
     common: CommonOptions,
 ) -> None:
     """Find the best paragraphs for a question in a saved index.
@@ -147,8 +150,9 @@ def ask(
     from lsa_index.cli.output import Destination
     from lsa_index.core.errors import notes
     from lsa_index.lsa.indexing.saved import SavedHit, SavedIndex
+    from lsa_index.reports.tables import RDF_FORMATS
 
-    destination = Destination(output, (folder, question_options))
+    destination = Destination(output, (folder, question_options), more_tables=RDF_FORMATS)
     questions = inputs.questions(question_options, common, required=True)
     hits = SavedIndex.load(folder).ask(
         questions, top=top, essays=essay or (), concepts=concept or ()

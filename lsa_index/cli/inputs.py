@@ -108,7 +108,7 @@ def named_space(
 
 
 def space(source: SpaceOptions, common: CommonOptions) -> SemanticSpace:
-    if bool(source.ontology) == bool(source.space):
+    if (source.ontology and source.space) or not (source.ontology or source.space or source.corpus):
         raise InputError("give either --ontology FILE or --space DIR")
     if source.space:
         return saved_space(source.space, source, common)

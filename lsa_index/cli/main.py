@@ -45,6 +45,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Ontologies": (
         drafting.draft,
         searching.search,
+        spaces.neighbours,
         comparing.compare,
         alignment.align,
         spaces.info,

@@ -8,15 +8,19 @@ from lsa_index.cli.options import (
     CommonOptions,
     Folder,
     Output,
+    PageOutput,
     SpaceOptions,
     argument,
+    option,
 )
 
 
 def build(
     ontologies: Annotated[
-        list[Path], argument("ONTOLOGY...", "Ontologies, concept maps or glossaries.")
-    ],
+        list[Path] | None,
+        argument("[ONTOLOGY]...", "Ontologies, concept maps or glossaries. Or only --corpus."),
+    ] = None,
+    *,
     output: Folder,
     common: CommonOptions,
     tuning: BuildOptions,
@@ -28,7 +32,7 @@ def build(
     from lsa_index.cli import inputs
     from lsa_index.core.errors import notes
 
-    space = inputs.built_space(ontologies, tuning, common)
+    space = inputs.built_space(ontologies or (), tuning, common)
     space.save(output)
     sizes = f"{len(space.documents.classes):,} classes, {len(space.lsa.terms):,} terms"
     notes.info(f"{output}: {sizes}, rank {space.rank}")
@@ -61,6 +65,34 @@ def info(
     else:
         loaded = inputs.ontology_files(ontologies, common).each()
     destination.write(OntologyRow, map(ontology_row, loaded))
+
+
+def neighbours(
+    text: Annotated[str, argument("TEXT", "Any words, or a class: an IRI, CURIE or FILE:label.")],
+    *,
+    source: SpaceOptions,
+    kind: Annotated[str | None, option("KIND", "word, class or relation. Default: all.")] = None,
+    top: Annotated[int, option("N", "How many of each kind. Default: 10.", min=1)] = 10,
+    output: PageOutput = None,
+    common: CommonOptions,
+) -> None:
+    """Find the nearest words, classes and relations. With -o NAME.html, draw a map.
+
+    Example: lsa-index neighbours jungle --ontology ontologies/koala.ttl --top 3
+    """
+    from lsa_index.cli import inputs
+    from lsa_index.cli.output import Destination
+    from lsa_index.lsa.exploring import Explorer, Near
+    from lsa_index.reports.space_map import write_neighbours_page
+
+    destination = Destination(output, [source], [".html"])
+    explorer = Explorer(inputs.space(source, common))
+    query = explorer.query(text)
+    nearest = explorer.neighbours(query, kind, top)
+    if output and destination.format == ".html":
+        write_neighbours_page(output, explorer, query, nearest)
+    else:
+        destination.write(Near, nearest, ["kind", "label", "score", "ontology", "why"])
 
 
 def export(output: Folder, source: SpaceOptions, common: CommonOptions) -> None:

@@ -11,6 +11,18 @@ from lsa_index.core.files import valid_unicode
 GivenTexts = str | Iterable[str | None] | Mapping[Any, str | None]
 
 
+FRAME = "the data frame"  # its name in messages
+
+
+def is_frame(values: object) -> bool:
+    return hasattr(values, "columns")
+
+
+def name_of(table: object) -> str:
+    """For a message about a path or a DataFrame."""
+    return FRAME if is_frame(table) else str(table)
+
+
 def has_ids(values: object) -> bool:
     """Whether it is a mapping or a pandas Series."""
     return hasattr(values, "items")
@@ -18,7 +30,7 @@ def has_ids(values: object) -> bool:
 
 def keyed(values: Any) -> list[tuple[Any, Any]]:
     """Each value with its key. The key is None unless `values` is a mapping or a Series."""
-    if hasattr(values, "columns"):  # a loop over a data frame would give its column names
+    if is_frame(values):  # a loop over a data frame would give its column names
         raise InputError(
             f"expected one column, not a whole {type(values).__name__}; "
             'give frame["text"], or frame.set_index("id")["text"] to keep its ids'

@@ -158,6 +158,22 @@ def _parquet_grid(read: Callable[[], Iterator[tuple[int, list[Any]]]]) -> Grid:
     return Grid(rows)
 
 
+def frame_grid(frame: Any) -> Grid:
+    """A pandas DataFrame. An index that has a name counts as a column."""
+    if any(frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+        frame = frame.loc[:, ~frame.columns.duplicated()]
+    header = list(map(str, frame.columns))
+
+    def rows(_: bool) -> Rows:
+        yield 0, header
+        cells = frame.astype(object).where(frame.notna(), None)
+        for number, values in enumerate(cells.itertuples(index=False, name=None), 1):
+            yield number, list(map(_cell, header, values))
+
+    return Grid(rows)
+
+
 def _json_grid(records: Callable[[], Records]) -> Grid:
     def rows(_: bool) -> Rows:
         yield 0, keys

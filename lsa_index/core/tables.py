@@ -9,7 +9,8 @@ from unicodedata import normalize
 
 from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.files import StrPath, open_binary
-from lsa_index.core.grids import Grid, Rows, grids
+from lsa_index.core.given import FRAME, is_frame
+from lsa_index.core.grids import Grid, Rows, frame_grid, grids
 from lsa_index.core.sheets import MergedDown, Uncalculated
 
 HEADER_ROWS = 30  # a header may be this far down, under titles and empty rows
@@ -283,5 +284,9 @@ def table_rows(
 def read_table(
     path: StrPath, columns: Sequence[Column], options: ReadOptions, *, with_others: bool = False
 ) -> Iterator[Row]:
+    """`path` may also be a pandas DataFrame."""
+    if is_frame(path):
+        yield from Table([frame_grid(path)], FRAME, columns, options).rows(with_others=with_others)
+        return
     with open_binary(path) as file:
         yield from table_rows(file, str(path), columns, options, with_others=with_others)

@@ -38,9 +38,14 @@ class QuestionRelation:
 STRUCTURAL = ("about", "define", "compare", "has", "is_a")
 
 
+def is_typed(text: str) -> bool:
+    """Whether it is written as relations already."""
+    return not _TYPED.sub("", text)
+
+
 def parse_question(text: str, language: Language) -> list[QuestionRelation]:
     """One relation or more; none only if the question has no content word."""
-    if not _TYPED.sub("", text):
+    if is_typed(text):
         return [
             QuestionRelation(predicate, tuple(part.strip() for part in arguments.split(",")))
             for predicate, arguments in _TYPED.findall(text)

@@ -52,7 +52,7 @@ class Drawing:
     overlaps: int  # of labels and boxes with each other
 
 
-def _spread(steps: Array) -> Array:
+def spread(steps: Array) -> Array:
     """Stress majorisation, from classical scaling, so the same map always gives one picture."""
     count = len(steps)
     centring = np.eye(count) - 1 / count
@@ -66,7 +66,7 @@ def _spread(steps: Array) -> Array:
     for _ in range(ROUNDS):
         pulls = weights * steps / np.linalg.norm(places[:, None] - places, axis=2).clip(1e-9)
         places = solver @ (np.diag(pulls.sum(axis=1)) - pulls) @ places
-    return np.asarray((places - places.min(axis=0)) * STEP)
+    return np.asarray(places - places.min(axis=0))
 
 
 def _places(count: int, pairs: Sequence[tuple[int, int]], stretch: tuple[float, float]) -> Array:
@@ -77,7 +77,7 @@ def _places(count: int, pairs: Sequence[tuple[int, int]], stretch: tuple[float, 
     parts = dict.fromkeys(tuple(np.flatnonzero(np.isfinite(row))) for row in steps)
     places, left, top, bottom = np.zeros((count, 2)), 0.0, 0.0, 0.0
     for part in sorted(map(list, parts), key=len, reverse=True):
-        own = _spread(steps[np.ix_(part, part)]) * stretch
+        own = spread(steps[np.ix_(part, part)]) * STEP * stretch
         width, height = own.max(axis=0) + np.array([2 * MARGIN, 3 * BOX_HEIGHT])
         if left and left + width > WIDEST:
             left, top = 0, bottom

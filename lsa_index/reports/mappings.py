@@ -25,7 +25,7 @@ _COLUMNS = """subject_id subject_label predicate_id predicate_modifier object_id
 _HYPHENATED = re.compile(r"-(?!.*(?:[|!=]|[^\W\d]\s*\()).*")
 
 
-def _ontology_iri(ontology: Ontology) -> str:
+def ontology_iri(ontology: Ontology) -> str:
     return escaped_iri(ontology.iris[0] if ontology.iris else base_iri(ontology.name))
 
 
@@ -52,14 +52,13 @@ class SssomTable:
 
     def __init__(
         self,
-        source: Ontology,
-        target: Ontology,
+        ontologies: Sequence[Ontology],
         metadata: Mapping[str, Any],
         *,
         with_modifier: bool,
     ) -> None:
         self._metadata = metadata
-        self._source, self._target = source, target
+        self._ontologies = {ontology.name: ontology for ontology in ontologies}
         self._columns = [c for c in _COLUMNS if with_modifier or c != "predicate_modifier"]
         self._curie = Curies()
         self._curie.prefixes = {name: BUILT_IN_PREFIXES[name] for name in ("semapv", "skos")}
@@ -69,8 +68,8 @@ class SssomTable:
             self._curie.prefixes["oboInOwl"] = OBO_IN_OWL
         cells = {
             **vars(m),  # most of its fields have SSSOM's names
-            "subject_id": self._curie(m.subject_id, self._source),
-            "object_id": self._curie(m.object_id, self._target),
+            "subject_id": self._curie(m.subject_id, self._ontologies[m.subject_source]),
+            "object_id": self._curie(m.object_id, self._ontologies[m.object_source]),
             "predicate_modifier": "Not" if m.status == "rejected" else "",
             "confidence": m.score,
             "match_string": m.match_string.replace("|", " "),
@@ -84,7 +83,8 @@ class SssomTable:
         earlier, values = self._metadata.get("curie_map", {}), json.dumps(kept)
         prefixes = {name: iri for name, iri in earlier.items() if f'"{name}:' in values}
         prefixes |= self._curie.prefixes
-        return with_sssom_header(table, prefixes, self._source.name, self._target.name, kept)
+        source, *targets = self._ontologies
+        return with_sssom_header(table, prefixes, source, " and ".join(targets), kept)
 
 
 def _is_ours(key: str, value: object) -> bool:
@@ -93,10 +93,10 @@ def _is_ours(key: str, value: object) -> bool:
 
 
 def sssom(
-    matches: Sequence[Match], source: Ontology, target: Ontology, metadata: Mapping[str, Any]
+    matches: Sequence[Match], ontologies: Sequence[Ontology], metadata: Mapping[str, Any]
 ) -> str:
     has_rejected = any(match.status == "rejected" for match in matches)
-    table = SssomTable(source, target, metadata, with_modifier=has_rejected)
+    table = SssomTable(ontologies, metadata, with_modifier=has_rejected)
     return table.text(list(map(table.line, matches)))
 
 
@@ -128,11 +128,11 @@ def with_sssom_header(
     return "".join(f"#{line}\n" for line in lines) + table
 
 
-def alignment_rdf(matches: Sequence[Match], source: Ontology, target: Ontology) -> str:
+def alignment_rdf(matches: Sequence[Match], ontologies: Sequence[Ontology]) -> str:
     sides = "".join(
-        f"  <onto{n}><Ontology rdf:about={quoteattr(_ontology_iri(ontology))}>"
+        f"  <onto{n}><Ontology rdf:about={quoteattr(ontology_iri(ontology))}>"
         f"<location>{escape(printable(ontology.name))}</location></Ontology></onto{n}>\n"
-        for n, ontology in enumerate((source, target), 1)
+        for n, ontology in enumerate(ontologies, 1)
     )
     cells = "".join(
         f"  <map><Cell>\n"
@@ -152,7 +152,7 @@ def alignment_rdf(matches: Sequence[Match], source: Ontology, target: Ontology) 
     )
 
 
-def turtle(matches: Sequence[Match], *_: Ontology) -> str:
+def turtle(matches: Sequence[Match], _: Sequence[Ontology]) -> str:
     lines = (
         f"<{escaped_iri(m.subject_id)}> {m.predicate_id} <{escaped_iri(m.object_id)}> .\n"
         for m in matches
@@ -160,7 +160,7 @@ def turtle(matches: Sequence[Match], *_: Ontology) -> str:
     return f"@prefix skos: <{SKOS}> .\n\n" + "".join(lines)
 
 
-RDF_FORMATS: dict[str, Callable[[Sequence[Match], Ontology, Ontology], str]] = {
+RDF_FORMATS: dict[str, Callable[[Sequence[Match], Sequence[Ontology]], str]] = {
     ".rdf": alignment_rdf,
     ".ttl": turtle,
 }

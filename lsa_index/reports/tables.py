@@ -69,7 +69,7 @@ FORMATS: dict[str, Callable[[Sequence[str]], Format]] = {
 
 
 def _annotations(syntax: str, _: Sequence[str]) -> Format:
-    from lsa_index.reports import web_annotations  # rdflib is slow to import
+    from lsa_index.reports import web_annotations  # it imports this module
 
     return web_annotations.turtle() if syntax == "turtle" else web_annotations.json_ld()
 

@@ -53,7 +53,7 @@ def workbook(path: StrPath, columns: Sequence[str], rows: Iterable[Sequence[Any]
         with suppress(Exception):  # after a failed write, closing fails too
             sheet.close()
         if isinstance(error, LxmlError):  # a full disk gives this error
-            cause = f"its rows cannot be kept in {tempfile.gettempdir()} ({error})"
+            cause = f"its rows cannot be kept in {tempfile.gettempdir()}; check its free space"
             raise OSError(errno.EIO, cause, str(path)) from error
         raise
     return packed.getvalue()

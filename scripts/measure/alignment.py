@@ -16,7 +16,7 @@ from lsa_index.formats.ontology.mappings import Match
 from lsa_index.language.words import words
 from lsa_index.ontologies.alignment.align import THRESHOLD
 from lsa_index.ontologies.alignment.quality import MappingQuality
-from lsa_index.reports.review_page import by_doubt
+from lsa_index.ontologies.alignment.review import by_doubt
 from measure import Table
 
 Pairs = list[tuple[str, str]]
@@ -97,6 +97,31 @@ def review(arguments: Namespace) -> Table:
                 expected += right
             row.append(MappingQuality.of(found, expected).f1)
         yield [str(count), *row]
+
+
+def together(arguments: Namespace) -> Table:
+    """All of a track's ontologies in one run. The F1 is of the pairs that were not reviewed."""
+    yield ["Pairs reviewed", *(f"{t}, {when}" for t in TRACKS for when in ("before", "after"))]
+    for count in (0, 20, 40):
+        row = []
+        for track in TRACKS:
+            own = list(cases(arguments.data / "alignments" / track))
+            sides = list(map(read, dict.fromkeys(path for case in own for path in case[:2])))
+            right = {frozenset(pair) for case in own for pair in case[2]}
+            first = align_ontologies(*sides, near_misses=True)
+            decisions = [
+                replace(m, status="accepted" if ends(m) in right else "rejected")
+                for m in by_doubt(first, THRESHOLD)[:count]
+            ]
+            seen = set(map(ends, decisions))
+            for run in (first, align_ontologies(*sides, decisions=decisions)):
+                found = {ends(m) for m in run if m.in_mapping} - seen
+                row.append(2 * len(found & right) / (len(found) + len(right - seen)))
+        yield [str(count), *row]
+
+
+def ends(match: Match) -> frozenset[str]:
+    return frozenset((match.subject_id, match.object_id))
 
 
 def unsatisfiable(paths: list[Path], matches: list[Match]) -> int:

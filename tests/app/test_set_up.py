@@ -212,3 +212,53 @@ def test_the_labels_of_a_crowded_map_do_not_overlap():
     texts += [(a.x, a.y, 7 * len(link[1])) for a, link in zip(drawing.arrows, links, strict=True)]
     for n, (x, y, width) in enumerate(texts):
         assert all(abs(x - a) > (width + w) / 2 or abs(y - b) > 16 for a, b, w in texts[:n])
+
+
+def late(her, table):
+    her.send(her.form("setup", "add-essays"), files={"late.csv": table})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"t.csv": "Name,Question,Response\nAnn,1,Forest.\nAnn,2,Leaves."},
+        {"Ann.txt": "1. Forest.\n\n2. Leaves."},
+    ],
+)
+def test_numbered_answers_stay_with_their_questions(her, files):
+    her.set_up(files, "In forest.", HOME)
+    her.send(her.form("setup", "add-question"), text=FOOD, rubric="Leaves.")
+    for place, number in ((0, "3"), (1, "1")):
+        her.send(editors(her)[place], question_id=number)
+    assert answers(her) == {(HOME, "Ann"): "Forest.", (FOOD, "Ann"): "Leaves."}
+
+
+def test_the_answers_to_a_removed_question_go_to_no_other(quiz):
+    late(quiz, "Name,question_id,Response\nBo,1,Sea.")
+    quiz.send(editors(quiz)[0], remove="yes")
+    assert answers(quiz) == {(FOOD, "Ann A"): "Leaves."}
+
+
+def test_a_late_table_follows_a_correction_of_the_first(quiz):
+    late(quiz, QUIZ + "B,Bo,b@example.org,Sea.,Buds.")
+    form = quiz.form("setup", "columns")
+    *student, first, second = (select.value for select in form.xpath(".//select"))
+    quiz.send(form, role=[*student, second, first])
+    assert answers(quiz)[HOME, "Bo B"] == "Buds."
+
+
+def test_a_late_student_with_no_name_replaces_nobody(her):
+    table = f"ID,Start time,Completion time,Email,{HOME}\n1,x,x,anonymous,"
+    her.set_up({"t.csv": table + "Forest."}, "In forest.", HOME)
+    late(her, table + "Sea.")
+    assert sorted(answers(her).values()) == ["Forest.", "Sea."]
+
+
+def test_a_late_student_is_marked_on_the_question_that_was_drawn_though_it_is_reworded(her):
+    table = "Username,Question 1,Response 1\n"
+    her.set_up({"t.csv": f"{table}ann,{HOME},In forest.\nbo,{FOOD},Leaves."}, "In forest.", HOME)
+    her.send(her.form("setup", "add-question"), text=FOOD, rubric="Leaves.")
+    her.send(editors(her)[1], text="Diet")
+    late(her, f"{table}dan,{FOOD},Leaves.")
+    rows = her.sheet("marks", "yes")
+    assert [(row["grade"], row["out of"]) for row in rows] == [(1, 1)] * 3

@@ -92,7 +92,10 @@ def test_a_question_with_no_column_is_an_error_that_names_the_columns(answers):
 @pytest.mark.parametrize(
     ("table", "cause"),
     [
-        (f"Tutor,Name,{HOME},{FOOD}\nt@example.org,Ann,x,x\nt@example.org,Bo,x,x", "two students"),
+        (
+            f"Contact,Name,{HOME},{FOOD}\nt@example.org,Ann,x,x\nt@example.org,Bo,x,x",
+            "two students",
+        ),
         ("Timestamp,1. Name,2. Student number\nx,Ann,7", "no column was matched"),
         (f"Name,{HOME},{FOOD},{FOOD}\nAnn,Forest.,Leaves.,Buds.", "no column was matched"),
         ("Name," + ",".join(f"Q{n}" for n in range(50_000)) + "\nAnn", "limit of 2,000 columns"),
@@ -402,3 +405,39 @@ def test_a_row_of_totals_does_not_change_the_ids(answers):
 def test_a_name_typed_in_two_ways_is_one_student(answers):
     table = "Name,Question,Answer\nAnn Lee,1,Forest.\nann lee.,2,Leaves.\nBo,1,Sea.\nBo,2,Fish."
     assert answers(table)["Ann Lee", "2"] == "Leaves."
+
+
+def test_questions_that_differ_in_a_sign_are_not_confused(answers):
+    questions = [Question("What is 6 - 2?"), Question("What is 6 + 2?")]
+    found = answers("Name,What is 6+2?,What is 6 - 2?\nA,8,4", questions)
+    assert found == {("A", "q1"): "4", ("A", "q2"): "8"}
+
+
+def test_a_rows_question_counts_more_than_its_number(answers):
+    rows = f"a@example.org,1,{FOOD},Leaves.\na@example.org,2,{HOME},Forest."
+    assert answers(f"Email,Question number,Question,Response\n{rows}") == EXPECTED
+
+
+def test_a_similar_question_of_the_bank_is_not_hers(answers, caplog):
+    text = "Describe the stages of mitosis in an animal cell."
+    table = f"Username,Question 1,Response 1\na,{text},One.\nb,{text.replace('mit', 'mei')},Two."
+    assert answers(table, [Question(text)]) == {("a", ""): "One."}
+    assert "meiosis" in caplog.text
+
+
+def test_a_tutors_address_is_no_students_id(answers):
+    rows = "x,Ann,t@example.org,One.,-\nx,Bo,t@example.org,Two.,-"
+    assert {name for name, _ in answers(f"Timestamp,Pupil,Tutor email,{HOME},{FOOD}\n{rows}")} == {
+        "Ann",
+        "Bo",
+    }
+
+
+def test_a_form_beside_the_essays_is_not_taken_for_answers(write, tmp_path):
+    write("class/ann.txt", "Forest.")
+    write("class/log.csv", "Timestamp,Name,Reason for extension\nx,Dan,I was ill")
+    essays = read_essays(tmp_path / "class", questions=QUESTIONS[:1])
+    assert [(essay.essay_id, bool(essay.problem)) for essay in essays] == [
+        ("ann", False),
+        ("log", True),
+    ]

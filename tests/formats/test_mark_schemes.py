@@ -211,3 +211,8 @@ def test_the_order_of_a_tables_columns_does_not_matter(write):
         text = "\n".join(",".join(row[n] for n in order) for row in rows)
         [point] = read_rubric(write("r.csv", text)).points
         assert (list(point.looked_for), point.weight) == (["They sleep 20 hours a day."], 1)
+
+
+def test_two_points_on_one_line_keep_their_own_marks():
+    points = read("Ions move. (2 points) Salt melts. (1 point)").points
+    assert [(p.text, p.weight) for p in points] == [("Ions move.", 2), ("Salt melts.", 1)]

@@ -106,3 +106,20 @@ def test_a_class_with_very_many_properties_is_not_copied_into_each_relation(writ
         read_ontology(write("t.ttl", turtle(":Hub a owl:Class . :Rim a owl:Class .\n" + body)))
     )
     assert space.relation_counts.matrix.nnz == 3 * 1200  # the two ends and the predicate
+
+
+def test_a_null_in_obo_graphs_json_is_nothing(write):
+    node = {"id": OBO + "T_1", "lbl": "organ", "type": "CLASS", "meta": {"definition": None}}
+    found = read_ontology(
+        write("t.json", json.dumps({"graphs": [{"nodes": [node], "edges": None}]}))
+    )
+    assert [(c.label, c.definitions) for c in found.classes] == [("organ", ())]
+
+
+def test_the_catalog_beside_a_file_serves_the_imports_of_its_imports(write):
+    entries = '<uri name="urn:b" uri="parts/1.ttl"/><uri name="urn:c" uri="parts/2.ttl"/>'
+    write("catalog-v001.xml", f'<catalog xmlns="urn:x">{entries}</catalog>')
+    write("parts/1.ttl", turtle("<urn:b> a owl:Ontology ; owl:imports <urn:c> . :B a owl:Class ."))
+    write("parts/2.ttl", turtle("<urn:c> a owl:Ontology . :C a owl:Class ."))
+    main = write("a.ttl", turtle("<urn:a> a owl:Ontology ; owl:imports <urn:b> . :A a owl:Class ."))
+    assert sorted(c.label for c in read_ontology(main).classes) == ["A", "B", "C"]

@@ -329,8 +329,8 @@ def test_evaluate_sets_word_count_beside_the_score(cli, write):
     scores = write("s.csv", "essay_id,score,words\na,0.1,30\nb,0.2,20\nc,0.3,10")
     rows = cli("evaluate", scores, "--grades", write("g.csv", "id,mark\na,1\nb,2\nc,3")).rows
     assert [(r["measure"], r["spearman"], r["kappa"]) for r in rows] == [
-        ("score", "1", "1"),
-        ("words", "-1", "-1"),
+        ("score", "1", ""),
+        ("words", "-1", ""),
     ]
 
 

@@ -1,9 +1,11 @@
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import rdflib
+from model_server import serving
 from support import ENCODER, KOALA, NEWSPAPER, UNIVERSITY, needs_encoder, turtle
 
 from lsa_index import (
@@ -195,3 +197,77 @@ def test_a_mapping_lets_one_ontologys_words_find_the_others_relations(write):
         }
 
     assert (predicates([]), predicates([pair])) == ({"treats"}, {"treats", "orders"})
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("age < 18", "age > 18"),
+        ("(+)-limonene", "(-)-limonene"),
+        ("vitamin A deficiency", "vitamin deficiency"),
+    ],
+)
+def test_a_sign_or_a_letter_tells_two_classes_apart(matched, ours, theirs):
+    assert matched(classes(ours), classes(theirs)) == {}
+    assert set(matched(classes(ours, theirs), classes(theirs, ours))) == {
+        (ours, ours),
+        (theirs, theirs),
+    }
+
+
+def test_a_verb_is_not_its_passive(matched):
+    ours, theirs = (
+        f"{classes('bank')} :{n} a owl:ObjectProperty ." for n in ("issues", "issued-by")
+    )
+    assert list(matched(ours, theirs)) == [("bank", "bank")]
+
+
+@pytest.fixture
+def three(write):
+    """The third has one class for two that the first tells apart."""
+    bodies = (
+        classes("car", "automobile", "wheel"),
+        classes("automobile", "wheel"),
+        classes("car", "wheel") + ':c0 skos:altLabel "automobile" .',
+    )
+    return [write(f"{n}.ttl", turtle(body, f"urn:o{n}:")) for n, body in enumerate(bodies)]
+
+
+def test_no_chain_of_matches_joins_two_classes_of_one_ontology(cli, three, tmp_path):
+    rows = cli("align", *three, "--merged", "all.ttl").rows
+    groups = {}
+    for row in rows:
+        ends = row["subject_id"], row["object_id"]
+        joined = {*ends, *groups.get(ends[0], ()), *groups.get(ends[1], ())}
+        groups |= dict.fromkeys(joined, joined)
+    assert groups["urn:o0:c2"] == {"urn:o0:c2", "urn:o1:c1", "urn:o2:c1"}
+    assert all(len({iri[:6] for iri in group}) == len(group) for group in groups.values())
+    merged = rdflib.Graph().parse(tmp_path / "all.ttl")
+    assert len(list(merged.subject_objects(rdflib.OWL.equivalentClass))) == len(rows)
+    assert len(read_ontology(tmp_path / "all.ttl").classes) == 7
+
+
+def test_a_decision_moves_the_pairs_that_differ_by_the_same_word(write):
+    names = "paper", "poster", "review"
+    ours, theirs = (
+        read_ontology(
+            write(f"{n}.ttl", turtle(classes(*(own + end for own in names)), f"urn:{n}:"))
+        )
+        for n, end in enumerate(("", " document"))
+    )
+    options = {"threshold": 0.6, "near_misses": True}
+    before = {m.subject_label: m for m in align_ontologies(ours, theirs, **options)}
+
+    def after(status):
+        decided = [replace(before["paper"], status=status)]
+        found = align_ontologies(ours, theirs, decisions=decided, **options)
+        return next((m.score for m in found if m.subject_label == "poster"), 0)
+
+    assert after("rejected") < before["poster"].score < after("accepted")
+
+
+def test_a_models_opinion_changes_no_match(cli, three):
+    with serving(lambda prompt: {"answer": "different"}) as server:
+        rows = cli("align", *three, "--model", "m", "--server", server.url).rows
+    assert {row.pop("opinion") for row in rows} == {"different"}
+    assert rows == [{name: row[name] for name in rows[0]} for row in cli("align", *three).rows]

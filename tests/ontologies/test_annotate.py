@@ -6,9 +6,8 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from rdflib import Graph
 from rdflib.compare import isomorphic
-from support import ESSAYS, KOALA, turtle
+from support import ESSAYS, KOALA, graph_in, turtle
 
 from lsa_index import (
     InputError,
@@ -178,9 +177,10 @@ def test_a_triple_store_can_be_asked_who_stated_what(cli, class_files, tmp_path)
     graphs = []
     for name in ("out.ttl", "out.jsonld"):
         assert cli("annotate", *class_files, "--relations", "-o", name).status == 0
-        graphs.append(Graph().parse(tmp_path / name))
+        graphs.append(graph_in(tmp_path / name))
     assert isomorphic(*graphs)
-    assert isinstance(json.loads((tmp_path / "out.jsonld").read_text())["@context"], dict)
+    context = json.loads((tmp_path / "out.jsonld").read_text())["@context"]
+    assert context[0] == "http://www.w3.org/ns/anno.jsonld"
     query = """PREFIX oa: <http://www.w3.org/ns/oa#> PREFIX dcterms: <http://purl.org/dc/terms/>
     PREFIX lsa: <http://lsa-index.invalid/terms#>
     SELECT ?id ?status ?name ?end WHERE {
@@ -195,7 +195,7 @@ def test_shards_change_no_annotation(cli, tmp_path, monkeypatch, name):
     def written():
         assert cli("annotate", ESSAYS, "--ontology", KOALA, "--workers", 1, "-o", name).status == 0
         path = tmp_path / name
-        return path.read_text() if name == "out.csv" else set(Graph().parse(path))
+        return path.read_text() if name == "out.csv" else set(graph_in(path))
 
     whole = written()
     monkeypatch.setattr(batch, "SHARD_CHARACTERS", 1500)
@@ -239,3 +239,25 @@ def test_a_term_of_a_glossary_and_of_a_map_is_one_concept(write):
     )
     assert len(iris := [row.iri for row in rows if row.label == "stoma"]) == 2
     assert len(set(iris)) == 1
+
+
+def test_a_word_that_many_classes_have_as_a_synonym_names_none(write):
+    stanzas = (
+        f'[Term]\nid: T:{n}\nname: {name} fever\nsynonym: "heat" EXACT []\n'
+        for n, name in enumerate(("yellow", "scarlet", "hay", "valley"))
+    )
+    path = write("t.obo", "format-version: 1.2\n" + "".join(stanzas))
+    assert labels(SemanticSpace.build(read_ontology(path)), "Hay fever comes with heat.") == [
+        "hay fever"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("Fever: No. Ataxia: Yes.", ["not fever", "ataxia"]),
+        ("A tumor cannot be excluded.", ["tumor"]),
+    ],
+)
+def test_forms_and_doubts_are_read_the_right_way(clinic, text, found):
+    assert labels(clinic, text) == found

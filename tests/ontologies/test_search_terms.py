@@ -114,3 +114,14 @@ def test_sssom_has_literal_rows_that_another_tool_reads(cli, write, terms, tmp_p
         ["fit", "skos:exactMatch", "T:6"],
         ["zebra", "skos:exactMatch", "sssom:NoTermFound"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [("oedema", "Edema"), ("anaemia", "Anemia"), ("Tumour", "Tumor"), ("diarrhoea", "Diarrhea")],
+)
+def test_a_british_spelling_of_a_label_puts_that_class_first(write, text, label):
+    names = label, f"Chronic {text}", f"{text} of the newborn", "Fever"
+    stanzas = "".join(f"[Term]\nid: T:{n}\nname: {name}\n" for n, name in enumerate(names))
+    space = SemanticSpace.build(read_ontology(write("t.obo", f"format-version: 1.2\n{stanzas}")))
+    assert search_concepts(text, space)[0].label == label

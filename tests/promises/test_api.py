@@ -55,10 +55,10 @@ def test_a_series_of_essays_or_of_numbered_questions_is_read_as_a_list(space, es
     "mistake",
     [
         lambda space, essays: api.index_paragraphs("essays/koalas", space),
-        lambda space, essays: api.index_paragraphs(pd.DataFrame({"text": ["x"]}), space),
+        lambda space, essays: api.index_paragraphs(pd.DataFrame({"a": [1], "b": [2]}), space),
         lambda space, essays: api.index_paragraphs(essays, space.ontologies[0]),
         lambda space, essays: api.index_paragraphs(
-            essays, space, pd.DataFrame({"question": ["Why?"]})
+            essays, space, pd.DataFrame({"a": [1], "b": [2]})
         ),
         lambda space, essays: api.search_concepts(pd.DataFrame({"koala": ["forest"]}), space),
         lambda space, essays: api.search_concepts(pd.Series(["koala", "leaf"], [1, 1]), space),

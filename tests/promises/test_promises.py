@@ -18,10 +18,12 @@ from support import ROOT
 import lsa_index
 from lsa_index.cli.main import app
 from lsa_index.formats.ontology.mappings import Match
+from lsa_index.lsa.exploring import Near
 from lsa_index.lsa.indexing.hits import ParagraphHit
 from lsa_index.lsa.indexing.relations import RelationHit
 from lsa_index.lsa.indexing.saved import SavedHit
 from lsa_index.lsa.measures.registry import MEASURES
+from lsa_index.marking.scoring.evaluate import Agreement
 from lsa_index.marking.scoring.results import EssayScore, Evidence, PointResult
 from lsa_index.ontologies.alignment.compare import Neighbour
 from lsa_index.ontologies.annotating.results import ConceptMention, RelationMention
@@ -48,6 +50,8 @@ RESULTS = (
     Match,
     ConceptMention,
     RelationMention,
+    Near,
+    Agreement,
 )
 
 
@@ -113,6 +117,8 @@ def test_a_version_1_space_gives_the_results_of_one_built_today(
 
 SCORES = {name: CASES.pop(name) for name, command in list(CASES.items()) if command[0] == "score"}
 
+INDEXES = {name: CASES.pop(name) for name in ("v2/index.csv", "v2/ask.csv")}
+
 
 def recorded(results):
     with (PROMISES / results).open(encoding="utf-8", newline="") as file:
@@ -134,6 +140,21 @@ def assert_same(rows, results, columns=None):
 def test_what_a_release_saved_opens_and_gives_the_same_results(cli, monkeypatch, results):
     monkeypatch.chdir((PROMISES / results).parent)
     assert_same(cli(*CASES[results]).rows, results)
+
+
+@pytest.mark.parametrize("results", INDEXES)
+def test_an_older_space_or_index_gives_the_same_paragraphs(cli, monkeypatch, results):
+    """Relations are ranked in another way now, so the relevance is only near."""
+    monkeypatch.chdir((PROMISES / results).parent)
+    new, old = (
+        {(r["essay_id"], r["paragraph"], r["question_id"], r["excerpt"]): r for r in rows}
+        for rows in (cli(*INDEXES[results]).rows, recorded(results))
+    )
+    both = new.keys() & old.keys()
+    assert len(new) == len(old) and len(both) >= 0.9 * len(old)
+    for key in both:
+        assert new[key].get("text") == old[key].get("text")
+        assert abs(float(new[key]["relevance"] or 0) - float(old[key]["relevance"] or 0)) < 0.2
 
 
 @pytest.mark.parametrize("results", SCORES)

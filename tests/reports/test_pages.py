@@ -166,12 +166,14 @@ def test_a_mapping_is_reviewed_by_keyboard_and_the_next_run_keeps_the_decisions(
     assert MARKUP in page.locator(".cards").inner_text()
     page.keyboard.press("a")
     rejected = page.locator("#claim").inner_text().split()[1]
-    page.keyboard.press("r")
+    for key in "rau":
+        page.keyboard.press(key)
     page.reload()
     expect(page.locator("#pairs td:last-child")).to_have_text(["accepted", "rejected", "match"])
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     download.value.save_as("mine.sssom.tsv")
+    assert download.value.path().read_text(encoding="utf-8").count("skos:exactMatch") == 2
     rows = cli("align", *sides, "--decisions", "mine.sssom.tsv").rows
     [other] = {"lake", "hill"} - {rejected}
     assert {row["subject_label"]: row["status"] for row in rows} == {

@@ -11,8 +11,10 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from lsa_index.app.web import (
     colleagues,
+    exploring,
     history,
     home,
+    integrating,
     language_model,
     marking,
     materials,
@@ -64,6 +66,8 @@ def create_app(workspace: Workspace, token: str, port: int) -> Flask:
         overview,
         returning,
         colleagues,
+        exploring,
+        integrating,
     ):
         app.register_blueprint(module.pages, url_prefix=f"/{token}/a/<key>")
 

@@ -8,6 +8,7 @@ from lsa_index.app.web.pages import (
     download,
     origin,
     page,
+    project,
     received,
     workspace,
 )
@@ -30,7 +31,7 @@ pages = assignment_pages("colleagues")
 @pages.get("/copy")
 def copy() -> Response:
     """The gradebook is left out, as it has other assignments' marks."""
-    store = assignment().store
+    store = project().store
     with workspace().scratch() as scratch:
         sharing.copy_to(store, scratch / "copy", workspace().marker, with_gradebook=False)
         return download(scratch / "copy", store.settings.title + SUFFIX)

@@ -2,7 +2,7 @@
 
 from flask import Response, jsonify, request
 
-from lsa_index.app.web.pages import address, assignment, assignment_pages, origin
+from lsa_index.app.web.pages import address, assignment_pages, origin, project
 from lsa_index.app.web.saving import Asking, Reply
 from lsa_index.core.errors import InputError
 from lsa_index.marking.markbook.entries import Decision
@@ -12,7 +12,7 @@ pages = assignment_pages("history")
 
 @pages.post("/history")
 def history() -> Response:
-    current, back = assignment(), "undo" in request.form
+    current, back = project(), "undo" in request.form
     with current.store.lock:
         if not (step := current.store.next_step(origin().tab, back=back)):
             raise InputError(f"there is nothing to {'undo' if back else 'do again'}")

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from urllib.parse import urlencode
 
 from flask import Blueprint, Response, jsonify, request
 
@@ -47,17 +48,28 @@ def example() -> Response:
     return jsonify(go=f"{root()}a/{workspace().add_example()}/mark")
 
 
+@pages.post("/new-workbench")
+def new_workbench() -> Response:
+    return jsonify(go=f"{root()}a/{workspace().create_workbench(request.form['title'])}/files")
+
+
+@pages.post("/workbench-example")
+def workbench_example() -> Response:
+    question = urlencode({"text": "Do koalas live in the jungle?"})
+    return jsonify(go=f"{root()}a/{workspace().add_workbench_example()}/ask?{question}")
+
+
 @pages.post("/open")
 def open_file() -> Response:
     with received(most=1) as ([path], _):
         key = workspace().add_copy(opened_file(path))
-    return jsonify(go=f"{root()}a/{key}/essays")
+    return jsonify(go=f"{root()}a/{key}/")
 
 
 @pages.post("/delete")
 def delete() -> Response:
     workspace().delete(request.form["key"])
-    return jsonify(message="The assignment and its essays are deleted.")
+    return jsonify(message="It is deleted, with its files.")
 
 
 @pages.post("/marker")

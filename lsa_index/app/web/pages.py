@@ -10,15 +10,17 @@ from pathlib import Path
 from typing import Any, cast
 from urllib.parse import urlencode
 
-from flask import Blueprint, Response, current_app, g, request, send_file
+from flask import Blueprint, Response, abort, current_app, g, request, send_file
 
 from lsa_index.app.web.guards import INERT_POLICY
 from lsa_index.app.web.wording import sentence
 from lsa_index.app.workspace.assignment import OpenAssignment
 from lsa_index.app.workspace.folder import Workspace
+from lsa_index.app.workspace.project import OpenProject
 from lsa_index.app.workspace.schema import stamp
 from lsa_index.app.workspace.store import Origin
 from lsa_index.app.workspace.uploads import UPLOAD_BYTES, UPLOAD_FILES
+from lsa_index.app.workspace.workbench import OpenWorkbench
 from lsa_index.core.errors import InputError
 from lsa_index.core.files import WINDOWS_DEVICE
 from lsa_index.marking.markbook.answers import Answer
@@ -31,8 +33,20 @@ def workspace() -> Workspace:
     return cast(Workspace, current_app.config["WORKSPACE"])
 
 
-def assignment() -> OpenAssignment:
+def project() -> OpenProject:
     return workspace()[g.key]
+
+
+def assignment() -> OpenAssignment:
+    if not isinstance(current := project(), OpenAssignment):
+        abort(404, "a workbench has no such page")
+    return current
+
+
+def workbench() -> OpenWorkbench:
+    if not isinstance(current := project(), OpenWorkbench):
+        abort(404, "an assignment has no such page")
+    return current
 
 
 def assignment_pages(name: str) -> Blueprint:
@@ -88,7 +102,7 @@ def local_time(time: str) -> str:
 
 
 def chosen_question() -> PlannedQuestion | None:
-    questions = assignment().questions
+    questions = project().store.questions
     chosen = (question for question in questions if question.key == request.args.get("q"))
     return next(chosen, questions[0] if questions else None)
 
@@ -119,26 +133,34 @@ def plain_page(template: str, **values: Any) -> bytes:
 
 def work_state() -> dict[str, Any]:
     """What the background is doing. A page asks for it, to know when to refresh."""
-    current = assignment()
+    current = project()
     revision, background = current.revision, current.background
-    pending, errors = background.pending(), [*background.errors(), *current.asking.errors]
-    doing = current.asking.doing
+    pending, errors = background.pending(), background.errors()
+    doing, is_stopped, is_learning = "", background.is_stopped, False
+    if isinstance(current, OpenAssignment):
+        errors += current.asking.errors
+        doing, is_learning = current.asking.doing, current.is_learning
+        is_stopped |= current.asking.is_stopped
     if pending:
         more = f" (and {len(pending) - 1} more)" if len(pending) > 1 else ""
         doing = f"{pending[0].label}{more}… {background.progress}"
-    is_stopped = background.is_stopped or current.asking.is_stopped
     return {
         "revision": f"{id(current)}.{revision}.{bool(doing)}.{is_stopped}.{len(errors)}",
         "doing": doing,
         "is_stopped": is_stopped,
-        "is_learning": current.is_learning,
+        "is_learning": is_learning,
         "errors": errors,
     }
 
 
 def page(template: str, **values: Any) -> bytes:
-    shared = {"current": assignment(), "question": chosen_question(), "tab": template[:-5]}
-    store, tab = assignment().store, origin().tab
+    shared: dict[str, Any] = {
+        "current": project(),
+        "question": chosen_question(),
+        "tab": template[:-5],
+    }
+    shared["is_workbench"] = isinstance(project(), OpenWorkbench)
+    store, tab = project().store, origin().tab
     steps = store.next_step(tab, back=True), store.next_step(tab, back=False)
     return plain_page(template, **shared | values, work=g.work, steps=steps)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Response, jsonify, request
 
-from lsa_index.app.web.pages import assignment, origin
+from lsa_index.app.web.pages import origin, project
 from lsa_index.app.workspace.schema import stamp
 from lsa_index.app.workspace.store import ConflictError
 from lsa_index.marking.markbook.entries import Edit
@@ -40,7 +40,7 @@ def saved(
 
     With `describe`, which puts an item into words, a conflict shows both values.
     """
-    current = assignment()
+    current = project()
     with current.store.lock:
         edits = list(make())
         if (seen := request.form.getlist("overwrite")[-1:]) and edits:

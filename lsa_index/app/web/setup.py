@@ -14,10 +14,12 @@ from lsa_index.app.web.pages import (
     has_files,
     origin,
     page,
+    project,
     received,
 )
 from lsa_index.app.web.saving import Asking, Reply, saved
 from lsa_index.app.workspace import planning
+from lsa_index.app.workspace.assignment import OpenAssignment
 from lsa_index.app.workspace.folder import checked_title
 from lsa_index.app.workspace.model import (
     ONLY,
@@ -25,6 +27,7 @@ from lsa_index.app.workspace.model import (
     Link,
     Settings,
     Term,
+    Upload,
 )
 from lsa_index.app.workspace.suggesting import needs_download
 from lsa_index.app.workspace.uploads import unused_uploads
@@ -65,7 +68,9 @@ def typed_rows(kind: type[Row], prefix: str) -> list[Row]:
 
 @pages.get("/")
 def start() -> ResponseReturnValue:
-    return redirect(address("essays" if assignment().roster.names else "setup"))
+    if isinstance(current := project(), OpenAssignment):
+        return redirect(address("essays" if current.roster.names else "setup"))
+    return redirect(address("explore" if current.store.all(Upload) else "files"))
 
 
 @pages.get("/state")
@@ -75,12 +80,16 @@ def state() -> Response:
 
 @pages.post("/work")
 def work() -> Response:
+    current = project()
+    asking = current.asking if isinstance(current, OpenAssignment) else None
     if request.form["action"] == "cancel":
-        assignment().background.cancel()
-        assignment().asking.is_cancelled = True
-        return jsonify(message="Cancelled. Your marks are not affected.")
-    assignment().background.resume()
-    assignment().asking.resume()
+        current.background.cancel()
+        if asking:
+            asking.is_cancelled = True
+        return jsonify(message="Cancelled. Your own work is not affected.")
+    current.background.resume()
+    if asking:
+        asking.resume()
     return jsonify(message="Started again.")
 
 

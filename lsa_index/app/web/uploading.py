@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from flask import Response, jsonify, request
 
-from lsa_index.app.web.pages import assignment, assignment_pages, received
+from lsa_index.app.web.pages import assignment, assignment_pages, project, received
 from lsa_index.app.web.saving import saved
 from lsa_index.app.workspace import planning
 from lsa_index.app.workspace.model import Upload
@@ -23,14 +23,14 @@ pages = assignment_pages("uploading")
 
 
 def add_upload(role: str, most: int = UPLOAD_FILES, answer: tuple[str, ...] = ()) -> Edit:
-    store = assignment().store
+    store = project().store
     with received(most=most) as (paths, root):
         key, name = keep_files(store.path, paths, root), listing((p.name for p in paths), 2)
-    return Edit(Upload, (key,), Upload(name, _next_position(), role, answer=answer))
+    return Edit(Upload, (key,), Upload(name, next_position(), role, answer=answer))
 
 
-def _next_position() -> int:
-    return max((own.position for own in assignment().store.all(Upload).values()), default=0) + 1
+def next_position() -> int:
+    return max((own.position for own in project().store.all(Upload).values()), default=0) + 1
 
 
 @pages.post("/answer")
@@ -42,13 +42,13 @@ def add_answer() -> Response:
 
 @pages.post("/essays")
 def add_essays() -> Response:
-    store = assignment().store
+    store = project().store
     with received() as (paths, root):
         uploads = keep_class(store.path, paths, root)
     book = next((own.name for own in uploads.values() if own.role == "gradebook"), "")
 
     def edits() -> Iterator[Edit]:
-        for position, (key, upload) in enumerate(uploads.items(), _next_position()):
+        for position, (key, upload) in enumerate(uploads.items(), next_position()):
             yield Edit(Upload, (key,), replace(upload, position=position))
         if book:
             yield from (Edit(Upload, (key,), None) for key in store.uploads("gradebook"))
@@ -90,5 +90,5 @@ def remove_upload() -> Response:
 
 @pages.post("/erase")
 def erase() -> Response:
-    assignment().erase_removed(request.form.getlist("upload"))
+    project().erase_removed(request.form.getlist("upload"))
     return jsonify(message="The removed files are erased.")

@@ -15,7 +15,7 @@ _ADVICE = (
         r"give the submissions as the essays, and this file as --gradebook",
         "it goes under Hand back",
     ),
-    (r"; choose one, as in --column .*", "; choose them under Columns"),
+    (r"; choose one, as in --column .*", "; if it has answers, add the table by itself"),
     (r"; give --grades", ""),
     (r"add --send-to .*", "choose the model again, under Set up"),
     (r"give --model with one of", "choose one of"),

@@ -1,29 +1,24 @@
 """An assignment that is open in the app: its store, and everything computed from that."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from importlib import invalidate_caches
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from lsa_index.app.workspace import concepts, suggesting
 from lsa_index.app.workspace.asking import ModelWork, Wanted
-from lsa_index.app.workspace.background import Background, Repeater, Task
+from lsa_index.app.workspace.background import Repeater, Task
 from lsa_index.app.workspace.board import Board, name_cover, need
 from lsa_index.app.workspace.child import Outcome
-from lsa_index.app.workspace.model import ONLY, Concepts, Examples, Settings, Sources, Upload
-from lsa_index.app.workspace.reading import due_readings
+from lsa_index.app.workspace.exploration import SpaceInputs
+from lsa_index.app.workspace.model import ONLY, Concepts, Examples, Sources, Upload
+from lsa_index.app.workspace.project import OpenProject
 from lsa_index.app.workspace.roster import Roster
-from lsa_index.app.workspace.store import Origin, Step, Store
+from lsa_index.app.workspace.store import Origin, Store
 from lsa_index.app.workspace.suggesting import Basis, LinkUse, Suggestions
 from lsa_index.app.workspace.uploads import (
-    erase,
     kept_files,
-    load_readings,
-    orphans,
-    save_reading,
-    unused_uploads,
 )
 from lsa_index.core.errors import InputError
 from lsa_index.core.models import entailment
@@ -33,42 +28,27 @@ from lsa_index.marking.llm.helping import Proposal
 from lsa_index.marking.markbook.entries import Decision, Edit, Total
 from lsa_index.marking.markbook.plan import PlannedQuestion
 
-Value = TypeVar("Value")
 
-
-class OpenAssignment:
-    def __init__(self, path: Path) -> None:
-        self.store = Store(path)
-        erase(self.store, orphans(self.store))
-        self.readings = load_readings(self.store)
+class OpenAssignment(OpenProject):
+    def __init__(self, store: Store) -> None:
         # By the question's key. They may be out of date while the background work runs.
         self.suggestions: dict[str, Suggestions] = {}
         self.warnings: dict[str, tuple[str, ...]] = {}  # also by an upload's key
         self._link_uses: dict[str, tuple[Basis, list[LinkUse]]] = {}
         self._learned_from: dict[str, object] = {}
-        self._kept: dict[str, tuple[object, Any]] = {}
         self._board: Board | None = None
-        self._updates = 0
+        self._is_asked = False  # the page Ask was opened, so its space is wanted
         self.installs_judge = False  # the teacher has agreed to the download
         self.proposals: dict[str, list[Proposal]] = {}  # by question key
-        self.asking = ModelWork(path, self.for_model, self._changed)
-        self.background, self._learner = Background(self._tasks), Repeater(self._learn)
+        super().__init__(store)
+        self.asking = ModelWork(store.path, self.for_model, self._changed)
+        self._learner = Repeater(self._learn)
         self.background.wake()
 
     def close(self) -> None:
         self.asking.close()
-        self.background.close()
+        super().close()
         self._learner.close()
-
-    def _remembered(self, name: str, inputs: object, make: Callable[[], Value]) -> Value:
-        kept: tuple[object, Value] | None = self._kept.get(name)
-        if kept is None or kept[0] != inputs:
-            kept = self._kept[name] = inputs, make()
-        return kept[1]
-
-    @property
-    def settings(self) -> Settings:
-        return self.store.settings
 
     @property
     def concepts(self) -> Concepts:
@@ -113,11 +93,6 @@ class OpenAssignment:
             return {}
 
     @property
-    def revision(self) -> str:
-        """Changes whenever a page could."""
-        return f"{self.store.revision}.{self._updates}"
-
-    @property
     def board(self) -> Board:
         with self.store.lock:
             return self._remembered("board", self.revision, self._new_board)
@@ -143,33 +118,19 @@ class OpenAssignment:
         is_current = known and known.basis == Basis.of(self.store, self.roster, question)
         return self.warnings.get(question.key, ()) if is_current else ()
 
-    def change(
-        self, label: str, edits: Iterable[Edit], origin: Origin, *, is_merge: bool = False
-    ) -> bool:
-        is_changed = self.store.change(label, edits, origin, is_merge=is_merge)
-        self._wake()
-        return is_changed
-
-    def travel(self, step: Step, origin: Origin, *, back: bool) -> list[Edit]:
-        edits = self.store.travel(step, origin, back=back)
-        self._wake()
-        return edits
-
-    def erase_removed(self, uploads: Iterable[str]) -> None:
-        with self.store.lock:
-            removed = unused_uploads(self.store).intersection(uploads)
-            erase(self.store, removed)
-            self.readings = {k: v for k, v in self.readings.items() if k not in removed}
-            self._updates += 1
+    def want_space(self) -> None:
+        if not self._is_asked:
+            self._is_asked = True
+            self._changed()
+            self.background.wake()
 
     def _wake(self) -> None:
-        self.background.wake()
+        super()._wake()
         self._learner.wake()
         self.asking.wake()
 
     def _changed(self) -> None:
-        with self.store.lock:
-            self._updates += 1
+        super()._changed()
         self._learner.wake()
 
     def for_model(self) -> dict[str, Wanted]:
@@ -190,9 +151,6 @@ class OpenAssignment:
         self._changed()
         self.background.resume()
 
-    def _tasks(self) -> list[Task]:
-        return self._remembered("tasks", self.revision, lambda: list(self._needed()))
-
     def _needed(self) -> Iterator[Task]:
         settings = self.settings
         if self.installs_judge and suggesting.needs_download(settings):
@@ -203,10 +161,18 @@ class OpenAssignment:
                 work = partial(concepts.drafted, self.store.path, key, settings, model)
                 finish = partial(self._add_draft, key)
                 yield Task((key, settings.language), f"Drafting from {upload.name}", work, finish)
-        for reader in due_readings(self.store, self.readings):
-            finish = partial(self._add_reading, reader.key)
-            yield Task((reader.key, reader.depends_on), "Reading the essays", reader.read, finish)
+        yield from super()._needed()
         yield from filter(None, map(self._to_fit, self.questions))
+        if self._is_asked:
+            inputs = self.roster, self.concepts, settings.language
+            yield from self._to_explore(self._remembered("space", inputs, self._space_inputs))
+
+    def _space_inputs(self) -> SpaceInputs:
+        """An essay that answers all the questions is there once."""
+        handed = (own for answers in self.roster.answers.values() for own in answers.values())
+        essays = {(h.essay.essay_id, h.essay.paragraphs): h.essay for h in handed}
+        ontologies = tuple(concepts.ontologies_of(self.concepts))
+        return SpaceInputs(ontologies, tuple(essays.values()), self.settings.language)
 
     def _to_fit(self, question: PlannedQuestion) -> Task | None:
         basis, known = (
@@ -237,13 +203,6 @@ class OpenAssignment:
                 self.warnings[key] = counts, *outcome.warnings
                 self.change(f"draft from {upload.name}", [more], Origin(place="concepts"))
                 self.change("", [Edit(Upload, (key,), replace(upload, is_done=True))], Origin())
-
-    def _add_reading(self, key: str, outcome: Outcome) -> None:
-        reading = replace(outcome.value, remarks=outcome.remarks, warnings=outcome.warnings)
-        save_reading(self.store.path, key, reading)
-        with self.store.lock:
-            self.readings = self.readings | {key: reading}
-            self._updates += 1
 
     def _add_fit(self, basis: Basis, outcome: Outcome) -> None:
         key, first = basis.question.key, Suggestions.first(basis, outcome.value)

@@ -50,7 +50,7 @@ def write_class_file(
         create_with_essays(draft := Path(scratch, "class"), edits, "From lsa-index score", answers)
         check_not_marked_in(path)
         write_remembered(path, draft.read_bytes())
-    notes.info(f"{path}: start lsa-index app, and drop this file on “Open a saved assignment”")
+    notes.info(f"{path}: start lsa-index app, and drop this file on “Open a saved project”")
 
 
 def _edits(markbook: Markbook) -> Iterator[Edit]:

@@ -15,10 +15,12 @@ from lsa_index.app.workspace import planning, sharing
 from lsa_index.app.workspace.asking import choice_file
 from lsa_index.app.workspace.assignment import OpenAssignment
 from lsa_index.app.workspace.concepts import concepts_in
-from lsa_index.app.workspace.model import ONLY, Concepts, Settings, Upload
+from lsa_index.app.workspace.model import ONLY, Concepts, Settings, Upload, Workbench
+from lsa_index.app.workspace.project import OpenProject
 from lsa_index.app.workspace.store import Origin, Store
 from lsa_index.app.workspace.suggesting import learned_habits
 from lsa_index.app.workspace.uploads import keep_files
+from lsa_index.app.workspace.workbench import OpenWorkbench
 from lsa_index.core.errors import InputError
 from lsa_index.core.files import write_text
 from lsa_index.core.tables import ReadOptions
@@ -45,6 +47,7 @@ class Listed:
     title: str
     changed: datetime
     problem: str = ""
+    is_workbench: bool = False
 
 
 def checked_title(title: str) -> str:
@@ -56,7 +59,7 @@ def checked_title(title: str) -> str:
 class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder, self._lock = folder, threading.Lock()
-        self._open: dict[str, OpenAssignment] = {}
+        self._open: dict[str, OpenProject] = {}
         self._scratch = folder / ".lsa-index-scratch"
         shutil.rmtree(self._scratch, ignore_errors=True)  # left by a run that was killed
         self._scratch.mkdir(mode=0o700, parents=True)
@@ -93,15 +96,19 @@ class Workspace:
         for path in (p for p in self.folder.glob(f"*{SUFFIX}") if _KEY.fullmatch(p.stem)):
             changed = datetime.fromtimestamp(path.stat().st_mtime)
             try:
-                assignments.append(Listed(path.stem, self.store(path.stem).settings.title, changed))
+                store = self.store(path.stem)
+                title, is_workbench = store.settings.title, bool(store.get(Workbench, ONLY))
+                assignments.append(Listed(path.stem, title, changed, is_workbench=is_workbench))
             except InputError as error:
                 assignments.append(Listed(path.stem, path.name, changed, str(error)))
         return sorted(assignments, key=lambda listed: listed.changed, reverse=True)
 
-    def __getitem__(self, key: str) -> OpenAssignment:
+    def __getitem__(self, key: str) -> OpenProject:
         with self._lock:
             if key not in self._open:
-                self._open[key] = OpenAssignment(self._path(key))
+                store = Store(self._path(key))
+                kind = OpenWorkbench if store.get(Workbench, ONLY) else OpenAssignment
+                self._open[key] = kind(store)
             return self._open[key]
 
     def _made(self, make: Callable[[Path], object]) -> str:
@@ -117,10 +124,8 @@ class Workspace:
         title = checked_title(title)
         edits = [Edit(Settings, ONLY, Settings(title))]
         if like:
-            store, known = (
-                self.store(like),
-                self._open[like].suggestions if like in self._open else {},
-            )
+            store, other = self.store(like), self._open.get(like)
+            known = other.suggestions if isinstance(other, OpenAssignment) else {}
             edits = sharing.next_years(store, title, learned_habits(store, known))
         return self._made(lambda path: Store.create(path, edits))
 
@@ -141,6 +146,25 @@ class Workspace:
                 Edit(Concepts, ONLY, concepts),
                 Edit(Upload, (upload,), Upload("essays.csv", 1)),
             ]
+            store.change("", edits, Origin())
+
+        return self._made(make)
+
+    def create_workbench(self, title: str) -> str:
+        settings = Settings(checked_title(title))
+        edits = [Edit(Settings, ONLY, settings), Edit(Workbench, ONLY, Workbench())]
+        return self._made(lambda path: Store.create(path, edits))
+
+    def add_workbench_example(self) -> str:
+        def make(path: Path) -> None:
+            title = Settings("Example: four ontologies (model-written)")
+            edits = [Edit(Settings, ONLY, title), Edit(Workbench, ONLY, Workbench())]
+            store = Store.create(path)
+            with as_file(files("lsa_index.app.workspace") / "example") as folder:
+                given = [(own, "ontology") for own in sorted(folder.glob("*.ttl"))]
+                for position, (own, role) in enumerate([*given, (folder / "essays.csv", "essays")]):
+                    key = keep_files(path, [own], folder)
+                    edits.append(Edit(Upload, (key,), Upload(own.name, position, role)))
             store.change("", edits, Origin())
 
         return self._made(make)

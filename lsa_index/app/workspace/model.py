@@ -20,6 +20,20 @@ class Settings:
 
 
 @dataclass(frozen=True)
+class Workbench:
+    """Stored in a project that is no assignment, but has ontologies and texts to explore."""
+
+    rank: int | None = None  # None to choose it from the data
+
+
+@dataclass(frozen=True)
+class PairDecision:
+    """Whether two entities are the same. Its key is their IRIs, sorted."""
+
+    is_same: bool
+
+
+@dataclass(frozen=True)
 class Anonymity:
     """Stored while names are hidden."""
 
@@ -69,7 +83,7 @@ class Upload:
 
     name: str
     position: int
-    role: str = "essays"  # or "gradebook", or "notes" to draft from
+    role: str = "essays"  # or "gradebook", "ontology", or "notes" to draft from
     is_done: bool = False  # for notes: the draft has been made
     # If the files are one answer: the essay's id, the student's name and the question's key.
     answer: tuple[str, ...] = ()
@@ -115,3 +129,4 @@ class Reading:
     columns: tuple[TableColumn, ...] = ()
     # The question's key that was first guessed for each heading. A later reading keeps that.
     guesses: Mapping[str, str] = field(default_factory=dict)
+    numbers: Mapping[str, str] = field(default_factory=dict)  # those that answers had, by key

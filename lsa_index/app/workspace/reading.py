@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from lsa_index.app.workspace.model import ReadEssay, Reading, Settings, TableColumn, Upload
 from lsa_index.app.workspace.store import Store
@@ -33,19 +35,38 @@ from lsa_index.formats.essays.tabular import table_columns
 from lsa_index.marking.markbook.plan import PlannedQuestion
 
 MOST_ANSWERS = 20_000
+_UNNAMED = re.compile(r"row \d+")  # such an id is only a place in its own table
+
+
+class Before(NamedTuple):
+    """What the earlier uploads have settled, for a late student's."""
+
+    guessed: Mapping[str, str]  # roles, by heading
+    chosen: Mapping[str, str]
+    texts: Mapping[str, str]  # by question key
 
 
 def due_readings(store: Store, readings: Mapping[str, Reading]) -> Iterator["UploadReader"]:
     """For each upload that has no reading yet, or one that is out of date."""
-    inherited: dict[str, str] = {}
+    guessed: dict[str, str] = {}
+    chosen: dict[str, str] = {}
+    texts: dict[str, str] = {}
     for key, upload in store.uploads("essays").items():
         earlier = readings.get(key)
         reader = UploadReader(
-            store.path, key, upload, store.settings, store.questions, earlier, dict(inherited)
+            store.path,
+            key,
+            upload,
+            store.settings,
+            store.questions,
+            earlier,
+            Before(dict(guessed), dict(chosen), dict(texts)),
         )
         if not (earlier and (earlier.is_final or earlier.depends_on == reader.depends_on)):
             yield reader
-        inherited |= {**(earlier.guesses if earlier else {}), **upload.roles}
+        guessed |= earlier.guesses if earlier else {}
+        chosen |= upload.roles
+        texts |= earlier.matched_by if earlier else {}
 
 
 @dataclass(frozen=True)
@@ -56,21 +77,35 @@ class UploadReader:
     settings: Settings
     questions: Sequence[PlannedQuestion]
     earlier: Reading | None
-    inherited: Mapping[str, str]  # the roles of earlier tables' columns, for a late student's
+    before: Before
 
     @cached_property
     def _texts(self) -> dict[str, str]:
         """The texts to match answers by. Rewording a question does not change an earlier match."""
-        known = self.earlier.matched_by if self.earlier else {}
+        known = self.earlier.matched_by if self.earlier else self.before.texts
         return {question.key: known.get(question.key, question.text) for question in self.questions}
+
+    @property
+    def _chosen(self) -> dict[str, str]:
+        return {**self.before.chosen, **self.upload.roles}
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        """The numbers to match answers by: those that the questions had when they were found."""
+        known = self.earlier.numbers if self.earlier else {}
+        ids = {q.key: known[q.key] for q in self.questions if q.key in known}
+        for question in self.questions:
+            is_taken = question.question_id in ids.values()
+            ids.setdefault(question.key, question.key if is_taken else question.question_id)
+        return {question.key: ids[question.key] for question in self.questions}
 
     @cached_property
     def depends_on(self) -> str:
         """Changes when the files must be read again."""
         asked = [question.question_id for question in self.questions], self._texts
         inputs: list[object] = [self.settings.ocr and self.settings.language, asked]
-        if self.upload.roles:
-            inputs.append(self.upload.roles)
+        if self._chosen:
+            inputs.append(self._chosen)
         return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
 
     @property
@@ -83,30 +118,31 @@ class UploadReader:
         if self.upload.answer:
             return Reading(self.depends_on, self._answer(files), matched_by=self._texts)
         uses = self._uses(list(files.values()))
-        keys = {ANSWER + question.question_id: question.key for question in self.questions}
+        keys = {ANSWER + own: key for key, own in self._ids.items()}
         columns = tuple(_columns(uses, keys))
         guesses = dict(self.earlier.guesses if self.earlier else {})
         for use in uses:
-            if use.role in keys and use.heading not in self.upload.roles:
+            if use.role in keys and use.heading not in self._chosen:
                 guesses[use.heading] = keys[use.role]
         reading = Reading(self.depends_on, matched_by=self._texts, columns=columns, guesses=guesses)
         try:
-            return replace(reading, essays=self._essays(files, uses))
+            essays = self._essays(files, uses)
         except InputError as error:
             kept = self.earlier.essays if self.earlier else ()
-            return replace(reading, essays=kept, error=str(error))
+            numbers = self.earlier.numbers if self.earlier else {}
+            return replace(reading, essays=kept, numbers=numbers, error=str(error))
+        answered = {read.question_key for read in essays if read.essay.paragraphs}
+        numbers = {key: own for key, own in self._ids.items() if key in answered}
+        return replace(reading, essays=essays, numbers=numbers)
 
     def _asked(self, roles: Mapping[str, str]) -> AskedQuestions:
-        ids = [question.question_id for question in self.questions]
-        return AskedQuestions(ids, list(self._texts.values()), roles)
+        return AskedQuestions(list(self._ids.values()), list(self._texts.values()), roles)
 
     def _uses(self, sources: Sequence[Source]) -> list[ColumnUse]:
         """The columns of an upload that has only tables."""
-        roles = {own: own for own in FIELDS} | {
-            q.key: ANSWER + q.question_id for q in self.questions
-        }
+        roles = {own: own for own in FIELDS} | {key: ANSWER + n for key, n in self._ids.items()}
         guesses = self.earlier.guesses if self.earlier else {}
-        known = {**self.inherited, **guesses, **self.upload.roles}
+        known = {**self.before.guessed, **guesses, **self._chosen}
         asked = self._asked({heading: roles[own] for heading, own in known.items() if own in roles})
         uses: dict[str, ColumnUse] = {}
         for source in sources if all(s.suffix in TABLE_SUFFIXES for s in sources) else ():
@@ -121,14 +157,22 @@ class UploadReader:
         # The page shows these roles, so they are not guessed again, and none is left open.
         is_exam = any(use.role.startswith(ANSWER) or use.why in (CHOSEN, UNMATCHED) for use in uses)
         asked = self._asked({use.heading: use.role for use in uses if is_exam})
-        keys = {question.question_id: question.key for question in self.questions}
+        keys = {own: key for key, own in self._ids.items()}
         if len(keys) == 1 and any(use.role.startswith(ANSWER) for use in uses):
             keys[""] = self.questions[0].key
         ids = {source.parts: n for n, source in files.items()}
         essays: list[ReadEssay] = []
+        # The answers to a question that was removed stay its own.
+        earlier = self.earlier.essays if self.earlier else ()
+        keys = {r.essay.question_id: r.question_key for r in earlier if r.essay.question_id} | keys
         for read in essays_with_sources(list(files.values()), self._options, asked):
             own = tuple(ids[source.parts] for source in read.files if source.parts in ids)
-            essays.append(ReadEssay(read.essay, own, keys.get(read.essay.question_id, "")))
+            essay = read.essay
+            if _UNNAMED.fullmatch(essay.essay_id) and self.upload.position > 1:
+                essay = replace(
+                    essay, essay_id=f"{essay.essay_id} of upload {self.upload.position}"
+                )
+            essays.append(ReadEssay(essay, own, keys.get(essay.question_id, "")))
             notes.log(PROGRESS, f"{len(essays):,} read")
             if len(essays) * read.essay.answer_count(len(asked)) > MOST_ANSWERS:
                 raise InputError(f"the app takes {MOST_ANSWERS:,} answers at most; split the class")

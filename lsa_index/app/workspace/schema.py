@@ -14,6 +14,7 @@ from lsa_index.app.workspace.model import (
     Concepts,
     Examples,
     Link,
+    PairDecision,
     Phrases,
     ReadEssay,
     Reading,
@@ -22,6 +23,7 @@ from lsa_index.app.workspace.model import (
     TableColumn,
     Term,
     Upload,
+    Workbench,
 )
 from lsa_index.core.schema import Schema
 from lsa_index.formats.essays.model import Essay
@@ -56,6 +58,8 @@ TABLES = {
 }
 KINDS: dict[str, type] = {
     "Settings": Settings,
+    "Workbench": Workbench,
+    "PairDecision": PairDecision,
     "Anonymity": Anonymity,
     "PlannedQuestion": PlannedQuestion,
     "Concepts": Concepts,
@@ -74,6 +78,8 @@ KIND_NAMES = {kind: name for name, kind in KINDS.items()}
 FIELDS = Schema(
     {
         Settings: "title language judge ocr",
+        Workbench: "rank",
+        PairDecision: "is_same",
         Anonymity: "salt",
         PlannedQuestion: "key question_id text position criteria maximum remarks",
         PlannedCriterion: "points weight title",
@@ -98,7 +104,8 @@ FIELDS = Schema(
         Correction: "essay_id point_id verdict mark comment question_id confirmed point",
         Source: "name paragraphs",
         Habits: "weights strictness",
-        Reading: "depends_on essays remarks error matched_by is_final warnings columns guesses",
+        Reading: "depends_on essays remarks error matched_by is_final warnings columns guesses "
+        "numbers",
         TableColumn: "heading role samples new_question",
         ReadEssay: "essay files question_key",
         Essay: "essay_id paragraphs question_id name problem flags is_drawn",

@@ -12,6 +12,7 @@ from lsa_index.app.workspace.model import (
     ONLY,
     Anonymity,
     Concepts,
+    PairDecision,
     Phrases,
     ReadEssay,
     Reading,
@@ -42,6 +43,7 @@ def opened_file(path: Path) -> Store:
         and all(len(key) == 3 and d.verdict in verdicts for key, d in store.all(Decision).items())
         and all(len(key) == 2 for key in (*store.all(Total), *store.all(Markers)))
         and all(len(key) == 3 for key in store.all(Comment))
+        and all(len(key) == 2 for key in store.all(PairDecision))
         and all(len(key) == 1 for key in store.all(Upload))
     )
     if not is_sound:

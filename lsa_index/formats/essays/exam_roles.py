@@ -120,7 +120,8 @@ class ExamRoles:
         asked, roles = self._asked, set(self.chosen.values())
         chosen = {place for place, own in enumerate(asked.ids) if ANSWER + own in roles}
         matched = match_columns(columns, asked, chosen, self._branches(columns))
-        if not (matched or chosen) and len(asked) == len(self.candidates) == len(columns) == 1:
+        is_alone = len(asked) == len(self.candidates) == len(columns) == 1
+        if is_alone and asked.takes_any_column and not (matched or chosen):
             return {columns[0].place: (ANSWER + asked.ids[0], "being the only one")}
         left = {c.place: (IGNORE, UNMATCHED) for c in columns if self.looks_asked(c)}
         return left | {c.place: (ANSWER + asked.ids[m.question], m.how) for c, m in matched.items()}

@@ -18,7 +18,7 @@ Rows = Callable[[], Iterable[tuple[int, Sequence[str]]]]
 _IDS = """essay id|student id|student number|student no|candidate number|candidate id|user id
     |participant id|matricola|matrikelnummer|id number|id""".split("|")
 _LOGINS = ("username", "sis id", "identifier")
-_NAMES = """name|full name|student name|student|candidate|participant|first and last name
+_NAMES = """name|full name|student name|student|pupil|candidate|participant|first and last name
     |nome|nom|nombre|naam""".split("|")
 _FIRST = "first name|vorname|prénom|nome|nombre|voornaam".split("|")
 _LAST = "last name|surname|nachname|nom|nom de famille|cognome|apellido|achternaam".split("|")
@@ -28,6 +28,7 @@ _UNFINISHED = set(
     "in progress|never submitted|overdue|in bearbeitung|nie abgegeben|en cours|jamais remis"
     "|en curso|in corso|em progresso|bezig".split("|")
 )
+_OTHERS = set("tutor teacher parent guardian supervisor lecturer marker".split())
 _CLOCK = re.compile(r"\d:\d\d")
 _ASKS_FOR = re.compile(r"^(\d+[.:)] )?(\S+ ){0,3}your ", re.IGNORECASE)  # "What is your name?"
 _ABOUT_A_STUDENT = set(
@@ -88,6 +89,11 @@ def surname_last(header: Sequence[str], names: Sequence[int]) -> list[int]:
     return sorted(names, key=lambda place: place in last)
 
 
+def _is_own(heading: str) -> bool:
+    """False for "Tutor email"."""
+    return not set(re.findall(r"\w+", heading.casefold())) & _OTHERS
+
+
 def _has_answer(row: Sequence[str], free: Sequence[int]) -> bool:
     """A row of totals has none."""
     return sum(map(bool, row)) > sum(bool(row[place]) for place in free)
@@ -107,7 +113,8 @@ def id_column(header: Sequence[str], rows: Rows, free: Sequence[int]) -> int | N
         if len(row) > 2 and _CLOCK.search(row[1]) and _CLOCK.search(row[2]):
             is_counter = True
     ids = [n for n in places(fields, _IDS) if not (is_counter and header[n].casefold() == "id")]
-    by_variety = sorted(emails, key=lambda n: -len(emails[n]))  # a tutor's address is repeated
+    # A tutor's address is repeated, and a student's is so only for another attempt.
+    by_variety = [n for n in sorted(emails, key=lambda n: -len(emails[n])) if _is_own(fields[n])]
     return next((n for n in (*ids, *by_variety, *places(fields, _LOGINS)) if n in filled), None)
 
 

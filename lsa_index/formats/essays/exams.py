@@ -242,7 +242,10 @@ class Exam:
             if not (student := students.get(number)):
                 continue
             where = f"{self._name} row {number}"
+            # Moodle's export names the questions that its students got, even if they all got one.
+            is_named = any(column.text_place for column in self.columns.candidates)
             is_drawn = self.columns.is_drawn or len(own) < len(self._answers)
+            is_drawn |= is_named and len(own) == len(self.columns.candidates) < len(self._asked)
             for question_id, columns in own.items():
                 parts = [_answer(row[n], where, is_upload=n in uploads) for n in columns]
                 if not student.is_finished:

@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsa_index.core.cells import LARGEST_NUMBER, parse_number, unescaped
 from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.files import StrPath, read_bytes
+from lsa_index.core.given import is_frame, name_of
 from lsa_index.core.limits import DOCUMENT_BYTES
 from lsa_index.core.tables import Column, HeaderNotFoundError, ReadOptions, Row, read_table
 from lsa_index.formats.course_systems.gradebook import Gradebook
@@ -42,8 +43,20 @@ def read_grades(path: StrPath, options: ReadOptions, essays: Names | None) -> di
     else:
         grades = _from_table(path, options)
     if not grades:
-        raise InputError(f"{path}: the grade column has no grade of yours; fill some in")
+        raise InputError(f"{name_of(path)}: the grade column has no grade of yours; fill some in")
     return grades
+
+
+def as_marks(grades: Any) -> dict[GradeKey, Mark]:
+    """From a DataFrame, or a mapping from an id or (essay id, question id)."""
+    if is_frame(grades):
+        return _from_table(grades, ReadOptions())
+    return {
+        (str(key[0]), str(key[1])) if isinstance(key, tuple) else (str(key), ""): (
+            grade if isinstance(grade, Mark) else Mark(grade)
+        )
+        for key, grade in grades.items()
+    }
 
 
 def _is_suggested(row: Row) -> bool:
@@ -59,7 +72,7 @@ def _from_table(path: StrPath, options: ReadOptions) -> dict[GradeKey, Mark]:
     filled = [row for row in rows if row["grade"] not in ("", "-")]
     if suggested := sum(map(_is_suggested, filled)):
         notes.warning(
-            f"{path}: grades that a program suggested are left out: {suggested}; "
+            f"{name_of(path)}: grades that a program suggested are left out: {suggested}; "
             "to make one your own, empty its cell under graded_by or status"
         )
     is_percent = all(row["grade"].endswith("%") for row in filled)
@@ -74,7 +87,8 @@ def _from_table(path: StrPath, options: ReadOptions) -> dict[GradeKey, Mark]:
             continue
         if most is not None and grade > most:
             raise InputError(
-                f"{path}: row {row.number} has {grade:g}, above the maximum of {most:g}; correct it"
+                f"{name_of(path)}: row {row.number} has {grade:g}, above the maximum of {most:g}; "
+                "correct it"
             )
         out_of = 100.0 if is_percent else most
         mark = Mark(grade, out_of or None)  # a maximum of 0 is no scale
@@ -82,9 +96,11 @@ def _from_table(path: StrPath, options: ReadOptions) -> dict[GradeKey, Mark]:
             twice.append(f"row {row.number} ({essay_id})")
     if bad:
         raise InputError(
-            f"{path}: each grade must be a number up to {LARGEST_NUMBER:,.0f}, with an id: "
-            f"{listing(bad)}"
+            f"{name_of(path)}: each grade must be a number up to {LARGEST_NUMBER:,.0f}, "
+            f"with an id: {listing(bad)}"
         )
     if twice:
-        raise InputError(f"{path}: a second, different grade in {listing(twice)}; keep one")
+        raise InputError(
+            f"{name_of(path)}: a second, different grade in {listing(twice)}; keep one"
+        )
     return grades

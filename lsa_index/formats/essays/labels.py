@@ -21,12 +21,16 @@ _ASKING = set(
     """what whic wher when why how who does are the and for not you its can was has your thei they
     that this with from expl desc defi answ ques""".split()
 )
+_EXACT = r"\d+|\W"
 _WORD_BEFORE = re.compile(rf"^(?:{QUESTION_WORDS}|{ANSWER_WORDS})(?=[\W_]*\d)")
 
 
 @lru_cache(maxsize=8192)
 def letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text).casefold()
+    """With the signs of a calculation, as "6 - 2" is not "6 + 2"."""
+    return re.sub(
+        r"(?<![\d)] )(?<![\d)])[-/*]|[-/*](?! ?[\d(])|[^\w+<>=×÷−/*^-]|_", "", text
+    ).casefold()
 
 
 @lru_cache(maxsize=8192)
@@ -49,6 +53,7 @@ class AskedQuestions:
     texts: Sequence[str] = ()
     # The roles that are already known, by a column's heading. A table need not have them all.
     roles: Mapping[str, str] = field(default_factory=dict)
+    takes_any_column: bool = True  # one question takes a table's only column, whatever its heading
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -81,15 +86,23 @@ class AskedQuestions:
         if len(shorter) >= SHORTEST_PART and shorter in longer:
             return NEARLY_EQUAL * (1 + len(shorter) / len(longer)) / 2
         alike = ratio(ours, theirs, score_cutoff=100 * NEARLY_EQUAL) / 100
-        return alike if alike and re.findall(r"\d+", ours) == re.findall(r"\d+", theirs) else 0
+        has_numbers = re.findall(_EXACT, ours) == re.findall(_EXACT, theirs) if alike else False
+        return alike if has_numbers else 0
+
+    def is_same(self, place: int, text: str) -> bool:
+        """Stricter, for a bank of questions that are alike on purpose: only words may be added."""
+        ours, theirs = sorted((self._letters[place], letters(text)), key=len)
+        return ours == theirs or (len(ours) >= SHORTEST_PART and ours in theirs)
 
     def overlap(self, place: int, text: str) -> int:
         """How many of the question's words a text has, whatever their endings."""
         return len(topic(self.texts[place]) & topic(text))
 
     def with_text(self, text: str) -> int | None:
-        """The place of the one question that has this text, or nearly."""
-        likenesses = [self.likeness(place, text) for place in range(len(self))]
+        """The place of the one question that has this text."""
+        likenesses = [
+            self.likeness(n, text) if self.is_same(n, text) else 0 for n in range(len(self))
+        ]
         best = max(likenesses, default=0)
         return likenesses.index(best) if best and likenesses.count(best) == 1 else None
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from lsa_index.core.errors import InputError, each_of, expect
 from lsa_index.core.files import valid_unicode
-from lsa_index.core.given import has_ids, keyed, texts_by_id
+from lsa_index.core.given import as_text, has_ids, is_frame, keyed, texts_by_id
 from lsa_index.formats.documents.model import Document
 from lsa_index.language.segments import split_paragraphs
 
@@ -59,11 +59,23 @@ GivenEssays = Iterable[Essay] | Mapping[Any, str | None]
 
 
 def as_essays(essays: GivenEssays) -> Iterator[Essay]:
-    """Also accepts a mapping from id to text, or a pandas Series of texts."""
+    """Also accepts a mapping or a Series from id to text, and a DataFrame with a table's columns.
+
+    An id may be (essay id, question id).
+    """
     given: Any = essays
+    if is_frame(given):
+        from lsa_index.formats.essays.tabular import frame_essays
+
+        return iter(frame_essays(given))
     if has_ids(given):
-        values = [value for _, value in keyed(given)]
-        if not any(isinstance(value, Essay) for value in values):
+        pairs = keyed(given)
+        if pairs and all(isinstance(key, tuple) and len(key) == 2 for key, _ in pairs):
+            return (
+                Essay.from_text(name, as_text(text), question_id=str(question))
+                for (name, question), text in pairs
+            )
+        if not any(isinstance(value, Essay) for _, value in pairs):
             return (Essay.from_text(name, text) for name, text in texts_by_id(given).items())
-        given = values
+        given = [value for _, value in pairs]
     return each_of(given, Essay, "read_essays, Essay.from_text, or a mapping from id to text")

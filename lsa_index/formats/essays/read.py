@@ -4,7 +4,7 @@ import os
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
@@ -152,6 +152,8 @@ def _whole(plan: Plan, options: ReadOptions, asked: AskedQuestions) -> Iterator[
     taken = {each.essay_id for each in (*plan.submitted, *plan.loose)}
     if twice := repeated_students({s.essay_id: s.name for s in (*plan.submitted, *plan.loose)}):
         notes.warning(twice)
+    if taken:  # beside documents, a form's table may be about anything
+        asked = replace(asked, takes_any_column=False)
     for source in plan.tables:
         try:
             yield from table_essays(source, options, asked)

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lsa_index.core.errors import InputError, listing, notes, repeated
 from lsa_index.core.files import ZIP_ERRORS
-from lsa_index.core.grids import Grid, grids
+from lsa_index.core.given import FRAME
+from lsa_index.core.grids import Grid, frame_grid, grids
 from lsa_index.core.sources import Source
 from lsa_index.core.tables import (
     HEADER_ROWS,
@@ -51,6 +52,7 @@ from lsa_index.formats.essays.labels import AskedQuestions
 from lsa_index.formats.essays.model import Essay
 from lsa_index.language.segments import split_paragraphs
 
+COLUMNS = ESSAY_ID, ESSAY_TEXT, QUESTION_ID, STUDENT_NAME
 LOOKED_AT = 5000  # rows at the top, to see whether a student has a row for each question
 
 
@@ -153,7 +155,7 @@ def _reader(
         )
     exams = Exam.readings(choices, name, asked, options)
     try:
-        table = Table(choices, name, (ESSAY_ID, ESSAY_TEXT, QUESTION_ID, STUDENT_NAME), options)
+        table = Table(choices, name, COLUMNS, options)
     except InputError as error:
         if "text" in options.columns or not isinstance(error, HeaderNotFoundError):
             exams = [exam for exam in exams if exam.has_chosen_answers]
@@ -182,13 +184,26 @@ def _is_exam(exam: Exam, options: ReadOptions, asked: AskedQuestions) -> bool:
 def _has_row_for_each_answer(table: Table, asked: AskedQuestions) -> bool:
     """Whether a column such as "Question" says what each row answers."""
     which = places_of(QUESTION_TEXT, table.header, ReadOptions())
-    if not which or "question_id" in table.places:
+    if not which:
         return False
     rows = [cells for _, cells in islice(table.cells(), LOOKED_AT)]
+    texts = {row[place].strip() for row in rows for place in which}
+    if "question_id" in table.places:  # a quiz may give each student its own numbers
+        named = ((row[which[0]].strip(), row[table.places["question_id"]].strip()) for row in rows)
+        places = ((asked.with_text(text), number) for text, number in set(named))
+        return any(n is not None and asked.ids[n] != number for n, number in places)
     if repeated(row[table.places["essay_id"]] for row in rows):
         return True
-    named = {tuple(row[place].strip() for place in which) for row in rows}
-    return len(asked) > 1 and any(named_question(own, asked) is not None for own in named)
+    return len(asked) > 1 and any(named_question([own], asked) is not None for own in texts)
+
+
+def frame_essays(frame: Any) -> list[Essay]:
+    """With no column of ids, the index gives them."""
+    options = ReadOptions()
+    if not places_of(ESSAY_ID, list(map(str, [*frame.columns, *frame.index.names])), options):
+        frame = frame.rename_axis(ESSAY_ID.name)
+    table = Table([frame_grid(frame)], FRAME, COLUMNS, options)
+    return [found.essay for found in _row_essays(table, FRAME)]
 
 
 def _row_essays(table: Table, name: str) -> Iterator[FoundEssay]:

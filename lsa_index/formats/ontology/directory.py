@@ -45,6 +45,17 @@ class Directory:
         text = text.casefold()
         return self._by_id.get(text) or self._by_id.get(text.replace("_", ":", 1))
 
+    def identified(self, text: str) -> str | None:
+        """The IRI of the class with this id, or with "FILE:label"."""
+        if iri := self.with_id(text):
+            return iri
+        file, _, label = text.strip().partition(":")
+        files = (
+            o for o in self._ontologies if label and file in (o.name, o.name.partition(".")[0])
+        )
+        named = (c.iri for o in files for c in o.classes if name_key(c.label) == name_key(label))
+        return next(named, None)
+
     def named(self, text: str) -> set[str]:
         """The classes with this id, or else with this label, or else with this synonym."""
         if iri := self.with_id(text):

@@ -25,7 +25,7 @@ class Match:
     """Two entities that seem the same, or of which one seems broader.
 
     `status` is `match`, `near-miss` (just under the threshold), `dropped` (it would make a class
-    unsatisfiable), or a person's `accepted` or `rejected`. The last five fields have SSSOM's names.
+    unsatisfiable), or a person's `accepted` or `rejected`. Most fields have SSSOM's names.
     """
 
     subject_id: str
@@ -41,10 +41,17 @@ class Match:
     subject_match_field: str = ""  # the field of the matched name or link, such as "rdfs:label"
     object_match_field: str = ""
     match_string: str = ""  # the name or id that both have
+    subject_source: str = ""  # the ontologies' names
+    object_source: str = ""
+    opinion: str = ""  # a language model's, if one was asked: "same" or "different"
 
     @property
     def in_mapping(self) -> bool:
         return self.status in ("match", "accepted")
+
+    @property
+    def is_decided(self) -> bool:
+        return self.status in ("accepted", "rejected")
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,9 @@ _EDGES = {
 
 def read_obo_graphs(text: str, shown: str, base: str) -> Triples:
     try:
-        statements = [s for graph in json.loads(text)["graphs"] for s in _graph(graph)]
+        statements = [
+            s for graph in json.loads(text, object_hook=_filled)["graphs"] for s in _graph(graph)
+        ]
         triples = (Triple(*(_term(part, base) for part in parts)) for parts in statements)
         written = serialize(triples, format=RdfFormat.N_TRIPLES) or b""
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -33,6 +35,11 @@ def read_obo_graphs(text: str, shown: str, base: str) -> Triples:
             f"{shown}: it is not valid OBO Graphs JSON ({error}); download or export it again"
         ) from error
     return parse_rdf(written.decode(), "Turtle", shown, base)
+
+
+def _filled(entry: Json) -> Json:
+    """A null value is the same as none."""
+    return {key: value for key, value in entry.items() if value is not None}
 
 
 def _term(node: Node, base: str) -> Any:

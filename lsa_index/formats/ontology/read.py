@@ -89,8 +89,10 @@ class OntologyFiles:
         for path, ontology in self._read.items():
             if iri.rstrip("#/") in (own.rstrip("#/") for own in ontology.iris):
                 return path
-        if target := from_catalog(iri, importer.parent):
-            return self._add(target)
+        # The catalog beside a given file also serves the files that it imports.
+        for folder in dict.fromkeys(path.parent for path in (importer, *self._given)):
+            if target := from_catalog(iri, folder):
+                return self._add(target)
         wanted = unquote(iri.rstrip("#/").rpartition("/")[2]).partition(".")[0]
         for path in self._given:
             if path != importer and path.name.partition(".")[0] == wanted:

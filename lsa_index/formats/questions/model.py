@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, cast
 
 from lsa_index.core.errors import InputError, expect, listing, repeated
-from lsa_index.core.given import keyed
+from lsa_index.core.given import is_frame, keyed
+from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.rubric.model import Rubric
 from lsa_index.formats.rubric.text import rubric_from_text
 from lsa_index.language.segments import tidy
@@ -43,6 +45,10 @@ class Question:
 
 def as_questions(questions: str | Question | Iterable[str | Question]) -> list[Question]:
     """Gives ids to the questions that have none: q1, q2 and so on, or LONE_ID for a single one."""
+    if is_frame(questions):
+        from lsa_index.formats.questions.read import read_questions
+
+        return read_questions(cast(Any, questions), ReadOptions())
     given, checked = keyed(questions), []
     for number, (key, item) in enumerate(given, 1):
         # The row numbers of a Series are not ids, so its questions are q1, q2 and so on.

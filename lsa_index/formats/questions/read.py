@@ -2,6 +2,7 @@
 
 from lsa_index.core.errors import InputError
 from lsa_index.core.files import StrPath
+from lsa_index.core.given import name_of
 from lsa_index.core.tables import Column, ReadOptions, Row, read_table
 from lsa_index.formats.questions.model import Question, as_questions
 from lsa_index.formats.rubric.entries import without_bullet
@@ -41,11 +42,11 @@ def _reference(row: Row) -> str:
 def read_questions(path: StrPath, options: ReadOptions) -> list[Question]:
     rows = list(read_table(path, _QUESTIONS, options))
     if not rows:
-        raise InputError(f"{path}: it has no question; add a row under the header")
+        raise InputError(f"{name_of(path)}: it has no question; add a row under the header")
     try:
         return as_questions(
             Question(r["question"], question_id=r["question_id"], reference=_reference(r))
             for r in rows
         )
     except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+        raise InputError(f"{name_of(path)}: {error}") from error

@@ -38,6 +38,8 @@ CODES = [
     re.compile(r"\s[(\[]?[MABC]([1-4])[)\]]?$"),
     re.compile(r"^[MABC]([1-4])(?::| for|(?= )) *"),
 ]
+# Two points on one line: "They climb. (2 points) They sleep. (1 point)"
+_AFTER_WEIGHT = re.compile(rf"(?<=\.)(?i:{_BRACKETED}) (?=[A-Z].{{0,500}}?(?i:{_BRACKETED}))")
 _COUNTED = re.compile(r"^(\d\d?) (?=.* ;)")  # "1 light is absorbed ;"
 _PART = re.compile(r"(?<=\w) [(\[]([1-5])[)\]][.,;]?")
 MOST = re.compile(
@@ -107,9 +109,8 @@ def read_lines(text: str, language: Language, remarks: list[str]) -> list[Line]:
 
     Many schemes start each point with a small letter, so that alone shows no wrap.
     """
-    given = [
-        (len(line) - len(line.lstrip()), tidy(line)) for line in text.expandtabs(4).splitlines()
-    ]
+    text = _AFTER_WEIGHT.sub("\\g<0>\n", text.expandtabs(4))
+    given = [(len(line) - len(line.lstrip()), tidy(line)) for line in text.splitlines()]
     numbers = [int(match[1]) for _, typed in given if (match := _COUNTED.match(typed))]
     if len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1)):
         given = [(indent, _COUNTED.sub(r"\1. ", typed)) for indent, typed in given]

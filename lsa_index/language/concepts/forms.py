@@ -18,7 +18,8 @@ class Roots(dict[str, str]):
     """Maps a term to the root that all its forms share: "kidney" for "renal" and "kidneys"."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        language = lexicon.language
+        self._language = language = lexicon.language
+        self._forms = {word for family in language.grammar.word_forms for word in family.split()}
         self._endings = rewrite_rules(language.grammar.endings)
         self._spelled = {
             language.stem(word): plain
@@ -38,9 +39,11 @@ class Roots(dict[str, str]):
                 return root
         return term
 
-    def are_listed(self, one: str, other: str) -> bool:
-        """Whether the grammar lists the two terms as different forms of one word."""
-        return self._root(one) != self._root(other) and self[one] == self[other]
+    def are_listed(self, word: str, name: str) -> bool:
+        """Whether the grammar lists `name` as another form of `word`. "Hepatitis" is no liver."""
+        stems = map(self._language.stem, (word, name))
+        is_listed = not self._forms.isdisjoint(self._language.lemmas(name))
+        return (name in self._forms or is_listed) and len({self[stem] for stem in stems}) == 1
 
     def __missing__(self, term: str) -> str:
         if len(self) > MEMO_WORDS:

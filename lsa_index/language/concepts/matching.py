@@ -104,7 +104,7 @@ class Matcher:
         stems = language.stem(plain), language.stem(wanted)
         shared = Prefix.similarity(plain, wanted)
         is_derived = shared >= SHARED_LETTERS and len(name) - shared <= OWN_LETTERS
-        if (is_derived and roots[stems[0]] == roots[stems[1]]) or roots.are_listed(*stems):
+        if (is_derived and roots[stems[0]] == roots[stems[1]]) or roots.are_listed(plain, wanted):
             return True
         lemmas = [
             set(map(speller.plain, speller.lemmas(typed) + speller.lemmas(typed.lower())))

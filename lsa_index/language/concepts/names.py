@@ -14,6 +14,8 @@ from lsa_index.language.words import split_name
 
 LONGEST_NAME = 20  # terms; a longer name is a description, which nobody repeats
 LONGEST_ABBREVIATION = 5  # letters; a longer word in capitals is probably an ordinary word
+GENERAL = 1000  # a word in the names of more classes, such as "disease", names none by itself
+MOST_SHARING = 3  # nor does a synonym of one word that more classes share
 _QUALIFIER = re.compile(r" ?\([^()]*\)$")
 
 
@@ -47,6 +49,31 @@ def _typed_names(entity: Entity) -> Iterator[tuple[str, NameKind]]:
         yield short, NameKind.SHORTENED
 
 
+def _telling(names: Sequence[Sequence[Name]]) -> list[list[Name]]:
+    """Each class's names, without the single words that do not tell it from the others."""
+    uses = Counter(root for own in names for root in {r for name in own for r in name.roots})
+    alone = Counter(root for own in names for root in {n.roots[0] for n in own if not n.roots[1:]})
+
+    def tells(name: Name) -> bool:
+        if name.roots[1:]:
+            return True
+        if name.kind is not NameKind.LABEL and not is_abbreviation(name.text):
+            is_word = any(map(str.isalpha, name.text))
+            if not is_word or alone[name.roots[0]] > MOST_SHARING:
+                return False
+        return uses[name.roots[0]] <= GENERAL
+
+    def shortened(own: Sequence[Name]) -> Iterator[Name]:
+        """Without a general last word, if another name ends there: "... cancer [syndrome]"."""
+        for name in (name for name in own if len(name.roots) > 3 and len(name.tokens[-1]) > 2):
+            *_, head, last = name.roots
+            if uses[last] > GENERAL >= uses[head] and alone[head]:
+                tokens, roots = name.tokens[:-1], name.roots[:-1]
+                yield Name(name.iri, NameKind.SHORTENED, tokens, roots, name.text)
+
+    return [[*filter(tells, own), *shortened(own)] for own in names]
+
+
 class NameIndex:
     def __init__(self, classes: Sequence[Entity], lexicon: Lexicon) -> None:
         typed = [[(split_name(n), kind) for n, kind in _typed_names(c)] for c in classes]
@@ -59,6 +86,7 @@ class NameIndex:
             list(filter(None, (self._name(entity.iri, *name) for name in own)))
             for entity, own in zip(classes, typed, strict=True)
         ]
+        names = _telling(names)
         self.substitutes = interchangeable(
             [frozenset(n.roots) for n in own if n.kind <= NameKind.SYNONYM and len(n.roots) > 1]
             for own in names
@@ -79,6 +107,8 @@ class NameIndex:
         tokens = tuple(t for t in self.lexicon.words(text).tokens if t not in PUNCTUATION)
         is_short = is_abbreviation(text)
         needed = [t for t in tokens if is_short or is_term(t) or t not in self._optional]
+        if len(needed) == 1 and len(text.split()) > 1 and kind is not NameKind.LABEL:
+            needed = list(tokens)  # "HIS deficiency" is not "deficiency"
         if not (is_short or any(map(is_term, tokens))) or len(needed) > LONGEST_NAME:
             return None
         return Name(iri, kind, tokens, tuple(map(self.roots.__getitem__, needed)), text)

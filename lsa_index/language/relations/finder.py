@@ -170,7 +170,8 @@ class StatementFinder:
         """A word for the predicate counts most. Next, an earlier subject is preferred."""
         words, subject = len(candidate.reading.words), candidate.subject
         uses = self.links.uses[candidate.relation.predicate]
-        return bool(words), subject.place != EARLIER, words, subject.is_named, -subject.place, uses
+        is_here, exact = subject.place != EARLIER, subject.is_exact + candidate.object.is_exact
+        return bool(words), is_here, words, subject.is_named, exact, -subject.place, uses
 
 
 def _as_statements(

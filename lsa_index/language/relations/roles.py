@@ -48,8 +48,15 @@ def _is_implied(syntax: Syntax, subject: int, end: int) -> bool:
     # If one end is a proper name or a number, the sentence very probably states this link.
     if layout.is_particular(subject) or layout.is_particular(end):
         return True
-    verbs = (n for n in between if syntax.is_verb(n) and layout.has(n, *_LINKING_VERBS))
+    # "Koalas are in the forest" links the two. "Koalas are animals" only says what they are.
+    verbs = (
+        n
+        for n in between
+        if syntax.is_verb(n)
+        if layout.has(n, *_LINKING_VERBS)
+        or (layout.has(n, "be") and layout.has(n + 1, "prepositions"))
+    )
     return any(syntax.is_subject(first, n) and syntax.is_object(n, last) for n in verbs)
 
 
-_LINKING_VERBS = "be", "having", "placing", "holding"
+_LINKING_VERBS = "having", "placing", "holding"

@@ -10,6 +10,7 @@ from lsa_index.core.store import Array
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.questions.model import Question
 from lsa_index.language.words import Language
+from lsa_index.lsa.indexing.answering import Answering
 from lsa_index.lsa.indexing.relevance import ParagraphModel, Relevance, against_rivals
 from lsa_index.lsa.indexing.support import AllRelations, FewRelations
 from lsa_index.lsa.measures.ranking import best, blocks, dots, rounded
@@ -47,7 +48,8 @@ class QuestionRater:
     lsa: Lsa
     top_places: list[Array]  # each question's top-ranked relations
     top_vectors: list[Array]
-    relevance: Relevance | None  # None for the paper's method, like `support`
+    relevance: Relevance | None  # None for the paper's method, like the next two
+    answering: Answering | None
     support: FewRelations | None  # for all the `top_places`, one question after another
 
     @classmethod
@@ -57,9 +59,10 @@ class QuestionRater:
         space = ranker.space
         ranker.note_unknown_words(questions)
         places = [np.array(ranker.top_ranked(question), int) for question in questions]
-        relevance, support = None, None
+        relevance, answering, support = None, None, None
         if model:
             relevance = model.ask(Texts([q.full_text for q in questions], space.analyser).terms)
+            answering = Answering.of(ranker, questions)
             relations, tops = space.documents.relations, zip(places, questions, strict=True)
             support = FewRelations.of(
                 space, [(relations[n], q.text) for top, q in tops for n in top]
@@ -71,6 +74,7 @@ class QuestionRater:
             top_places=places,
             top_vectors=vectors,
             relevance=relevance,
+            answering=answering,
             support=support,
         )
 
@@ -87,7 +91,7 @@ class QuestionRater:
             # A relation whose ends are named is listed, even with a low cosine.
             is_listed = supported[column] if supported else cosines > ABOUT_ZERO
             nearest[:, column, : len(places)] = _nearest_listed(places, cosines, is_listed)
-        if self.relevance is None:
+        if not (self.relevance and self.answering):
             return Ratings(rounded(scores), rounded(scores), nearest)
         relevance = self.relevance(counts, scores)
         # If an essay names its question, the other questions are not compared.
@@ -95,7 +99,7 @@ class QuestionRater:
             [bool(e.question_id) for e in essays], [len(e.paragraphs) for e in essays]
         )
         relevance = np.where(named[:, None], relevance, against_rivals(relevance))
-        return Ratings(rounded(relevance), rounded(scores), nearest)
+        return Ratings(rounded(self.answering(relevance, texts)), rounded(scores), nearest)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from lsa_index.core.errors import check_positive
+from lsa_index.core.results import Results
 from lsa_index.formats.questions.model import Question, as_questions
 from lsa_index.lsa.measures.ranking import rounded
 from lsa_index.lsa.measures.relations import TOP_RELATIONS, RelationRanker, RelationRanking
@@ -47,12 +48,13 @@ def rank_relations(
     check_positive("top", top)
     ranker, asked = RelationRanker(space), as_questions(questions)
     ranker.note_unknown_words(asked)
-    return [
-        hit
-        for question in asked
-        for ranking in ranker.rank(question, top)
-        for hit in _hits(ranker, question, ranking)
-    ]
+    return Results(hit for question in asked for hit in ranked_relations(ranker, question, top))
+
+
+def ranked_relations(
+    ranker: RelationRanker, question: Question, top: int = TOP_RELATIONS
+) -> Iterator[RelationHit]:
+    return (hit for own in ranker.rank(question, top) for hit in _hits(ranker, question, own))
 
 
 def _hits(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,12 +11,15 @@ import numpy as np
 
 from lsa_index.core.errors import InputError, check_positive, listing
 from lsa_index.core.files import StrPath
+from lsa_index.core.results import Results
+from lsa_index.core.runs import batched
 from lsa_index.core.store import Array, as_damage, loading
 from lsa_index.core.vectors import reciprocal
 from lsa_index.core.workers import Workers
 from lsa_index.formats.essays.model import Essay, GivenEssays
 from lsa_index.formats.questions.asking import batch_for
 from lsa_index.formats.questions.model import Question, as_questions
+from lsa_index.lsa.indexing.answering import by_term
 from lsa_index.lsa.indexing.hits import HitMaker, ParagraphHit
 from lsa_index.lsa.indexing.raters import QuestionRater
 from lsa_index.lsa.indexing.relevance import Cosines, against_rivals
@@ -39,6 +42,8 @@ if TYPE_CHECKING:
     from lsa_index.lsa.indexing.mentioning import ConceptFilter
 
 SPARE = 5  # extra paragraphs that are scored exactly, because the quick scores are approximate
+ROUNDING = 1e-4  # by which a quick score may differ
+ROUNDS = 40  # of scoring more, while the best so far only repeat the question
 KEPT_SHARDS = 32  # shards of text that are kept in memory during one call
 
 
@@ -124,16 +129,17 @@ class SavedIndex:
         rater = QuestionRater.of(self._ranker, asked, self._contents.model)
         filters = self._filters(_listed(concepts))
         maker = HitMaker(self._contents.space, [question.question_id for question in asked])
-        hits: list[SavedHit] = []
+        hits: Results[SavedHit] = Results()
         with as_damage(self._path, KIND):
             scores = self._quick_scores(rater, filters)
             scores[~self._in_essays(_listed(essays))] = 0
             paragraph_at = self._paragraph_reader()
             for column, own in enumerate(scores.T):
-                ranked = map(paragraph_at, best(own, None if filters else top + SPARE).tolist())
-                passing = (p for p in ranked if all(mentions(p.text) for mentions in filters))
-                exact = _exact(list(islice(passing, top + SPARE)), rater, maker, column)
-                hits += sorted(exact, key=lambda hit: -(hit.relevance or 0))[:top]
+                rows = best(own, None if filters else ROUNDS * (top + SPARE)).tolist()
+                ranked = ((own[row], paragraph_at(row)) for row in rows)
+                passing = (r for r in ranked if all(mentions(r[1].text) for mentions in filters))
+                rate = partial(_exact, rater=rater, maker=maker, column=column)
+                hits += _best_exact(passing, top, rate)
         return hits
 
     def _filters(self, concepts: Sequence[str]) -> list["ConceptFilter"]:
@@ -165,21 +171,25 @@ class SavedIndex:
             in_words = relevance.model.weights(vocabulary)[:, None] * keywords
             in_model = relevance.model.lsa.term_shares(vocabulary, relevance.latent)
         # They are side by side, so that each segment's counts are read once.
-        weights = [in_words, in_model, in_space, *(f.clues(terms) for f in filters)]
+        answering = rater.answering
+        in_answers = dense(by_term(answering.answers if answering else [], vocabulary.index))
+        weights = [in_words, in_model, in_space, in_answers, *(f.clues(terms) for f in filters)]
         columns = np.column_stack(weights).astype(np.float32)
+
+        cuts = np.cumsum([size, size, size, in_answers.shape[1]])
 
         def scores(segment: Segment) -> Array:
             sums = segment.products(columns)
-            words, model, space, clues = np.split(sums, [size, 2 * size, 3 * size], axis=1)
+            words, model, space, answers, clues = np.split(sums, cuts, axis=1)
             scales = reciprocal(segment.lengths)
             cosines = Cosines(
                 keywords=words * scales[:, [IN_WORDS]],
                 latent=model * scales[:, [IN_MODEL]],
                 relation_score=space * scales[:, [IN_SPACE]],
             )
-            mixed = (
-                against_rivals(relevance.mixed(cosines)) if relevance else cosines.relation_score
-            )
+            mixed = cosines.relation_score
+            if relevance and answering:
+                mixed = answering.with_answers(against_rivals(relevance.mixed(cosines)), answers)
             return np.where(clues.all(axis=1, keepdims=True), mixed, 0).astype(np.float32)
 
         segments, workers = self._contents.segments, Workers(None, as_threads=True, shards_each=1)
@@ -210,12 +220,25 @@ def _listed(names: str | Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(map(str, names))
 
 
+def _best_exact(
+    ranked: Iterable[tuple[float, _Paragraph]],
+    top: int,
+    rate: Callable[[Sequence[_Paragraph]], Iterator[SavedHit]],
+) -> list[SavedHit]:
+    """`ranked` has quick scores, which are too high for a paragraph that repeats the question."""
+    hits: list[SavedHit] = []
+    for chosen in islice(batched(ranked, top + SPARE), ROUNDS):
+        hits += rate([paragraph for _, paragraph in chosen])
+        hits.sort(key=lambda hit: -(hit.relevance or 0))
+        if (hits[:top][-1].relevance or 0) >= chosen[-1][0] - ROUNDING:
+            break
+    return hits[:top]
+
+
 def _exact(
     chosen: Sequence[_Paragraph], rater: QuestionRater, maker: HitMaker, column: int
 ) -> Iterator[SavedHit]:
     """The hits for the question in `column`, with the relevance that `index` gives."""
-    if not chosen:
-        return
     alone = [Essay(p.essay.essay_id, (p.text,), problem=p.essay.problem) for p in chosen]
     hits = list(maker(alone, rater(alone)))[column :: len(maker.question_ids)]
     for paragraph, hit in zip(chosen, hits, strict=True):

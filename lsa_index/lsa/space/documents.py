@@ -102,7 +102,7 @@ class Documents:
     @cached_property
     def _words(self) -> _Words:
         names = [node.label for node in self.nodes]
-        property_names = ["" if p.iri in _UNSAID else p.label for p in self.properties]
+        property_names = ["" if p.iri in UNSAID else p.label for p in self.properties]
         synonyms = [" ".join(node.synonyms) if self._rich else "" for node in self.nodes]
         definitions = [" ".join(node.definitions) if self._rich else "" for node in self.nodes]
         # They are counted together, so that they have the same columns.
@@ -164,7 +164,7 @@ class Documents:
 
 
 # The names of these predicates say nothing about the subject.
-_UNSAID = (IS_A, "http://www.w3.org/2004/02/skos/core#related")
+UNSAID = (IS_A, "http://www.w3.org/2004/02/skos/core#related")
 
 
 def _in_order(entities: dict[str, Entity]) -> list[Entity]:

@@ -15,6 +15,7 @@ from lsa_index.core.errors import (
 from lsa_index.core.files import StrPath
 from lsa_index.core.given import GivenTexts, as_text, keyed
 from lsa_index.core.ontology import Ontology
+from lsa_index.core.results import html_table
 from lsa_index.core.store import Array, Json, Reader, Writer, loading, saving
 from lsa_index.formats.essays.model import GivenEssays, as_essays
 from lsa_index.formats.ontology.mappings import Match
@@ -53,6 +54,7 @@ class SemanticSpace:
         rank: int | None,
         background: Counts,
         equivalences: Sequence[tuple[str, str]],
+        corpus_words: Sequence[str] = (),
     ) -> None:
         check_choice("method", method, METHODS)
         check_positive("rank", rank)
@@ -60,6 +62,7 @@ class SemanticSpace:
         self.method = method
         self.analyser = language
         self.background = background
+        self._corpus_words = corpus_words  # the usual spelling of each of its terms
         self._asked_rank = rank
         self.equivalences = equivalences
         self._texts: dict[str, Texts] = {}
@@ -70,7 +73,7 @@ class SemanticSpace:
     @classmethod
     def build(
         cls,
-        ontologies: Ontology | Iterable[Ontology],
+        ontologies: Ontology | Iterable[Ontology] = (),
         *,
         language: str = "en",
         method: str = "combined",
@@ -79,7 +82,7 @@ class SemanticSpace:
         equivalences: Iterable[Match | tuple[str, str]] = (),
         stop_words: Iterable[str] | None = None,
     ) -> "SemanticSpace":
-        """Make a space from one ontology or several.
+        """Make a space from ontologies, from a corpus, or from both.
 
         Args:
             ontologies: From `read_ontology`.
@@ -95,8 +98,6 @@ class SemanticSpace:
         """
         given = list(each_of(ontologies, Ontology, "read_ontology"))
         known = {c.iri for ontology in given for c in ontology.classes}
-        if not known:
-            raise InputError("a space needs an ontology with at least one class")
         pairs = sorted(
             {
                 (p.subject_id, p.object_id) if isinstance(p, Match) else (p[0], p[1])
@@ -114,10 +115,17 @@ class SemanticSpace:
             notes.warning(
                 f"labels in {analyser.code!r} are unused; give read_ontology that language too"
             )
-        texts = as_essays(corpus)
-        background = Texts(sorted(p for text in texts for p in text.paragraphs), analyser).terms
+        texts = Texts(sorted(p for text in as_essays(corpus) for p in text.paragraphs), analyser)
+        if not (known or texts):
+            raise InputError("a space needs an ontology with at least one class, or a corpus")
         return cls(
-            given, analyser, method=method, rank=rank, background=background, equivalences=pooled
+            given,
+            analyser,
+            method=method,
+            rank=rank,
+            background=texts.terms,
+            equivalences=pooled,
+            corpus_words=list(texts.spellings().values()),
         )
 
     def rebuilt(self, method: str | None = None, rank: int | None = None) -> "SemanticSpace":
@@ -131,11 +139,23 @@ class SemanticSpace:
             rank=rank or self._asked_rank,
             background=self.background,
             equivalences=self.equivalences,
+            corpus_words=self._corpus_words,
         )
 
     @property
     def language(self) -> str:
         return self.analyser.code
+
+    @property
+    def name(self) -> str:
+        return listing(ontology.name for ontology in self.ontologies) or "a corpus"
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """A readable word for each term."""
+        entities = self.documents.nodes + self.documents.properties
+        own = Texts([text for e in entities for text in e.names + e.definitions], self.analyser)
+        return {self.analyser.stem(word): word for word in self._corpus_words} | own.spellings()
 
     @property
     def rank(self) -> int:
@@ -161,7 +181,7 @@ class SemanticSpace:
         lsa = Lsa.fit(counts, self._asked_rank)
         if len(counts) < 2 or not lsa.rank:
             raise InputError(
-                f"{listing(o.name for o in self.ontologies)}: a space needs two documents or more "
+                f"{self.name}: a space needs two documents or more "
                 "whose words differ; add classes, another ontology or --corpus"
             )
         if self._asked_rank and lsa.rank < self._asked_rank:
@@ -209,6 +229,8 @@ class SemanticSpace:
             "equivalences": self.equivalences,
             "ontologies": [dump_ontology(ontology) for ontology in self.ontologies],
         }
+        if self._corpus_words:
+            given["corpus_words"] = self._corpus_words
         fitted = {"lsa": self.lsa.dump(writer)}
         return given | fitted
 
@@ -222,6 +244,7 @@ class SemanticSpace:
             rank=saved["rank"],
             background=restore_counts(saved["background"], reader),
             equivalences=[(one, other) for one, other in saved["equivalences"]],
+            corpus_words=saved.get("corpus_words", ()),  # releases 1 and 2 kept only the stems
         )
 
     @classmethod
@@ -238,7 +261,15 @@ class SemanticSpace:
         return space
 
     def __repr__(self) -> str:
-        return f"<SemanticSpace of {listing(o.name for o in self.ontologies)}>"
+        return f"<SemanticSpace of {self.name}>"
+
+    def _repr_html_(self) -> str:
+        rows = [(o.name, len(o.classes), len(o.relations)) for o in self.ontologies]
+        caption = (
+            f"A space of {len(self.lsa.terms):,} terms at rank {self.rank}, with "
+            f"{len(self.background):,} paragraphs ({self.language}, {self.method})"
+        )
+        return html_table(["ontology", "classes", "relations"], rows, caption)
 
 
 def as_space(value: object) -> SemanticSpace:

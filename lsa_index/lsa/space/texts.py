@@ -38,6 +38,12 @@ class Texts:
     def words(self) -> Counts:
         return self.tokens.map(self.language.content_words)
 
+    def spellings(self) -> dict[str, str]:
+        """For each term, its most frequent word. Of equal ones, the shortest."""
+        uses = zip(self.words.matrix.sum(axis=0).tolist(), self.words.features, strict=True)
+        ordered = sorted(uses, key=lambda use: (-use[0], len(use[1]), use[1]), reverse=True)
+        return {self.language.stem(word): word for _, word in ordered}
+
     @cached_property
     def lemmas(self) -> Counts:
         return self.words.map(self.language.lemmas)

@@ -1,9 +1,8 @@
 """How well scores agree with a teacher's grades."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 import numpy as np
 
@@ -31,21 +30,6 @@ def quadratic_kappa(ours: Array, theirs: Array) -> float:
     return float(1 - np.mean((ours - theirs) ** 2) / by_chance) if by_chance else 0.0
 
 
-def on_scale(values: Array, grades: Array) -> Array:
-    """Gives the values the grades' mean and spread, because kappa needs both on one scale."""
-    return np.asarray((values - values.mean()) / (values.std() or 1) * grades.std() + grades.mean())
-
-
-@dataclass(frozen=True)
-class Agreement:
-    question_id: str
-    measure: str
-    essays: int
-    spearman: float
-    pearson: float
-    kappa: float
-
-
 @dataclass(frozen=True)
 class PointAgreement:
     """Agreement with the teacher on one key point.
@@ -65,47 +49,6 @@ class PointAgreement:
     def __str__(self) -> str:
         kappa = "" if self.kappa is None else f", kappa {self.kappa:.2f}"
         return f"{self.equal:.0%} of {self.essays}{kappa}"
-
-
-def agreement(
-    measures: Mapping[str, Mapping[GradeKey, float]], grades: Mapping[GradeKey, float]
-) -> list[Agreement]:
-    """A row for each question and measure, and with several questions their mean."""
-    rows = []
-    for measure, values in measures.items():
-        groups = defaultdict(list)
-        for key, value in values.items():
-            if key in grades:
-                groups[key[1]].append((value, grades[key]))
-        by_question = [
-            _row(question, measure, pairs)
-            for question, pairs in groups.items()
-            if len({g for _, g in pairs}) > 1
-        ]
-        rows += by_question
-        if len(by_question) > 1:
-            means = (
-                fmean(getattr(row, name) for row in by_question)
-                for name in ("spearman", "pearson", "kappa")
-            )
-            rows.append(
-                Agreement(
-                    "mean",
-                    measure,
-                    sum(row.essays for row in by_question),
-                    *(round(m, 3) for m in means),
-                )
-            )
-    if not rows:
-        raise InputError("agreement needs a question with two essays or more whose grades differ")
-    return sorted(rows, key=lambda row: (row.question_id == "mean", row.question_id))
-
-
-def _row(question: str, measure: str, pairs: Sequence[tuple[float, float]]) -> Agreement:
-    ours, theirs = np.array(pairs).T
-    scaled = ours if measure == "grade" else on_scale(ours, theirs)
-    figures = spearman(ours, theirs), pearson(ours, theirs), quadratic_kappa(scaled, theirs)
-    return Agreement(question, measure, len(pairs), *(round(figure, 3) for figure in figures))
 
 
 def place_keys(keys: Sequence[GradeKey], answered: Iterable[GradeKey], what: str) -> list[GradeKey]:

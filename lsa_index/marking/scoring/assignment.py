@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from lsa_index.core.errors import notes
 from lsa_index.core.files import StrPath
 from lsa_index.core.models.server import ModelChoice
+from lsa_index.core.results import Results
 from lsa_index.core.workers import Workers
 from lsa_index.formats.essays.batch import Batch
 from lsa_index.formats.essays.model import GivenEssays, as_essays
@@ -70,9 +72,14 @@ class Assignment:
         choice = JudgeChoice(judge, encoder, entailment)
         second = connected(judge, ModelChoice(model, server, send_to))
         batch = batch_for(essays, [question.question_id for question in asked])
+        if len(asked) > 1 and (count := sum(not essay.question_id for essay in batch)):
+            notes.warning(
+                f"{count:,} essays have no question_id, so each is scored for all {len(asked)} "
+                "questions; if each answers one, give a DataFrame with a column question_id"
+            )
         analyser = get_language(language, stop_words) if space is None else as_space(space).analyser
-        notes = (paragraph for text in as_essays(corpus) for paragraph in text.paragraphs)
-        course = Course.of(analyser, space, notes, choice, as_sources(as_essays(sources)))
+        read = (paragraph for text in as_essays(corpus) for paragraph in text.paragraphs)
+        course = Course.of(analyser, space, read, choice, as_sources(as_essays(sources)))
         scorer = AssignmentScorer.fit(batch, asked, course)
         marking = marking_of(batch, scorer.rubrics, {} if grades is None else grades, verdicts)
         consultant = Consultant.of(second, marking, batch.names()) if second else None
@@ -111,7 +118,7 @@ class Assignment:
     ) -> list[EssayScore]:
         """Score the class, or late essays. No essay changes another's score."""
         batch = batch_for(essays, self._scorer.question_ids)
-        return list(self._ready_for(batch).run(batch, Workers(workers, scheduler)))
+        return Results(self._ready_for(batch).run(batch, Workers(workers, scheduler)))
 
     def save(self, path: StrPath) -> None:
         save_scorer(path, self._scorer)

@@ -9,7 +9,7 @@ from numbers import Real
 from lsa_index.core.cells import LARGEST_NUMBER, plain_number
 from lsa_index.core.errors import InputError, each_of, listing, quoted
 from lsa_index.formats.essays.batch import Batch, fingerprint
-from lsa_index.formats.essays.grades import GradeKey, Mark
+from lsa_index.formats.essays.grades import GradeKey, Mark, as_marks
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.rubric.model import Kind, Rubric
 from lsa_index.marking.judges.verdicts import Correction, Status
@@ -69,12 +69,7 @@ def marking_of(
     verdicts: Iterable[Correction],
 ) -> Marking:
     """Finds the essay and the question for each grade and correction, and checks them."""
-    keyed = {
-        key if isinstance(key, tuple) else (str(key), ""): (
-            grade if isinstance(grade, Mark) else Mark(grade)
-        )
-        for key, grade in grades.items()
-    }
+    keyed = as_marks(grades)
     if bad := [key[0] for key, mark in keyed.items() if not _is_number(mark.value)]:
         raise InputError(
             f"the grades of {listing(bad)} are not numbers, or are larger than "

@@ -68,6 +68,7 @@ def broader_matches(
     decided: Set[tuple[str, str]],
 ) -> Iterator[Match]:
     """One at most for each class. `decided` has the IRIs of the pairs that a person has judged."""
+    sources = source.ontology.name, target.ontology.name
     backward = {other: one for one, other in matched.items()}
     ways = (source, target, matched, BROAD), (target, source, backward, NARROW)
     for ours, theirs, partners, predicate in ways:
@@ -83,7 +84,14 @@ def broader_matches(
                 conflict = coherence.add([(entity.iri, above.iri)])
                 if not conflict:
                     yield replace(
-                        match_of(subject, end, score=proposal.score, kind="class", status="match"),
+                        match_of(
+                            subject,
+                            end,
+                            sources,
+                            score=proposal.score,
+                            kind="class",
+                            status="match",
+                        ),
                         reason=proposal.reason,
                         predicate_id=predicate,
                         mapping_justification=proposal.justification,

@@ -9,6 +9,7 @@ import numpy as np
 
 from lsa_index.core.errors import InputError, check_positive, listing, nearest_names
 from lsa_index.core.ontology import Relation, local_name
+from lsa_index.core.results import Results
 from lsa_index.core.store import Array
 from lsa_index.language.words import words
 from lsa_index.lsa.measures.ranking import best, blocks, rounded
@@ -186,7 +187,7 @@ class Comparison:
         if score > 0 and 1 - from_names >= LEAST_REASON:
             reasons.append("modelling")
             terms += self._terms(subject.row, other.row)
-        shown = tuple(self._spelled.get(term, term) for term in dict.fromkeys(terms))
+        shown = tuple(self.space.spellings.get(term, term) for term in dict.fromkeys(terms))
         return Neighbour(
             subject_id=subject.id,
             subject_label=subject.label,
@@ -219,19 +220,6 @@ class Comparison:
             (c for c in shares if shares[c] > 1e-4), key=lambda c: -round(shares[c], 5)
         )[:SHOWN_TERMS]
         return [self.space.lsa.terms[column] for column in chosen]
-
-    @cached_property
-    def _spelled(self) -> dict[str, str]:
-        """The shortest word for each stem."""
-        documents, language = self.space.documents, self.space.analyser
-        texts = (
-            text for e in documents.nodes + documents.properties for text in e.names + e.definitions
-        )
-        vocabulary = {word for token in set(" ".join(texts).split()) for word in words(token)}
-        return {
-            language.stem(word): word
-            for word in sorted(vocabulary, key=lambda w: (len(w), w), reverse=True)
-        }
 
     def places(self, names: Sequence[str]) -> Sequence[int]:
         """The places of the named items, or of all items if none is named."""
@@ -267,4 +255,4 @@ def compare_ontologies(
         for pair in compare_ontologies(space, names=["Editor"], top=3):
             print(pair.object_label, pair.score, pair.reason)
     """
-    return Comparison(space, relations=relations).neighbours(names, top, matrix)
+    return Results(Comparison(space, relations=relations).neighbours(names, top, matrix))

@@ -1,9 +1,10 @@
-"""A person's decisions, as they apply to the two ontologies that are being aligned."""
+"""A person's decisions, as they apply to the ontologies that are being aligned."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import combinations
 
 from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.ontology import Entity, Ontology
@@ -19,6 +20,7 @@ class _Entities:
     """An ontology's entities by IRI, or by a label that only one of them has."""
 
     def __init__(self, ontology: Ontology) -> None:
+        self.name = ontology.name
         kinds = {
             "individual": ontology.individuals,
             "property": ontology.properties,
@@ -36,23 +38,34 @@ class _Entities:
         """The entity's kind, and the entity."""
         return self._by_iri.get(name) or self._by_label.get(name_key(name))
 
+    def __getitem__(self, name: str) -> tuple[str, Entity]:
+        return self._by_iri.get(name) or self._by_label[name_key(name)]
 
-def decided_matches(cells: Iterable[Cell], source: Ontology, target: Ontology) -> Iterator[Match]:
-    """A decision may have been made with the ontologies in the other order."""
-    ours, theirs = _Entities(source), _Entities(target)
+
+def _located(cell: Cell, entities: Sequence[_Entities]) -> tuple[_Entities, _Entities, Cell] | None:
+    """The two ontologies of a decision, and the decision in their order."""
+    predicate = _TURNED.get(cell.predicate, cell.predicate)
+    turned = replace(cell, subject=cell.object, object=cell.subject, predicate=predicate)
+    for ours, theirs in combinations(entities, 2):
+        for own in (cell, turned):
+            if ours.get(own.subject) and theirs.get(own.object):
+                return ours, theirs, own
+    return None
+
+
+def decided_matches(cells: Iterable[Cell], ontologies: Sequence[Ontology]) -> Iterator[Match]:
+    entities = list(map(_Entities, ontologies))
     known: dict[tuple[str, str, str], bool] = {}
     unknown = []
-    for cell in cells:
-        status, predicate = "accepted" if cell.holds else "rejected", cell.predicate
-        first, second = ours.get(cell.subject), theirs.get(cell.object)
-        if not (first and second):
-            first, second = ours.get(cell.object), theirs.get(cell.subject)
-            predicate = _TURNED.get(predicate, predicate)
-        if not (first and second):
-            ends = cell.subject, cell.object
-            lost = [end for end in ends if not (ours.get(end) or theirs.get(end))] or ends
+    for given in cells:
+        status = "accepted" if given.holds else "rejected"
+        if not (located := _located(given, entities)):
+            ends = given.subject, given.object
+            lost = [end for end in ends if not any(own.get(end) for own in entities)] or ends
             unknown.append(f"{' = '.join(ends)} ({status}; not found: {listing(lost)})")
             continue
+        ours, theirs, cell = located
+        first, second, predicate = ours[cell.subject], theirs[cell.object], cell.predicate
         (kind, one), (_, other) = first, second
         if (key := (one.iri, other.iri, predicate)) in known:
             if known[key] != cell.holds:
@@ -62,15 +75,14 @@ def decided_matches(cells: Iterable[Cell], source: Ontology, target: Ontology) -
             continue
         known[key] = cell.holds
         yield replace(
-            match_of(one, other, score=1.0, kind=kind, status=status),
+            match_of(one, other, (ours.name, theirs.name), score=1.0, kind=kind, status=status),
             reason=cell.comment or f"a person {status} it",
             predicate_id=predicate or EXACT,
             mapping_justification=MANUAL,
         )
     if unknown and not known:
-        raise InputError(
-            f"none of the decisions is about {source.name} and {target.name}; check the file"
-        )
+        names = " and ".join(ontology.name for ontology in ontologies)
+        raise InputError(f"none of the decisions is about {names}; check the file")
     for decision in unknown[:NOTED_DECISIONS]:
         notes.warning(
             f"left out a decision about something that is not in the ontologies: {decision}"
@@ -93,7 +105,7 @@ def equivalences_decided(decided: Iterable[Match]) -> dict[tuple[str, str], bool
 
 def note_second_partners(decided: Iterable[Match]) -> None:
     accepted = [m for m in decided if m.in_mapping and m.predicate_id == EXACT]
-    ends = Counter(("source", m.subject_id, m.subject_label) for m in accepted)
-    ends.update(("target", m.object_id, m.object_label) for m in accepted)
+    ends = Counter((m.object_source, 0, m.subject_id, m.subject_label) for m in accepted)
+    ends.update((m.subject_source, 1, m.object_id, m.object_label) for m in accepted)
     if labels := [label for (*_, label), count in ends.items() if count > 1]:
         notes.warning(f"you accepted more than one equivalent of {listing(labels)}; all are kept")

@@ -20,7 +20,12 @@ LONGEST_SHORT_WORD = 3  # letters; the dictionary would take an abbreviation for
 PER = "/"  # marks a word of the denominator, such as "second" in "metre per second"
 _ROMAN = {n: str(i) for i, n in enumerate("i ii iii iv v vi vii viii ix x xi xii".split(), 1)}
 _PARTS = re.compile(r"\d+(?:\.\d+)*|\D+")
-_SIGNS = re.compile(r"(?<=\w)(\++|[-−])(?=[\s)\]]|$)|%")
+_SIGNS = re.compile(r"(?<=\w)(\++|[-−])(?=[\s)\]]|$)|(?<=\()[-−+](?=\))|[<>]=?|[%≤≥]")
+_SIGN_WORDS = {
+    "%": "percent", "+": "positive", "-": "negative", "−": "negative",
+    "<": "lower", ">": "higher", "≤": "lower equal", "≥": "higher equal", "=": "equal",
+}  # fmt: skip
+_LETTER = re.compile(r"(?<=\w )A(?= [a-z])")  # as in "vitamin A deficiency"
 
 
 class Written(NamedTuple):
@@ -38,8 +43,7 @@ def without_accents(text: str) -> str:
 
 
 def _sign(match: re.Match[str]) -> str:
-    word = {"%": " percent ", "+": " positive "}.get(match[0][0], " negative ")
-    return word * len(match[0])  # "Ca++" is not "Ca+"
+    return "".join(f" {_SIGN_WORDS[sign]} " for sign in match[0])  # "Ca++" is not "Ca+"
 
 
 def parts_of(text: str) -> list[str]:
@@ -55,12 +59,12 @@ def _term(word: str, language: Language) -> str:
 
 
 def name_terms(text: str, language: Language) -> Name:
-    """Without stop words, but a final letter stays ("vitamin A"), and so does a negation.
+    """Without stop words, but a letter that names stays ("vitamin A"), and so does a negation.
 
     "Phalanx of the foot" is turned to "foot phalanx", so that the head noun comes last.
     """
     parts, of = parts_of(text), language.grammar.of.split()
-    kept = list(_main_parts(parts, language))
+    kept = list(_main_parts(parts, language, has_letter=bool(_LETTER.search(text))))
     if cut := next((place for place, part in enumerate(kept) if part in of), 0):
         kept = kept[cut + 1 :] + kept[:cut]
     kept = [part for part in kept if part not in of]
@@ -71,15 +75,15 @@ def name_terms(text: str, language: Language) -> Name:
     return tuple(terms)
 
 
-def _main_parts(parts: list[str], language: Language) -> Iterator[str]:
+def _main_parts(parts: list[str], language: Language, *, has_letter: bool) -> Iterator[str]:
     """The parts that are compared, and any "of" between them. Roman numbers become digits."""
     of = language.grammar.of.split()
     for place, part in enumerate(parts):
         is_first, is_last = place == 0, place == len(parts) - 1
-        is_final_letter = is_last and len(part) == 1
+        is_letter = len(part) == 1 and (is_last or (has_letter and not is_first))
         is_inner_of = part in of and not (is_first or is_last)
         is_main = part not in language.stop_words or part in negations(language)
-        if is_main or is_final_letter or is_inner_of:
+        if is_main or is_letter or is_inner_of:
             can_be_number = not is_first and (is_last or len(part) > 1)
             yield _ROMAN.get(part, part) if can_be_number else part
 

@@ -1,5 +1,6 @@
 """Names that are the same, except for what gives the opposite meaning."""
 
+import re
 from functools import cache
 
 from lsa_index.language.grammar import Grammar
@@ -8,12 +9,17 @@ from lsa_index.language.senses import Senses
 from lsa_index.language.words import Language
 from lsa_index.ontologies.alignment.names import negations, parts_of
 
+_LETTER = re.compile(r"(?<=\w )(?![IVX])[A-Z]\b")  # it names one kind: "vitamin A" is not "vitamin"
+
 
 def are_opposites(one: str, other: str, language: Language) -> bool:
     """True for "toxic" and "non-toxic", "part of" and "has part", or "A to B" and "B to A"."""
     ours, theirs = parts_of(one), parts_of(other)
     if ours == theirs or not (ours and theirs):
         return False
+    different = set(ours) ^ set(theirs)
+    if len(different) == 1 and different <= set(map(str.lower, _LETTER.findall(f"{one}\n{other}"))):
+        return True
     return _opposes(ours, theirs, language) or _opposes(theirs, ours, language)
 
 
@@ -26,7 +32,16 @@ def _opposes(ours: list[str], theirs: list[str], language: Language) -> bool:
         if len(only_theirs) == 1 and _is_opposite_word(word, only_theirs.pop(), language):
             return True
     grammar = language.grammar
+    is_passive = ours[-1] in grammar.by.split() and theirs[-1] not in grammar.by.split()
+    if is_passive and _is_active(theirs, ours, language):
+        return True
     return _is_inverse(ours, theirs, grammar) or _is_turned_round(ours, theirs, grammar)
+
+
+def _is_active(name: list[str], passive: list[str], language: Language) -> bool:
+    """True for "issues", beside "issued by". But "has issuer" is the same as that."""
+    verb = language.lemma(passive[-2]) if passive[1:] else ""
+    return language.lemma(name[0]) == verb and name[0] not in (verb, passive[-2])
 
 
 @cache

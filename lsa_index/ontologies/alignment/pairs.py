@@ -1,6 +1,6 @@
 """Pairs of entities that may be the same, and the choice of one partner for each entity."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
@@ -16,6 +16,7 @@ class Priority(IntEnum):
     DECLARED = 1  # by one of the files
     NAMESAKE = 2  # the labels are equal
     SIMILAR = 3
+    REJECTED = 4  # by a person, so it is never chosen
 
 
 class DeclaredLink(NamedTuple):
@@ -42,16 +43,24 @@ class Pair:
     def likeness(self) -> float:
         return max(self.names.value, self.meaning)
 
+    @property
+    def is_decided(self) -> bool:
+        return self.priority in (Priority.ACCEPTED, Priority.REJECTED)
 
-def one_to_one(
-    pairs: Iterable[Pair], floor: float, admit: Callable[[Pair], bool] = lambda _: True
-) -> list[Pair]:
-    """Chooses pairs greedily, best first. `admit` is asked about each pair whose ends are free."""
+    def passes(self, floor: float) -> bool:
+        if self.is_decided:
+            return self.priority is Priority.ACCEPTED
+        return round(self.score, DIGITS) >= floor
+
+    def order(self) -> tuple[int, float]:
+        return self.priority, -round(self.score, DIGITS)
+
+
+def one_to_one(pairs: Iterable[Pair], floor: float) -> list[Pair]:
+    """Chooses pairs greedily, best first."""
     chosen, ours, theirs = [], set[int](), set[int]()
-    passing = (pair for pair in pairs if round(pair.score, DIGITS) >= floor)
-    for pair in sorted(passing, key=lambda pair: (pair.priority, -round(pair.score, DIGITS))):
-        is_free = pair.one not in ours and pair.other not in theirs
-        if (is_free or pair.priority is Priority.ACCEPTED) and admit(pair):
+    for pair in sorted((pair for pair in pairs if pair.passes(floor)), key=Pair.order):
+        if (pair.one not in ours and pair.other not in theirs) or pair.is_decided:
             chosen.append(pair)
             ours.add(pair.one)
             theirs.add(pair.other)

@@ -20,7 +20,9 @@ _AROUND = {
 }
 
 
-def match_of(one: Entity, other: Entity, *, score: float, kind: str, status: str) -> Match:
+def match_of(
+    one: Entity, other: Entity, sources: tuple[str, str], *, score: float, kind: str, status: str
+) -> Match:
     return Match(
         subject_id=one.iri,
         subject_label=one.label,
@@ -29,13 +31,16 @@ def match_of(one: Entity, other: Entity, *, score: float, kind: str, status: str
         score=score,
         kind=kind,
         status=status,
+        subject_source=sources[0],
+        object_source=sources[1],
     )
 
 
 def as_match(candidates: Candidates, pair: Pair, status: str) -> Match:
     ours, theirs = candidates.source.entities[pair.one], candidates.target.entities[pair.other]
     score = round(min(max(pair.score, 0.0), 1.0), DIGITS)
-    match = match_of(ours, theirs, score=score, kind=candidates.kind, status=status)
+    sources = candidates.source.ontology.name, candidates.target.ontology.name
+    match = match_of(ours, theirs, sources, score=score, kind=candidates.kind, status=status)
     if pair.link:
         match = _declared(match, pair.link)
     elif pair.meaning > pair.names.value:

@@ -75,22 +75,22 @@ class Candidates:
         return self.source.entities[pair.one].iri, self.target.entities[pair.other].iri
 
     def decide(self, decisions: Mapping[tuple[str, str], bool]) -> None:
-        """Removes the pairs that a person decided, and adds back the accepted ones."""
-        self.pairs = [pair for pair in self.pairs if self.iris(pair) not in decisions]
+        """Marks the pairs that a person decided, and adds those that are not among them."""
+        known = {self.iris(pair): pair for pair in self.pairs}
         ours, theirs = self.source.place, self.target.place
         for (one, other), is_accepted in decisions.items():
-            if is_accepted and one in ours and other in theirs:
-                self.pairs.append(Pair(ours[one], theirs[other], priority=Priority.ACCEPTED))
+            if one in ours and other in theirs:
+                if not (pair := known.get((one, other))):
+                    self.pairs.append(pair := Pair(ours[one], theirs[other]))
+                pair.priority = Priority.ACCEPTED if is_accepted else Priority.REJECTED
         self.settle()
 
     def settle(self) -> None:
-        """What a person or a file says outweighs the names. A shared xref only raises a score."""
+        """What a file says outweighs the names. A shared xref only raises a score."""
         for pair in self.pairs:
-            if pair.priority is Priority.ACCEPTED:
-                pair.score = 1
-            elif pair.link:
+            if pair.link:
                 pair.score = pair.link.trust + (1 - pair.link.trust) * pair.likeness
-                if pair.link.trust == 1:
+                if pair.link.trust == 1 and not pair.is_decided:
                     pair.priority = Priority.DECLARED
 
     def anchors(self, floor: float) -> Anchors:

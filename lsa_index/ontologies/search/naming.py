@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 from unicodedata import combining, normalize
 
 from lsa_index.core.ontology import Entity
+from lsa_index.language.spelling import Speller
 from lsa_index.language.words import words
 from lsa_index.ontologies.search.concepts import ConceptIndex
 
@@ -69,14 +70,20 @@ def surest(namings: Iterable[Naming]) -> list[Naming]:
 class NameLookup:
     def __init__(self, concepts: ConceptIndex) -> None:
         self._concepts, self._classes = concepts, concepts.classes
+        self._plain = cache(Speller(concepts.language, ()).plain)
         self._articles = set(concepts.language.grammar.articles.split())
+
+    def _keys(self, name: str) -> set[str]:
+        """As it is written, and in one spelling for British and American words."""
+        return {_key(name), _key(" ".join(map(self._plain, name.casefold().split())))} - {""}
 
     @cached_property
     def _by_name(self) -> dict[str, list[tuple[int, str]]]:
         places = defaultdict(list)
         for place, concept in enumerate(self._classes):
             for name in concept.names:
-                places[_key(name)].append((place, name))
+                for key in self._keys(name):
+                    places[key].append((place, name))
         return places
 
     @cached_property
@@ -88,8 +95,15 @@ class NameLookup:
         return namings
 
     def by_name(self, text: str) -> list[Naming]:
-        named = self._by_name.get(key, []) if (key := _key(text)) else []
-        return [Naming(place, _kind_of(name, self._classes[place]), name) for place, name in named]
+        """A name in the other spelling, British or American, is a variant."""
+        namings = []
+        found = (own for key in sorted(self._keys(text)) for own in self._by_name.get(key, []))
+        for place, name in found:
+            if _key(name) == _key(text):
+                namings.append(Naming(place, _kind_of(name, self._classes[place]), name))
+            elif name in self._classes[place].exact_names:
+                namings.append(Naming(place, "variant", name))
+        return namings
 
     def by_id(self, text: str) -> list[Naming]:
         """Ids may be among words, as in "Seizure (HP:0001250)"."""

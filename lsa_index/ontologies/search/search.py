@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from lsa_index.core.files import StrPath
 from lsa_index.core.given import GivenTexts, texts_by_id
+from lsa_index.core.results import Results
 from lsa_index.core.runs import Run, batched
 from lsa_index.core.spool import Spool
 from lsa_index.core.workers import Workers
@@ -80,7 +81,7 @@ class ConceptSearcher:
         finder = HitFinder(
             self._ranker, Cut(top=top, threshold=threshold, min_confidence=min_confidence)
         )
-        return list(search_batch(queries, finder, Workers(), keep_unmatched=keep_unmatched))
+        return Results(search_batch(queries, finder, Workers(), keep_unmatched=keep_unmatched))
 
 
 def search_concepts(

@@ -2,13 +2,14 @@
 const PAGE = 100;
 const SIGNS = { "skos:exactMatch": ["=", "the same as"], "skos:broadMatch": ["<", "narrower than"], "skos:narrowMatch": [">", "broader than"] };
 const byId = (id) => document.getElementById(id);
-const { key, head, cards, pairs } = JSON.parse(byId("data").textContent);
+const { key, head, pairs } = JSON.parse(byId("data").textContent);
 const [body, show, search] = ["pairs", "show", "search"].map(byId);
 const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const idOf = (pair) => [...pair.ends, pair.predicate].join(" ");
-const labelsOf = (pair) => pair.ends.map((iri, side) => cards[side][iri].label);
+const labelsOf = (pair) => pair.cards.map((card) => card.label);
 const signsOf = (pair) => SIGNS[pair.predicate] ?? ["~", "related to"];
 let decisions = {}, listed = [], current = null, shown = PAGE;
+const steps = []; // each decision of this visit: its pair, and the decision that it replaced
 
 function load() {
   try {
@@ -27,8 +28,9 @@ function statusOf(pair) {
 // The pairs that want the same entity as an equivalence which a person accepted.
 function takenEnds() {
   const accepted = pairs.filter((pair) => statusOf(pair) === "accepted" && pair.predicate === "skos:exactMatch");
-  const taken = [0, 1].map((side) => new Set(accepted.map((pair) => pair.ends[side])));
-  return (pair) => statusOf(pair) !== "accepted" && pair.ends.some((iri, side) => taken[side].has(iri));
+  const places = (pair) => pair.ends.map((iri, side) => `${iri} ${pair.sources[1 - side]}`);
+  const taken = new Set(accepted.flatMap(places));
+  return (pair) => statusOf(pair) !== "accepted" && places(pair).some((place) => taken.has(place));
 }
 
 function drawRow(pair) {
@@ -46,11 +48,11 @@ function drawPair() {
   byId("pair").hidden = !current;
   if (!current) return;
   byId("claim").textContent = `Is ${labelsOf(current).join(` ${signsOf(current)[1]} `)}?`;
-  byId("reason").textContent = `${current.status === "dropped" ? "Dropped, because" : "Why:"} ${current.reason}.`;
+  byId("reason").textContent = `${current.status === "dropped" ? "Dropped, because" : "Why:"} ${current.reason}.${current.opinion ? ` The model says: ${current.opinion}.` : ""}`;
   byId("rivals").textContent = "You accepted another match for one of these two, so this pair is left out of the download.";
   byId("rivals").hidden = statusOf(current) !== "match" || !takenEnds()(current);
   document.querySelectorAll(".cards > div").forEach((card, side) => {
-    const { label, facts } = cards[side][current.ends[side]];
+    const { label, facts } = current.cards[side];
     card.querySelector("h4").textContent = label;
     card.querySelector("dl").replaceChildren(...facts.flatMap(([name, text]) => [made("dt", { textContent: name }), made("dd", { textContent: text })]));
   });
@@ -80,31 +82,47 @@ function move(step, focus = true) {
   draw(focus);
 }
 
-function decide(decision, focus) {
-  if (!current) return;
+function store(pair, decision) {
   load(); // another tab may have added some
-  decisions[idOf(current)] = decision;
+  const before = decisions[idOf(pair)];
+  decisions[idOf(pair)] = decision;
   try {
     localStorage.setItem(key, JSON.stringify(decisions));
   } catch {
     byId("unsaved").hidden = false;
   }
+  return before;
+}
+
+function decide(decision, focus) {
+  if (!current) return;
+  steps.push([current, store(current, decision)]);
   move(decision ? 1 : 0, focus);
+}
+
+function undo(focus) {
+  if (!steps.length) return;
+  const [pair, before] = steps.pop();
+  store(pair, before);
+  if (listed.includes(pair)) current = pair;
+  draw(focus);
 }
 
 function download() {
   load();
   const isTaken = takenEnds();
-  const lines = pairs.map((pair) => (statusOf(pair) === "match" && isTaken(pair) ? "" : pair.lines[statusOf(pair)] ?? ""));
+  const isLeftOut = (pair) => statusOf(pair) === "match" && (!byId("undecided").checked || isTaken(pair));
+  const lines = pairs.map((pair) => (isLeftOut(pair) ? "" : pair.lines[statusOf(pair)] ?? ""));
   const href = URL.createObjectURL(new Blob([head, ...lines], { type: "text/tab-separated-values" }));
   made("a", { href, download: "reviewed.sssom.tsv" }).click();
 }
 
 addEventListener("keydown", (event) => {
-  if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey) return;
-  const decision = { a: "accepted", r: "rejected", u: "" }[event.key.toLowerCase()];
+  if (event.target.matches("input[type=search], select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const decision = { a: "accepted", r: "rejected", c: "" }[event.key.toLowerCase()];
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) move(step);
+  else if (event.key.toLowerCase() === "u") event.repeat || undo(true);
   else if (decision !== undefined) event.repeat || decide(decision, true);
   else return;
   event.preventDefault();
@@ -116,6 +134,7 @@ body.addEventListener("click", ({ target }) => {
 for (const button of document.querySelectorAll("[data-decision]")) {
   button.addEventListener("click", () => decide(button.dataset.decision, false));
 }
+byId("undo").addEventListener("click", () => undo(false));
 byId("download").addEventListener("click", download);
 byId("more").addEventListener("click", () => { shown += PAGE; draw(false); });
 show.addEventListener("change", filter);

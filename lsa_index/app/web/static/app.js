@@ -1,6 +1,6 @@
 // What clicks, typing and keys do. A key presses the control that has it as `data-key`.
 import "./drop.js";
-import { inTurn, isEdited, markEdited, narrow, send, visit } from "./pages.js";
+import { inTurn, isEdited, look, markEdited, narrow, send, visit } from "./pages.js";
 import { advance, chosen, giveEvidence, move } from "./points.js";
 import { endRun, isInRun, isSentence } from "./sentences.js";
 
@@ -53,7 +53,8 @@ document.addEventListener("submit", (event) => {
   const form = event.target, button = event.submitter, box = document.activeElement;
   if (methodOf(form) === "dialog" || form.matches("[data-download]")) return;
   event.preventDefault();
-  if (methodOf(form) === "get") inTurn(() => narrow(form));
+  if (form.matches("[data-on-submit]")) inTurn(() => look(form, button));
+  else if (methodOf(form) === "get") inTurn(() => narrow(form));
   else if (button && !button.hidden) {
     const { name, value } = button; // now, as an earlier step may yet change the button
     inTurn(() => submit(form, { name, value }));
@@ -74,7 +75,7 @@ async function enter(box) {
 }
 
 document.addEventListener("input", ({ target }) => {
-  if (!target.form || target.matches("[data-reuse], [data-download] *")) return;
+  if (!target.form || target.matches("[data-reuse], [data-download] *, [data-on-submit] *")) return;
   if (methodOf(target.form) === "post") markEdited(target.form);
   if (methodOf(target.form) === "get") inTurn(() => narrow(target.form));
 });

@@ -106,6 +106,13 @@ export async function narrow(form) {
   await refresh();
 }
 
+// A query that is worked out only when it is sent. The page stays where it was scrolled to.
+export async function look(form, button) {
+  const top = scrollY;
+  await visit(`${form.getAttribute("action")}?${new URLSearchParams(new FormData(form, button))}`);
+  scrollTo(0, top);
+}
+
 const typed = (form) => JSON.stringify([...new FormData(form)].map(([, value]) => value.name ?? value));
 
 async function checkSize(files) {
