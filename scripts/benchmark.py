@@ -2,10 +2,8 @@
 
 Usage: python scripts/benchmark.py DATA [NAME]...
 
-A NAME is index, scale, build, load, score, app, meaning, align, search, annotate, ask,
-cluster or start. It needs
-Chromium, and the extras `benchmark` and `judge`. DATA is the public data that
-docs/quality.md describes.
+A NAME is a method of `Benchmarks`. It needs Chromium, and the extras `benchmark`, `dask` and
+`judge`. DATA is the public data that docs/quality.md describes.
 """
 
 import argparse
@@ -21,6 +19,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from inspect import isfunction
 from pathlib import Path
 
 import psutil
@@ -29,12 +28,13 @@ from measure.workloads import (
     abstract_table,
     as_parquet,
     essay_table,
+    exam_tables,
     query_table,
     submissions_zip,
 )
 
 QUESTION = "What is the purpose of reverse path forwarding in a network?"
-RELEASE = "35b39a2"
+RELEASE = "812edf1"
 OURS = ("-m", "lsa_index")
 
 
@@ -58,7 +58,7 @@ def timed(
         while process.poll() is None:
             with suppress(psutil.Error, subprocess.TimeoutExpired):
                 peak = max(peak, sum(p.memory_info().rss for p in (watched, *watched.children())))
-                process.wait(0.05)
+                process.wait(0.02)
         if process.returncode:
             log.seek(0)
             sys.exit(f"{name} failed:\n{log.read().decode()[-2000:]}")
@@ -73,6 +73,11 @@ def timed(
         flush=True,
     )
     return cost
+
+
+def measure(module: str, *arguments: object) -> None:
+    command = [sys.executable, "-m", f"measure.{module}", *map(str, arguments)]
+    subprocess.run(command, cwd=Path(__file__).parent, check=True)
 
 
 @dataclass
@@ -95,7 +100,7 @@ class Benchmarks:
 
     @cached_property
     def released(self) -> tuple[str, str]:
-        """What runs the first release, from this clone's history."""
+        """What runs release 2, from this clone's history."""
         root, folder = Path(__file__).parents[1], self.scratch / "release"
         packed = subprocess.check_output(["git", "archive", RELEASE, "lsa_index"], cwd=root)
         with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
@@ -117,7 +122,7 @@ class Benchmarks:
             against=ours,
         )
         paper = self._index(self.table, "--method", "paper")[len(OURS) :]
-        timed("  the first release", *self.released, *paper, against=ours)
+        timed("  release 2", *self.released, *paper, against=ours)
         timed("index, default method", *self._index(self.table), against=ours)
         floor = "import sys, peers.common as c\nfor *_, t in c.paragraphs(sys.argv[1]): t.split()"
         timed("the floor: read and split", "-c", floor, self.table, against=ours)
@@ -178,15 +183,13 @@ class Benchmarks:
         asked = "--questions", folder / "questions.csv", "--ontology", folder / "ontology.ttl"
         job = "score", export, *asked, "-o", self.scratch / "report.html"
         ours = timed("score", *OURS, *job)
-        timed("  the first release", *self.released, *job, against=ours)
+        timed("  release 2", *self.released, *job, against=ours)
         timed("the floor: paragraphs", *OURS, "paragraphs", export, "-o", self.out, against=ours)
-        command = [sys.executable, "-m", "measure.correction", export, folder / "questions.csv"]
-        subprocess.run(command, cwd=Path(__file__).parent, check=True)
+        measure("correction", export, folder / "questions.csv")
 
     def app(self) -> None:
         """The app in Chromium, with 400 lab reports and 7 criteria"""
-        command = [sys.executable, "-m", "measure.app", self.data / "essays/pendulum"]
-        subprocess.run(command, cwd=Path(__file__).parent, check=True)
+        measure("app", self.data / "essays/pendulum")
 
     def meaning(self) -> None:
         """One-page essays with 8 key points, by the judge by meaning"""
@@ -255,20 +258,44 @@ class Benchmarks:
         timed("the floor: paragraphs", *OURS, "paragraphs", table, "-o", self.out, against=ours)
 
     def start(self) -> None:
-        """Starting up"""
-        timed("--help", *OURS, "--help")
+        """The README's example"""
+        essays = Path(__file__).parents[1] / "essays"
+        job = "score", essays / "koalas", "--questions", essays / "koala-question.csv"
+        subprocess.run([sys.executable, *OURS, *job], check=True, capture_output=True)  # the cache
+        floor = timed("importing numpy and scipy.sparse", "-c", "import numpy, scipy.sparse")
+        timed("score", *OURS, *job, against=floor)
+        timed("  release 2", *self.released, *job, against=floor)
+        timed("--help", *OURS, "--help", against=floor)
+
+    def exam(self) -> None:
+        """Short answers to many questions"""
+
+        def job(questions: int, students: int) -> tuple[object, ...]:
+            answers, asked = exam_tables(self.scratch, self.data / "essays", questions, students)
+            return "score", answers, "--questions", asked, "-o", self.out
+
+        ours = timed("200 questions, 50 students", *OURS, *job(200, 50))
+        timed("  release 2", *self.released, *job(200, 50), against=ours)
+        timed("20 questions, 50 students", *OURS, *job(20, 50), against=ours)
+        timed("20 questions, 500 students", *OURS, *job(20, 500), against=ours)
+
+    def growth(self) -> None:
+        """Ten times the usual size"""
+        measure("growth", self.data)
 
     def ask(self) -> None:
         """One question of a million saved paragraphs"""
         kept, source = self.scratch / "kept", ("--ontology", self.saf / "ontology.ttl")
-        saved = timed("index --save", *OURS, "index", self.million, *source, "--save", kept)
+        timed("index --save", *OURS, "index", self.million, *source, "--save", kept)
         print(f"  on disk: {sum(path.stat().st_size for path in kept.iterdir()) / 2**20:.0f} MB")
         asking = *OURS, "ask", kept, "--question", QUESTION, "-o", self.out
-        timed("ask", *asking, against=saved)
-        timed("  with --concept", *asking, "--concept", "router", against=saved)
+        older = timed("ask, in release 2", *self.released, *asking[len(OURS) :])
+        timed("ask", *asking, against=older)
+        timed("  with --concept", *asking, "--concept", "router", against=older)
+        measure("asking", kept, QUESTION, older.seconds)
         few = essay_table(self.scratch / "few.csv", self.saf / "answers.csv", 100)
         timed("(100 paragraphs)", *OURS, "index", few, *source, "--save", kept)
-        timed("the floor: ask, of those", *asking, against=saved)
+        timed("the floor: ask, of those", *asking, against=older)
 
     def cluster(self) -> None:
         """--parts, with a scheduler and two workers on 127.0.0.1"""
@@ -280,7 +307,7 @@ class Benchmarks:
 
         timed("(fitting)", *OURS, "score", essays(1000), "--question", QUESTION, "--save", scale)
         queries = as_parquet(query_table(self.scratch / "queries.csv", answers, 3000), 200)
-        large, small = essays(300_000), essays(20_000)
+        large, small = essays(600_000), essays(20_000)
         jobs = {
             "index --method paper": (
                 "index",
@@ -297,14 +324,11 @@ class Benchmarks:
             "search": ("search", "--queries", queries, *source),
         }
         (listed := self.scratch / "jobs.json").write_text(json.dumps(jobs, default=str))
-        command = [sys.executable, "-m", "measure.cluster", listed]
-        subprocess.run(command, cwd=Path(__file__).parent, check=True)
+        measure("cluster", listed)
 
 
 def main() -> None:
-    every = (
-        "index scale build load score app meaning align search annotate ask cluster start".split()
-    )
+    every = [name for name, own in vars(Benchmarks).items() if isfunction(own) and name[0] != "_"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("names", nargs="*", default=every)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -17,8 +18,6 @@ from lsa_index.formats.essays.corpus import read_corpus
 from lsa_index.formats.essays.model import Essay
 from lsa_index.formats.essays.read import asked_of, essays_in
 from lsa_index.formats.essays.reading_log import ReadingLog
-from lsa_index.formats.ontology.mapping_files import read_mapping
-from lsa_index.formats.ontology.read import OntologyFiles
 from lsa_index.formats.questions.asking import batch_for
 from lsa_index.formats.questions.model import Question, as_questions
 from lsa_index.formats.questions.read import read_questions
@@ -26,6 +25,9 @@ from lsa_index.formats.rubric.read import rubric_in
 from lsa_index.formats.stop_words import read_stop_words
 from lsa_index.language.words import Language, get_language, primary_code
 from lsa_index.lsa.space.semantic import SemanticSpace
+
+if TYPE_CHECKING:
+    from lsa_index.formats.ontology.read import OntologyFiles
 
 UNREADABLE = 3  # the exit status when the work is done, but some essays could not be read
 FIELDS = """essay_id text name question_id question reference key_point weight grade gradebook
@@ -51,7 +53,9 @@ def language(common: CommonOptions) -> Language:
     return get_language(common.language or "en", stop_words)
 
 
-def ontology_files(paths: Sequence[Path], common: CommonOptions) -> OntologyFiles:
+def ontology_files(paths: Sequence[Path], common: CommonOptions) -> "OntologyFiles":
+    from lsa_index.formats.ontology.read import OntologyFiles
+
     return OntologyFiles(paths, common.language or "en", read_options(common))
 
 
@@ -64,6 +68,8 @@ def corpus(tuning: BuildOptions, common: CommonOptions) -> Iterator[list[str]]:
 def built_space(
     paths: Sequence[Path], tuning: BuildOptions, common: CommonOptions, *, apart: bool = True
 ) -> SemanticSpace:
+    from lsa_index.formats.ontology.mapping_files import read_mapping
+
     """Builds a space. Unless `apart`, an imported file is part of the file that imports it."""
     analyser, options = language(common), read_options(common)
     files = ontology_files(paths, common)

@@ -1,5 +1,6 @@
 """The `lsa-index` program: its commands and its exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -121,4 +122,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack some characters
         sys.stdout.reconfigure(errors="replace")
     collect_rarely()
-    sys.exit(run(sys.argv[1:]))
+    # Idle BLAS threads would keep the other cores busy between our many small products.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+    status = run(sys.argv[1:])
+    gc.freeze()  # or Python would look through every object once more
+    sys.exit(status)

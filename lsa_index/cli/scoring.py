@@ -130,7 +130,6 @@ def score(
 
     Example: lsa-index score essays/koalas --questions essays/koala-question.csv -o report.html
     """
-    from lsa_index.app.workspace.class_file import check_not_marked_in, write_class_file
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct, check_new, paths_in, with_progress
     from lsa_index.core.errors import InputError, notes
@@ -143,12 +142,9 @@ def score(
     from lsa_index.marking.scoring.consulting import connected
     from lsa_index.marking.scoring.results import EssayScore, PointResult
     from lsa_index.marking.scoring.scorer import AssignmentScorer
-    from lsa_index.marking.scoring.stored import load_scorer, save_scorer
-    from lsa_index.reports.feedback import check_feedback_place
     from lsa_index.reports.gradebook import check_not_edited
     from lsa_index.reports.handing_back import TeachersFiles
     from lsa_index.reports.pages import page_essays
-    from lsa_index.reports.score_page import write_score_page
 
     settings = by_point, judge_options, model_options, replace(common, workers=None)
     given = (
@@ -183,6 +179,8 @@ def score(
     if prompts:
         check_new(prompts, given)
     if hand_back.feedback:
+        from lsa_index.reports.feedback import check_feedback_place
+
         check_feedback_place(hand_back.feedback)
     if filled:
         if not hand_back.gradebook:
@@ -191,7 +189,9 @@ def score(
         check_not_edited(filled)
     is_page, is_class = destination.format == ".html", destination.format == APP_FILE
     if output and is_class:
-        check_not_marked_in(output)
+        from lsa_index.app.workspace import class_file
+
+        class_file.check_not_marked_in(output)
     options, workers = inputs.read_options(common), Workers(common.workers, batch_options.scheduler)
     # The feedback folder may also hold essays, so it is not skipped. Our own pages are recognised
     # by their content.
@@ -211,6 +211,8 @@ def score(
                 "--assignment holds the questions, the ontology, the sources and the judge; "
                 "to change them, score the whole class again"
             )
+        from lsa_index.marking.scoring.stored import load_scorer
+
         scorer = load_scorer(assignment)
         if not model:
             remarks.note_no_model(scorer.scales)
@@ -249,6 +251,8 @@ def score(
         scorer, batch, workers, is_new=not assignment, model=model, prompts=prompts
     )
     if save:
+        from lsa_index.marking.scoring.stored import save_scorer
+
         save_scorer(save, scorer)
 
     scales, has_markbook = scorer.scales, bool(filled or hand_back.feedback or is_class)
@@ -266,10 +270,12 @@ def score(
         files.hand_back(markbook, filled, hand_back.feedback, suggested=hand_back.suggested)
     if output and is_class:
         ontologies = course.space.ontologies if not assignment and course.space else ()
-        write_class_file(
+        class_file.write_class_file(
             output, markbook, ontologies, scales[0].plan.task, scales[0].plan.judge.name
         )
     elif output and is_page:
+        from lsa_index.reports.score_page import write_score_page
+
         write_score_page(output, results, shown, scales)
     elif by_point:
         points = run.map(lambda shard: [point for result in shard for point in result.points])

@@ -1,5 +1,6 @@
 """Delimited text, workbooks, JSON and Parquet as rows of strings."""
 
+import codecs
 import csv
 import io
 import json
@@ -63,17 +64,16 @@ def grids(
         check_size(name, file.seek(0, io.SEEK_END), DOCUMENT_BYTES)  # an array is read whole
         records = list(_json_array("".join(lines()), name))
         return [_json_grid(lambda: records)]
-    return [
-        Grid(partial(_delimited_rows, lines, name, delimiter), delimiter)
-        for delimiter in DELIMITERS
-    ]
+    is_large = len(head) > 7 * MB and encoding.lower() in ("utf-8", "utf-8-sig")
+    read = partial(_large_rows, file) if is_large else partial(_delimited_rows, lines)
+    return [Grid(partial(read, name, delimiter), delimiter) for delimiter in DELIMITERS]
 
 
 class _Cursor(io.RawIOBase):
-    """Reads a file from its start, with a position of its own. So two readings can overlap."""
+    """Reads a file with a position of its own. So two readings can overlap."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file, self._position = file, 0
+    def __init__(self, file: IO[bytes], start: int) -> None:
+        self._file, self._position = file, start
 
     def readable(self) -> bool:
         return True
@@ -86,9 +86,10 @@ class _Cursor(io.RawIOBase):
         return len(data)
 
 
-def _lines(file: IO[bytes], name: str, encoding: str) -> Iterator[str]:
+def _lines(file: IO[bytes], name: str, encoding: str, start: int = 0) -> Iterator[str]:
     try:
-        text = io.TextIOWrapper(io.BufferedReader(_Cursor(file), READ_BYTES), encoding, newline="")
+        data = io.BufferedReader(_Cursor(file, start), READ_BYTES)
+        text = io.TextIOWrapper(data, encoding, newline="")
         yield text.readline().removeprefix("\ufeff")
         yield from text
     except (UnicodeError, LookupError) as error:
@@ -96,20 +97,34 @@ def _lines(file: IO[bytes], name: str, encoding: str) -> Iterator[str]:
 
 
 def _delimited_rows(
-    lines: Callable[[], Iterator[str]], name: str, delimiter: str, lenient: bool
+    lines: Callable[[], Iterator[str]], name: str, delimiter: str, lenient: bool, number: int = 0
 ) -> Rows:
+    """`number` rows have been read before these lines."""
     csv.field_size_limit(max(csv.field_size_limit(), ESSAY_CHARACTERS))
     reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=not lenient)
-    number = 0
     try:
-        for number, cells in enumerate(reader, 1):
-            yield number, cells
+        for cells in reader:
+            yield (number := number + 1), cells
     except csv.Error as error:
         if not lenient:
             raise InputError(
                 f"{name}: row {number + 1} has a stray quote or too long a cell ({error}); "
                 "close the quote, or save the table again from a spreadsheet"
             ) from error
+
+
+def _large_rows(file: IO[bytes], name: str, delimiter: str, lenient: bool) -> Rows:
+    """The same rows, of a file in UTF-8. Arrow reads as many as it can."""
+    start = number = 0
+    if not lenient:
+        from lsa_index.core.arrow_csv import regular_rows
+
+        start = len(codecs.BOM_UTF8) * (_Cursor(file, 0).read(3) == codecs.BOM_UTF8)
+        for rows, size in regular_rows(io.BufferedReader(_Cursor(file, start)), delimiter):
+            yield from enumerate(rows, number + 1)
+            start, number = start + size, number + len(rows)
+    rest = partial(_lines, file, name, "utf-8", start)
+    yield from _delimited_rows(rest, name, delimiter, lenient, number)
 
 
 def _json_lines(lines: Callable[[], Iterator[str]], name: str) -> Records:

@@ -74,14 +74,17 @@ class Writer:
 class Reader:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._checked: set[str] = set()
 
     def array(self, name: str, *shape: int) -> Array:
         """A memory-mapped array, whose first dimensions must be `shape`."""
         if not _ARRAY_FILE.fullmatch(name):
             raise ValueError(f"{name!r} is not an array file")
         array = np.asarray(np.load(self.folder / name, mmap_mode="r", allow_pickle=False))
-        if array.shape[: len(shape)] != shape or _name_of(array) != name:
+        is_intact = name in self._checked or _name_of(array) == name
+        if array.shape[: len(shape)] != shape or not is_intact:
             raise ValueError(f"{name} does not hold what it should")
+        self._checked.add(name)
         return array
 
     def sparse(self, entry: Json) -> csr_array:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from threading import Lock
 from typing import Any
+from unicodedata import normalize
 
 import Stemmer
 
@@ -88,10 +89,10 @@ class Language:
 
     def lemma(self, word: str) -> str:
         """The dictionary form; the stem, where there is no dictionary."""
-        import simplemma
+        from lsa_index.language.dictionary import lemmatize
 
         try:
-            return simplemma.lemmatize(word, self.code).lower()
+            return lemmatize(word, self.code).lower()
         except ValueError:
             return self.stem(word)
 
@@ -111,16 +112,16 @@ class Language:
 
     def is_name(self, word: str) -> bool:
         """Whether a word would have a capital letter in the middle of a sentence too."""
-        import simplemma
+        from lsa_index.language.dictionary import lemmatize
 
         known = self.code in LANGUAGES and self.in_dictionary(word)
-        return not known or simplemma.lemmatize(word.lower(), self.code)[0].isupper()
+        return not known or lemmatize(word.lower(), self.code)[0].isupper()
 
     def in_dictionary(self, word: str) -> bool:
-        import simplemma
+        from lsa_index.language.dictionary import listed_lemma
 
         try:
-            return simplemma.is_known(word, self.code)
+            return bool(word) and listed_lemma(normalize("NFC", word), self.code) is not None
         except ValueError:
             return False
 

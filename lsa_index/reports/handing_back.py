@@ -20,7 +20,6 @@ from lsa_index.marking.markbook.markers import (
 )
 from lsa_index.marking.scoring.consulting import Consultant
 from lsa_index.marking.scoring.scorer import AssignmentScorer
-from lsa_index.reports.feedback import feedback_pages, write_feedback
 from lsa_index.reports.gradebook import filled_gradebook, write_gradebook
 
 
@@ -78,5 +77,7 @@ class TeachersFiles:
             marks = filled_gradebook(book, markbook, with_suggestions=suggested)
             write_gradebook(filled, book, marks, markbook)
         if feedback:
+            from lsa_index.reports.feedback import feedback_pages, write_feedback
+
             pages = feedback_pages(markbook.students, marks, with_suggestions=suggested)
             write_feedback(feedback, pages, markbook.names, book)

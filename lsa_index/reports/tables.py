@@ -26,9 +26,9 @@ def _delimited(delimiter: str, columns: Sequence[str]) -> Format:
     """Works a column at a time, so that a value which is repeated is formatted only once."""
 
     def cell(value: Any) -> str:
-        text = "" if value is None else str(inert(value))
         if type(value) is float:
-            return text
+            return str(int(value)) if value.is_integer() else repr(value)
+        text = "" if value is None else str(inert(value))
         if '"' in text or delimiter in text or "\n" in text:
             return '"' + text.replace('"', '""') + '"'
         return text

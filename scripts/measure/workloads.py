@@ -6,7 +6,7 @@ import random
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -38,7 +38,7 @@ def paragraphs(answers: Path, least: int = 90) -> Iterator[str]:
         yield " ".join(chosen)
 
 
-def _table(path: Path, key: str, texts: Iterable[str]) -> Path:
+def table_of(path: Path, key: str, texts: Iterable[str]) -> Path:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow([key, "text"])
@@ -49,16 +49,16 @@ def _table(path: Path, key: str, texts: Iterable[str]) -> Path:
 def essay_table(path: Path, answers: Path, count: int) -> Path:
     """`count` paragraphs, five to an essay."""
     source = paragraphs(answers)
-    return _table(path, "essay_id", ("\n\n".join(islice(source, 5)) for _ in range(count // 5)))
+    return table_of(path, "essay_id", ("\n\n".join(islice(source, 5)) for _ in range(count // 5)))
 
 
 def abstract_table(path: Path, abstracts: Path, count: int) -> Path:
     """`count` texts of about 150 words, as an abstract has."""
-    return _table(path, "essay_id", islice(paragraphs(abstracts, 140), count))
+    return table_of(path, "essay_id", islice(paragraphs(abstracts, 140), count))
 
 
 def query_table(path: Path, answers: Path, count: int) -> Path:
-    return _table(path, "query_id", islice(paragraphs(answers), count))
+    return table_of(path, "query_id", islice(paragraphs(answers), count))
 
 
 def submissions_zip(path: Path, answers: Path, count: int) -> Path:
@@ -88,3 +88,27 @@ def as_parquet(table: Path, group_rows: int) -> Path:
     rows = arrow_csv.read_csv(table, parse_options=arrow_csv.ParseOptions(newlines_in_values=True))
     parquet.write_table(rows, path := table.with_suffix(".parquet"), row_group_size=group_rows)
     return path
+
+
+def exam_tables(folder: Path, essays: Path, questions: int, students: int) -> tuple[Path, Path]:
+    """Short answers and their questions. Mohler's and Beetle's are used again if they run out."""
+    found = []
+    for own in (essays / "mohler", essays / "beetle"):
+        asked, given = (
+            list(csv.DictReader(io.StringIO((own / name).read_text(encoding="utf-8"))))
+            for name in ("questions.csv", "answers.csv")
+        )
+        for row in asked:
+            found.append(
+                (row, [a["text"] for a in given if a["question_id"] == row["question_id"]])
+            )
+    random.Random(0).shuffle(found)
+    tables = [("essay_id", "question_id", "text")], [("question_id", "question", "reference")]
+    for number, (row, texts) in enumerate(islice(cycle(found), questions)):
+        tables[0].extend((f"s{n}", f"q{number}", texts[n % len(texts)]) for n in range(students))
+        tables[1].append((f"q{number}", row["question"], row["reference"]))
+    paths = folder / "answers.csv", folder / "questions.csv"
+    for path, rows in zip(paths, tables, strict=True):
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+    return paths

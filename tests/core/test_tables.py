@@ -3,14 +3,16 @@ import io
 import json
 import zipfile
 from datetime import date, datetime
+from unittest.mock import patch
 
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import zipped
 
 from lsa_index import InputError, read_essays, read_rubric
+from lsa_index.core import arrow_csv, grids
 from lsa_index.core.cells import parse_number
 from lsa_index.core.files import decode
 from lsa_index.core.tables import Column, ReadOptions, read_table, table_rows
@@ -306,3 +308,41 @@ def test_valid_utf8_is_never_read_as_another_encoding(text):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_the_only_accent_may_come_late(encoding):
     assert decode(("word " * 100_000 + "café.").encode(encoding), "a.txt").endswith("café.")
+
+
+CELLS = st.sampled_from(
+    ["a", "é b", "", " c", '"d,\n""e"""', '"', 'f"g', '"h" i', "\r", "1.0", "NA"]
+)
+PLAIN_CELLS = st.sampled_from(["a", "é b", "", '"d,\r\n""e"""', "007", "NA", '""'])
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.lists(PLAIN_CELLS, min_size=2, max_size=2) | st.lists(CELLS, max_size=3), max_size=12
+    ),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from(["utf-8", "utf-8-sig"]),
+)
+def test_arrow_gives_the_rows_and_the_errors_of_the_plain_reader(rows, ending, encoding):
+    data = ending.join(map(",".join, [["x", "y"], *rows])).encode(encoding)
+
+    def outcome(found):
+        try:
+            return [(number, cells) for number, cells in found if any(cells)]
+        except InputError as error:
+            return str(error)
+
+    plain = grids.grids(io.BytesIO(data), "t.csv", "utf-8")[0].rows(lenient=False)
+    with patch.object(arrow_csv, "BLOCK_BYTES", 24):
+        assert outcome(grids._large_rows(io.BytesIO(data), "t.csv", ",", False)) == outcome(plain)
+
+
+def test_a_stray_quote_deep_in_a_large_table_is_named(write):
+    rows = [f'e{n},"{"word " * 200}"\n' for n in range(9000)]
+    data = "essay_id,text\n" + "".join(rows)
+    assert (
+        sum(len(own) for own, _ in arrow_csv.regular_rows(io.BytesIO(data.encode()), ",")) == 9001
+    )
+    with pytest.raises(InputError, match="row 8002 has a stray quote"):
+        read_essays(write("t.csv", data.replace('e8000,"word', 'e8000,"a "word')))

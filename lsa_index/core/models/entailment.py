@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.special import log_softmax
 
 from lsa_index.core.errors import InputError, missing_extra, notes
 from lsa_index.core.models import encoder, t5
@@ -87,7 +86,8 @@ class Entailment:
                 return_logits_vocab=True,
             )
             logits = np.array([np.array(result.logits[0][0]) for result in results])
-            yield batch, log_softmax(np.logaddexp.reduce(logits[:, ids], axis=2), axis=1)
+            answers = np.logaddexp.reduce(logits[:, ids], axis=2)
+            yield batch, answers - np.logaddexp.reduce(answers, axis=1, keepdims=True)
 
     def __call__(self, prompts: Sequence[str]) -> Array:
         """For each prompt, the log-probabilities of yes, of no, and of "impossible to say"."""

@@ -3,26 +3,25 @@
 import re
 from collections.abc import Callable
 from pathlib import PurePath
+from pkgutil import resolve_name
+from typing import Any
 
 from lsa_index.core.errors import InputError, notes
 from lsa_index.core.files import decode, is_old_office, is_zip
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.documents.collector import Collector, Picture
-from lsa_index.formats.documents.docx import read_docx
-from lsa_index.formats.documents.html import read_html, read_mhtml
 from lsa_index.formats.documents.links import SHORTCUTS, is_only_links, link_error
-from lsa_index.formats.documents.markdown import read_markdown
 from lsa_index.formats.documents.model import HIDDEN_TEXT, Document, Paragraph
-from lsa_index.formats.documents.odt import read_odt
-from lsa_index.formats.documents.package import Package
-from lsa_index.formats.documents.pdf import pdf_tables, read_pdf
-from lsa_index.formats.documents.pptx import PRESENTATION, read_pptx
-from lsa_index.formats.documents.rtf import read_rtf
 from lsa_index.formats.documents.tick_boxes import with_tick_boxes
 from lsa_index.formats.documents.unread import settle_pictures
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".bmp", ".webp", ".heic")
 _CONVERT = "save it as .docx, .odt, .pdf or .txt"
+
+
+def _later(reader: str) -> Callable[[Any, Collector], None]:
+    """A reader of this package, which is imported only when it is used."""
+    return lambda data, collector: resolve_name(f"{__package__}.{reader}")(data, collector)
 
 
 def _read_plain(text: str, collector: Collector) -> None:
@@ -34,6 +33,11 @@ def _read_picture(data: bytes, collector: Collector) -> None:
 
 
 def _read_office(data: bytes, collector: Collector) -> None:
+    from lsa_index.formats.documents.docx import read_docx
+    from lsa_index.formats.documents.odt import read_odt
+    from lsa_index.formats.documents.package import Package
+    from lsa_index.formats.documents.pptx import PRESENTATION, read_pptx
+
     package = Package(data, collector)
     if PRESENTATION in package.parts:
         read_pptx(package, collector)
@@ -47,11 +51,8 @@ TEXT_FORMATS: dict[str, Callable[[str, Collector], None]] = {
     ".txt": _read_plain,
     ".text": _read_plain,
     "": _read_plain,
-    ".md": read_markdown,
-    ".markdown": read_markdown,
-    ".html": read_html,
-    ".htm": read_html,
-    ".xhtml": read_html,
+    **dict.fromkeys((".md", ".markdown"), _later("markdown:read_markdown")),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), _later("html:read_html")),
 }
 BINARY_FORMATS: dict[str, Callable[[bytes, Collector], None]] = {
     ".docx": _read_office,
@@ -59,10 +60,9 @@ BINARY_FORMATS: dict[str, Callable[[bytes, Collector], None]] = {
     ".dotx": _read_office,
     ".odt": _read_office,
     ".pptx": _read_office,
-    ".pdf": read_pdf,
-    ".rtf": read_rtf,
-    ".mht": read_mhtml,
-    ".mhtml": read_mhtml,
+    ".pdf": _later("pdf:read_pdf"),
+    ".rtf": _later("rtf:read_rtf"),
+    **dict.fromkeys((".mht", ".mhtml"), _later("html:read_mhtml")),
     **dict.fromkeys(PICTURE_SUFFIXES, _read_picture),
 }
 _SIGNATURES = {
@@ -142,6 +142,8 @@ def document_paragraphs(data: bytes, name: str, encoding: str | None) -> list[st
 def document_tables(data: bytes, name: str) -> list[list[list[str]]]:
     """The cells of each row of each table, for the formats that keep them apart."""
     if _format(data, name) == ".pdf":
+        from lsa_index.formats.documents.pdf import pdf_tables
+
         return pdf_tables(data)
     has_tables = BINARY_FORMATS.get(_format(data, name)) is _read_office
     return _collected(data, name, ReadOptions()).tables if has_tables else []

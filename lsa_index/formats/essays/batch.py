@@ -1,6 +1,7 @@
 """Essays read once and kept in shards, with a sample to learn from."""
 
 import heapq
+import math
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -14,7 +15,8 @@ from lsa_index.language.words import Language
 
 SHARD_CHARACTERS = 2_000_000  # larger shards have less overhead; smaller ones need less memory
 SHARD_ROWS = 50_000  # of results, where paragraphs are short or questions many
-_NO_CUT = (-(2**32), "")
+Cut = tuple[int, str]  # minus a text's hash, and the text
+_NO_CUT: Cut = (-(2**32), "")
 
 
 def fingerprint(text: str) -> int:
@@ -54,11 +56,20 @@ class Sample:
     def is_full(self) -> bool:
         return self._cut != _NO_CUT
 
-    def emptied(self) -> "Sample":
-        """An empty sample that accepts only the texts that this one could still accept."""
-        other = Sample(self._most, self._characters)
+    def emptied(self, share: float = 1) -> "Sample":
+        """An empty sample of this share of the size. It accepts only what this one still could."""
+        other = Sample(math.ceil(share * self._most), math.ceil(share * self._characters))
         other._cut = self._cut
         return other
+
+    def merge(self, other: "Sample") -> Cut:
+        """Gives the best entry that the other had no room for."""
+        for _, text in other._heap:
+            self.add(text)
+        return other._cut
+
+    def would_take(self, entry: Cut) -> bool:
+        return entry > self._cut
 
     def texts(self) -> list[str]:
         return [text for _, text in sorted(self._heap)]
@@ -120,6 +131,15 @@ class Batch:
     def joined(self, size: int, start: int = 0) -> Iterator[list[Essay]]:
         """Joins every `size` shards into one, and skips the first `start` of the joined ones."""
         return (list(chain(*run)) for run in batched(self.shards(start * size), size))
+
+    def divided(self, pieces: int, start: int = 0) -> Iterator[list[Essay]]:
+        """Divides each shard into this many pieces, and skips the first `start` of those."""
+        divided = (
+            shard[len(shard) * n // pieces : len(shard) * (n + 1) // pieces]
+            for shard in self.shards(start // pieces)
+            for n in range(pieces)
+        )
+        return islice(divided, start % pieces, None)
 
     def __iter__(self) -> Iterator[Essay]:
         return (essay for shard in self.shards() for essay in shard)

@@ -12,7 +12,6 @@ from lsa_index.core.errors import InputError, listing, notes, quoted
 from lsa_index.core.grids import Grid
 from lsa_index.core.tables import HEADER_ROWS, ReadOptions, check_calculated, rows_under, tidied
 from lsa_index.formats.course_systems.model import places
-from lsa_index.formats.documents.html import html_paragraphs
 from lsa_index.formats.documents.model import Document
 from lsa_index.formats.essays.column_roles import (
     ANSWER,
@@ -59,6 +58,8 @@ def _answer(cell: str, name: str, *, is_upload: bool) -> Document:
         unread.append(f"{name}: the table does not have the files {attached[1]}; mark it by hand")
         cell = cell[: attached.start()]
     if is_html:
+        from lsa_index.formats.documents.html import html_paragraphs
+
         paragraphs = html_paragraphs(cell)
     elif cell == "-":  # Moodle's sign for no answer
         paragraphs = []

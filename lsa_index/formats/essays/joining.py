@@ -8,7 +8,6 @@ from dataclasses import replace
 from lsa_index.core.errors import InputError, listing, notes
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.course_systems.model import Submission
-from lsa_index.formats.documents.html import html_paragraphs
 from lsa_index.formats.documents.model import Cell, Document
 from lsa_index.formats.documents.read import read_document
 
@@ -46,10 +45,11 @@ def with_links_checked(document: Document, name: str, html: str = "") -> Documen
     """`html` is the document's source, in which a link may be hidden behind other words."""
     if sum(map(len, document.paragraphs)) > LONGEST_POINTER:
         return document
-    has_anchors = "href" in html and len(html) < LONGEST_HTML
-    texts = (
-        html_paragraphs(_ANCHOR.sub(r" http://\1 ", html)) if has_anchors else document.paragraphs
-    )
+    texts: Sequence[str] = document.paragraphs
+    if "href" in html and len(html) < LONGEST_HTML:
+        from lsa_index.formats.documents.html import html_paragraphs
+
+        texts = html_paragraphs(_ANCHOR.sub(r" http://\1 ", html))
     if _points_to_work(" ".join(texts)):
         message = f"{name}: it is a link to work that was not read; open it, and mark by hand"
         return replace(document, unread=(*document.unread, message))

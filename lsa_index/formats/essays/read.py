@@ -191,8 +191,11 @@ def _distinct(essays: Iterable[FoundEssay], paths: Iterable[str]) -> Iterator[Fo
         seen.execute("CREATE TABLE essays (id, question, place)")
         count = 0
         for batch in batched(essays, 200):
-            rows = ((f.essay.essay_id, f.essay.question_id, f.where) for f in batch)
-            seen.executemany("INSERT INTO essays VALUES (?, ?, ?)", rows)
+            # One statement, as each one lets another thread take over.
+            cells = [
+                cell for f in batch for cell in (f.essay.essay_id, f.essay.question_id, f.where)
+            ]
+            seen.execute("INSERT INTO essays VALUES " + ",".join(["(?, ?, ?)"] * len(batch)), cells)
             count += len(batch)
             yield from batch
         repeated = seen.execute(

@@ -19,7 +19,7 @@ from lsa_index.lsa.indexing.support import AllRelations
 from lsa_index.lsa.measures.relations import RelationRanker
 from lsa_index.lsa.space.semantic import SemanticSpace, as_space
 
-JOINED_SHARDS = 4  # in a large batch, so that words are analysed less often; more need more memory
+JOINED_SHARDS = 2  # in a large batch, so that words are analysed less often; more need more memory
 
 
 def index_paragraphs(

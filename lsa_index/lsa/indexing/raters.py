@@ -81,7 +81,7 @@ class QuestionRater:
     def __call__(self, essays: list[Essay]) -> Ratings:
         texts = _texts(essays, self.language)
         counts = texts.terms
-        vectors = self.lsa.fold_in(counts).astype(np.float64)
+        vectors = self.lsa.fold_in(counts)
         scores = np.stack([relation_score(vectors, top) for top in self.top_vectors], axis=1)
         nearest = np.full((*scores.shape, SHOWN_RELATIONS), -1, np.int32)
         ends = np.cumsum(list(map(len, self.top_places)))

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
+from lsa_index.core.statistics import expit
 from lsa_index.core.store import Array
 from lsa_index.formats.rubric.model import KeyPoint, Kind, Rubric
 from lsa_index.marking.judges.contract import Opinion

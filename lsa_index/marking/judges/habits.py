@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, ndtr
 
+from lsa_index.core.statistics import expit, normal_below
 from lsa_index.core.store import Array
 from lsa_index.formats.rubric.model import Rubric
 from lsa_index.marking.judges.signs import INTERCEPT, WEIGHTS, Habits, Signs
@@ -53,7 +53,7 @@ def expected_totals(rubric: Rubric, chances: Array) -> tuple[Array, Array]:
         under = np.ones(len(chances))  # the chance that a list of choices is not yet full
         if weights.sum() > criterion.weight + 1e-6:
             over = (mean - criterion.weight) / np.sqrt(variance)
-            density, under = np.exp(-(over**2) / 2) / np.sqrt(2 * np.pi), ndtr(-over)
+            density, under = np.exp(-(over**2) / 2) / np.sqrt(2 * np.pi), normal_below(-over)
             mean = mean - np.sqrt(variance) * (density + over * (1 - under))
         means += mean
         slopes[:, places] = under[:, None] * weights * spreads

@@ -119,7 +119,10 @@ def _ends(layout: Layout) -> tuple[set[str], set[str]]:
 
 def is_reversed(point: Layout, sentence: Layout) -> bool:
     """As in "into the cell" for "out of the cell", or "from B to A" for "from A to B"."""
-    (origins, goals), (starts, ends) = _ends(point), _ends(sentence)
+    origins, goals = _ends(point)
+    if not (origins or goals):
+        return False
+    starts, ends = _ends(sentence)
     return len(origins & ends) + len(goals & starts) > len(origins & starts) + len(goals & ends)
 
 

@@ -1,10 +1,11 @@
 """How far to trust a model's second opinion. The teacher's marking decides."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, softmax
 
+from lsa_index.core.statistics import expit, softmax
 from lsa_index.core.store import Array
 
 # The model is useless, fair or good. Each has the share of its log-odds that counts, and a prior.
@@ -46,7 +47,7 @@ class Trust:
             self.by_model + other.by_model,
         )
 
-    @property
+    @cached_property
     def _posterior(self) -> Array:
         return np.asarray(softmax(np.log(PRIOR) + self.evidence))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsa_index.core.errors import InputError, listing
+from lsa_index.core.statistics import ranks
 from lsa_index.core.store import Array
 from lsa_index.formats.essays.grades import GradeKey
 
@@ -19,9 +20,7 @@ def pearson(ours: Array, theirs: Array) -> float:
 
 
 def spearman(ours: Array, theirs: Array) -> float:
-    from scipy.stats import rankdata  # slow to import
-
-    return pearson(rankdata(ours), rankdata(theirs))
+    return pearson(ranks(ours), ranks(theirs))
 
 
 def quadratic_kappa(ours: Array, theirs: Array) -> float:

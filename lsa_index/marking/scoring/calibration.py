@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import softmax
 
+from lsa_index.core.statistics import softmax
 from lsa_index.core.store import Array
 from lsa_index.marking.scoring.agreement import quadratic_kappa, spearman
 

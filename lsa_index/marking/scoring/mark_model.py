@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr
 
 from lsa_index.core.store import Array
 from lsa_index.formats.rubric.model import KeyPoint, Kind, Rubric
@@ -99,6 +98,8 @@ class MarkModel:
         values = np.where(has_nothing, steps[0], calibration.unrounded(described))
         bounds = np.r_[-np.inf, (steps[1:] + steps[:-1]) / 2, np.inf]
         chosen = np.searchsorted(bounds, values) - 1
+        from scipy.special import stdtr  # slow to import
+
         # Student's t allows for how few errors there are to judge their size by.
         errors = calibration.errors
         spread = np.sqrt((errors @ errors + np.diff(steps).min() ** 2) / len(errors))

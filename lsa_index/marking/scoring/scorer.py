@@ -1,6 +1,7 @@
 """Fits every question of an assignment, and scores a batch in shards."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -87,8 +88,11 @@ class AssignmentScorer:
     def __call__(self, essays: list[Essay]) -> list[EssayScore]:
         """The work on one shard."""
         rows: list[tuple[int, EssayScore]] = []
+        answering = defaultdict(list)
+        for place, essay in enumerate(essays):
+            answering[essay.question_id].append(place)
         for scale in self.scales:
-            if places := [n for n, essay in enumerate(essays) if essay.meets(scale.question_id)]:
+            if places := sorted({*answering[""], *answering[scale.question_id]}):
                 rows += zip(places, scale.results([essays[n] for n in places]), strict=True)
         return [result for _, result in sorted(rows, key=lambda row: row[0])]
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lsa_index.core.statistics import expit
 from lsa_index.core.store import Array
 from lsa_index.ontologies.alignment.pairs import Pair, Priority
 from lsa_index.ontologies.alignment.scoring import Candidates
@@ -35,7 +36,6 @@ def traits(pair: Pair, kind: str) -> dict[str, float]:
 
 def _fitted(decided: Sequence[tuple[Pair, str]], threshold: float) -> dict[str, float]:
     from scipy.optimize import minimize  # slow to import
-    from scipy.special import expit
 
     rows = [traits(pair, kind) for pair, kind in decided]
     uses = Counter(name for row in rows for name in row)

@@ -14,6 +14,7 @@ from lsa_index.lsa.space.semantic import SemanticSpace, as_space
 from lsa_index.ontologies.annotating.annotator import Annotator
 from lsa_index.ontologies.annotating.results import ConceptMention, RelationMention
 
+PIECES = 8  # of a shard. A whole one takes seconds, and would leave a worker idle at the end.
 Row = TypeVar("Row")
 
 
@@ -75,10 +76,11 @@ def annotate_batch(
     workers: Workers,
 ) -> Run[Row]:
     batch.check_language(space.analyser)
-    workers = replace(workers, shards_each=2)  # a shard takes seconds here
+    pieces = PIECES if batch.shard_count > 1 else 1
+    workers, total = replace(workers, shards_each=PIECES), batch.shard_count * pieces
 
     def shards(start: int) -> Iterator[list[Row]]:
-        for _, rows in workers.run(task, batch.shards(start), batch.shard_count - start):
+        for _, rows in workers.run(task, batch.divided(pieces, start), total - start):
             yield rows
 
-    return Run(batch.shard_count, shards)
+    return Run(total, shards)

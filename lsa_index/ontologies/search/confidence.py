@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit
 
+from lsa_index.core.statistics import expit
 from lsa_index.core.store import Array
 from lsa_index.ontologies.search.naming import Naming
 
