@@ -1,6 +1,6 @@
 """Read essays against ontologies: index, score, compare, align and search.
 
-The names in `__all__` are the public API; docs/api.md describes them. They load on first use,
+The names in `__all__` are the public API; the manual describes them. They load on first use,
 so that the command line starts quickly.
 """
 
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from lsa_index.ontologies.annotating.annotate import annotate_concepts, annotate_relations
     from lsa_index.ontologies.search.search import ConceptSearcher, search_concepts
 
-__version__ = "2.0.0.dev0"
+__version__ = "3.0.0"
 
 _HOMES = {
     "Assignment": "marking.scoring.assignment",

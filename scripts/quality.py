@@ -3,8 +3,7 @@
 Usage: python scripts/quality.py DATA [TABLE]... [--encoder NAME] [--meaning]
        python scripts/quality.py DATA judges --model NAME [--server ADDRESS] [--send-to PLACE]
 
-A TABLE is index, verdicts, judges, contradictions, criteria, score, calibrate, annotate, draft,
-align, languages, review, together, coherence, compare, search or confidence.
+A TABLE is a key of `TABLES`.
 DATA is the folder of public data that docs/quality.md describes.
 """
 
@@ -19,12 +18,14 @@ from measure import (
     drafting,
     essays,
     judges,
+    overview,
     print_table,
     search,
     verdicts,
 )
 
 TABLES = {
+    "overview": overview.overview,
     "index": essays.index,
     "verdicts": verdicts.verdicts,
     "judges": judges.judges,

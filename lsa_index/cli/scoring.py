@@ -22,8 +22,9 @@ if TYPE_CHECKING:
 MARKING, JUDGING = "Your own marking", "The judge"
 HANDING_BACK, LATE = "Handing marks back", "Late essays"
 APP_FILE = ".lsa-index"
-SHOWN = "essay_id question_id score grade covered missing flags problem".split()
-SHOWN_BY_POINT = "essay_id question_id point_id verdict mark confidence source evidence".split()
+SHOWN = "essay_id name question_id marks score flags problem".split()
+SHOWN_WITH_GRADES = "essay_id name question_id grade graded_by flags problem".split()
+SHOWN_BY_POINT = "essay_id question_id point_id verdict mark look evidence".split()
 
 
 @dataclass(frozen=True)
@@ -281,7 +282,8 @@ def score(
         points = run.map(lambda shard: [point for result in shard for point in result.points])
         destination.write(PointResult, points, SHOWN_BY_POINT)
     else:
-        destination.write(EssayScore, run, SHOWN)
+        is_graded = all(scale.grading.calibration for scale in scales)
+        destination.write(EssayScore, run, SHOWN_WITH_GRADES if is_graded else SHOWN)
     doubts.note()
     if not (assignment or by_point):
         remarks.note_suggestions(scales)

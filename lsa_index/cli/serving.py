@@ -8,7 +8,7 @@ from lsa_index.cli.options import argument, option
 
 def app(
     folder: Annotated[
-        Path | None, argument("[FOLDER]", "Where assignments are kept. Default: your data folder.")
+        Path | None, argument("[FOLDER]", "Where projects are kept. Default: your data folder.")
     ] = None,
     *,
     port: Annotated[
@@ -18,7 +18,7 @@ def app(
         bool, option(None, "Only print the address.", None, "--no-browser")
     ] = False,
 ) -> None:
-    """Mark a class in your browser. It runs on this computer, and sends nothing anywhere.
+    """Mark a class, or explore ontologies, in your browser. It runs on this computer.
 
     Example: lsa-index app
     """

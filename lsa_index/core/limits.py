@@ -1,4 +1,4 @@
-"""The largest input that is accepted. docs/formats.md states these limits for users."""
+"""The largest input that is accepted. docs/reference/formats.md states these limits."""
 
 from lsa_index.core.errors import InputError
 

@@ -47,12 +47,10 @@ def _file_names(ids: Collection[str], is_taken: Callable[[str], bool]) -> dict[s
     return names
 
 
-def feedback_zip(
-    pages: Mapping[str, bytes], names: Mapping[str, str] | None, book: Gradebook | None
-) -> bytes:
-    """A zip for Moodle's importer.
+def feedback_zip(pages: Mapping[str, bytes], book: Gradebook | None) -> bytes:
+    """With Moodle's worksheet, it is a zip for Moodle's importer.
 
-    Files are named from the worksheet, or else from `names` and ids.
+    An essay's id alone is not enough for that: a group's number may be another student's.
     """
     if book and book.layout.system == moodle.NAME:
         files = {
@@ -62,12 +60,6 @@ def feedback_zip(
         }
         if absent := pages.keys() - files.values():
             notes.warning(f"no feedback, as they have no row in the worksheet: {listing(absent)}")
-    elif names and not book and all(essay_id.isdigit() for essay_id in pages):
-        files = {moodle.feedback_name(names[essay_id], essay_id): essay_id for essay_id in pages}
-        notes.warning(
-            "the essays' ids were taken as Moodle's participant ids; for a group assignment they "
-            "are not, so give the grading worksheet too, or feedback goes to the wrong students"
-        )
     else:
         files = {name: essay_id for essay_id, name in _file_names(pages, lambda _: False).items()}
     data = io.BytesIO()
@@ -84,13 +76,13 @@ def check_feedback_place(path: Path) -> None:
         raise InputError(f"{path}: it exists and is not feedback; give --feedback another name")
 
 
-def write_feedback(
-    path: Path, pages: Mapping[str, bytes], students: Mapping[str, str], book: Gradebook | None
-) -> None:
-    """`students` are the names by essay id. In a folder, other students' pages are kept."""
+def write_feedback(path: Path, pages: Mapping[str, bytes], book: Gradebook | None) -> None:
+    """In a folder, other students' pages are kept."""
     if path.suffix.lower() == ".zip" and not path.is_dir():
         with atomic_file(path) as file:
-            file.write(feedback_zip(pages, students, book))
+            file.write(feedback_zip(pages, book))
+        if not book:
+            notes.info(f"{path}: for a zip that Moodle imports, give its worksheet as --gradebook")
         return
 
     def is_taken(name: str) -> bool:

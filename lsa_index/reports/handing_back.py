@@ -80,4 +80,4 @@ class TeachersFiles:
             from lsa_index.reports.feedback import feedback_pages, write_feedback
 
             pages = feedback_pages(markbook.students, marks, with_suggestions=suggested)
-            write_feedback(feedback, pages, markbook.names, book)
+            write_feedback(feedback, pages, book)

@@ -8,14 +8,11 @@ from lsa_index.core.errors import notes
 from lsa_index.reports.cells import joined, printable
 
 MOST_ROWS = 500  # nobody scrolls further, and layout would be slow
-_COUNTED = ("covered", "missing")  # lists, of which only the length is shown
 
 
 def _shown(column: str, value: Any) -> str:
-    if column in _COUNTED:
-        return str(len(value))
     if isinstance(value, float):
-        return f"{value:g}" if column.startswith("grade") else f"{value:.3f}"
+        return f"{value:g}" if column.startswith(("grade", "mark")) else f"{value:.3f}"
     return "" if value is None else printable(str(joined(value)))
 
 
@@ -47,8 +44,8 @@ def _is_informative(column: str, values: Sequence[Any]) -> bool:
     return any(value not in (None, "", ()) for value in values)
 
 
-def _is_numeric(column: str, values: Sequence[Any]) -> bool:
-    return column in _COUNTED or any(isinstance(value, int | float) for value in values)
+def _is_numeric(values: Sequence[Any]) -> bool:
+    return any(isinstance(value, int | float) for value in values)
 
 
 def print_table(results: Iterable[Any], columns: Sequence[str]) -> None:
@@ -60,7 +57,7 @@ def print_table(results: Iterable[Any], columns: Sequence[str]) -> None:
     kept = [name for name in values if _is_informative(name, values[name])]
     if first:
         rows = [[_shown(name, getattr(result, name)) for name in kept] for result in first]
-        print_rows(kept, rows, [_is_numeric(name, values[name]) for name in kept])
+        print_rows(kept, rows, [_is_numeric(values[name]) for name in kept])
     if rest:
         notes.warning(f"{rest:,} more rows are not shown; give -o FILE for them all")
 

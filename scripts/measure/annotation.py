@@ -24,12 +24,16 @@ def plain(*names: str) -> tuple[str, ...]:
 
 def annotate(arguments: Namespace) -> Table:
     yield ["", "Precision", "Recall", "F1"]
-    rows = rows_of(arguments.data / "concepts/hpo-gsc/queries.csv")
-    texts = {row["query_id"]: " ".join(row["text"].split()) for row in rows}
-    space = SemanticSpace.build(read_ontology(arguments.data / "ontologies/hp.obo"))
-    named = {(m.essay_id, m.iri) for m in annotate_concepts(texts, space, branch="HP:0000118")}
-    marked = {(row["query_id"], iri) for row in rows for iri in row["relevant"].split("|")}
-    yield ["Concepts, on hpo-gsc", *figures(named, marked)]
+    for name, ontology, branch in (
+        ("hpo-gsc", "ontologies/hp.obo", ["HP:0000118"]),
+        ("ncbi-disease", "concepts/ncbi-disease/ontology.ttl", []),
+    ):
+        rows = rows_of(arguments.data / "concepts" / name / "queries.csv")
+        texts = {row["query_id"]: " ".join(row["text"].split()) for row in rows}
+        space = SemanticSpace.build(read_ontology(arguments.data / ontology))
+        named = {(m.essay_id, m.iri) for m in annotate_concepts(texts, space, branch=branch)}
+        marked = {(row["query_id"], iri) for row in rows for iri in row["relevant"].split("|")}
+        yield [f"Concepts, on {name}", *figures(named, marked)]
 
     folder = arguments.data / "relations/webnlg"
     texts = {row["essay_id"]: row["text"] for row in rows_of(folder / "paragraphs.csv")}

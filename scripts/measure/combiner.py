@@ -60,7 +60,7 @@ class Class:
         return total
 
 
-def _questions(folder: Path) -> Iterator[tuple[Question, list[Essay]]]:
+def questions_in(folder: Path) -> Iterator[tuple[Question, list[Essay]]]:
     essays = list(read_essays(folder / "answers.csv"))
     if (folder / "verdicts.csv").exists() and (folder / "rubric.csv").exists():
         text = (folder / "question.txt").read_text(encoding="utf-8")
@@ -108,7 +108,7 @@ def read_set(folder: Path) -> list[Class]:
 
     classes = []
     for course in (Course.of(language, space, (), JudgeChoice()) for space in spaces):
-        for question, essays in _questions(folder):
+        for question, essays in questions_in(folder):
             essays = [replace(essay, question_id="") for essay in essays]
             classes.append(read(course, question, essays, is_pair=False))
             pairs = (random.Random(seed).sample(essays, 2) for seed in range(PAIRS))

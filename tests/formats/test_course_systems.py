@@ -164,6 +164,9 @@ def test_the_feedback_zip_has_a_folder_that_moodle_takes_for_each_member(score, 
         "14": False,
         "15": False,
     }
+    score(GROUPS, "--feedback", "plain.zip")  # a group's number must not pass for a student's
+    with zipfile.ZipFile(tmp_path / "plain.zip") as plain:
+        assert plain.namelist() and not any("assignsubmission" in n for n in plain.namelist())
     assert "is not feedback" in score(GROUPS, "--feedback", "class.zip").error
 
 

@@ -1,6 +1,7 @@
 """The examples in the README, the manual and the help all run."""
 
 import re
+import runpy
 import shlex
 import shutil
 
@@ -9,7 +10,7 @@ from support import HAS_GENSIM, ROOT
 
 from lsa_index.cli.main import COMMANDS
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page):
@@ -71,3 +72,8 @@ def test_links_lead_somewhere(page):
             assert re.search(
                 rf"(?im)^#+ {heading.replace('-', ' ')}$", target.read_text(encoding="utf-8")
             ), heading
+
+
+def test_the_reference_of_commands_is_the_help():
+    writer = runpy.run_path(str(ROOT / "scripts/write_commands.py"))
+    assert writer["PAGE"].read_text(encoding="utf-8") == writer["page"](), "run that script"

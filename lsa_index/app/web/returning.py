@@ -136,11 +136,11 @@ def downloads() -> Response:
         raise InputError("no student has a mark yet, so there is no feedback to hand back")
     if what == "feedback":
         named = {_file_name(i, markbook.names[i]): own for i, own in _pages(_with_marks()).items()}
-        return download(feedback_zip(named, None, None), f"{title} feedback.zip")
+        return download(feedback_zip(named, None), f"{title} feedback.zip")
     if not (book := current.gradebook()):
         abort(404)
     if what == "moodle":
-        zipped = feedback_zip(_pages(_with_marks()), None, book)
+        zipped = feedback_zip(_pages(_with_marks()), book)
         return download(zipped, f"{title} feedback for Moodle.zip")
     name = PurePath(book.name)
     return download(_filled(book).data, f"{name.stem}-marked{name.suffix}")
