@@ -118,3 +118,15 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the slow tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test is slow if it says so, or if it needs a browser, a cluster or a model."""
+    for item in () if config.getoption("--slow") else items:
+        is_marked = item.get_closest_marker("slow") or item.get_closest_marker("xdist_group")
+        if is_marked or {"browser", "firefox", "cluster"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.skip("it is slow; run scripts/test --slow"))
