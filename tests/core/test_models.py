@@ -132,8 +132,9 @@ def test_meaning_finds_a_paraphrase_that_words_miss():
 @needs_meaning
 def test_meaning_refuses_an_error_that_the_rules_miss_and_leaves_other_subjects_alone():
     point = "The ship reached the harbour safely during the storm."
-    texts = "The ship sank outside the harbour during the storm.", "My aunt bakes lemon cakes."
-    assert [r.points[0].verdict for r in judged(point, *texts)] == ["contradicted", "missing"]
+    wrong = "The ship sank outside the harbour during the storm."
+    results = judged(point, wrong, "My aunt bakes lemon cakes.", "banana")
+    assert [r.points[0].verdict for r in results] == ["contradicted", "missing", "missing"]
 
 
 @needs_meaning

@@ -35,7 +35,8 @@ LENIENCE = 0.4  # is taken from its log-odds, as it says yes too easily to a pas
 PASSAGES = 3  # sentences of an essay that it reads
 SHORT_ANSWER = 4  # sentences. If a question has one point, such an answer is judged as a whole.
 ASKED_WORDS = 50  # from the end of a long question, or from the start of a long point
-# The probability of "no" that is a contradiction: for a whole answer, and for an essay's passage.
+# The probability of "no" that is a contradiction: for a whole answer that has a word of the point,
+# and for any other passage. The model gives nearly the first to a text on another subject.
 DENYING_ANSWER, DENYING_PASSAGE = 0.12, 0.5
 _YES_OR_NO = "\n\nOPTIONS:\n- Yes\n- No"
 
@@ -46,6 +47,11 @@ class _Case(NamedTuple):
     point: str
     passage: str
     question: str  # only for an answer that is judged as a whole
+    shares_a_word: bool  # with the point
+
+    @property
+    def denying(self) -> float:
+        return DENYING_ANSWER if self.question and self.shares_a_word else DENYING_PASSAGE
 
     @property
     def is_it_stated(self) -> str:
@@ -154,7 +160,8 @@ class MeaningJudge:
                     own[likeness.values[rows][:, own].max(axis=0).round(4).argmax()]
                 ]
                 said = " ".join(wording.text.split()[: 2 * ASKED_WORDS])
-                case = _Case(essay, place, said, "", question if is_whole else "")
+                shares_a_word = bool(likeness.overlap[rows][:, own].any())
+                case = _Case(essay, place, said, "", question if is_whole else "", shares_a_word)
                 room = max(MOST_TOKENS - count(case.is_it_stated), ASKED_WORDS)
                 passage = " ".join(likeness.sentences[n].text for n in rows)
                 yield from (case._replace(passage=part) for part in windows(passage, room, count))
@@ -177,9 +184,7 @@ class MeaningJudge:
         ]
         denials = np.exp(model([case.does_it_follow for case in rejected])[:, 1])
         denied = {
-            case
-            for case, chance in zip(rejected, denials, strict=True)
-            if chance >= (DENYING_ANSWER if case.question else DENYING_PASSAGE)
+            case for case, chance in zip(rejected, denials, strict=True) if chance >= case.denying
         }
         for (essay, place), (odds, case) in best.items():
             second = SecondOpinion(odds, contradicts=case in denied)
