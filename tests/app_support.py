@@ -97,13 +97,13 @@ class Teacher:
         self.send(self.form(self.address_of(name), "confirm-all"), choice="confirm")
 
     def undo(self, way="undo", status=200):
-        return self.send(self.form("essays", "history"), status, **{way: "yes"})
+        return self.send(self.form(self.root, "history"), status, **{way: "yes"})
 
     def undo_earlier(self, way="undo"):
         """A step that this tab did not make: the app asks first."""
         self.undo(way, 409)
         step = self.reply["ask"]["choices"][1]["value"]
-        return self.send(self.form("essays", "history"), step=step, **{way: "yes"})
+        return self.send(self.form(self.root, "history"), step=step, **{way: "yes"})
 
     def total(self, name, total, **more):
         return self.send(self.form(self.address_of(name), "set-total"), total=total, **more)

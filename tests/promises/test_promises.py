@@ -7,12 +7,12 @@ import csv
 import inspect
 import json
 import shutil
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import fields
 
 import pytest
 import typer
-from app_support import Teacher
+from app_support import Teacher, text
 from support import ROOT
 
 import lsa_index
@@ -199,18 +199,29 @@ def test_a_late_essay_gets_no_grade_until_an_older_assignment_is_fitted_again(cl
 
 @pytest.mark.parametrize("folder", GRADED)
 def test_a_late_essay_gets_todays_verdicts_with_the_glossarys_names(folder):
-    texts = [
+    answers = [
         "When inflation is too high, the central bank raises its base rate.",
         "When inflation is too high, the central bank lowers its base rate.",
     ]
-    essays = [lsa_index.Essay(f"new{n}", (text,), "rates") for n, text in enumerate(texts)]
+    essays = [lsa_index.Essay(f"new{n}", (own,), "rates") for n, own in enumerate(answers)]
     right, wrong = (r.points[1] for r in lsa_index.Assignment.load(PROMISES / folder).score(essays))
     assert (right.verdict, right.mark, right.reason) == ("covered", 2, "")
     assert (wrong.verdict, wrong.reason) == ("contradicted", "opposite word")
 
 
-def test_an_older_assignment_keeps_the_teachers_verdicts_marks_and_comments(cli):
-    lsa_index.Assignment.load(PROMISES / "v2/assignment-with-verdicts").save("copy")
+def test_a_late_essay_is_graded_by_an_assignment_of_version_3(cli):
+    rows = cli("score", LATE, "--assignment", PROMISES / "v3/assignment").rows
+    graded = [
+        pair for pair in zip(rows, recorded("v3/late-scores.csv"), strict=True) if pair[1]["grade"]
+    ]
+    assert graded
+    for row, old in graded:
+        assert float(old["grade_low"]) <= float(row["grade"]) <= float(old["grade_high"])
+
+
+@pytest.mark.parametrize("folder", ["v2/assignment-with-verdicts", "v3/assignment"])
+def test_a_saved_assignment_keeps_the_teachers_verdicts_marks_and_comments(cli, folder):
+    lsa_index.Assignment.load(PROMISES / folder).save("copy")
     rows = cli("score", CLASS, "--assignment", "copy", "--by-point").rows
     hers = {
         (row["essay_id"], row["point_id"]): (
@@ -230,16 +241,25 @@ def test_an_older_assignment_keeps_the_teachers_verdicts_marks_and_comments(cli)
     }
 
 
-def test_an_assignment_of_the_app_opens_whole_with_its_history(tmp_path):
-    shutil.copytree(PROMISES / "app-v1", tmp_path / "data")
-    expected = json.loads((PROMISES / "app-v1/expected.json").read_text(encoding="utf-8"))
+@contextmanager
+def opened(release, key, tmp_path):
+    shutil.copytree(PROMISES / release, tmp_path / "data")
     her = Teacher(tmp_path / "data")
-    her.root = "/secret/a/koalas/"
+    her.root, her.tab = f"/secret/a/{key}/", "a later one"
     with closing(her.workspace):
-        for what, rows in expected["sheets"].items():
-            found = [{column: row[column] for column in rows[0]} for row in her.sheet(what)]
-            assert found == rows
-        assert her.download("gradebook").decode() == expected["gradebook"]
+        yield her
+
+
+def assert_downloads(her, release):
+    expected = json.loads((PROMISES / release / "expected.json").read_text(encoding="utf-8"))
+    for what, rows in expected["sheets"].items():
+        assert [{column: row[column] for column in rows[0]} for row in her.sheet(what)] == rows
+    assert her.download("gradebook").decode() == expected["gradebook"]
+
+
+def test_an_app_file_of_version_1_opens_whole_with_its_history(tmp_path):
+    with opened("app-v1", "koalas", tmp_path) as her:
+        assert_downloads(her, "app-v1")
         assert len(her.open("back").xpath("//*[@id='disagreements']/div")) == 2
         original = her.open(her.address_of("Student 03")).xpath("//*[@id='originals']/a/@href")[0]
         assert b"gum forest" in her.get(original).data
@@ -251,5 +271,33 @@ def test_an_assignment_of_the_app_opens_whole_with_its_history(tmp_path):
             her.undo_earlier()
         for _ in range(31):
             her.undo("redo")
-        assert her.download("gradebook").decode() == expected["gradebook"]
+        assert_downloads(her, "app-v1")
         assert len(her.open("back").xpath("//*[@id='disagreements']/div")) == 2
+
+
+def test_an_app_file_of_version_2_opens_whole_with_its_history(tmp_path):
+    with opened("app-v2", "koalas", tmp_path) as her:
+        assert_downloads(her, "app-v2")
+        assert len(her.open("back").xpath("//*[@id='disagreements']/div")) == 1
+        assert "handout.txt" in text(her.open("setup"))
+        assert "eucalypt leaf" in text(her.open("concepts"))
+        original = her.open(her.address_of("Student B")).xpath("//*[@id='originals']/a/@href")[0]
+        assert b"open gum woodland" in her.get(original).data
+        her.undo_earlier("redo")
+        assert her.marks()["Student D"] == "1"
+
+
+def test_a_workbench_of_version_2_opens_with_its_files_rank_and_decisions(tmp_path):
+    def decisions():
+        her.wait()
+        rows = [row.split("\t") for row in her.get("mapping").text.splitlines() if row[0] != "#"]
+        return [(row[0], row[3], row[4]) for row in rows[1:]]
+
+    rejected = ("newspaper:writes", "Not", "university:writes")
+    with opened("app-v2", "three", tmp_path) as her:
+        names = her.open("files").xpath("//h3/text()")
+        assert sorted(names) == ["koala.ttl", "newspaper.ttl", "note.txt", "university.ttl"]
+        assert her.form("explore", "rank").fields["rank"] == "12"
+        assert decisions() == [rejected, ("newspaper:Editor", "", "university:Student")]
+        her.undo_earlier()
+        assert decisions() == [rejected]
