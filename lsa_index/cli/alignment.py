@@ -16,6 +16,7 @@ from lsa_index.cli.options import (
     option,
     output_option,
 )
+from lsa_index.core.errors import InputError, notes
 
 if TYPE_CHECKING:
     from lsa_index.formats.ontology.mappings import Match
@@ -38,6 +39,23 @@ class MatchOptions:
     individuals: Annotated[bool, option(None, "Also match individuals.", None, "--individuals")] = (
         False
     )
+
+
+def _check_counts(ontologies: int, output_format: str) -> None:
+    if ontologies < 2:
+        raise InputError("give two ontologies or more")
+    if ontologies > 2 and output_format == ".rdf":
+        raise InputError("the format .rdf holds only two ontologies; write .sssom.tsv")
+
+
+def _shown(ontologies: int, matching: MatchOptions, model: ModelOptions) -> list[str]:
+    """The columns for a terminal."""
+    columns = ["subject_label", "object_label", "score", "kind", "reason"]
+    if matching.broader:
+        columns.insert(1, "predicate_id")
+    if ontologies > 2:
+        columns += ["subject_source", "object_source"]
+    return [*columns, "opinion"] if model.model else columns
 
 
 def align(
@@ -71,7 +89,6 @@ def align(
     """
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct, check_new
-    from lsa_index.core.errors import InputError, notes
     from lsa_index.core.files import write_text
     from lsa_index.formats.ontology.mapping_files import (
         read_decisions,
@@ -86,8 +103,7 @@ def align(
 
     given = ontologies, match_options
     destination = Destination(output, given, [".html", SSSOM, *RDF_FORMATS])
-    if len(ontologies) < 2 or (len(ontologies) > 2 and destination.format == ".rdf"):
-        raise InputError("give two ontologies or more; the format .rdf holds only two")
+    _check_counts(len(ontologies), destination.format)
     if merged:
         check_new(merged, given)
         if merged.suffix.lower() != ".ttl":
@@ -127,11 +143,7 @@ def align(
     elif output and destination.format in RDF_FORMATS:
         write_text(output, RDF_FORMATS[destination.format](matches, read))
     else:
-        shown = ["subject_label", "predicate_id", "object_label", "score", "kind", "reason"]
-        shown += ["subject_source", "object_source"] if read[2:] else []
-        shown += ["opinion"] if model_options.model else []
-        if not match_options.broader:
-            shown.remove("predicate_id")
+        shown = _shown(len(read), match_options, model_options)
         destination.write(Match, matches, shown)
     if rejected and output and destination.format not in (".html", SSSOM):
         notes.info(

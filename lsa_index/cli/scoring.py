@@ -1,8 +1,8 @@
 """The `score` command."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from lsa_index.cli.options import (
     LANGUAGE_MODEL,
@@ -15,76 +15,28 @@ from lsa_index.cli.options import (
     option,
     output_option,
 )
+from lsa_index.cli.scoring_options import (
+    LATE,
+    MARKING,
+    HandBackOptions,
+    JudgeOptions,
+    TeacherOptions,
+    check_batch,
+)
+from lsa_index.core.errors import InputError, notes
+from lsa_index.core.runs import Run
+from lsa_index.core.workers import Workers
 
 if TYPE_CHECKING:
+    from lsa_index.cli.in_parts import EssaysInParts
+    from lsa_index.cli.output import Destination
     from lsa_index.marking.scoring.fitting import Course
+    from lsa_index.marking.scoring.scorer import AssignmentScorer
 
-MARKING, JUDGING = "Your own marking", "The judge"
-HANDING_BACK, LATE = "Handing marks back", "Late essays"
 APP_FILE = ".lsa-index"
 SHOWN = "essay_id name question_id marks score flags problem".split()
 SHOWN_WITH_GRADES = "essay_id name question_id grade graded_by flags problem".split()
 SHOWN_BY_POINT = "essay_id question_id point_id verdict mark look evidence".split()
-
-
-@dataclass(frozen=True)
-class HandBackOptions:
-    gradebook: Annotated[
-        Path | None,
-        option("CSV", "A course system's gradebook or grading worksheet to fill in.", HANDING_BACK),
-    ] = None
-    gradebook_output: Annotated[
-        Path | None,
-        option("CSV", "The filled copy. Default: NAME-marked.csv beside it.", HANDING_BACK),
-    ] = None
-    feedback: Annotated[
-        Path | None,
-        option("DIR", "A page for each student: a folder, or a .zip for Moodle.", HANDING_BACK),
-    ] = None
-    suggested: Annotated[
-        bool,
-        option(None, "Hand back suggested marks too, unchecked.", HANDING_BACK, "--suggested"),
-    ] = False
-
-    def filled(self, *, late: bool) -> Path | None:
-        """Where the filled gradebook goes. Late essays get their own file."""
-        end = "marked-late" if late else "marked"
-        beside = self.gradebook and self.gradebook.with_stem(f"{self.gradebook.stem}-{end}")
-        return self.gradebook_output or beside
-
-
-@dataclass(frozen=True)
-class TeacherOptions:
-    grades: Annotated[
-        list[Path] | None,
-        option("TABLE", "Your grades for some essays, to predict the rest. Repeatable.", MARKING),
-    ] = None
-    verdicts: Annotated[
-        list[Path] | None,
-        option("TABLE", "Your verdicts, marks and comments by key point. Repeatable.", MARKING),
-    ] = None
-
-
-@dataclass(frozen=True)
-class JudgeOptions:
-    judge: Annotated[
-        str | None,
-        option("NAME", "words (the default), meaning (a small model) or llm (a server).", JUDGING),
-    ] = None
-    encoder: Annotated[
-        str | None, option("NAME", "A sentence encoder: a folder, or a hub name.", JUDGING)
-    ] = None
-    entailment: Annotated[
-        str | None, option("NAME", "The Flan-T5 model for --judge meaning.", JUDGING)
-    ] = None
-    sources: Annotated[
-        list[Path] | None,
-        option(
-            "FILE",
-            "A text that the class was given. Copying it earns nothing. Repeatable.",
-            JUDGING,
-        ),
-    ] = None
 
 
 def _course(source: SpaceOptions, judge_options: JudgeOptions, common: CommonOptions) -> "Course":
@@ -102,6 +54,37 @@ def _course(source: SpaceOptions, judge_options: JudgeOptions, common: CommonOpt
         return Course.of(space.analyser, space, (), judge, sources)
     texts = (text for article in inputs.corpus(source, common) for text in article)
     return Course.of(inputs.language(common), None, texts, judge, sources)
+
+
+def _score_parts(
+    parts: "EssaysInParts",
+    scorer: "AssignmentScorer",
+    destination: "Destination",
+    workers: Workers,
+    *,
+    by_point: bool,
+) -> None:
+    from lsa_index.marking.scoring import remarks
+    from lsa_index.marking.scoring.results import EssayScore, PointResult
+
+    job, kind = (scorer.points, PointResult) if by_point else (scorer, EssayScore)
+    if scorer.lost_class:
+        remarks.note_lost_class()
+    notes.info("with --parts, near-duplicates are not looked for")
+    parts.run(job, kind, destination, scorer.fitting(workers))
+
+
+def _write_table(
+    destination: "Destination", run: Run[Any], scorer: "AssignmentScorer", *, by_point: bool
+) -> None:
+    from lsa_index.marking.scoring.results import EssayScore, PointResult
+
+    if by_point:
+        points = run.map(lambda shard: [point for result in shard for point in result.points])
+        destination.write(PointResult, points, SHOWN_BY_POINT)
+    else:
+        is_graded = all(scale.grading.calibration for scale in scorer.scales)
+        destination.write(EssayScore, run, SHOWN_WITH_GRADES if is_graded else SHOWN)
 
 
 def score(
@@ -133,17 +116,12 @@ def score(
     """
     from lsa_index.cli import inputs
     from lsa_index.cli.output import Destination, check_distinct, check_new, paths_in, with_progress
-    from lsa_index.core.errors import InputError, notes
-    from lsa_index.core.runs import Run
-    from lsa_index.core.workers import Workers
     from lsa_index.formats.questions.model import Question
     from lsa_index.marking.markbook.corrections import check_no_edits_lost
     from lsa_index.marking.markbook.scored import scored_markbook
     from lsa_index.marking.scoring import remarks
     from lsa_index.marking.scoring.consulting import connected
-    from lsa_index.marking.scoring.results import EssayScore, PointResult
     from lsa_index.marking.scoring.scorer import AssignmentScorer
-    from lsa_index.reports.gradebook import check_not_edited
     from lsa_index.reports.handing_back import TeachersFiles
     from lsa_index.reports.pages import page_essays
 
@@ -160,34 +138,16 @@ def score(
     destination = Destination(
         output, given, [] if by_point else [".html", APP_FILE], batch_options=batch_options
     )
-    if batch_options.parts and (
-        not assignment
-        or save
-        or (teacher_options, hand_back) != (TeacherOptions(), HandBackOptions())
-    ):
-        raise InputError(
-            "--parts scores on the scale of an --assignment, and writes only the table; "
-            "first score a sample with --save"
-        )
-    if judge_options.judge == "llm" and batch_options.parts:
-        raise InputError("--parts cannot use a language model; leave out one of the two")
+    is_taught = teacher_options != TeacherOptions()
+    only_scores = bool(assignment) and not (save or is_taught)
+    check_batch(batch_options, judge_options, hand_back, only_scores=only_scores)
     if prompts and judge_options.judge != "llm":
         raise InputError("--prompts needs a language model; add --judge llm")
-    if batch_options.resume and hand_back != HandBackOptions():
-        raise InputError("--resume continues a table only; leave out --gradebook and --feedback")
     filled = hand_back.filled(late=bool(assignment))
     check_distinct(output, filled, save, hand_back.feedback, prompts)
     if prompts:
         check_new(prompts, given)
-    if hand_back.feedback:
-        from lsa_index.reports.feedback import check_feedback_place
-
-        check_feedback_place(hand_back.feedback)
-    if filled:
-        if not hand_back.gradebook:
-            raise InputError("--gradebook-output needs --gradebook, the file that you exported")
-        check_new(filled, given)
-        check_not_edited(filled)
+    hand_back.check_places(filled, given)
     is_page, is_class = destination.format == ".html", destination.format == APP_FILE
     if output and is_class:
         from lsa_index.app.workspace import class_file
@@ -224,19 +184,13 @@ def score(
             parts = EssaysInParts(
                 essays, common, paths_in(given[1:], output), questions, split=True
             )
-            job, kind = (scorer.points, PointResult) if by_point else (scorer, EssayScore)
-            if scorer.lost_class:
-                remarks.note_lost_class()
-            notes.info("with --parts, near-duplicates are not looked for")
-            parts.run(job, kind, destination, scorer.fitting(workers))
+            _score_parts(parts, scorer, destination, workers, by_point=by_point)
             return
     else:
         course = _course(source, judge_options, common)
         questions = inputs.questions(question_options, common, course.language, required=True)
     batch = reader.batch(questions)
-    needs_names = (
-        model or is_class or (teacher_options, hand_back) != (TeacherOptions(), HandBackOptions())
-    )
+    needs_names = model or is_class or is_taught or hand_back != HandBackOptions()
     files = TeachersFiles.read(
         teacher_options.grades or (),
         teacher_options.verdicts or (),
@@ -278,12 +232,8 @@ def score(
         from lsa_index.reports.score_page import write_score_page
 
         write_score_page(output, results, shown, scales)
-    elif by_point:
-        points = run.map(lambda shard: [point for result in shard for point in result.points])
-        destination.write(PointResult, points, SHOWN_BY_POINT)
     else:
-        is_graded = all(scale.grading.calibration for scale in scales)
-        destination.write(EssayScore, run, SHOWN_WITH_GRADES if is_graded else SHOWN)
+        _write_table(destination, run, scorer, by_point=by_point)
     doubts.note()
     if not (assignment or by_point):
         remarks.note_suggestions(scales)

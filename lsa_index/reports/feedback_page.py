@@ -65,8 +65,8 @@ class Returned:
             levels, row = planned.point.levels, self._rows[planned.key]
             if row.source == TEACHER and any(level.description for level in levels[1:]):
                 title, mark = row.point.removesuffix(f": {levels[0].description}"), row.mark or 0
-                given = next((level for level in levels if level.mark <= mark), None)
-                higher = next((level for level in reversed(levels) if level.mark > mark), None)
+                given = next((level for level in levels if level.marks[0] <= mark), None)
+                higher = next((level for level in reversed(levels) if level.marks[0] > mark), None)
                 reached.append(LevelReached(row, title, given, higher))
         return reached
 

@@ -88,6 +88,7 @@ def test_shards_and_workers_change_no_result(cli, tmp_path, monkeypatch, job):
 
 @posix
 @pytest.mark.parametrize(("how", "workers"), [("SIGINT", 2), ("SIGKILL", 1)])
+@pytest.mark.slow
 def test_an_interrupted_batch_keeps_the_old_output_and_resumes(long_job, tmp_path, how, workers):
     job, whole = long_job
     output = tmp_path / "out.json"
@@ -118,8 +119,8 @@ def test_joined_shards_can_be_resumed_from_any_one(monkeypatch, space):
     monkeypatch.setattr(batch, "SHARD_ROWS", 1)
     essays = batch.Batch(essays_of(*(f"Koalas eat {n} leaves." for n in range(18))))
     run = index_batch(essays, space, as_questions("What do koalas eat?"), None, Workers(2))
-    assert [len(shard) for shard in run.shards(0)] == [4, 4, 4, 4, 2]
-    assert [hit.essay_id for shard in run.shards(3) for hit in shard] == [
+    assert [len(shard) for shard in run.shards(0)] == [2] * 9
+    assert [hit.essay_id for shard in run.shards(6) for hit in shard] == [
         f"e{n}" for n in range(12, 18)
     ]
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import docx, run_of
 
-from lsa_index import read_rubric
+from lsa_index import Question, read_rubric, score_essays
 from lsa_index.formats.rubric.text import rubric_from_text
 from lsa_index.formats.rubric.wordings import spelled_out
 from lsa_index.language.words import get_language
@@ -216,3 +216,24 @@ def test_the_order_of_a_tables_columns_does_not_matter(write):
 def test_two_points_on_one_line_keep_their_own_marks():
     points = read("Ions move. (2 points) Salt melts. (1 point)").points
     assert [(p.text, p.weight) for p in points] == [("Ions move.", 2), ("Salt melts.", 1)]
+
+
+def test_a_pasted_grid_is_a_grid_also_with_letters_for_levels():
+    rows = "Thesis\tClear and arguable\tGeneral\tNone\nAnalysis\tWeighs causes\tNarrates\tNone"
+    for header in ("Good (2)\tFair (1)\tPoor (0)", "A\tB\tC"):
+        rubric = Question("Why?", reference=f"Criteria\t{header}\n{rows}").rubric(ENGLISH)
+        assert levels(rubric) == [("Thesis", 2, [0, 1, 2]), ("Analysis", 2, [0, 1, 2])]
+
+
+def test_notes_that_run_together_in_the_column_of_guidance_stay_apart(write):
+    rows = "1,it is denatured,do not accept killed allow it changes shape,1\n2,it is thin,,1"
+    rubric = read_rubric(write("r.csv", f"Question,Answers,Extra information,Mark\n{rows}"))
+    assert rubric.points[0].refused == ("killed",)
+    assert wordings(rubric)[0] == ["it is denatured", "it changes shape"]
+    assert any("questions 1, 2 were all read" in remark for remark in rubric.remarks)
+
+
+def test_a_unit_in_brackets_lets_no_other_unit_pass():
+    answers = {"right": "12.5 m/s", "wrong": "12.5 km/h", "bare": "12.5"}
+    results = score_essays(answers, Question("How fast?", reference="12.5 (m/s) (1 mark)"))
+    assert [result.marks for result in results] == [1, 0, 1]

@@ -177,10 +177,9 @@ def test_a_sentence_is_read_as_a_teacher_would_read_it(read, case):
     assert read(text) == set(filter(None, expected.split(", ")))
 
 
-def test_a_statement_names_its_sentence_and_the_words_that_say_it(read):
+def test_a_statement_names_its_sentence(read):
     [found] = read.statements("Koalas sleep all day. They eat gum leaves.")
     assert found.span == (1, 22, 42)
-    assert found[3:] == ("They", "eat", "gum leaves")
     assert local_name(found.relation.predicate) == "eats"
 
 
@@ -207,10 +206,9 @@ WORDS = "koala leaf eats is not a the by of , . ( ) and which they length period
 
 
 @given(st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join))
-def test_any_run_of_words_gives_statements_whose_words_are_in_the_text(read, text):
+def test_any_run_of_words_gives_statements_whose_sentence_is_in_the_text(read, text):
     for found in read.statements(text):
-        assert found.object_text in text[found.span.start : found.span.end]
-        assert found.subject_text in text
+        assert 0 <= found.span.start < found.span.end <= len(text)
 
 
 def test_every_job_reads_a_negation_and_a_name_in_the_same_way(write):

@@ -108,7 +108,7 @@ def test_unknown_words_give_zero_and_are_named(space, method, caplog):
         essays_of("Koalas sleep.", "Zyx qwv.", "?!"), space, "What is a quasar?"
     )
     assert [(hit.relevance, hit.relation_score) for hit in (known, unknown, blank)] == [(0, 0)] * 3
-    assert "not in the ontology: 'quasar'" in caplog.text
+    assert "not in the space: 'quasar'" in caplog.text
 
 
 def test_an_essay_with_a_question_id_meets_only_that_question(space):

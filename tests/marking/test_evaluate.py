@@ -38,3 +38,8 @@ def test_intervals_narrow_and_tell_a_real_gain_from_none():
     assert width == pytest.approx(2 * 1.96 * (1 - ours**2) / 20, rel=0.25)
     same = row("score", run(good), grades.tolist(), against=run(good))
     assert (same.gain_low, same.gain_high) == (0, 0)
+
+
+def test_a_measure_that_the_other_run_lacks_is_shown_with_no_gain():
+    found = row("grade", run([1, 2, 3], grade=[1, 2, 3]), [1, 2, 3], against=run([1, 2, 3]))
+    assert (found.kappa, found.gain) == (1, None)

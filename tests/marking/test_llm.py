@@ -267,12 +267,14 @@ def replayed(verdicts, shown=0):
 
 
 @needs_data
+@pytest.mark.slow
 def test_a_replay_of_a_good_models_verdicts_is_not_dragged_down():
     recorded = {row["essay_id"]: row["GPT-4o"] == "1" for row in khan("model-verdicts.csv")}
     assert replayed(recorded) >= 0.87
 
 
 @needs_data
+@pytest.mark.slow
 def test_random_verdicts_are_noticed_after_twenty_marks_and_then_ignored(caplog):
     draw = random.Random(1)
     verdicts = {row["essay_id"]: draw.random() < 0.5 for row in khan("answers.csv")}

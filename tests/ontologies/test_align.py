@@ -271,3 +271,20 @@ def test_a_models_opinion_changes_no_match(cli, three):
         rows = cli("align", *three, "--model", "m", "--server", server.url).rows
     assert {row.pop("opinion") for row in rows} == {"different"}
     assert rows == [{name: row[name] for name in rows[0]} for row in cli("align", *three).rows]
+
+
+@pytest.mark.parametrize(
+    ("last", "warning"),
+    [
+        ("urn:o0:c0,urn:o2:c0,rejected", "you kept car of 0.ttl apart from car of 2.ttl"),
+        ("urn:o0:c1,urn:o2:c0,accepted", "join car, automobile of 0.ttl"),
+    ],
+)
+def test_decisions_that_conflict_through_a_third_ontology_are_named(
+    cli, three, write, last, warning
+):
+    rows = (
+        "subject_id,object_id,status\nurn:o0:c0,urn:o1:c0,accepted\nurn:o1:c0,urn:o2:c0,accepted\n"
+    )
+    assert "warning" not in cli("align", *three, "--decisions", write("d.csv", rows)).err
+    assert warning in cli("align", *three, "--decisions", write("d.csv", rows + last)).err

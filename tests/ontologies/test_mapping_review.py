@@ -265,7 +265,7 @@ def test_decisions_that_cannot_be_used_are_named(files, write, caplog):
     rows = "Port,Harbour,yes", "Port,Dock,yes", "Ship,Boat,", "urn:a:Gone,urn:b:Boat,no"
     pairs(paths, decisions=write("d.csv", "\n".join(["subject_id,object_id,status", *rows])))
     assert "rows 4 are not used" in caplog.text
-    assert "more than one equivalent of Port" in caplog.text
+    assert "you accepted join Dock, Harbour of" in caplog.text
     assert "(rejected; not found: urn:a:Gone)" in caplog.text
 
 

@@ -63,6 +63,9 @@ def test_a_series_of_essays_or_of_numbered_questions_is_read_as_a_list(space, es
         lambda space, essays: api.search_concepts(pd.DataFrame({"koala": ["forest"]}), space),
         lambda space, essays: api.search_concepts(pd.Series(["koala", "leaf"], [1, 1]), space),
         lambda space, essays: api.search_concepts([["koala"]], space),
+        lambda space, essays: api.score_essays(
+            essays, pd.Series({"question": "Why?", "reference": "So."})
+        ),
         lambda space, essays: api.search_concepts(b"koala", space),
         lambda space, essays: space.vectors(pd.DataFrame({"koala": ["forest"]})),
         lambda space, essays: api.SemanticSpace.build(

@@ -77,3 +77,9 @@ def test_links_lead_somewhere(page):
 def test_the_reference_of_commands_is_the_help():
     writer = runpy.run_path(str(ROOT / "scripts/write_commands.py"))
     assert writer["PAGE"].read_text(encoding="utf-8") == writer["page"](), "run that script"
+
+
+def test_the_constraints_do_not_pin_the_project_itself():
+    assert (
+        "lsa-index" not in (ROOT / "constraints.txt").read_text(encoding="utf-8").partition("==")[2]
+    )

@@ -227,6 +227,7 @@ def test_a_scored_class_opens_in_the_app_with_her_marks(score, write, teachers, 
 
 
 @needs_data
+@pytest.mark.slow
 def test_a_real_class_gets_the_same_marks_through_the_app_and_the_command_line(
     teachers, cli, write, tmp_path
 ):
@@ -300,3 +301,20 @@ def test_a_real_class_gets_the_same_marks_through_the_app_and_the_command_line(
                 re.findall(r"<b[^>]*>[\d.]+ of \d+</b>", z.read(name).decode()) for z in (app, ours)
             )
             assert next(marks) == next(marks)
+
+
+def test_a_mark_inside_a_band_has_a_key_and_gets_that_bands_words(teachers):
+    grid = "Criteria\tGood (3-4)\tWeak (1-2)\nAnalysis\tWeighs causes\tOnly narrates"
+    her = teachers().set_up({"class.zip": zipped(CLASS)}, grid)
+    assert her.open(her.address_of(A)).xpath("//button[@data-key='3']/@value") == ["mark:3"]
+    her.decide(A, 1, "mark:3")
+    assert "Weighs causes" in text(her.feedback(A)) and "narrates" not in text(her.feedback(A))
+
+
+def test_a_question_with_no_rubric_is_out_of_the_marks_that_it_states(teachers):
+    her = teachers().set_up({"class.zip": zipped(CLASS)}, "", "Where do koalas live? (2 marks)")
+    her.total(A, "2")
+    her.send(her.form("back", "gradebook"), files={"w.csv": WORKSHEET})
+    assert next(csv.DictReader(io.StringIO(her.download("gradebook").decode("utf-8-sig"))))[
+        "Grade"
+    ] in ("6", "6.00")

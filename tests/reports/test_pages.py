@@ -166,7 +166,7 @@ def test_a_mapping_is_reviewed_by_keyboard_and_the_next_run_keeps_the_decisions(
     assert MARKUP in page.locator(".cards").inner_text()
     page.keyboard.press("a")
     rejected = page.locator("#claim").inner_text().split()[1]
-    for key in "rau":
+    for key in "xau":
         page.keyboard.press(key)
     page.reload()
     expect(page.locator("#pairs td:last-child")).to_have_text(["accepted", "rejected", "match"])

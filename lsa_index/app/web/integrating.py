@@ -126,7 +126,8 @@ def mapping() -> Response:
     with_all = "undecided" in request.args
     if with_all and not current.is_aligned:
         raise InputError("the matches are not up to date yet; wait until the work has ended")
-    matches = [m for m in current.matches if m.is_decided or (with_all and m.in_mapping)]
+    # The oldest decision comes first, so that `align` blames a conflict on the newer one.
+    matches = [m for m in current.matches[::-1] if m.is_decided or (with_all and m.in_mapping)]
     if request.args.get("what") == "merged":
         text = merged_turtle(current.ontologies, (m for m in matches if m.in_mapping))
         return download(text.encode(errors="replace"), f"{title} merged.ttl")

@@ -9,6 +9,7 @@ from lsa_index.core.cells import parse_number
 from lsa_index.core.errors import InputError, quoted
 from lsa_index.core.limits import RUBRIC_CHARACTERS
 from lsa_index.formats.questions.model import LONE_ID, Question
+from lsa_index.formats.rubric.lines import marks_of_question
 from lsa_index.formats.rubric.model import KeyPoint, Kind, Level, Rubric
 from lsa_index.language.segments import tidy
 from lsa_index.language.words import Language, words
@@ -108,6 +109,7 @@ def added(
         own_id = question.question_id if question.question_id not in ("", LONE_ID) else ""
         position = max((q.position for q in questions), default=0) + 1
         planned = PlannedQuestion(new_key(), own_id or number, tidy(question.text), position)
+        planned = replace(planned, maximum=marks_of_question(planned.text) or planned.maximum)
         same = [q for q in old if same_words(q.text) == same_words(question.text)]
         if earlier := min(same, key=lambda q: q.question_id != own_id, default=None):
             planned = replace(earlier, question_id=own_id or earlier.question_id)

@@ -137,7 +137,10 @@ class Gradebook:
     def _students(self, id_header: str | None) -> list[GradebookRow]:
         students = self.layout.students(self._grade)
         if not students:
-            raise InputError(f"{self.name}: it has no students; export it again")
+            raise InputError(
+                f"{self.name}: no row has a student's id; export it with the ids, "
+                "or from Moodle the assignment's grading worksheet"
+            )
         if not id_header:
             return students
         if not (chosen := places(self._header, [id_header])):

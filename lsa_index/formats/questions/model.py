@@ -9,7 +9,7 @@ from lsa_index.core.errors import InputError, expect, listing, repeated
 from lsa_index.core.given import is_frame, keyed
 from lsa_index.core.tables import ReadOptions
 from lsa_index.formats.rubric.model import Rubric
-from lsa_index.formats.rubric.text import rubric_from_text
+from lsa_index.formats.rubric.read import typed_rubric
 from lsa_index.language.segments import tidy
 from lsa_index.language.words import Language
 
@@ -33,7 +33,7 @@ class Question:
         if isinstance(self.reference, Rubric):
             return self.reference
         try:
-            rubric = rubric_from_text(self.reference, language, self.text)
+            rubric = typed_rubric(self.reference, "its text", language, ReadOptions(), self.text)
         except InputError as error:
             raise InputError(f"the reference of {self.question_id}: {error}") from error
         if self.reference.strip() and not rubric.criteria:
@@ -50,6 +50,8 @@ def as_questions(questions: str | Question | Iterable[str | Question]) -> list[Q
 
         return read_questions(cast(Any, questions), ReadOptions())
     given, checked = keyed(questions), []
+    if len(given) > 1 and any(str(key).casefold() == "question" for key, _ in given):
+        raise InputError("that is one row of a table; give a DataFrame, as in questions.iloc[[0]]")
     for number, (key, item) in enumerate(given, 1):
         # The row numbers of a Series are not ids, so its questions are q1, q2 and so on.
         own_id = str(key) if isinstance(key, str) or isinstance(questions, Mapping) else ""

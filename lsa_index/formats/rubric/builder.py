@@ -71,13 +71,13 @@ class RubricBuilder:
                 above[-1].refused += filter(words, note.text.split(";"))
 
     def _accept(self, source: str, text: str, above: Sequence[Entry]) -> None:
-        is_generous, text = _GENEROUS.match(text), without_short_forms(text)
+        typed, text = text, without_short_forms(text)
         for entry in reversed(above):
             if wording := in_place(entry.text, text):
                 entry.alternatives.append(wording)
                 return
-        if not above or not words(text) or is_generous:
-            self.leave_out(source, f"Accept: {text}", "advice for the marker")
+        if not above or not words(text) or _GENEROUS.match(typed):
+            self.leave_out(source, f"Accept: {typed}", "advice for the marker")
             return
         if _CONDITION.search(text):
             self.remarks.append(

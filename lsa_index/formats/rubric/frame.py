@@ -9,6 +9,7 @@ from lsa_index.formats.rubric.levels import typed_level
 from lsa_index.formats.rubric.lines import (
     WEIGHTS,
     Line,
+    marks_of_question,
     read_lines,
     weighed,
 )
@@ -35,8 +36,7 @@ class Frame:
     ) -> None:
         self._language, self._builder = language, builder
         self._asked = " ".join(words(weighed(question, WEIGHTS)[0]))
-        if question.rstrip(". ").endswith((")", "]")) and len(WEIGHTS[0].findall(question)) == 1:
-            self._builder.stated_total = weighed(question, WEIGHTS[:1])[1]
+        self._builder.stated_total = marks_of_question(question)
         self.levels: list[Level] = []
         lines = list(filter(self._is_content, read_lines(text, language, self._builder.remarks)))
         if len(lines) > 1 and self._is_question(*lines[:2]):

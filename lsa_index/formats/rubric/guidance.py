@@ -67,6 +67,11 @@ def split_guidance(line: str) -> tuple[str, list[Guidance]]:
     return own.strip().removesuffix(" ;"), list(parts)
 
 
+def each_note(cell: str) -> list[str]:
+    """In a column of guidance, a verb starts a new note, even where a line's end was lost."""
+    return re.split(rf"(?i)\n|(?<=\w)(?<!\bnot)(?<!n['’]t)(?<!\balso) (?=(?:{_VERBS})\b)", cell)
+
+
 def without_short_forms(text: str) -> str:
     return tidy(_SHORT_FORMS.sub("", text)) if text != text.upper() else text
 

@@ -87,16 +87,21 @@ def canvas_levels(others: Cells) -> list[Level]:
     ]
 
 
+def _heads_level(header: str) -> bool:
+    """In a header, a letter is a grade."""
+    return bool(_LEVEL_NAME.search(header) or re.fullmatch(r"[A-F][*+-]?", header))
+
+
 def grid_levels(others: Cells, remarks: list[str]) -> list[Level]:
     columns = [(header, cell) for header, cell in others if header]
     in_cells = sum(bool(_MARK_IN_CELL.search(cell)) and not cell.isdigit() for _, cell in columns)
-    if max(in_cells, sum(bool(_LEVEL_NAME.search(header)) for header, _ in columns)) < 2:
+    if max(in_cells, sum(_heads_level(header) for header, _ in columns)) < 2:
         return []
     read = []
     for header, cell in columns:
         name, of_column = take_band(normalize("NFKC", header), MARK_IN_HEADER)
         description, own = take_band(cell, _MARK_IN_CELL)
-        if cell and (_LEVEL_NAME.search(header) or own):
+        if cell and (_heads_level(header) or own):
             read.append((name, own or of_column, description))
     if all(marks for _, marks, _ in read):
         return [_level(*parts) for parts in read]

@@ -137,3 +137,9 @@ def read_lines(text: str, language: Language, remarks: list[str]) -> list[Line]:
             lines.append(Line(number, typed, after_gap=not above.typed, indent=indent))
         before = typed
     return [line for line in lines if line.typed]
+
+
+def marks_of_question(text: str) -> float | None:
+    """From an ending such as "(4 marks)", if that is the only such mark."""
+    is_stated = text.rstrip(". ").endswith((")", "]")) and len(WEIGHTS[0].findall(text)) == 1
+    return weighed(text, WEIGHTS[:1])[1] if is_stated else None

@@ -1,5 +1,6 @@
 """Reads a model answer or a rubric from a file."""
 
+import csv
 import io
 import re
 from dataclasses import replace
@@ -46,8 +47,8 @@ def rubric_in(
     # Read as typed, because bullets and headings show what is a point.
     elif suffix in (".txt", ".md"):
         text = decode(data, name, options.encoding)
-        lines = (text.replace("**", "") if suffix == ".md" else text).splitlines()
-        rubric = _from_document(lines, [_piped_rows(lines)], name, language, options, question)
+        text = text.replace("**", "") if suffix == ".md" else text
+        rubric = typed_rubric(text, name, language, options, question)
     else:
         lines = document_paragraphs(data, name, options.encoding)
         rubric = _from_document(
@@ -56,6 +57,24 @@ def rubric_in(
     if not rubric.criteria:
         raise InputError(f"{path}: it has no key point; write a model answer or a rubric")
     return rubric
+
+
+def typed_rubric(
+    text: str, name: str, language: Language, options: ReadOptions, question: str
+) -> Rubric:
+    """It may have a table, in Markdown or pasted from another program."""
+    lines = text.splitlines()
+    tables = [_piped_rows(lines) or _pasted_rows(text)]
+    return _from_document(lines, tables, name, language, options, question)
+
+
+def _pasted_rows(text: str) -> list[list[str]]:
+    """Cells between tabs. With fewer than three, a tab only stands before a mark."""
+    if "\t" not in text or len(text) > RUBRIC_CHARACTERS:
+        return []
+    rows = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t"))
+    is_table = sum(sum(map(bool, row)) > 2 for row in rows) > 1
+    return [row for row in rows if len(row) > 1] if is_table else []
 
 
 def _piped_rows(lines: list[str]) -> list[list[str]]:
@@ -95,6 +114,8 @@ def _from_document(
     if sum(map(len, lines)) > RUBRIC_CHARACTERS:
         raise InputError(f"{name}: a rubric may have {RUBRIC_CHARACTERS:,} characters at most")
     tables = [table for table in tables if any(cell.strip() for row in table for cell in row)]
+    if not tables:
+        return rubric_from_text("\n".join(lines), language, question)
     titles = _titles(lines, tables)
     rows = [row for each in map(as_grid, tables, titles) for row in each]
     width = max(map(len, rows), default=0)

@@ -24,6 +24,24 @@ def _is_mark(cell: str) -> bool:
     return bool(MARK_IN_HEADER.fullmatch(cell.strip()))
 
 
+def _names_levels(column: Sequence[str]) -> bool:
+    filled = list(filter(None, column[1:]))
+    return bool(filled) and all(map(is_level, filled))
+
+
+def _level_names(columns: Sequence[Sequence[str]]) -> list[str]:
+    """Each row's name and marks in one, as in "Good (3)"."""
+    _, *rows = zip(*columns, strict=True)
+    return [" ".join(f"({cell})" if _is_mark(cell) else cell for cell in row) for row in rows]
+
+
+def _is_scale(heading: str, names: Sequence[str]) -> bool:
+    """A list of key points may also have marks or numbers first, but no words, ranges or zero."""
+    if header_key(heading) in ("level", "levels", "band", "bands", "grade", "rating"):
+        return True
+    return any(re.search(r"[^\W\d]|\d\s?[-–]\s?\d|\(0\)", name) for name in names)
+
+
 def _turned(rows: Cells, title: str) -> Cells | None:
     """A table with its levels down the side. It has one criterion, or one in each column."""
     top = next((n for n, row in enumerate(rows[:TITLE_ROWS]) if sum(map(bool, row)) > 1), None)
@@ -39,24 +57,18 @@ def _turned(rows: Cells, title: str) -> Cells | None:
         or sum(map(is_level, header)) > 1
     ):
         return None
-    naming = [
-        c for c in columns if all(is_level(cell) or not cell for cell in c[1:]) and any(c[1:])
-    ]
+    naming = list(filter(_names_levels, columns))
     described = [column for column in columns if column not in naming and any(column[1:])]
-    names = [
-        " ".join(f"({c})" if _is_mark(c) else c for c in cells)
-        for cells in zip(*naming, strict=True)
-    ]
-    # A list of key points may have its marks first, or its numbers.
-    is_scale = header_key(header[0]) in ("level", "levels", "band", "bands", "grade", "rating")
-    is_scale |= any(re.search(r"[^\W\d]|\d\s?[-–]\s?\d|\(0\)", name) for name in names[1:])
-    if columns[0] not in naming or not (is_scale and described) or len(set(names[1:])) < len(body):
+    if columns[0] not in naming or not described:
+        return None
+    names = _level_names(naming)
+    if not _is_scale(header[0], names) or len(set(names)) < len(body):
         return None
     if len(naming) > 1 and all(map(_is_mark, naming[0][1:])):  # the first number is a level's name
         names = [re.sub(r"^\((\d+)\)", r"Level \1", name) for name in names]
     title = title or next((row[0] for row in rows[:top] if row and row[0]), "") or "The answer"
     criteria = [[title if header_key(c[0]) in _DESCRIBING else c[0], *c[1:]] for c in described]
-    return [["criterion", *names[1:]], *criteria]
+    return [["criterion", *names], *criteria]
 
 
 def _level_table(rows: Cells, title: str) -> Cells | None:

@@ -7,9 +7,9 @@ from functools import partial
 from itertools import islice
 
 from lsa_index.core.cells import parse_number
-from lsa_index.core.errors import InputError, listing
+from lsa_index.core.errors import InputError, listing, quoted
 from lsa_index.core.grids import Grid, Rows
-from lsa_index.core.tables import ReadOptions, Row, Table, check_calculated
+from lsa_index.core.tables import ReadOptions, Row, Table, check_calculated, header_key
 from lsa_index.formats.rubric.builder import RubricBuilder
 from lsa_index.formats.rubric.entries import (
     SUBTOTAL,
@@ -19,7 +19,7 @@ from lsa_index.formats.rubric.entries import (
     opens_list,
     without_bullet,
 )
-from lsa_index.formats.rubric.guidance import Advice, Guidance, guidance, split_guidance
+from lsa_index.formats.rubric.guidance import Advice, Guidance, each_note, guidance, split_guidance
 from lsa_index.formats.rubric.kinds import named_kind
 from lsa_index.formats.rubric.levels import (
     MARK_IN_TITLE,
@@ -79,7 +79,7 @@ def _guidance_in(row: Row, builder: RubricBuilder) -> Iterator[Guidance]:
     for column, advice in columns.items():
         texts = filter(str.strip, re.split("[;|\n]", row[column]))
         yield from (Guidance(advice, text.strip(), is_sure=True) for text in texts)
-    for line in filter(str.strip, row["guidance"].splitlines()):
+    for line in filter(str.strip, each_note(row["guidance"])):
         first, rest = split_guidance(without_bullet(line))
         if note := guidance(first):
             yield note
@@ -147,8 +147,13 @@ def _add_row(row: Row, builder: RubricBuilder) -> None:
         _add_entry(entry, builder)
     elif row["weight"] or row["description"] or not notes:
         raise InputError(f"{source} has no key point; write one, or remove the row")
+    above = entries[-1].options or entries[-1:] if entries else []
     for each in notes:
-        builder.follow(source, each, entries[-1].options or entries[-1:] if entries else [])
+        builder.follow(source, each, above)
+    if len(above) > 1 and row["guidance"] and (above[-1].alternatives or above[-1].refused):
+        builder.remarks.append(
+            f"{source}: its guidance was taken to be about {quoted(above[-1].text)}; check that"
+        )
 
 
 def _add_entry(entry: Entry, builder: RubricBuilder) -> None:
@@ -182,6 +187,12 @@ def rubric_from_table(
         for row in criterion_rows(rows, builder):
             _add_row(row, builder)
         unread = dict.fromkeys(header for row in rows for header, cell in row.others if cell)
+        named = {c for row in rows for h, c in row.others if header_key(h) == "question" and c}
+        if len(asked := sorted(own for own in named if not TOTAL.match(own))) > 1:
+            builder.remarks.append(
+                f"the rows of the questions {listing(asked)} were all read for this one question; "
+                "if they are separate, give each only its own rows"
+            )
         if unread and not any(entry.levels for entry in builder.entries):
             builder.remarks.append(f"these columns were not read: {listing(unread)}")
         unweighted = [

@@ -14,6 +14,7 @@ MOST_FORMS = 8  # of one wording
 SHORT = 5  # words; if each side of an "or" is this short, each is an answer by itself
 LONG = 12  # words; in a longer sentence, nothing shows what an "or" joins
 _OPTIONAL = re.compile(r"(?<!\S)\(((?:[^\W\d]|[ '’/-]){2,})\)")
+_UNIT_IN_BRACKETS = re.compile(r"(?<=\d) \(([^\W\d][^\s()]{0,11}|°\w?|%)\)")
 # Two words of three letters or more, so that "m/s" and "mol/dm3" stay whole.
 _SLASHED = re.compile(r"(?<![\w/])(?<!\d )(?!and/or)[^\W\d]{3,}(?:/[^\W\d]{3,})+\b")
 _WORD = r"[\w'’-]+"
@@ -68,6 +69,8 @@ def spelled_out(point: KeyPoint, language: Language) -> tuple[str, ...]:
         texts += [part for text in short for part in re.split(either, text)]
     elif point.is_claim and point.weight <= 1:  # one mark is for one idea; the rest explains it
         texts += [split_sentences(text, language.code)[0] for text in texts if ". " in text]
+    if point.kind is Kind.QUANTITY:  # without its unit, another unit would pass too
+        texts = [_UNIT_IN_BRACKETS.sub(r" \1", text) for text in texts]
     for typed in (content_of(text, language) for text in texts):
         bare = typed if "=" in typed else re.sub(r" +(?=[.,;])", "", _OPTIONAL.sub("", typed))
         for text in dict.fromkeys([typed, bare] if language.terms(bare) else [typed]):

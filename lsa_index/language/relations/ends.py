@@ -14,7 +14,6 @@ from lsa_index.language.text import Sentence
 
 class End(NamedTuple):
     place: int  # in the layout
-    text: str
     is_exact: bool = True  # False if a subclass stands for the concept
     is_named: bool = True
 
@@ -24,12 +23,11 @@ class Context:
     """What the earlier sentences of a paragraph were about."""
 
     topic: Sequence[str]  # the concepts that "it" or "they" may stand for
-    named: dict[str, str] = field(default_factory=dict)  # each concept, and how it was written
+    named: dict[str, None] = field(default_factory=dict)  # the concepts, in order
 
     def add(self, sentence: Sentence, hierarchy: Hierarchy, senses: Senses) -> None:
         for mention in sentence.mentions:
-            text = sentence.words.text(mention.places)
-            self.named.update((hierarchy.concept[iri], text) for iri in mention.iris)
+            self.named.update((hierarchy.concept[iri], None) for iri in mention.iris)
         if first := next((o for o in sentence.mentions if not o.is_inner), None):
             before = sentence.words.tokens[: first.places[0]]
             if senses.roles["pronouns"].isdisjoint(before):
@@ -49,7 +47,7 @@ def ends_in(
                 ends[parent].append(end._replace(is_exact=False))
 
     for name in names:
-        add(name.iris, End(layout.place_of(name.places[0]), layout.words.text(name.places)))
+        add(name.iris, End(layout.place_of(name.places[0])))
     for place in range(len(layout.tokens)):
         if _is_pronoun(layout, place):
             before = [
@@ -61,7 +59,7 @@ def ends_in(
             is_object = layout.is_name(place - 2)  # as in "gravity reduces it"
             own = before[:-1] if is_object else before
             iris = [*own[0].iris, *own[-1].iris] if own else topic
-            add(iris, End(place, layout.text(place), is_named=False))
+            add(iris, End(place, is_named=False))
     return ends
 
 

@@ -6,7 +6,6 @@ from itertools import groupby, product
 from typing import NamedTuple
 
 from lsa_index.core.ontology import Relation
-from lsa_index.language.layout import Layout
 from lsa_index.language.relations.amounts import read_amounts
 from lsa_index.language.relations.asserting import is_guess
 from lsa_index.language.relations.ends import Context, End, ends_in
@@ -115,11 +114,11 @@ class StatementFinder:
         candidates: list[_Candidate] = []
         for relation in relations:
             subjects, objects = (ends.get(concept[iri], []) for iri in relation[::2])
-            if not subjects and (text := context.named.get(concept[relation.subject])):
-                subjects = [End(EARLIER, text, is_named=False)]
+            if not subjects and concept[relation.subject] in context.named:
+                subjects = [End(EARLIER, is_named=False)]
             for pair in product(subjects[:MOST_PLACES], objects[:MOST_PLACES]):
                 candidates += self._read(syntax, relation, *pair, is_claim=is_claim)
-        yield from _as_statements(self._without_rivals(candidates), layout, sentence.span)
+        yield from _as_statements(self._without_rivals(candidates), sentence.span)
 
     def _is_role(self, relation: Relation) -> bool:
         return self.links.predicate(relation.predicate).form is Form.ROLE
@@ -174,12 +173,8 @@ class StatementFinder:
         return bool(words), is_here, words, subject.is_named, exact, -subject.place, uses
 
 
-def _as_statements(
-    candidates: Iterable[_Candidate], layout: Layout, span: Span
-) -> Iterator[Statement]:
+def _as_statements(candidates: Iterable[_Candidate], span: Span) -> Iterator[Statement]:
     best: dict[Relation, _Candidate] = {}
     for each in sorted(candidates, key=lambda each: _ORDER.index(each.reading.stance)):
         best.setdefault(each.relation, each)
-    for relation, (stance, words), subject, end in best.values():
-        said = " ".join(map(layout.text, words))
-        yield Statement(relation, stance, span, subject.text, said, end.text)
+    return (Statement(each.relation, each.reading.stance, span) for each in best.values())

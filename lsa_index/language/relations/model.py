@@ -25,9 +25,6 @@ class Statement(NamedTuple):
     relation: Relation
     stance: Stance
     span: Span  # the sentence
-    subject_text: str
-    predicate_text: str  # empty if the sentence has no word for the predicate
-    object_text: str
 
 
 def readings(words: tuple[int, ...], *, is_forwards: bool, is_denied: bool) -> list[Reading]:

@@ -61,20 +61,10 @@ def _doer(syntax: Syntax, wording: Wording, word: int, first: int, last: int) ->
     """None if the word does not link the two names."""
     if word > last:
         return _after_both(syntax, word, first, last)
+    if word < first:
+        return _before_both(syntax, wording, word, first, last)
     layout = syntax.layout
-    before_last = range(max(word, first) + 1, last)
-    agent = next((n for n in before_last if layout.has(n, "by")), None)
-    own = next((n for n in before_last if layout.tokens[n] == wording.preposition), None)
-    if word < first:  # "the release of insulin by beta cells", "the effect of A on B"
-        if not (layout.has(word + 1, "of") and syntax.is_object(word, first)):
-            return None
-        if agent is not None and syntax.is_object(first, last, agent):
-            return Doer.LAST
-        is_copula = layout.has(first + 1, "be") and syntax.is_object(first + 1, last)
-        if is_copula and wording.preposition:  # "part of the cell is the nucleus"
-            return Doer.LAST
-        has_own = own is not None and not layout.has(own, "of")
-        return Doer.FIRST if has_own and syntax.is_object(first, last, own) else None
+    agent, own = _prepositions(syntax, wording, range(word + 1, last))
     if not syntax.is_subject(first, word):
         return None
     if own is not None and syntax.is_object(word, last, own):
@@ -89,6 +79,27 @@ def _doer(syntax: Syntax, wording: Wording, word: int, first: int, last: int) ->
     is_place = is_passive and layout.has(word + 1, "origin", "within")  # "is stored in the liver"
     is_own_place = layout.has(word, "placing", "caused_by") or layout.is_particular(last)
     return Doer.LAST if is_place and not is_own_place else Doer.FIRST
+
+
+def _prepositions(syntax: Syntax, wording: Wording, places: range) -> tuple[int | None, int | None]:
+    """The first "by" among these places, and the first use of the wording's own preposition."""
+    agent = next((n for n in places if syntax.layout.has(n, "by")), None)
+    return agent, next((n for n in places if syntax.layout.tokens[n] == wording.preposition), None)
+
+
+def _before_both(syntax: Syntax, wording: Wording, word: int, first: int, last: int) -> Doer | None:
+    """As in "the release of insulin by beta cells", or "the effect of A on B"."""
+    layout = syntax.layout
+    agent, own = _prepositions(syntax, wording, range(first + 1, last))
+    if not (layout.has(word + 1, "of") and syntax.is_object(word, first)):
+        return None
+    if agent is not None and syntax.is_object(first, last, agent):
+        return Doer.LAST
+    is_copula = layout.has(first + 1, "be") and syntax.is_object(first + 1, last)
+    if is_copula and wording.preposition:  # "part of the cell is the nucleus"
+        return Doer.LAST
+    has_own = own is not None and not layout.has(own, "of")
+    return Doer.FIRST if has_own and syntax.is_object(first, last, own) else None
 
 
 def _after_both(syntax: Syntax, word: int, first: int, last: int) -> Doer | None:

@@ -116,7 +116,7 @@ class RelationRanker:
             text = " ".join(map(self.text_of, asked))
             if unknown := self.space.unknown_words(text):
                 lacking.append(
-                    f"{question.question_id}: these words of the question are not in the ontology: "
+                    f"{question.question_id}: these words of the question are not in the space: "
                     + listing(map(quoted, unknown))
                 )
             elif not asked:

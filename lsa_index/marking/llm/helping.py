@@ -28,7 +28,7 @@ def drafted_comment(
             if verdict == "missing"
             else "the answer states this wrong idea"
         )
-    higher = [level for level in point.levels if level.mark > mark and level.description]
+    higher = [level for level in point.levels if level.marks[0] > mark and level.description]
     parts = [
         f"Question: {question}",
         f"Criterion: {point.text}",

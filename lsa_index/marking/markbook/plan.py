@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lsa_index.formats.questions.model import Question
+from lsa_index.formats.rubric.lines import marks_of_question
 from lsa_index.formats.rubric.model import Criterion, KeyPoint, Rubric
 from lsa_index.marking.scoring.marks import total
 
@@ -50,7 +51,8 @@ class PlannedQuestion:
             PlannedCriterion(tuple(PlannedPoint(new_key(), p) for p in c.points), c.weight, c.title)
             for c in rubric.criteria
         )
-        return cls(new_key(), question_id, text, position, criteria)
+        maximum = marks_of_question(text) or DEFAULT_OUT_OF
+        return cls(new_key(), question_id, text, position, criteria, maximum)
 
     @cached_property
     def points(self) -> tuple[PlannedPoint, ...]:

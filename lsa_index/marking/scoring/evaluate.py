@@ -149,12 +149,14 @@ def evaluated(results: Any, grades: Any, against: Any, options: ReadOptions) -> 
     rows = []
     for measure in MEASURES:
         groups = defaultdict(list)
+        is_in_both = any(row[measure] is not None for row in runs[-1].values())
+        compared = runs if is_in_both else runs[:1]
         for key in marks:
-            own = [run.get(key, {}) for run in runs]
+            own = [run.get(key, {}) for run in compared]
             if all(row.get(measure) is not None and row["graded_by"] != "teacher" for row in own):
                 groups[key[1]].append(key)
         parts = {
-            question: _Figures.of(measure, sorted(keys), runs, marks)
+            question: _Figures.of(measure, sorted(keys), compared, marks)
             for question, keys in groups.items()
             if len({marks[key].value for key in keys}) > 1
         }

@@ -67,38 +67,57 @@ def is_keyword_list(sentences: Sequence[AnswerSentence], topic: Set[str], known:
     if len(distinct) < FEWEST_TERMS or topical < LIST_TOPICAL:
         return False
     small = [token for sentence in sentences for token in sentence.tokens if not is_term(token)]
-    long = len(distinct) >= LONG_LIST_TERMS
-
     if len(distinct) < LIST_TERMS:
         return not small and len(sentences) == 1 and "," not in sentences[0].text
-    # One small word that is repeated many times works like a comma.
-    if small and Counter(small).most_common(1)[0][1] >= max(
-        FEWEST_TERMS, ONE_FILLER * len(small), len(terms) / 2
-    ):
-        return True
-    # An honest list of points may also be short, but it uses the usual phrases.
-    if len(small) <= BARE * len(terms):
-        unbroken = len(sentences) == 1 and len(small) < 2
-        if unbroken or _share_known(sentences, known) < BARE_KNOWN:
-            return True
-    # Padding separates all the terms, and uses few different small words. Prose does not.
-    if len(small) >= PADDED * (len(terms) - len(sentences)) and (
-        long or len(set(small)) <= FILLERS
-    ):
-        adjacent = (pair for sentence in sentences for pair in pairwise(sentence.tokens))
-        if sum(is_term(one) and is_term(other) for one, other in adjacent) <= TOUCHING * len(terms):
-            return True
-    # Even with padding, a list names each word once, in an order that no one else uses.
-    if (
-        long
+    return (
+        _has_one_filler(terms, small)
+        or _is_bare(sentences, terms, small, known)
+        or _is_padded(sentences, terms, small)
+        or _is_jumbled(sentences, terms, topic, known)
+    )
+
+
+def _has_one_filler(terms: Sequence[str], small: Sequence[str]) -> bool:
+    """One small word that is repeated many times works like a comma."""
+    most = max(Counter(small).values(), default=0)
+    return most >= max(FEWEST_TERMS, ONE_FILLER * len(small), len(terms) / 2)
+
+
+def _is_bare(
+    sentences: Sequence[AnswerSentence], terms: Sequence[str], small: Sequence[str], known: Set[str]
+) -> bool:
+    """An honest list of points may also have few small words, but it uses the usual phrases."""
+    if len(small) > BARE * len(terms):
+        return False
+    is_unbroken = len(sentences) == 1 and len(small) < 2
+    return is_unbroken or _share_known(sentences, known) < BARE_KNOWN
+
+
+def _is_padded(
+    sentences: Sequence[AnswerSentence], terms: Sequence[str], small: Sequence[str]
+) -> bool:
+    """Padding separates all the terms, and uses few different small words. Prose does not."""
+    if len(small) < PADDED * (len(terms) - len(sentences)):
+        return False
+    if len(set(terms)) < LONG_LIST_TERMS and len(set(small)) > FILLERS:
+        return False
+    adjacent = (pair for sentence in sentences for pair in pairwise(sentence.tokens))
+    return sum(is_term(one) and is_term(other) for one, other in adjacent) <= TOUCHING * len(terms)
+
+
+def _is_jumbled(
+    sentences: Sequence[AnswerSentence], terms: Sequence[str], topic: Set[str], known: Set[str]
+) -> bool:
+    """Even with padding, a long list names each word once, in an order that no one else uses."""
+    distinct = set(terms)
+    words = [word for s in sentences for word in s.text.lower().split() if len(word) > 4]
+    return (
+        len(distinct) >= LONG_LIST_TERMS
         and len(distinct & topic) >= JUMBLED_TOPICAL * len(distinct)
-        and 2 * len(distinct) > len(terms)
-    ):
-        words = [word for s in sentences for word in s.text.lower().split() if len(word) > 4]
-        return (
-            len(set(words)) >= ONCE * len(words) and _share_known(sentences, known) < JUMBLED_KNOWN
-        )
-    return False
+        and len(distinct) > len(terms) / 2
+        and len(set(words)) >= ONCE * len(words)
+        and _share_known(sentences, known) < JUMBLED_KNOWN
+    )
 
 
 def _share_known(sentences: Sequence[AnswerSentence], known: Set[str]) -> float:

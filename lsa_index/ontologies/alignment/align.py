@@ -26,7 +26,6 @@ from lsa_index.ontologies.alignment.coherence import Coherence
 from lsa_index.ontologies.alignment.decided import (
     decided_matches,
     equivalences_decided,
-    note_second_partners,
 )
 from lsa_index.ontologies.alignment.learning import learn
 from lsa_index.ontologies.alignment.meaning import nearest
@@ -97,7 +96,6 @@ def align_ontologies(
     analyser = get_language(language, stop_words)
     reader = ModelChoice(model, server, send_to).connect() if model or server else None
     decided = list(decided_matches(_cells(decisions), ontologies))
-    note_second_partners(decided)
     kinds = KINDS if individuals else KINDS[:2]
     finder = _Finder(
         analyser, rank, kinds, list(_word_pairs(synonyms)), encoder, equivalences_decided(decided)

@@ -1,11 +1,11 @@
 """Chooses the matches among all the ontologies together, so that they agree with each other."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
-from lsa_index.core.errors import notes
+from lsa_index.core.errors import listing, notes, repeated
 from lsa_index.formats.ontology.mappings import BROAD, EXACT, NARROW, Match
 from lsa_index.ontologies.alignment.coherence import Coherence, equivalence
 from lsa_index.ontologies.alignment.pairs import Pair, one_to_one
@@ -39,12 +39,29 @@ class Chooser:
     person has kept apart.
     """
 
-    def __init__(self, coherence: Coherence, decided: Iterable[Match]) -> None:
+    def __init__(self, coherence: Coherence, decided: Sequence[Match]) -> None:
         self.coherence = coherence
         self._concepts: dict[Member, frozenset[Member]] = {}
         self._apart: set[frozenset[Member]] = set()
         for match in decided:
             self._add_decided(match)
+        self._note_contradictions(decided)
+
+    def _note_contradictions(self, decided: Sequence[Match]) -> None:
+        """Several accepted pairs may together join what should stay apart."""
+        labels: dict[Member, str] = {}
+        for match in decided:
+            one, other = members_of(match)
+            labels |= {one: match.subject_label, other: match.object_label}
+            if frozenset((one, other)) in self._apart and other in self._concept(one):
+                notes.warning(
+                    f"you kept {labels[one]} of {one.ontology} apart from {labels[other]} of "
+                    f"{other.ontology}, but pairs that you accepted join them; change a decision"
+                )
+        for concept in dict.fromkeys(self._concepts.values()):
+            for ontology in repeated(member.ontology for member in sorted(concept)):
+                joined = listing(labels[own] for own in sorted(concept) if own.ontology == ontology)
+                notes.warning(f"pairs that you accepted join {joined} of {ontology}; all are kept")
 
     def _add_decided(self, m: Match) -> None:
         """A match that a person accepted is kept even if it conflicts. A warning then says so."""
@@ -111,9 +128,11 @@ class Chooser:
             labels |= {one: match.subject_label, other: match.object_label}
             weakest.setdefault(self._concept(one), match)
         for concept, link in weakest.items():
+            if repeated(member.ontology for member in concept):
+                continue  # a person has joined two of one ontology, perhaps by mistake
             members = sorted(concept, key=lambda own: (names.index(own.ontology), own.iri))
             for one, other in combinations(members, 2):
-                if one.ontology == other.ontology or frozenset((one, other)) in listed:
+                if frozenset((one, other)) in listed:
                     continue
                 third = next(own for own in members if own not in (one, other))
                 yield Match(

@@ -101,11 +101,3 @@ def equivalences_decided(decided: Iterable[Match]) -> dict[tuple[str, str], bool
         elif match.in_mapping:
             verdicts.setdefault(pair, False)
     return verdicts
-
-
-def note_second_partners(decided: Iterable[Match]) -> None:
-    accepted = [m for m in decided if m.in_mapping and m.predicate_id == EXACT]
-    ends = Counter((m.object_source, 0, m.subject_id, m.subject_label) for m in accepted)
-    ends.update((m.subject_source, 1, m.object_id, m.object_label) for m in accepted)
-    if labels := [label for (*_, label), count in ends.items() if count > 1]:
-        notes.warning(f"you accepted more than one equivalent of {listing(labels)}; all are kept")

@@ -119,7 +119,7 @@ function download() {
 
 addEventListener("keydown", (event) => {
   if (event.target.matches("input[type=search], select") || event.ctrlKey || event.metaKey || event.altKey) return;
-  const decision = { a: "accepted", r: "rejected", c: "" }[event.key.toLowerCase()];
+  const decision = { a: "accepted", x: "rejected", c: "" }[event.key.toLowerCase()];
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) move(step);
   else if (event.key.toLowerCase() === "u") event.repeat || undo(true);
