@@ -36,6 +36,7 @@ from measure.workloads import (
 QUESTION = "What is the purpose of reverse path forwarding in a network?"
 RELEASE = "812edf1"
 OURS = ("-m", "lsa_index")
+RUNS, PATIENCE = 3, 60  # the fastest run counts; none starts after this many seconds
 
 
 @dataclass(frozen=True)
@@ -45,20 +46,16 @@ class Cost:
     cpu: float
 
 
-def timed(
-    name: str, *arguments: object, against: Cost | None = None, python: str = sys.executable
-) -> Cost:
+def _cost(name: str, command: list[str]) -> Cost:
     """Memory is the peak of the process and its workers together."""
     before, start, peak = psutil.Process().cpu_times(), time.perf_counter(), 0
     with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(
-            [python, *map(str, arguments)], cwd=Path(__file__).parent, stdout=log, stderr=log
-        )
+        process = subprocess.Popen(command, cwd=Path(__file__).parent, stdout=log, stderr=log)
         watched = psutil.Process(process.pid)
         while process.poll() is None:
             with suppress(psutil.Error, subprocess.TimeoutExpired):
                 peak = max(peak, sum(p.memory_info().rss for p in (watched, *watched.children())))
-                process.wait(0.02)
+                process.wait(0.05)
         if process.returncode:
             log.seek(0)
             sys.exit(f"{name} failed:\n{log.read().decode()[-2000:]}")
@@ -66,7 +63,20 @@ def timed(
     cpu = (
         after.children_user + after.children_system - before.children_user - before.children_system
     )
-    cost = Cost(time.perf_counter() - start, peak / 2**20, cpu)
+    return Cost(time.perf_counter() - start, peak / 2**20, cpu)
+
+
+def timed(
+    name: str,
+    *arguments: object,
+    against: Cost | None = None,
+    python: str = sys.executable,
+    runs: int = RUNS,
+) -> Cost:
+    costs: list[Cost] = []
+    while len(costs) < runs and sum(cost.seconds for cost in costs) < PATIENCE:
+        costs.append(_cost(name, [python, *map(str, arguments)]))
+    cost = min(costs, key=lambda cost: cost.seconds)
     ratio = f"{cost.seconds / against.seconds:6.2f} x the first" if against else ""
     print(
         f"  {name:46}{cost.seconds:7.2f} s{cost.cpu:7.2f} s CPU{cost.megabytes:6.0f} MB {ratio}",
@@ -202,7 +212,7 @@ class Benchmarks:
             asked = "--question", "What affects the period of a pendulum?", "--reference", rubric
             return [*OURS, "score", essays, *asked, "--judge", judge, "-o", self.out]
 
-        ours = timed("100 essays", *score(100, "meaning"))
+        ours = timed("100 essays", *score(100, "meaning"), runs=1)  # it fills the cache
         timed("  again", *score(100, "meaning"), against=ours)
         timed("  by words", *score(100, "words"), against=ours)
 

@@ -10,7 +10,7 @@ from lsa_index.language import dictionary
 from lsa_index.language.words import get_language
 
 NOT_NEEDED = """scipy.stats scipy.special scipy.linalg scipy.optimize pandas pyarrow pint lxml jinja2 flask openpyxl PIL
-pypdfium2 pyoxigraph torch gensim lsa_index.app lsa_index.ontologies lsa_index.formats.ontology.read
+http.client pypdfium2 pyoxigraph torch gensim lsa_index.app lsa_index.ontologies lsa_index.formats.ontology.read
 lsa_index.formats.documents.pdf lsa_index.formats.documents.docx lsa_index.formats.documents.html"""
 
 

@@ -3,7 +3,6 @@
 http.client uses no proxy and follows no redirect, so a request goes to that server or nowhere.
 """
 
-import http.client
 import ipaddress
 import json
 import os
@@ -69,6 +68,8 @@ class Address:
 
     def request(self, path: str, body: object, seconds: float, *, with_key: bool = True) -> Any:
         """A POST, or a GET if `body` is None. A reply that is not JSON gives None."""
+        import http.client  # with ssl, it is slow to import
+
         key = os.environ.get(KEY_VARIABLE, "").strip() if with_key else ""
         headers = {"Content-Type": "application/json"}
         if key:
