@@ -5,6 +5,7 @@ import re
 LARGEST_NUMBER = 1e9  # no grade or weight is larger, and sums of squares stay far from overflow
 # A spreadsheet may trim spaces first, and in East Asia it takes the full-width signs too.
 FORMULA_START = re.compile(r"[\s\u200b-\u200f\u2060\ufeff]*[-=+@\uff0d\uff1d\uff0b\uff20]")
+DASH = r"[-\u2010-\u2015\u2212]"  # a pattern: the hyphens and dashes that people type in a range
 _SIGNED = re.compile(r"[+-]\d+([.,]\d+)?")
 
 

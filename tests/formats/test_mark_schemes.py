@@ -237,3 +237,10 @@ def test_a_unit_in_brackets_lets_no_other_unit_pass():
     answers = {"right": "12.5 m/s", "wrong": "12.5 km/h", "bare": "12.5"}
     results = score_essays(answers, Question("How fast?", reference="12.5 (m/s) (1 mark)"))
     assert [result.marks for result in results] == [1, 0, 1]
+
+
+@pytest.mark.parametrize("to", ["-", "\u2011", " – ", "—", "−", " to ", " "])
+def test_a_band_of_marks_may_have_any_dash_or_none(write, to):
+    grid = f"Criteria\tGood (3{to}4)\tWeak (1{to}2)\nAnalysis\tWeighs causes\tOnly narrates"
+    [point] = read_rubric(write("grid.tsv", grid)).points
+    assert (point.weight, list(map(str, point.levels))) == (4, ["Good (3-4)", "Weak (1-2)"])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from lsa_index.core.cells import parse_number
+from lsa_index.core.cells import DASH, parse_number
 from lsa_index.core.errors import InputError, quoted
 from lsa_index.core.limits import RUBRIC_CHARACTERS
 from lsa_index.formats.questions.model import LONE_ID, Question
@@ -181,7 +181,7 @@ def _levels(text: str, weight: float, what: str) -> tuple[Level, ...]:
     levels = []
     for row in filter(str.strip, text.splitlines()):
         typed, name, description = [*map(tidy, row.split("|", 2)), "", ""][:3]
-        ends = [parse_number(end) for end in re.split(r"(?<=\d)\s*[-–]", typed, maxsplit=1)]
+        ends = [parse_number(end) for end in re.split(rf"(?<=\d)\s*{DASH}", typed, maxsplit=1)]
         marks = sorted({mark for mark in ends if mark is not None})
         if None in ends or not 0 <= marks[0] <= marks[-1] <= weight:
             raise InputError(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from unicodedata import normalize
 
-from lsa_index.core.cells import parse_number
+from lsa_index.core.cells import DASH, parse_number
 from lsa_index.core.tables import header_key
 from lsa_index.formats.rubric.model import Level
 from lsa_index.language.segments import tidy
@@ -21,9 +21,10 @@ _LEVEL_NAME = re.compile(
 )
 _LOW_LEVEL = re.compile("poor|weak|basic|begin|emerg|below|fail|^un|^in", re.IGNORECASE)
 _MARK = r"(\d+(?:[.,]\d+)?)"
-RANGE = rf"{_MARK}(?:\s*(?:[-–]|to|,\s)\s*{_MARK})?\s*(?:points?|pts?|marks?|%)?"
+_TO = rf"{DASH}|to|,\s|\s(?=\d+[)\]])"  # the last is for "(5 6)"
+RANGE = rf"{_MARK}(?:\s*(?:{_TO})\s*{_MARK})?\s*(?:points?|pts?|marks?|%)?"
 # In "Level 4 (9-10 marks)", the 4 is part of the name.
-_LATER_MARK = r"(?!.*(?:[(\[]\s*\d|\d\s*(?:points?|pts?|marks?)\b|\d\s*[-–]\s*\d))"
+_LATER_MARK = rf"(?!.*(?:[(\[]\s*\d|\d\s*(?:points?|pts?|marks?)\b|\d\s*{DASH}\s*\d))"
 MARK_IN_HEADER = re.compile(
     rf"[(\[]?(?<![\d.,]){RANGE}(?![\d.,]*\d)[)\]]?{_LATER_MARK}", re.IGNORECASE | re.DOTALL
 )
@@ -40,7 +41,7 @@ _MARK_AT_END = re.compile(rf"\s{RANGE}$", re.IGNORECASE)
 _TYPED = re.compile(
     rf"(?P<name>(?:level|band) \d)\b(?:\W+(?P<band>{RANGE})[)\]]?(?!\w))?\W*"
     r"|(?P<zero>0)(?: marks?| points?)?\s*[:–-]\s"
-    r"|(?P<marks>\d\d? ?[-–] ?\d\d?) (?:marks|points)\W+",
+    rf"|(?P<marks>\d\d? ?{DASH} ?\d\d?) (?:marks|points)\W+",
     re.IGNORECASE,
 )
 

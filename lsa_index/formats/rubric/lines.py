@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from lsa_index.core.cells import DASH
 from lsa_index.formats.rubric.entries import Entry, without_bullet
 from lsa_index.formats.rubric.guidance import guidance, split_guidance
 from lsa_index.language.segments import BULLET, FULL_LINE, NARROWEST_WRAP, ends_sentence, tidy
@@ -13,7 +14,7 @@ _NUMBER = r"([-−]?(?:\d{1,2}|100)(?:[.,]\d+)?)"  # a larger one is a year or a
 _UNIT = r"(?:points?|pts?|p|marks?|punt[oi]|puntos|ptos?|be|pontos?|punt(?:en)?|punkte?)\.?"
 _HALVES = {"½": 0.5, "1/2": 0.5, "1½": 1.5, "2½": 2.5}
 _IN_WORDS = {**_HALVES, "half a": 0.5, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
-_UP_TO = r"\d+ ?[-–] ?|hasta |bis "
+_UP_TO = rf"\d+ ?{DASH} ?|hasta |bis "
 _BRACKETED = rf"\s[(\[]\s*(?:{_UP_TO})?(?:{_NUMBER}|({'|'.join(_IN_WORDS)}))\s*{_UNIT}\s*[)\]]"
 WEIGHTS = [
     re.compile(pattern, re.IGNORECASE)

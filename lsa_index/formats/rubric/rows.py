@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from lsa_index.core.cells import parse_number
+from lsa_index.core.cells import DASH, parse_number
 from lsa_index.core.errors import InputError, quoted
 from lsa_index.core.tables import Column, Row, header_key
 from lsa_index.formats.rubric.builder import RubricBuilder
@@ -54,7 +54,7 @@ def weight_in(row: Row) -> float | None:
         flags=re.IGNORECASE,
     )
     # A range gives its higher number.
-    weight = parse_number(re.sub(r"^\d+ ?[-–] ?(?=\d)", "", typed))
+    weight = parse_number(re.sub(rf"^\d+ ?{DASH} ?(?=\d)", "", typed))
     if typed and weight is None:
         raise InputError(
             f"row {row.number}: the weight {quoted(typed)} is not a single number, "

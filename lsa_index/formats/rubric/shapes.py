@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from lsa_index.core.cells import DASH
 from lsa_index.core.tables import header_key
 from lsa_index.formats.rubric.levels import MARK_IN_HEADER, MARK_IN_TITLE, is_level, take_band
 from lsa_index.formats.rubric.rows import COLUMNS
@@ -39,7 +40,7 @@ def _is_scale(heading: str, names: Sequence[str]) -> bool:
     """A list of key points may also have marks or numbers first, but no words, ranges or zero."""
     if header_key(heading) in ("level", "levels", "band", "bands", "grade", "rating"):
         return True
-    return any(re.search(r"[^\W\d]|\d\s?[-–]\s?\d|\(0\)", name) for name in names)
+    return any(re.search(rf"[^\W\d]|\d\s?{DASH}\s?\d|\(0\)", name) for name in names)
 
 
 def _turned(rows: Cells, title: str) -> Cells | None:
