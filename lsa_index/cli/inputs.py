@@ -68,9 +68,9 @@ def corpus(tuning: BuildOptions, common: CommonOptions) -> Iterator[list[str]]:
 def built_space(
     paths: Sequence[Path], tuning: BuildOptions, common: CommonOptions, *, apart: bool = True
 ) -> SemanticSpace:
+    """Builds a space. Unless `apart`, an imported file is part of the file that imports it."""
     from lsa_index.formats.ontology.mapping_files import read_mapping
 
-    """Builds a space. Unless `apart`, an imported file is part of the file that imports it."""
     analyser, options = language(common), read_options(common)
     files = ontology_files(paths, common)
     return SemanticSpace.build(

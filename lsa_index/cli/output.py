@@ -10,8 +10,8 @@ from lsa_index.cli.options import BatchOptions
 from lsa_index.cli.progress import clear_line, progress
 from lsa_index.core.errors import InputError, listing, repeated
 from lsa_index.core.files import atomic_file, check_writable, is_our_page
+from lsa_index.core.results import columns_of
 from lsa_index.core.runs import Run
-from lsa_index.reports.cells import columns_of
 from lsa_index.reports.part_files import PartFiles
 from lsa_index.reports.resuming import job_digest
 from lsa_index.reports.stream import write_file, write_stream

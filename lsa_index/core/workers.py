@@ -4,7 +4,6 @@ import gc
 import os
 import pickle
 import signal
-import sys
 import threading
 import warnings
 from collections import deque
@@ -20,7 +19,6 @@ Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
 SHARDS_IN_FLIGHT = 2  # for each worker; more would use more memory, and fewer would leave it idle
-MOST_ON_WINDOWS = 61  # processes: it cannot wait for more
 CONNECT_SECONDS = 10
 MOST_PROCESSES = 61  # Windows allows no more
 BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -132,8 +130,6 @@ def _processes(task: Any, count: int) -> Iterator[tuple[Executor, Any, int]]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    if sys.platform == "win32":
-        count = min(count, MOST_ON_WINDOWS)
     context = get_context("spawn")  # the only start method that every system has
     # The task goes through a queue. As an argument, it would make the processes start one by one.
     tasks, packed = context.Queue(), pickle.dumps(task)

@@ -1,22 +1,13 @@
 """Results as the rows of a table."""
 
 import re
-from dataclasses import asdict, fields, is_dataclass
+from dataclasses import asdict, is_dataclass
 from typing import Any
 
 from lsa_index.core.cells import escaped
+from lsa_index.core.results import joined
 
-SEPARATOR = " | "
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-
-
-def columns_of(kind: Any) -> dict[str, Any]:
-    """Each column of a class of results, and its type."""
-    return {field.name: field.type for field in fields(kind) if field.metadata.get("column", True)}
-
-
-def joined(value: Any) -> Any:
-    return SEPARATOR.join(map(str, value)) if isinstance(value, tuple) else value
 
 
 def inert(value: Any) -> Any:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from lsa_index.core.results import columns_of
 from lsa_index.marking.markbook.agreement import MarkerAgreement
 from lsa_index.marking.markbook.book import Markbook, Student
 from lsa_index.marking.markbook.entries import Signature
 from lsa_index.marking.markbook.plan import PlannedQuestion
 from lsa_index.marking.scoring.results import PointResult
-from lsa_index.reports.cells import columns_of
 from lsa_index.reports.workbook import workbook
 
 NAME = "the spreadsheet"  # in messages

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
+from lsa_index.core.results import columns_of
 from lsa_index.core.runs import Run
 from lsa_index.formats.ontology.directory import Directory
 from lsa_index.formats.ontology.mappings import BUILT_IN_PREFIXES
 from lsa_index.ontologies.search.hits import NO_MATCH, SIMILAR, ConceptHit
 from lsa_index.ontologies.search.queries import Query
-from lsa_index.reports.cells import columns_of
 from lsa_index.reports.mappings import sssom_line, with_sssom_header
 
 # A term that is a concept's narrow synonym has that concept as a broader match.

@@ -5,7 +5,8 @@ from itertools import islice
 from typing import Any
 
 from lsa_index.core.errors import notes
-from lsa_index.reports.cells import joined, printable
+from lsa_index.core.results import joined
+from lsa_index.reports.cells import printable
 
 MOST_ROWS = 500  # nobody scrolls further, and layout would be slow
 

@@ -10,7 +10,8 @@ from typing import Any
 
 from lsa_index.core.errors import InputError
 from lsa_index.core.files import StrPath, atomic_file
-from lsa_index.reports.cells import joined, printable
+from lsa_index.core.results import joined
+from lsa_index.reports.cells import printable
 
 MOST_ROWS, LONGEST_CELL = 1_048_575, 32_767  # Excel's limits
 

@@ -154,13 +154,14 @@ def work_state() -> dict[str, Any]:
 
 
 def page(template: str, **values: Any) -> bytes:
-    shared: dict[str, Any] = {
-        "current": project(),
+    current = project()
+    shared = {
+        "current": current,
+        "is_workbench": isinstance(current, OpenWorkbench),
         "question": chosen_question(),
         "tab": template[:-5],
     }
-    shared["is_workbench"] = isinstance(project(), OpenWorkbench)
-    store, tab = project().store, origin().tab
+    store, tab = current.store, origin().tab
     steps = store.next_step(tab, back=True), store.next_step(tab, back=False)
     return plain_page(template, **shared | values, work=g.work, steps=steps)
 

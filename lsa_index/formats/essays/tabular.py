@@ -187,13 +187,13 @@ def _has_row_for_each_answer(table: Table, asked: AskedQuestions) -> bool:
     if not which:
         return False
     rows = [cells for _, cells in islice(table.cells(), LOOKED_AT)]
-    texts = {row[place].strip() for row in rows for place in which}
     if "question_id" in table.places:  # a quiz may give each student its own numbers
         named = ((row[which[0]].strip(), row[table.places["question_id"]].strip()) for row in rows)
         places = ((asked.with_text(text), number) for text, number in set(named))
         return any(n is not None and asked.ids[n] != number for n, number in places)
     if repeated(row[table.places["essay_id"]] for row in rows):
         return True
+    texts = {row[place].strip() for row in rows for place in which}
     return len(asked) > 1 and any(named_question([own], asked) is not None for own in texts)
 
 

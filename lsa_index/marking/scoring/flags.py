@@ -110,14 +110,12 @@ def _is_jumbled(
 ) -> bool:
     """Even with padding, a long list names each word once, in an order that no one else uses."""
     distinct = set(terms)
+    if len(distinct) < LONG_LIST_TERMS or len(distinct) <= len(terms) / 2:
+        return False
+    if len(distinct & topic) < JUMBLED_TOPICAL * len(distinct):
+        return False
     words = [word for s in sentences for word in s.text.lower().split() if len(word) > 4]
-    return (
-        len(distinct) >= LONG_LIST_TERMS
-        and len(distinct & topic) >= JUMBLED_TOPICAL * len(distinct)
-        and len(distinct) > len(terms) / 2
-        and len(set(words)) >= ONCE * len(words)
-        and _share_known(sentences, known) < JUMBLED_KNOWN
-    )
+    return len(set(words)) >= ONCE * len(words) and _share_known(sentences, known) < JUMBLED_KNOWN
 
 
 def _share_known(sentences: Sequence[AnswerSentence], known: Set[str]) -> float:

@@ -27,6 +27,16 @@ def members_of(match: Match) -> tuple[Member, Member]:
     )
 
 
+def _labels(matches: Sequence[Match]) -> dict[Member, str]:
+    return {
+        member: label
+        for match in matches
+        for member, label in zip(
+            members_of(match), (match.subject_label, match.object_label), strict=True
+        )
+    }
+
+
 def _members(group: Candidates, pair: Pair) -> tuple[Member, Member]:
     one, other = group.iris(pair)
     return Member(group.source.ontology.name, one), Member(group.target.ontology.name, other)
@@ -49,10 +59,8 @@ class Chooser:
 
     def _note_contradictions(self, decided: Sequence[Match]) -> None:
         """Several accepted pairs may together join what should stay apart."""
-        labels: dict[Member, str] = {}
-        for match in decided:
-            one, other = members_of(match)
-            labels |= {one: match.subject_label, other: match.object_label}
+        labels = _labels(decided)
+        for one, other in map(members_of, decided):
             if frozenset((one, other)) in self._apart and other in self._concept(one):
                 notes.warning(
                     f"you kept {labels[one]} of {one.ontology} apart from {labels[other]} of "
@@ -120,13 +128,11 @@ class Chooser:
     def implied(self, matches: Sequence[Match], names: Sequence[str]) -> Iterator[Match]:
         """If A is B, and B is C, then A is C. `names` are the ontologies', in their order."""
         listed = {frozenset(members_of(match)) for match in matches if match.predicate_id == EXACT}
-        labels: dict[Member, str] = {}
+        equivalences = [m for m in matches if m.in_mapping and m.predicate_id == EXACT]
+        labels = _labels(equivalences)
         weakest: dict[frozenset[Member], Match] = {}
-        equivalences = (m for m in matches if m.in_mapping and m.predicate_id == EXACT)
         for match in sorted(equivalences, key=lambda match: match.score):
-            one, other = members_of(match)
-            labels |= {one: match.subject_label, other: match.object_label}
-            weakest.setdefault(self._concept(one), match)
+            weakest.setdefault(self._concept(members_of(match)[0]), match)
         for concept, link in weakest.items():
             if repeated(member.ontology for member in concept):
                 continue  # a person has joined two of one ontology, perhaps by mistake

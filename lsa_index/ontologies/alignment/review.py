@@ -12,6 +12,7 @@ from lsa_index.core.models.server import LanguageModel, Prompt, schema_of
 from lsa_index.core.ontology import Ontology, local_name
 from lsa_index.core.progress import with_time_left
 from lsa_index.formats.ontology.mappings import EXACT, Match
+from lsa_index.ontologies.alignment.choosing import members_of
 from lsa_index.ontologies.alignment.names import parts_of
 
 MOST_LISTED = 12  # of an entity's synonyms, parents or children
@@ -67,8 +68,8 @@ class Cards:
                     self._children[ontology.name, parent].append(entity.iri)
 
     def of(self, match: Match) -> tuple[Card, Card]:
-        ends = (match.subject_source, match.subject_id), (match.object_source, match.object_id)
-        return self._card(*ends[0]), self._card(*ends[1])
+        one, other = members_of(match)
+        return self._card(*one), self._card(*other)
 
     def _card(self, ontology: str, iri: str) -> Card:
         entities = self._entities[ontology]
